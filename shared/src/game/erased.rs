@@ -1,0 +1,182 @@
+//! [`Game`] behind trait objects, with moves and diffs in flat form.
+
+use std::{any::Any, fmt::Debug, marker::PhantomData};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Advice, Deal, DealError, Document, Game, Mode, Order, Pace};
+use crate::{
+    flat::{Flat, Ints, Malformed},
+    run::{Ending, Finish, Merit, Moment, Refusal},
+};
+
+/// A game as it is listed in a [`Catalog`](super::Catalog).
+pub const fn erase<G: Game>() -> &'static dyn AnyGame {
+    &Erased::<G>(PhantomData)
+}
+
+pub trait AnyGame: Send + Sync {
+    fn name(&self) -> &'static str;
+    fn rules_version(&self) -> u32;
+    fn mode(&self, name: &str, setup: Option<&Document>) -> Result<Mode, DealError>;
+    fn deal(&self, order: &Order<'_>) -> Result<Deal, DealError>;
+    fn read_board(&self, board: &Document) -> Result<Box<dyn AnyBoard>, Malformed>;
+    fn read_secret(&self, secret: &Document) -> Result<Box<dyn AnySecret>, Malformed>;
+}
+
+/// A board with its game's rules. See [`Game`] for each method.
+pub trait AnyBoard: Debug + Send + Sync {
+    fn play(&self, mv: &[u32]) -> Result<Ints, Refusal>;
+    fn patch(&mut self, diff: &[u32]) -> Result<(), Malformed>;
+    fn extra(&self) -> Option<Ints>;
+    fn legal_moves(&self) -> Vec<Ints>;
+    fn ending(&self) -> Option<Ending>;
+    fn progress(&self) -> u64;
+    fn pace(&self) -> Pace;
+    fn advise(&self) -> Advice<Ints>;
+    fn judge(&self, finish: &Finish) -> Merit;
+    fn same_puzzle(&self, other: &dyn AnyBoard) -> bool;
+    fn equals(&self, other: &dyn AnyBoard) -> bool;
+    fn to_document(&self) -> Document;
+    fn boxed(&self) -> Box<dyn AnyBoard>;
+    fn as_any(&self) -> &dyn Any;
+}
+
+pub trait AnySecret: Send + Sync {
+    fn reveal(&self, board: &dyn AnyBoard, diff: &[u32], at: Moment) -> Result<Ints, Malformed>;
+}
+
+impl dyn AnyBoard + '_ {
+    /// The typed board, if it is one of game `G`.
+    pub fn of<G: Game>(&self) -> Option<&G::Board> {
+        self.as_any().downcast_ref()
+    }
+}
+
+impl Clone for Box<dyn AnyBoard> {
+    fn clone(&self) -> Self {
+        self.boxed()
+    }
+}
+
+impl PartialEq for dyn AnyBoard {
+    fn eq(&self, other: &Self) -> bool {
+        self.equals(other)
+    }
+}
+
+struct Erased<G>(PhantomData<G>);
+struct BoardOf<G: Game>(G::Board);
+struct SecretOf<G: Game>(G::Secret);
+
+fn to_document(value: &impl Serialize) -> Document {
+    serde_json::to_value(value).expect("boards and secrets are plain data")
+}
+
+impl<G: Game> AnyGame for Erased<G> {
+    fn name(&self) -> &'static str {
+        G::NAME
+    }
+
+    fn rules_version(&self) -> u32 {
+        G::RULES_VERSION
+    }
+
+    fn mode(&self, name: &str, setup: Option<&Document>) -> Result<Mode, DealError> {
+        G::mode(name, setup)
+    }
+
+    fn deal(&self, order: &Order<'_>) -> Result<Deal, DealError> {
+        let terms = G::mode(order.mode, order.setup)?.terms;
+        let (board, secret) = G::deal(order)?;
+        let (board, secret) = (to_document(&board), to_document(&secret));
+        Ok(Deal { rules_version: G::RULES_VERSION, terms, board, secret })
+    }
+
+    fn read_board(&self, board: &Document) -> Result<Box<dyn AnyBoard>, Malformed> {
+        Ok(Box::new(BoardOf::<G>(G::Board::deserialize(board).map_err(|_| Malformed)?)))
+    }
+
+    fn read_secret(&self, secret: &Document) -> Result<Box<dyn AnySecret>, Malformed> {
+        Ok(Box::new(SecretOf::<G>(G::Secret::deserialize(secret).map_err(|_| Malformed)?)))
+    }
+}
+
+impl<G: Game> Debug for BoardOf<G> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl<G: Game> AnyBoard for BoardOf<G> {
+    fn play(&self, mv: &[u32]) -> Result<Ints, Refusal> {
+        let diff = G::play(&self.0, G::Move::from_ints(mv)?).map_err(Refusal::by_rule)?;
+        Ok(diff.to_ints())
+    }
+
+    fn patch(&mut self, diff: &[u32]) -> Result<(), Malformed> {
+        G::patch(&mut self.0, &G::Diff::from_ints(diff)?)
+    }
+
+    fn extra(&self) -> Option<Ints> {
+        G::extra(&self.0).as_ref().map(Flat::to_ints)
+    }
+
+    fn legal_moves(&self) -> Vec<Ints> {
+        G::legal_moves(&self.0).iter().map(Flat::to_ints).collect()
+    }
+
+    fn ending(&self) -> Option<Ending> {
+        G::ending(&self.0)
+    }
+
+    fn progress(&self) -> u64 {
+        G::progress(&self.0)
+    }
+
+    fn pace(&self) -> Pace {
+        G::pace(&self.0)
+    }
+
+    fn advise(&self) -> Advice<Ints> {
+        match G::advise(&self.0) {
+            Advice::Line { moves, shortest } => {
+                Advice::Line { moves: moves.iter().map(Flat::to_ints).collect(), shortest }
+            }
+            Advice::Lost => Advice::Lost,
+            Advice::Unknown => Advice::Unknown,
+        }
+    }
+
+    fn judge(&self, finish: &Finish) -> Merit {
+        G::judge(&self.0, finish)
+    }
+
+    fn same_puzzle(&self, other: &dyn AnyBoard) -> bool {
+        other.of::<G>().is_some_and(|other| G::same_puzzle(&self.0, other))
+    }
+
+    fn equals(&self, other: &dyn AnyBoard) -> bool {
+        other.of::<G>() == Some(&self.0)
+    }
+
+    fn to_document(&self) -> Document {
+        to_document(&self.0)
+    }
+
+    fn boxed(&self) -> Box<dyn AnyBoard> {
+        Box::new(Self(self.0.clone()))
+    }
+
+    fn as_any(&self) -> &dyn Any {
+        &self.0
+    }
+}
+
+impl<G: Game> AnySecret for SecretOf<G> {
+    fn reveal(&self, board: &dyn AnyBoard, diff: &[u32], at: Moment) -> Result<Ints, Malformed> {
+        let mut diff = G::Diff::from_ints(diff)?;
+        G::reveal(board.of::<G>().ok_or(Malformed)?, &self.0, &mut diff, at);
+        Ok(diff.to_ints())
+    }
+}

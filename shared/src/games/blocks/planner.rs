@@ -1,0 +1,66 @@
+//! A beam search for tidy placements. It proves dailies finishable and suggests hints.
+
+use super::{
+    Board, Move, Piece, Rules,
+    grid::{Grid, Stamp},
+};
+
+const BEAM_WIDTH: usize = 12;
+
+#[derive(Clone)]
+struct Plan {
+    grid: Grid,
+    /// A bit for each slot of the current tray that is placed.
+    placed: u8,
+    moves: Vec<Move>,
+}
+
+/// Moves that place as much of the tray as the search can.
+pub(super) fn plan_tray(board: &Board) -> Vec<Move> {
+    let tray: Vec<_> = board.pieces().map(|(slot, piece)| (slot, piece.into())).collect();
+    let mut beam = vec![Plan { grid: board.grid(), placed: 0, moves: Vec::new() }];
+    while let Some(deeper) = place_one(&beam, &tray) {
+        beam = deeper;
+    }
+    beam.swap_remove(0).moves
+}
+
+/// Moves that place all of `pieces` on an empty grid, tray by tray.
+pub(super) fn plan_deal(rules: &Rules, pieces: &[Piece]) -> Option<Vec<Move>> {
+    let grid = Grid::new(rules.size, std::iter::empty());
+    let mut beam = vec![Plan { grid, placed: 0, moves: Vec::new() }];
+    for tray in pieces.chunks(rules.tray_size.into()) {
+        let tray: Vec<_> = (0..).zip(tray.iter().copied().map(Stamp::from)).collect();
+        beam.iter_mut().for_each(|plan| plan.placed = 0);
+        for _ in &tray {
+            beam = place_one(&beam, &tray)?;
+        }
+    }
+    Some(beam.swap_remove(0).moves)
+}
+
+/// The tidiest plans that are one piece longer, best first; `None` if nothing fits.
+fn place_one(beam: &[Plan], tray: &[(u8, Stamp)]) -> Option<Vec<Plan>> {
+    let mut options = Vec::new();
+    for plan in beam {
+        for &(slot, stamp) in tray.iter().filter(|(slot, _)| plan.placed >> slot & 1 == 0) {
+            options.extend(plan.grid.places(stamp).map(|(row, column)| {
+                let (grid, _) = plan.grid.place(stamp, row, column);
+                (grid.clutter(), plan, grid, slot, Move::Place { slot, row, column })
+            }));
+        }
+    }
+    // A stable sort, because which deals are proven must not depend on the platform.
+    options.sort_by_key(|&(clutter, ..)| clutter);
+    let mut deeper: Vec<Plan> = Vec::with_capacity(BEAM_WIDTH);
+    for (_, plan, grid, slot, mv) in options {
+        let placed = plan.placed | 1 << slot;
+        if !deeper.iter().any(|kept| (kept.grid, kept.placed) == (grid, placed)) {
+            deeper.push(Plan { grid, placed, moves: [&plan.moves[..], &[mv]].concat() });
+        }
+        if deeper.len() == BEAM_WIDTH {
+            break;
+        }
+    }
+    (!deeper.is_empty()).then_some(deeper)
+}

@@ -1,0 +1,13 @@
+//! Everything that Parlor's server, client and load tester must agree on.
+//!
+//! A run is a stored deal plus a numbered log of actions and their diffs. This crate has no I/O
+//! and no clock, so the same code referees on the server and predicts in the browser.
+
+pub mod day;
+pub mod dice;
+pub mod flat;
+pub mod game;
+pub mod games;
+pub mod protocol;
+pub mod replica;
+pub mod run;

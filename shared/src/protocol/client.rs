@@ -1,0 +1,126 @@
+//! What a client sends.
+
+use serde::{Deserialize, Serialize};
+
+use super::{RunId, codec::Message};
+use crate::{
+    day::Day,
+    flat::{Flat, Ints},
+    game::Document,
+    run::Action,
+};
+
+const ACT: u64 = 0;
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum ClientMessage {
+    /// `[0, seq, action…]`: the next action of the socket's run, in flat form. It gets exactly
+    /// one answer: its diff, a refusal, or a snapshot if `seq` leaves a gap.
+    Act {
+        seq: u32,
+        action: Ints,
+    },
+    Request(Request),
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Request {
+    /// The first message. `token` is for clients that can send neither cookie nor header.
+    Hello {
+        protocol: u32,
+        token: Option<String>,
+    },
+    /// Continues the player's open run in this mode, or deals a new one. The mode `daily` is
+    /// practice on the daily of `day`, today's by default.
+    Start {
+        game: String,
+        mode: String,
+        day: Option<Day>,
+        /// The player's own board or rules, for modes that take them.
+        setup: Option<Document>,
+        /// The rules that the client predicts with, if it does.
+        rules_version: Option<u32>,
+    },
+    /// Continues the player's open race, or joins the next heat: on today's daily while the
+    /// ranked attempt is unused, afterwards on a fresh deal.
+    Race {
+        game: String,
+        rules_version: Option<u32>,
+    },
+    /// Opens one of the player's runs on this socket. With the `epoch` of an earlier snapshot
+    /// it is a reconnect, which gives way if another socket has played since.
+    Resume {
+        run: RunId,
+        epoch: Option<u32>,
+    },
+    /// Puts the socket's run aside. Its clock keeps running.
+    Leave,
+    /// Watches a player from run to run. `give_up_rank` trades the watcher's ranked attempt at
+    /// the daily that the player is on for a view of the board.
+    Watch {
+        code: String,
+        #[serde(default)]
+        give_up_rank: bool,
+    },
+    Unwatch {
+        code: String,
+    },
+    /// Follows one leaderboard live, in place of any other. `board` is a day or a mode's name.
+    Follow {
+        game: String,
+        board: String,
+    },
+    Unfollow,
+    /// A heartbeat. `sent` is any number, and comes back in the pong.
+    Ping {
+        #[serde(default)]
+        sent: u64,
+    },
+    /// A message from a later release.
+    #[serde(other)]
+    Unknown,
+}
+
+impl ClientMessage {
+    pub fn act(seq: u32, action: &Action) -> Self {
+        Self::Act { seq, action: action.to_ints() }
+    }
+}
+
+impl From<Request> for ClientMessage {
+    fn from(request: Request) -> Self {
+        Self::Request(request)
+    }
+}
+
+impl Message for ClientMessage {
+    type Named = Request;
+
+    fn from_flat(flat: &[u64]) -> Option<Self> {
+        match *flat {
+            [ACT, seq, ref action @ ..] => {
+                // An integer too large for any move is refused like any other illegal one.
+                let action = action.iter().map(|&int| int.try_into().unwrap_or(u32::MAX)).collect();
+                Some(Self::Act { seq: seq.try_into().ok()?, action })
+            }
+            [] | [ACT] => None,
+            _ => Some(Request::Unknown.into()),
+        }
+    }
+
+    fn from_named(request: Request) -> Self {
+        request.into()
+    }
+}
+
+impl Serialize for ClientMessage {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Act { seq, action } => {
+                super::codec::write_flat(&[ACT, (*seq).into()], action, serializer)
+            }
+            Self::Request(request) => request.serialize(serializer),
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! The things that messages speak of.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    day::{Day, Timestamp},
+    run::Outcome,
+};
+
+macro_rules! id {
+    ($name:ident) => {
+        #[derive(
+            Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+        )]
+        pub struct $name(pub i64);
+
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                self.0.fmt(f)
+            }
+        }
+    };
+}
+
+id!(PlayerId);
+id!(RunId);
+
+/// A player as others see them.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Player {
+    pub id: PlayerId,
+    pub name: String,
+}
+
+/// A player as they see themselves.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Me {
+    pub id: PlayerId,
+    pub name: String,
+    /// Whoever has this code can watch the player, at `/watch/<code>`.
+    pub watch_code: String,
+}
+
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    strum::EnumString,
+    strum::IntoStaticStr,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum RunKind {
+    /// A deal of the player's own, in any mode but the daily.
+    Free,
+    /// The day's one ranked attempt, raced in a heat.
+    Daily,
+    /// A heat on a fresh deal, once the day's attempt is used.
+    Race,
+    /// A daily played again, alone and unranked.
+    Practice,
+    /// A kind from a later release.
+    #[serde(other)]
+    Other,
+}
+
+/// What never changes about a run.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RunInfo {
+    pub id: RunId,
+    pub game: String,
+    pub mode: String,
+    pub kind: RunKind,
+    /// The day whose daily is played, for [`RunKind::Daily`] and [`RunKind::Practice`].
+    pub day: Option<Day>,
+    /// When the run's clock starts. The times of its actions count from here.
+    pub starts_at: Timestamp,
+    pub rules_version: u32,
+}
+
+/// A finished run's result, as it was stored.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RunResult {
+    pub outcome: Outcome,
+    pub ended_at: Timestamp,
+    /// The leaderboard that the run counted for: a day, or a mode's name.
+    pub leaderboard: Option<String>,
+    /// Whether it became the player's best on its daily or in its mode.
+    pub is_best: bool,
+    pub coins_paid: u32,
+}
+
+/// One racer in a heat.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Lane {
+    /// From 0, in order of arrival.
+    pub number: u32,
+    /// `None` is the pace-setter, which is not a person and must be labelled so.
+    pub player: Option<Player>,
+    /// A score, or thousandths of the work done, by game.
+    pub progress: u64,
+    /// Set once the racer has finished. Places follow `merit.rank_key`.
+    pub outcome: Option<Outcome>,
+}
+
+/// One row of a leaderboard.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Standing {
+    /// From 1. Equal results are ordered by player id, so no two rows share a rank.
+    pub rank: u64,
+    pub player: Player,
+    pub outcome: Outcome,
+}
