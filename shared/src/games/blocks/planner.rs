@@ -15,8 +15,25 @@ struct Plan {
     moves: Vec<Move>,
 }
 
+/// Placements while any piece fits; only then a power-up, and the placements that it opens.
+pub(super) fn suggest(board: &Board) -> Vec<Move> {
+    let placements = plan_tray(board);
+    if !placements.is_empty() {
+        return placements;
+    }
+    let rescues = board.legal_moves().filter_map(|mv| {
+        let mut after = board.clone();
+        after.patch(&board.play(mv).ok()?.into()).ok().map(|()| (mv, after))
+    });
+    let best = rescues.min_by_key(|(_, after)| {
+        let is_still_stuck = !after.pieces().any(|(_, piece)| after.has_room_for(piece));
+        (is_still_stuck, after.grid().clutter())
+    });
+    best.map(|(mv, after)| [vec![mv], plan_tray(&after)].concat()).unwrap_or_default()
+}
+
 /// Moves that place as much of the tray as the search can.
-pub(super) fn plan_tray(board: &Board) -> Vec<Move> {
+fn plan_tray(board: &Board) -> Vec<Move> {
     let tray: Vec<_> = board.pieces().map(|(slot, piece)| (slot, piece.into())).collect();
     let mut beam = vec![Plan { grid: board.grid(), placed: 0, moves: Vec::new() }];
     while let Some(deeper) = place_one(&beam, &tray) {

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+pub(super) const MAX_TRAY_SIZE: u8 = 4;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Rules {
     /// Cells along each side of the grid.
@@ -15,6 +17,8 @@ pub struct Rules {
     pub combo_grace: u8,
     /// Placing this many pieces wins the run; `None` is endless.
     pub piece_limit: Option<u32>,
+    /// Whether big clears and long combos earn power-ups.
+    pub power_ups: bool,
 }
 
 impl Rules {
@@ -26,7 +30,10 @@ impl Rules {
         max_combo: 5,
         combo_grace: 0,
         piece_limit: None,
+        power_ups: false,
     };
+
+    pub const POWER: Self = Self { power_ups: true, ..Self::CLASSIC };
 
     pub const DAILY: Self = Self { combo_grace: 2, piece_limit: Some(60), ..Self::CLASSIC };
 
