@@ -1,0 +1,67 @@
+//! Builds the browser client into a folder of static files: `index.html`, and assets that are
+//! named by their hash and precompressed. It writes nothing into the source tree.
+
+mod fonts;
+mod site;
+mod sources;
+mod wasm;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use self::site::Site;
+
+pub struct Options {
+    /// The folder that holds the workspace's `Cargo.toml`.
+    pub workspace: PathBuf,
+    /// For the nested cargo build and the fonts. It must not be one that a running cargo holds.
+    pub target_dir: PathBuf,
+    pub out_dir: PathBuf,
+    /// An unoptimised build without brotli, for the edit loop.
+    pub quick: bool,
+}
+
+/// Builds the client into `out_dir`, and returns notices for the person who is building.
+pub fn build(options: &Options) -> Result<Vec<String>> {
+    let client = options.workspace.join("client");
+    let mut notices = Vec::from_iter(wasm::ensure_target()?);
+    let module = wasm::build(options)?;
+    let fonts = fonts::install(&client, &options.target_dir).unwrap_or_else(|error| {
+        notices.push(format!("The device's own fonts will be used: {error:#}"));
+        Vec::new()
+    });
+
+    // A file can only name those that were added before it.
+    let mut site = Site::default();
+    let mut styles = String::new();
+    for font in fonts {
+        styles += &font.rule;
+        site.add(&font.file_name, font.bytes);
+    }
+    site.add("client.wasm", module.wasm);
+    site.add("client.js", module.glue.into_bytes());
+    site.add_linked("app.css", &(styles + &sources::styles(&client)?))?;
+    for name in ["icon.svg", "boot.js"] {
+        site.add_linked(name, &sources::read(&client.join("web").join(name))?)?;
+    }
+    site.write(&sources::page(&client)?, &options.out_dir, !options.quick)?;
+    Ok(notices)
+}
+
+/// The files and folders that the bundle is made from.
+pub fn inputs(workspace: &Path) -> Vec<PathBuf> {
+    [
+        "Cargo.lock",
+        "Cargo.toml",
+        "client/Cargo.toml",
+        "client/locales",
+        "client/package-lock.json",
+        "client/src",
+        "client/web",
+        "shared/Cargo.toml",
+        "shared/src",
+    ]
+    .map(|path| workspace.join(path))
+    .into()
+}

@@ -1,0 +1,106 @@
+//! Names files by their hash, links them to each other and writes them out.
+
+use std::{collections::BTreeMap, fs, io::Write, path::Path};
+
+use anyhow::{Context, Result};
+use flate2::{Compression, write::GzEncoder};
+use sha2::{Digest, Sha256};
+
+#[derive(Default)]
+pub struct Site {
+    /// By the name that sources know them by, such as `app.css`.
+    assets: BTreeMap<String, Asset>,
+}
+
+struct Asset {
+    /// Such as `assets/app-0123456789abcdef.css`.
+    path: String,
+    bytes: Vec<u8>,
+}
+
+impl Site {
+    pub fn add(&mut self, name: &str, bytes: Vec<u8>) {
+        let (stem, extension) = name.rsplit_once('.').unwrap_or((name, "bin"));
+        let hash = hex::encode(&Sha256::digest(&bytes)[..8]);
+        let path = format!("assets/{stem}-{hash}.{extension}");
+        self.assets.insert(name.to_owned(), Asset { path, bytes });
+    }
+
+    /// Adds a text in which each `{{name}}` stands for the address of an earlier asset.
+    pub fn add_linked(&mut self, name: &str, text: &str) -> Result<()> {
+        let linked = self.link(text).with_context(|| format!("in {name}"))?;
+        self.add(name, linked.into_bytes());
+        Ok(())
+    }
+
+    /// Replaces the bundle in `folder` with this one, which `page` links to.
+    pub fn write(&self, page: &str, folder: &Path, is_final: bool) -> Result<()> {
+        let page = self.link(page).context("in index.html")?;
+        let assets = folder.join("assets");
+        if assets.exists() {
+            fs::remove_dir_all(&assets)?;
+        }
+        fs::create_dir_all(&assets).with_context(|| format!("cannot make {}", assets.display()))?;
+        for Asset { path, bytes } in self.assets.values() {
+            write_with_siblings(folder, path, bytes, is_final)?;
+        }
+        write_with_siblings(folder, "index.html", page.as_bytes(), is_final)
+    }
+
+    fn link(&self, text: &str) -> Result<String> {
+        let mut parts = text.split("{{");
+        let mut linked = parts.next().unwrap_or_default().to_owned();
+        for part in parts {
+            let (name, rest) = part.split_once("}}").context("a {{ is never closed")?;
+            let asset =
+                self.assets.get(name).with_context(|| format!("nothing is named {name}"))?;
+            linked.extend(["/", &asset.path, rest]);
+        }
+        Ok(linked)
+    }
+}
+
+fn write_with_siblings(folder: &Path, path: &str, bytes: &[u8], is_final: bool) -> Result<()> {
+    fs::write(folder.join(path), bytes).with_context(|| format!("cannot write {path}"))?;
+    if path.ends_with(".woff2") {
+        return Ok(());
+    }
+    let level = if is_final { Compression::best() } else { Compression::none() };
+    let mut gzip = GzEncoder::new(Vec::new(), level);
+    gzip.write_all(bytes)?;
+    fs::write(folder.join(format!("{path}.gz")), gzip.finish()?)?;
+
+    let brotli_path = folder.join(format!("{path}.br"));
+    if is_final {
+        let mut compressed = Vec::new();
+        brotli::BrotliCompress(&mut &*bytes, &mut compressed, &Default::default())?;
+        fs::write(brotli_path, compressed)?;
+    } else if brotli_path.exists() {
+        fs::remove_file(brotli_path)?;
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Site;
+
+    fn address_of_sheet(font: &[u8]) -> String {
+        let mut site = Site::default();
+        site.add("font.woff2", font.to_vec());
+        site.add_linked("app.css", "src:url({{font.woff2}})").unwrap();
+        site.link("{{app.css}}").unwrap()
+    }
+
+    #[test]
+    fn a_name_changes_with_whatever_the_file_links_to() {
+        assert_eq!(address_of_sheet(b"one"), address_of_sheet(b"one"));
+        assert_ne!(address_of_sheet(b"one"), address_of_sheet(b"two"));
+    }
+
+    #[test]
+    fn a_link_to_nothing_stops_the_build() {
+        let error = Site::default().add_linked("boot.js", "{{gone.js}}").unwrap_err();
+        assert_eq!(format!("{error:#}"), "in boot.js: nothing is named gone.js");
+    }
+}
