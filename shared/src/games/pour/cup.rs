@@ -2,10 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Refusal;
+
 /// Counted from 0.
 pub type Colour = u8;
 
 pub const MAX_CAPACITY: u8 = 8;
+
+const ONE_PER_BYTE: u64 = u64::MAX / 255;
 
 /// Up to eight units, bottom first. Each is a byte holding its colour plus one, so that the
 /// solver copies, compares and hashes a cup as one integer.
@@ -35,10 +39,35 @@ impl Cup {
         (0..self.len()).map(move |level| (self.0 >> (8 * level)) as u8 - 1)
     }
 
+    pub fn top(self) -> Option<Colour> {
+        Some((self.0 >> (8 * self.len().checked_sub(1)?)) as u8 - 1)
+    }
+
     /// The top colour, and how many units of it lie together there.
     pub fn top_run(self) -> Option<(Colour, u8)> {
-        let top = self.units().next_back()?;
-        Some((top, self.units().rev().take_while(|&colour| colour == top).count() as u8))
+        let top = self.top()?;
+        // The run's bytes cancel out, which leaves as many as lie below it.
+        let below = Self(self.0 ^ Self::EMPTY.with(top, self.len()).0);
+        Some((top, self.len() - below.len()))
+    }
+
+    /// How many units a pour into `target` moves.
+    pub fn pourable(self, target: Self, capacity: u8) -> Result<u8, Refusal> {
+        let (colour, units) = self.top_run().ok_or(Refusal::SourceEmpty)?;
+        let room = capacity.min(MAX_CAPACITY).saturating_sub(target.len());
+        match target.top() {
+            _ if room == 0 => Err(Refusal::TargetFull),
+            Some(top) if top != colour => Err(Refusal::ColourMismatch),
+            _ => Ok(units.min(room)),
+        }
+    }
+
+    /// This cup and `target` after a pour.
+    #[inline]
+    pub fn pour_into(self, target: Self, capacity: u8) -> Result<[Self; 2], Refusal> {
+        let units = self.pourable(target, capacity)?;
+        let colour = self.top().ok_or(Refusal::SourceEmpty)?;
+        Ok([self.without(units), target.with(colour, units)])
     }
 
     /// Whether it is full of one colour.
@@ -52,15 +81,27 @@ impl Cup {
             as u32
     }
 
+    pub(super) fn bottom(self) -> Option<Colour> {
+        (self.0 as u8).checked_sub(1)
+    }
+
+    pub(super) fn bits(self) -> u64 {
+        self.0
+    }
+
     pub(super) fn with(self, colour: Colour, units: u8) -> Self {
-        let levels = self.len()..self.len() + units;
-        Self(levels.fold(self.0, |bits, level| bits | u64::from(colour + 1) << (8 * level)))
+        let added = first_levels(self.len() + units) & !first_levels(self.len());
+        Self(self.0 | (u64::from(colour + 1) * ONE_PER_BYTE) & added)
     }
 
     pub(super) fn without(self, units: u8) -> Self {
-        let kept_bits = 8 * u32::from(self.len() - units);
-        Self(self.0 & !u64::MAX.checked_shl(kept_bits).unwrap_or(0))
+        Self(self.0 & first_levels(self.len() - units))
     }
+}
+
+/// The bits of a cup's lowest `count` units.
+fn first_levels(count: u8) -> u64 {
+    !u64::MAX.checked_shl(8 * u32::from(count)).unwrap_or(0)
 }
 
 impl std::fmt::Debug for Cup {
