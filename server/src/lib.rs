@@ -1,0 +1,43 @@
+//! Parlor's authoritative server. `docs/architecture.md` explains how the parts fit.
+
+// Transport.
+mod http;
+mod socket;
+
+// Features: players, deals, access, play, race, watch and leaderboard, each using only those
+// named before it.
+mod access;
+mod deals;
+mod leaderboard;
+mod play;
+mod players;
+mod race;
+mod watch;
+
+// What the features build on.
+mod alarms;
+mod clock;
+mod error;
+mod league;
+mod live;
+mod mailbox;
+mod metrics;
+mod node;
+mod rooms;
+mod service_url;
+mod store;
+mod tasks;
+mod tokens;
+mod workers;
+
+// Wiring.
+mod app;
+mod server;
+
+pub use self::{
+    clock::Clock,
+    play::MAX_UNSAVED_ACTIONS,
+    server::{Config, Server},
+    service_url::ServiceUrl,
+    tokens::OPERATOR_TOKEN_FILE,
+};

@@ -23,8 +23,9 @@ pub enum ClientMessage {
     Request(Request),
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, strum::IntoStaticStr)]
 #[serde(tag = "type", rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Request {
     /// The first message. `token` is for clients that can send neither cookie nor header.
     Hello {

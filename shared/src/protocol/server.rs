@@ -45,6 +45,7 @@ pub struct Seen {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
+#[allow(clippy::large_enum_variant, reason = "a message holds it in a box")]
 pub enum Event {
     /// Answers `hello`. `games` maps each game to its rules version.
     Welcome { protocol: u32, me: Me, now: Timestamp, games: BTreeMap<String, u32> },

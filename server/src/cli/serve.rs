@@ -1,0 +1,112 @@
+//! `parlor serve`.
+
+use std::{
+    io::{IsTerminal, Write},
+    net::{SocketAddr, ToSocketAddrs},
+    path::PathBuf,
+};
+
+use anyhow::Context;
+use parlor_server::{Config, OPERATOR_TOKEN_FILE, Server, ServiceUrl};
+use tracing_subscriber::EnvFilter;
+
+use super::Failure;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Address and port to listen on; 0.0.0.0:8080 lets other devices join
+    #[arg(long, env = "PARLOR_BIND", default_value = "127.0.0.1:8080", value_name = "ADDRESS")]
+    bind: String,
+    /// Folder for the SQLite database and the operator token
+    #[arg(long, env = "PARLOR_DATA_DIR", default_value = "parlor-data", value_name = "FOLDER")]
+    data_dir: PathBuf,
+    /// Use Postgres in place of SQLite: postgres://user:password@host/database
+    #[arg(long, env = "PARLOR_DATABASE_URL", hide_env_values = true, value_name = "URL")]
+    database_url: Option<String>,
+    /// Share rankings and messages between nodes through Redis: redis://host:6379
+    #[arg(long, env = "PARLOR_REDIS_URL", hide_env_values = true, value_name = "URL")]
+    redis_url: Option<String>,
+    /// Secret for /metrics and the load tester [default: made and kept in the data folder]
+    #[arg(long, env = "PARLOR_OPERATOR_TOKEN", hide_env_values = true, value_name = "TOKEN")]
+    operator_token: Option<String>,
+    /// What to log: error, warn, info, debug, or a filter like parlor_server=debug
+    #[arg(long, env = "PARLOR_LOG", default_value = "info,sqlx=warn", value_name = "FILTER")]
+    log: String,
+    /// Serve the browser client from this folder in place of the built-in one
+    #[arg(long, env = "PARLOR_WEB_DIR", value_name = "FOLDER")]
+    web_dir: Option<PathBuf>,
+}
+
+impl Args {
+    fn into_config(self) -> anyhow::Result<Config> {
+        // A variable that is set but empty, as compose files leave them, means the default.
+        let given = |value: Option<String>| value.filter(|value| !value.is_empty());
+        Ok(Config {
+            database_url: given(self.database_url)
+                .as_deref()
+                .map(ServiceUrl::postgres)
+                .transpose()?,
+            redis_url: given(self.redis_url).as_deref().map(ServiceUrl::redis).transpose()?,
+            operator_token: given(self.operator_token),
+            web_dir: self.web_dir,
+            ..Config::new(resolve(&self.bind)?, self.data_dir)
+        })
+    }
+}
+
+fn resolve(bind: &str) -> anyhow::Result<SocketAddr> {
+    let address = bind.to_socket_addrs().ok().and_then(Iterator::min);
+    address
+        .with_context(|| format!("--bind {bind:?} is not an address and port, like 127.0.0.1:8080"))
+}
+
+pub fn run(args: Args) -> Result<(), Failure> {
+    let filter = EnvFilter::try_new(&args.log)
+        .context("--log is not a filter")
+        .map_err(Failure::BadInput)?;
+    let config = args.into_config().map_err(Failure::BadInput)?;
+    let log = tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr);
+    log.with_ansi(std::io::stderr().is_terminal()).init();
+    // Each player is a socket, and the usual soft limit is 1,024.
+    if let Err(error) = rlimit::increase_nofile_limit(u64::MAX) {
+        tracing::warn!(%error, "cannot raise the limit on open files");
+    }
+    let runtime =
+        tokio::runtime::Runtime::new().context("cannot start").map_err(Failure::Failed)?;
+    runtime.block_on(serve(config))
+}
+
+async fn serve(config: Config) -> Result<(), Failure> {
+    let token_file =
+        config.operator_token.is_none().then(|| config.data_dir.join(OPERATOR_TOKEN_FILE));
+    let server = Server::start(config).await.map_err(Failure::BadInput)?;
+    let stop_signal =
+        stop_signal().context("cannot listen for signals").map_err(Failure::Failed)?;
+    let mut greeting = format!("Parlor is running at http://{}\n", server.address());
+    if let Some(file) = token_file {
+        greeting += &format!("The operator token is in {}\n", file.display());
+    }
+    // A closed standard output is no reason to stop serving.
+    std::io::stdout().write_all(greeting.as_bytes()).ok();
+    stop_signal.await;
+    tracing::info!("saving and shutting down");
+    server.stop().await.map_err(Failure::Failed)
+}
+
+#[cfg(unix)]
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut terminate, mut interrupt) =
+        (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    Ok(async move {
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+        }
+    })
+}
+
+#[cfg(not(unix))]
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    Ok(async { drop(tokio::signal::ctrl_c().await) })
+}

@@ -1,0 +1,33 @@
+//! Routes for load balancers and monitoring.
+
+use std::sync::Arc;
+
+use axum::{Json, extract::State, http::header::CONTENT_TYPE, response::IntoResponse};
+use parlor_shared::protocol::ErrorCode;
+use serde_json::{Value, json};
+
+use super::credentials::Operator;
+use crate::{
+    app::App,
+    error::{Error, Result},
+};
+
+pub async fn health() -> &'static str {
+    "ok\n"
+}
+
+/// Play goes on without Redis, so its loss is reported but does not turn players away.
+pub async fn readiness(State(app): State<Arc<App>>) -> Result<Json<Value>> {
+    let unready = |why| Error::denied(ErrorCode::Unavailable, why);
+    if app.sockets.is_closing() {
+        return Err(unready("the server is shutting down"));
+    }
+    let (database, live) = tokio::join!(app.node.store.time(), app.node.live.ping());
+    database.map_err(|_| unready("the database cannot be reached"))?;
+    Ok(Json(json!({ "database": "up", "live": if live.is_ok() { "up" } else { "down" } })))
+}
+
+pub async fn metrics(State(app): State<Arc<App>>, _: Operator) -> impl IntoResponse {
+    let format = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+    ([(CONTENT_TYPE, format)], app.node.metrics.to_text())
+}

@@ -1,0 +1,140 @@
+//! The topics that nodes speak on, and what they say.
+
+use std::marker::PhantomData;
+
+use parlor_shared::{
+    day::Timestamp,
+    flat::Ints,
+    protocol::{PlayerId, RunId, RunInfo},
+    run::RunState,
+};
+use serde::{Deserialize, Serialize};
+
+use crate::league::BoardKey;
+
+/// A channel that carries messages of type `M`.
+pub struct Topic<M>(String, PhantomData<fn(M) -> M>);
+
+impl<M> Topic<M> {
+    pub(super) fn name(&self) -> &str {
+        &self.0
+    }
+
+    fn named(name: String) -> Self {
+        Self(name, PhantomData)
+    }
+}
+
+impl Topic<NodeMail> {
+    pub fn node(node: &str) -> Self {
+        Self::named(format!("node:{node}"))
+    }
+}
+
+impl Topic<Lease> {
+    /// Heard by all nodes, since a watcher does not know which one the player is on.
+    pub fn leases() -> Self {
+        Self::named("leases".into())
+    }
+}
+
+impl Topic<FeedNews> {
+    pub fn feed(player: PlayerId) -> Self {
+        Self::named(format!("feed:{player}"))
+    }
+}
+
+impl Topic<HeatNews> {
+    pub fn heat(heat: &str) -> Self {
+        Self::named(format!("heat:{heat}"))
+    }
+}
+
+impl Topic<()> {
+    /// Says only that the ranking has changed.
+    pub fn ranking(board: &BoardKey) -> Self {
+        Self::named(format!("ranking:{board}"))
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum NodeMail {
+    /// Save the run and let go of it, if the claim is good.
+    Release {
+        run: RunId,
+        claim: Claim,
+        asker: String,
+        ticket: u64,
+    },
+    Released {
+        ticket: u64,
+        has_let_go: bool,
+    },
+}
+
+/// Why a node wants a run.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub enum Claim {
+    /// The player asked for it.
+    Takeover,
+    /// A client that held this epoch has reconnected. Good unless a later epoch has played.
+    Reconnect { epoch: u32 },
+    /// Its deadline has passed. Good unless it has a socket, which then closes it.
+    Expiry,
+}
+
+impl Claim {
+    /// The latest epoch that may have written for this claim to be good.
+    pub fn latest_writer(self) -> u32 {
+        match self {
+            Self::Reconnect { epoch } => epoch,
+            Self::Takeover | Self::Expiry => u32::MAX,
+        }
+    }
+}
+
+/// Asks whichever node has the player to publish their moves for a while.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Lease {
+    pub player: PlayerId,
+    pub wants_snapshot: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Position {
+    pub run: RunId,
+    pub epoch: u32,
+    pub seq: u32,
+}
+
+/// From the node that has a watched player. `shown_at` tells which of two open runs is newer.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum FeedNews {
+    Snapshot {
+        at: Position,
+        shown_at: Timestamp,
+        info: RunInfo,
+        state: Box<RunState>,
+    },
+    Moved {
+        at: Position,
+        time_ms: u64,
+        diff: Ints,
+    },
+    /// Answers a lease, so that a watcher who missed a message finds out.
+    Still {
+        at: Position,
+        shown_at: Timestamp,
+    },
+    Left {
+        at: Position,
+    },
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum HeatNews {
+    /// A racer has joined or finished; SQL has the details.
+    RosterChanged,
+    /// `(lane, progress)` for the sender's racers.
+    Progress(Vec<(u32, u64)>),
+}

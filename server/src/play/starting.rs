@@ -1,0 +1,166 @@
+//! Runs that a player begins alone: free play, own boards, and practice on a daily.
+
+use std::sync::Arc;
+
+use parlor_shared::{
+    day::Day,
+    game::{Advice, AnyBoard, AnyGame, DAILY, Deal, Document, Mode},
+    protocol::{
+        ErrorCode, RunKind,
+        api::{Puzzle, Solution},
+    },
+};
+
+use super::{Opened, Play};
+use crate::{
+    access::{Access, Sight, Subject},
+    deals::Deals,
+    error::{Error, Result},
+    mailbox::Mailbox,
+    node::Node,
+    store::{Account, NewRun},
+};
+
+pub struct StartRequest {
+    pub game: &'static dyn AnyGame,
+    pub mode: String,
+    pub day: Option<Day>,
+    pub setup: Option<Document>,
+}
+
+pub struct FreePlay {
+    pub node: Arc<Node>,
+    pub deals: Arc<Deals>,
+    pub access: Arc<Access>,
+    pub play: Arc<Play>,
+}
+
+impl FreePlay {
+    pub async fn start(
+        &self,
+        player: &Account,
+        request: &StartRequest,
+        mailbox: &Arc<Mailbox>,
+    ) -> Result<Opened> {
+        let game = request.game;
+        if request.mode == DAILY {
+            let day = request.day.unwrap_or_else(|| self.node.clock.today());
+            let slot = (game.name(), &*format!("#practice {day}"));
+            return self
+                .play
+                .continue_or_begin(player, slot, || self.practice(player, game, day), mailbox)
+                .await;
+        }
+        let mode = game.mode(&request.mode, request.setup.as_ref())?;
+        let plan = || self.free_run(player, request, &mode);
+        self.play.continue_or_begin(player, (game.name(), &mode.name), plan, mailbox).await
+    }
+
+    /// Solves a player's own board without starting a run on it.
+    pub async fn solve(&self, player: &Account, puzzle: Puzzle) -> Result<Solution> {
+        let game = self.node.game(&puzzle.game)?;
+        let advice = match self.own_board(player, game, puzzle.mode, puzzle.setup).await {
+            Ok((_, board)) => self.node.workers.search(player.id, move || board.advise()).await?,
+            Err(Error::Denied(problem)) if problem.code == ErrorCode::Unsolvable => Advice::Lost,
+            Err(Error::Denied(problem)) if problem.code == ErrorCode::OverBudget => Advice::Unknown,
+            Err(error) => return Err(error),
+        };
+        Ok(match advice {
+            Advice::Line { moves, shortest } => {
+                Solution { solvable: Some(true), optimal: shortest, moves }
+            }
+            Advice::Lost => Solution { solvable: Some(false), optimal: false, moves: Vec::new() },
+            Advice::Unknown => Solution { solvable: None, optimal: false, moves: Vec::new() },
+        })
+    }
+
+    async fn practice(
+        &self,
+        player: &Account,
+        game: &'static dyn AnyGame,
+        day: Day,
+    ) -> Result<NewRun> {
+        if !self.deals.has_daily_on(day) {
+            return Err(Error::not_found("daily"));
+        }
+        self.refuse_spoiler(player, Subject::Daily { game: game.name(), day }).await?;
+        let deal = self.deals.daily(player.league, game, day).await?;
+        Ok(NewRun {
+            kind: RunKind::Practice,
+            day: Some(day),
+            ..self.new_run(player, game, DAILY, deal)
+        })
+    }
+
+    async fn free_run(
+        &self,
+        player: &Account,
+        request: &StartRequest,
+        mode: &Mode,
+    ) -> Result<NewRun> {
+        let (game, name) = (request.game, request.mode.clone());
+        if let Some(required) = &mode.requires
+            && !self.node.store.has_best(player.id, game.name(), required).await?
+        {
+            return Err(Error::denied(ErrorCode::Locked, format!("win {required} first")));
+        }
+        let deal = match request.setup.clone() {
+            None => self.deals.private(player.id, game, name, None).await?,
+            Some(setup) => match self.own_board(player, game, name, setup).await? {
+                (deal, board) if board.ending().is_none() => deal,
+                _ => {
+                    return Err(Error::denied(
+                        ErrorCode::BadRequest,
+                        "this board is finished already",
+                    ));
+                }
+            },
+        };
+        let (board, is_public) = (Some(mode.name.clone()), mode.has_leaderboard);
+        Ok(NewRun { board, is_public, ..self.new_run(player, game, &mode.name, deal) })
+    }
+
+    async fn own_board(
+        &self,
+        player: &Account,
+        game: &'static dyn AnyGame,
+        mode: String,
+        setup: Document,
+    ) -> Result<(Arc<Deal>, Box<dyn AnyBoard>)> {
+        let deal = self.deals.private(player.id, game, mode, Some(setup)).await?;
+        let board = game.read_board(&deal.board)?;
+        self.refuse_spoiler(player, Subject::OwnBoard { game, board: &*board }).await?;
+        Ok((deal, board))
+    }
+
+    async fn refuse_spoiler(&self, player: &Account, subject: Subject<'_>) -> Result<()> {
+        match self.access.sight(player, subject).await? {
+            Sight::Board => Ok(()),
+            Sight::ProgressOnly => Err(Error::denied(
+                ErrorCode::Spoiler,
+                "finish your ranked attempt at this daily first",
+            )),
+        }
+    }
+
+    fn new_run(
+        &self,
+        player: &Account,
+        game: &'static dyn AnyGame,
+        mode: &str,
+        deal: Arc<Deal>,
+    ) -> NewRun {
+        NewRun {
+            player: player.id,
+            game: game.name(),
+            mode: mode.to_owned(),
+            kind: RunKind::Free,
+            day: None,
+            deal,
+            starts_at: self.node.clock.now(),
+            seat: None,
+            board: None,
+            is_public: false,
+        }
+    }
+}

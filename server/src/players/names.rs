@@ -1,0 +1,106 @@
+//! Players' names, in any script.
+
+use unicode_general_category::{GeneralCategory, get_general_category};
+use unicode_normalization::UnicodeNormalization;
+use unicode_segmentation::UnicodeSegmentation;
+
+const MAX_GRAPHEMES: usize = 24;
+/// Bounds a pile of combining marks, which counts as one grapheme.
+const MAX_CHARS_PER_GRAPHEME: usize = 12;
+/// Invisible, but needed to spell Khmer, Persian and some emoji.
+const JOINERS: [char; 2] = ['\u{200C}', '\u{200D}'];
+/// Khmer keyboards put it between words.
+const ZERO_WIDTH_SPACE: char = '\u{200B}';
+/// Letters and symbols by their category, yet drawn as nothing.
+const BLANKS: [char; 5] = ['\u{115F}', '\u{1160}', '\u{2800}', '\u{3164}', '\u{FFA0}'];
+
+const MOODS: [&str; 24] = [
+    "Amber", "Bold", "Brave", "Breezy", "Bright", "Calm", "Clever", "Cosy", "Daring", "Eager",
+    "Gentle", "Golden", "Happy", "Jolly", "Keen", "Lively", "Lucky", "Merry", "Misty", "Nimble",
+    "Plucky", "Quiet", "Sunny", "Swift",
+];
+const ANIMALS: [&str; 24] = [
+    "Badger", "Beaver", "Crane", "Dolphin", "Falcon", "Finch", "Fox", "Gecko", "Gibbon", "Hare",
+    "Heron", "Ibis", "Koala", "Lemur", "Lynx", "Marten", "Newt", "Otter", "Owl", "Panda", "Puffin",
+    "Robin", "Tapir", "Wren",
+];
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum BadName {
+    #[error("a name needs at least one visible character")]
+    Blank,
+    #[error("a name has at most {MAX_GRAPHEMES} characters")]
+    TooLong,
+    #[error("a name cannot hold the hidden character U+{:04X}", u32::from(*.0))]
+    Hidden(char),
+}
+
+pub fn generate() -> String {
+    let pick = |words: &[&'static str]| words[rand::random_range(0..words.len())];
+    format!("{} {}", pick(&MOODS), pick(&ANIMALS))
+}
+
+/// The name as it is stored: composed, with single spaces between its words.
+pub fn tidy(wanted: &str) -> Result<String, BadName> {
+    let composed: String = wanted.chars().filter(|&c| c != ZERO_WIDTH_SPACE).nfc().collect();
+    let name = composed.split_whitespace().collect::<Vec<_>>().join(" ");
+    if let Some(hidden) = name.chars().find(|&c| is_hidden(c)) {
+        return Err(BadName::Hidden(hidden));
+    }
+    let is_piled = |grapheme: &str| grapheme.chars().count() > MAX_CHARS_PER_GRAPHEME;
+    if name.graphemes(true).count() > MAX_GRAPHEMES || name.graphemes(true).any(is_piled) {
+        return Err(BadName::TooLong);
+    }
+    if name.chars().any(stands_alone) { Ok(name) } else { Err(BadName::Blank) }
+}
+
+fn is_hidden(c: char) -> bool {
+    use GeneralCategory::{Control, Format, PrivateUse};
+    let is_unprintable = matches!(get_general_category(c), Control | Format | PrivateUse);
+    (is_unprintable && !JOINERS.contains(&c)) || BLANKS.contains(&c)
+}
+
+fn stands_alone(c: char) -> bool {
+    use GeneralCategory::{EnclosingMark, Format, NonspacingMark, SpaceSeparator};
+    !matches!(get_general_category(c), EnclosingMark | Format | NonspacingMark | SpaceSeparator)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::{prelude::*, test_runner::RngSeed};
+
+    use super::*;
+
+    #[test]
+    fn names_in_any_script_are_kept() {
+        for name in ["ខ្មែរ", "សុខា ចាន់", "Zoë", "👩‍🚀", "<b>Ann</b>", "می‌خواهم"]
+        {
+            assert_eq!(tidy(name).as_deref(), Ok(name));
+        }
+        assert_eq!(tidy("  Zoe\u{308} \t Li\u{200B}\n").as_deref(), Ok("Zoë Li"));
+    }
+
+    #[test]
+    fn blank_hidden_and_long_names_are_refused() {
+        assert_eq!(tidy(" \u{200D}\u{301} "), Err(BadName::Blank));
+        for hidden in ['\0', '\u{1B}', '\u{202E}', '\u{2066}', '\u{3164}'] {
+            assert_eq!(tidy(&format!("A{hidden}nn")), Err(BadName::Hidden(hidden)));
+        }
+        assert!(tidy(&"ខ្មែ".repeat(12)).is_ok());
+        assert_eq!(tidy(&"a".repeat(25)), Err(BadName::TooLong));
+        assert_eq!(tidy(&format!("x{}", "\u{301}".repeat(40))), Err(BadName::TooLong));
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn a_tidy_name_stays_as_it_is(wanted in "\\PC{0,20}") {
+            if let Ok(name) = tidy(&wanted) {
+                prop_assert_eq!(tidy(&name), Ok(name));
+            }
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! A room serves all of this node's sockets that follow one thing: a heat, a player or a
+//! leaderboard. It is a task that lives while it has members and listens to one topic.
+
+use std::{
+    collections::HashMap,
+    hash::Hash,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
+    time::Duration,
+};
+
+use parking_lot::Mutex;
+use serde::de::DeserializeOwned;
+use tokio::sync::{mpsc, oneshot};
+
+use crate::{
+    error::{Error, Result},
+    live::{Live, Subscription, Topic},
+    mailbox::{Broadcast, Mailbox, Notice},
+};
+
+pub trait Room: Send + 'static {
+    type Key: Clone + Eq + Hash + Send + Sync;
+    /// What the room knows about a member.
+    type Guest: Send + Sync;
+    type News: DeserializeOwned + Send;
+    const TICK: Duration;
+
+    fn topic(&self) -> Topic<Self::News>;
+
+    /// Brings a newcomer up to date. `news` is there for a room that must wait for an answer.
+    fn admit(
+        &mut self,
+        newcomer: &mut Member<Self::Guest>,
+        news: &mut Subscription<Self::News>,
+    ) -> impl Future<Output = Result<()>> + Send;
+
+    fn hear(
+        &mut self,
+        news: Self::News,
+        members: &mut Members<Self::Guest>,
+    ) -> impl Future<Output = Result<()>> + Send;
+
+    /// Sends what has changed, and heals whatever a lost message left behind.
+    fn tick(
+        &mut self,
+        members: &mut Members<Self::Guest>,
+    ) -> impl Future<Output = Result<()>> + Send;
+
+    fn dismiss(&mut self, _guest: &Self::Guest) {}
+}
+
+pub type Members<Guest> = HashMap<u64, Member<Guest>>;
+
+pub struct Member<Guest> {
+    pub guest: Guest,
+    membership: u64,
+    mailbox: Arc<Mailbox>,
+}
+
+impl<Guest> Member<Guest> {
+    pub fn send(&self, broadcast: &Arc<Broadcast>) {
+        let (membership, broadcast) = (self.membership, broadcast.clone());
+        self.mailbox.post(Notice::Broadcast { membership, broadcast });
+    }
+}
+
+enum Knock<Guest> {
+    Join(Member<Guest>, oneshot::Sender<Result<()>>),
+    Leave(u64),
+}
+
+/// Each socket waits for its join to be answered, which bounds the queue.
+struct Door<Guest> {
+    knocks: mpsc::UnboundedSender<Knock<Guest>>,
+    members: usize,
+}
+
+type Doors<R> = Arc<Mutex<HashMap<<R as Room>::Key, Door<<R as Room>::Guest>>>>;
+
+pub struct Rooms<R: Room> {
+    doors: Doors<R>,
+    live: Arc<Live>,
+}
+
+/// A place in a room, given up when dropped.
+pub struct Membership {
+    id: u64,
+    leave: Option<Box<dyn FnOnce() + Send + Sync>>,
+}
+
+static MEMBERSHIPS: AtomicU64 = AtomicU64::new(0);
+
+impl<R: Room> Rooms<R> {
+    pub fn new(live: Arc<Live>) -> Self {
+        Self { doors: Arc::default(), live }
+    }
+
+    /// Joins the room with this key, which `build` makes if this node has none.
+    pub async fn join(
+        &self,
+        key: R::Key,
+        guest: R::Guest,
+        mailbox: &Arc<Mailbox>,
+        build: impl FnOnce() -> R,
+    ) -> Result<Membership> {
+        let id = MEMBERSHIPS.fetch_add(1, Ordering::Relaxed);
+        let (answer, admitted) = oneshot::channel();
+        {
+            let mut doors = self.doors.lock();
+            let door = doors.entry(key.clone()).or_insert_with(|| {
+                let (knocks, knocked) = mpsc::unbounded_channel();
+                tokio::spawn(host(build(), knocked, self.live.clone()));
+                Door { knocks, members: 0 }
+            });
+            door.members += 1;
+            let member = Member { guest, membership: id, mailbox: mailbox.clone() };
+            door.knocks.send(Knock::Join(member, answer)).ok();
+        }
+        let doors = self.doors.clone();
+        let membership =
+            Membership { id, leave: Some(Box::new(move || leave::<R>(&doors, &key, id))) };
+        admitted.await.map_err(|_| Error::Internal("a room has stopped".into()))??;
+        Ok(membership)
+    }
+}
+
+fn leave<R: Room>(doors: &Doors<R>, key: &R::Key, id: u64) {
+    let mut doors = doors.lock();
+    let Some(door) = doors.get_mut(key) else { return };
+    door.knocks.send(Knock::Leave(id)).ok();
+    door.members -= 1;
+    if door.members == 0 {
+        doors.remove(key);
+    }
+}
+
+async fn host<R: Room>(
+    mut room: R,
+    mut knocks: mpsc::UnboundedReceiver<Knock<R::Guest>>,
+    live: Arc<Live>,
+) {
+    let mut subscription = live.subscribe(room.topic()).await;
+    let mut members = Members::new();
+    let mut ticks = tokio::time::interval_at(tokio::time::Instant::now() + R::TICK, R::TICK);
+    ticks.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
+    loop {
+        let handled = tokio::select! {
+            knock = knocks.recv() => match knock {
+                Some(Knock::Join(mut member, answer)) => {
+                    let admitted = room.admit(&mut member, &mut subscription).await;
+                    if admitted.is_ok() {
+                        members.insert(member.membership, member);
+                    }
+                    answer.send(admitted).ok();
+                    Ok(())
+                }
+                Some(Knock::Leave(id)) => {
+                    if let Some(member) = members.remove(&id) {
+                        room.dismiss(&member.guest);
+                    }
+                    Ok(())
+                }
+                None => return,
+            },
+            news = subscription.next() => room.hear(news, &mut members).await,
+            _ = ticks.tick() => room.tick(&mut members).await,
+        };
+        if let Err(error) = handled {
+            tracing::debug!(%error, "a room will catch up later");
+        }
+    }
+}
+
+impl Membership {
+    pub fn id(&self) -> u64 {
+        self.id
+    }
+}
+
+impl Drop for Membership {
+    fn drop(&mut self) {
+        if let Some(leave) = self.leave.take() {
+            leave();
+        }
+    }
+}

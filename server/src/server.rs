@@ -1,0 +1,138 @@
+//! Starting and stopping a node.
+
+use std::{net::SocketAddr, path::PathBuf, sync::Arc, time::Duration};
+
+use anyhow::Context;
+use axum::serve::ListenerExt;
+use parlor_shared::{game::Catalog, games::CATALOG};
+use tokio::{
+    net::{TcpListener, TcpSocket},
+    time::timeout,
+};
+use tokio_util::sync::CancellationToken;
+
+use crate::{
+    app::App,
+    clock::Clock,
+    http::{self, Assets},
+    live::Live,
+    metrics::Metrics,
+    node::Node,
+    service_url::ServiceUrl,
+    store::Store,
+    tasks::Tasks,
+    tokens::{self, OperatorToken},
+    workers::Workers,
+};
+
+/// The default of 128 drops connections when a crowd arrives at once.
+const LISTEN_BACKLOG: u32 = 4096;
+const SOCKET_CLOSING_PATIENCE: Duration = Duration::from_secs(3);
+const FLUSH_PATIENCE: Duration = Duration::from_secs(15);
+const DISCONNECT_PATIENCE: Duration = Duration::from_secs(1);
+
+#[derive(Clone)]
+pub struct Config {
+    pub bind: SocketAddr,
+    pub data_dir: PathBuf,
+    /// Postgres; without it, SQLite in the data folder.
+    pub database_url: Option<ServiceUrl>,
+    /// Redis; without it, the live layer is in this process.
+    pub redis_url: Option<ServiceUrl>,
+    /// Without it, one is made and kept in the data folder.
+    pub operator_token: Option<String>,
+    /// Serves the client from this folder in place of the embedded one.
+    pub web_dir: Option<PathBuf>,
+    pub catalog: Catalog,
+    pub clock: Clock,
+}
+
+impl Config {
+    /// The default back end, all games and the real time.
+    pub fn new(bind: SocketAddr, data_dir: PathBuf) -> Self {
+        Self {
+            bind,
+            data_dir,
+            database_url: None,
+            redis_url: None,
+            operator_token: None,
+            web_dir: None,
+            catalog: CATALOG,
+            clock: Clock::real(),
+        }
+    }
+}
+
+pub struct Server {
+    address: SocketAddr,
+    app: Arc<App>,
+    stop_listening: CancellationToken,
+    tasks: Tasks,
+}
+
+impl Server {
+    /// Migrates, connects and listens. An error names what is at fault, and never a password.
+    pub async fn start(config: Config) -> anyhow::Result<Self> {
+        let Config {
+            bind,
+            data_dir,
+            database_url,
+            redis_url,
+            operator_token,
+            web_dir,
+            catalog,
+            clock,
+        } = config;
+        let listener = listen(bind).with_context(|| format!("cannot listen on {bind}"))?;
+        if database_url.is_none() || operator_token.is_none() {
+            let context = || format!("cannot make the data folder {}", data_dir.display());
+            std::fs::create_dir_all(&data_dir).with_context(context)?;
+        }
+        let operator_token = OperatorToken::load(operator_token.as_deref(), &data_dir)?;
+        let store = Store::open(database_url.as_ref(), &data_dir).await?;
+        clock.align(store.time().await?);
+        let installation = store.installation(clock.today()).await?;
+        let tasks = Tasks::default();
+        let live = Arc::new(Live::open(redis_url.as_ref(), &installation.id, &tasks).await?);
+        let (id, workers, metrics) = (tokens::random::<8>(), Workers::new(), Metrics::new());
+        let node = Node { id, installation, catalog, clock, store, live, workers, metrics };
+        let app = App::start(
+            node,
+            operator_token,
+            web_dir.map_or(Assets::Embedded, Assets::Folder),
+            &tasks,
+        )
+        .await;
+
+        let (address, stop_listening) = (listener.local_addr()?, CancellationToken::new());
+        let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
+        let serving = axum::serve(listener, http::router(app.clone()).into_make_service())
+            .with_graceful_shutdown(stop_listening.clone().cancelled_owned());
+        tasks.spawn(async move { drop(serving.await) });
+        tracing::info!(%address, node = app.node.id, "listening");
+        Ok(Self { address, app, stop_listening, tasks })
+    }
+
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// Turns `/readyz` off, tells every client to reconnect, and saves every move.
+    pub async fn stop(self) -> anyhow::Result<()> {
+        timeout(SOCKET_CLOSING_PATIENCE, self.app.sockets.close_all()).await.ok();
+        self.stop_listening.cancel();
+        let flushed = timeout(FLUSH_PATIENCE, self.app.play.flush()).await;
+        self.tasks.stop().await;
+        timeout(DISCONNECT_PATIENCE, self.app.node.store.close()).await.ok();
+        flushed
+            .context("the database did not take the last moves; their players will send them again")
+    }
+}
+
+fn listen(address: SocketAddr) -> std::io::Result<TcpListener> {
+    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    // A restart need not wait out the last process's connections. Windows would share the port.
+    socket.set_reuseaddr(cfg!(unix))?;
+    socket.bind(address)?;
+    socket.listen(LISTEN_BACKLOG)
+}

@@ -1,0 +1,292 @@
+//! Runs: making, finding and taking them over. `journal` writes their logs and results.
+
+use std::sync::Arc;
+
+use parlor_shared::{
+    day::{Day, Timestamp},
+    flat::{Flat, Ints},
+    game::Deal,
+    protocol::{PlayerId, RunId, RunInfo, RunKind, RunResult, api::FinishedRun},
+    run::{Action, Diff, Entry},
+};
+
+use super::{Statement, Store, pack, sql, unpack};
+use crate::error::{Error, Result};
+
+/// A run's place in a heat.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Seat {
+    pub heat: String,
+    pub lane: u32,
+}
+
+pub struct NewRun {
+    pub player: PlayerId,
+    pub game: &'static str,
+    pub mode: String,
+    pub kind: RunKind,
+    pub day: Option<Day>,
+    pub deal: Arc<Deal>,
+    pub starts_at: Timestamp,
+    pub seat: Option<Seat>,
+    /// Where the result counts as a personal best: a day or a mode.
+    pub board: Option<String>,
+    /// Whether that board is a leaderboard.
+    pub is_public: bool,
+}
+
+pub struct StoredRun {
+    pub info: RunInfo,
+    pub player: PlayerId,
+    pub deal: Arc<Deal>,
+    pub seat: Option<Seat>,
+    pub epoch: u32,
+    /// The node that opened it last.
+    pub owner: String,
+    pub result: Option<RunResult>,
+}
+
+macro_rules! select_info {
+    ($rest:expr) => {
+        sql(concat!("SELECT id, game, mode, kind, day, starts_at, rules_version", $rest))
+    };
+}
+
+macro_rules! select_run {
+    ($rest:literal) => {
+        select_info!(concat!(
+            ", player_id, deal, heat, lane, epoch, owner, result FROM runs ",
+            $rest
+        ))
+    };
+}
+
+#[derive(sqlx::FromRow)]
+struct InfoRow {
+    id: i64,
+    game: String,
+    mode: String,
+    kind: String,
+    day: Option<String>,
+    starts_at: i64,
+    rules_version: i64,
+}
+
+#[derive(sqlx::FromRow)]
+struct RunRow {
+    #[sqlx(flatten)]
+    info: InfoRow,
+    player_id: i64,
+    deal: Vec<u8>,
+    heat: Option<String>,
+    lane: Option<i64>,
+    epoch: i64,
+    owner: String,
+    result: Option<String>,
+}
+
+#[derive(sqlx::FromRow)]
+struct FinishedRow {
+    #[sqlx(flatten)]
+    info: InfoRow,
+    result: String,
+}
+
+/// `seq`, `epoch`, `time_ms`, `action` and `diff`.
+type ActionRow = (i64, i64, i64, Vec<u8>, Vec<u8>);
+
+impl InfoRow {
+    fn read(self) -> Result<RunInfo> {
+        let day = self.day.map(|day| day.parse()).transpose();
+        Ok(RunInfo {
+            id: RunId(self.id),
+            game: self.game,
+            mode: self.mode,
+            kind: self.kind.parse().unwrap_or(RunKind::Other),
+            day: day.map_err(|cause| Error::unreadable("day", cause))?,
+            starts_at: self.starts_at,
+            rules_version: self.rules_version as u32,
+        })
+    }
+}
+
+impl RunRow {
+    fn read(self) -> Result<StoredRun> {
+        Ok(StoredRun {
+            info: self.info.read()?,
+            player: PlayerId(self.player_id),
+            deal: Arc::new(unpack("deal", &self.deal)?),
+            seat: self.heat.zip(self.lane).map(|(heat, lane)| Seat { heat, lane: lane as u32 }),
+            epoch: self.epoch as u32,
+            owner: self.owner,
+            result: self.result.as_deref().map(read_result).transpose()?,
+        })
+    }
+}
+
+pub(super) fn read_result(json: &str) -> Result<RunResult> {
+    serde_json::from_str(json).map_err(|cause| Error::unreadable("result", cause))
+}
+
+impl NewRun {
+    fn insert(&self, slot: &str, owner: &str) -> Statement {
+        let deadline = self.deal.terms.time_limit_ms.map(|limit| self.starts_at + limit as i64);
+        sql("INSERT INTO runs (player_id, game, mode, kind, day, slot, deal, rules_version,
+                 starts_at, deadline, heat, lane, board, is_public, owner, epoch)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, 1)
+             ON CONFLICT DO NOTHING RETURNING id")
+        .bind(self.player)
+        .bind(self.game)
+        .bind(&*self.mode)
+        .bind(<&str>::from(self.kind))
+        .bind(self.day.map(String::from))
+        .bind(slot)
+        .bind(pack(&*self.deal))
+        .bind(self.deal.rules_version)
+        .bind(self.starts_at)
+        .bind(deadline)
+        .bind(self.seat.as_ref().map(|seat| seat.heat.clone()))
+        .bind(self.seat.as_ref().map(|seat| i64::from(seat.lane)))
+        .bind(self.board.clone())
+        .bind(self.is_public)
+        .bind(owner)
+    }
+}
+
+impl Store {
+    /// A player has one open run per game and slot. `None` if the slot is taken, or if
+    /// the run is a ranked attempt and that is used.
+    pub async fn add_run(&self, run: NewRun, slot: &str, owner: &str) -> Result<Option<StoredRun>> {
+        let insert = run.insert(slot, owner);
+        let id = match (run.kind, run.day) {
+            (RunKind::Daily, Some(day)) => {
+                self.add_attempt(insert, run.player, run.game, day).await?
+            }
+            _ => self.write(insert).await?.map(|(id,)| id),
+        };
+        let NewRun { player, game, mode, kind, day, deal, starts_at, seat, .. } = run;
+        let (game, rules_version, owner) = (game.to_owned(), deal.rules_version, owner.to_owned());
+        Ok(id.map(|id| {
+            let info = RunInfo { id: RunId(id), game, mode, kind, day, starts_at, rules_version };
+            StoredRun { info, player, deal, seat, epoch: 1, owner, result: None }
+        }))
+    }
+
+    async fn add_attempt(
+        &self,
+        insert_run: Statement,
+        player: PlayerId,
+        game: &str,
+        day: Day,
+    ) -> Result<Option<i64>> {
+        let claim =
+            sql("INSERT INTO attempts (player_id, game, day, run_id) VALUES ($1, $2, $3, $4)");
+        let claim = claim.bind(player).bind(game).bind(day);
+        let added = self.transact(|mut db| {
+            Box::pin(async move {
+                let Some((id,)) = db.optional(insert_run).await? else { return Ok(None) };
+                db.execute(claim.bind(id)).await?;
+                Ok(Some(id))
+            })
+        });
+        match added.await {
+            Err(Error::Database(sqlx::Error::Database(error))) if error.is_unique_violation() => {
+                Ok(None)
+            }
+            added => added,
+        }
+    }
+
+    pub async fn run(&self, id: RunId) -> Result<Option<StoredRun>> {
+        self.one_run(select_run!("WHERE id = $1").bind(id)).await
+    }
+
+    pub async fn run_in_slot(
+        &self,
+        player: PlayerId,
+        game: &str,
+        slot: &str,
+    ) -> Result<Option<StoredRun>> {
+        let query =
+            select_run!("WHERE player_id = $1 AND game = $2 AND slot = $3 AND ended_at IS NULL");
+        self.one_run(query.bind(player).bind(game).bind(slot)).await
+    }
+
+    pub async fn latest_run(
+        &self,
+        player: PlayerId,
+        begun_by: Timestamp,
+    ) -> Result<Option<StoredRun>> {
+        let query =
+            select_run!("WHERE player_id = $1 AND starts_at <= $2 ORDER BY id DESC LIMIT 1");
+        self.one_run(query.bind(player).bind(begun_by)).await
+    }
+
+    pub async fn overdue_runs(&self, due_by: Timestamp, limit: u32) -> Result<Vec<RunId>> {
+        let query = sql("SELECT id FROM runs WHERE ended_at IS NULL AND deadline IS NOT NULL
+             AND deadline <= $1 ORDER BY deadline LIMIT $2");
+        let rows = self.all(query.bind(due_by).bind(limit)).await?;
+        Ok(rows.into_iter().map(|(id,)| RunId(id)).collect())
+    }
+
+    pub async fn open_runs(&self, player: PlayerId, game: &str) -> Result<Vec<RunInfo>> {
+        let query = select_info!(
+            " FROM runs WHERE player_id = $1 AND game = $2 AND ended_at IS NULL
+             ORDER BY id DESC LIMIT 500"
+        );
+        self.all(query.bind(player).bind(game)).await?.into_iter().map(InfoRow::read).collect()
+    }
+
+    pub async fn finished_runs(
+        &self,
+        player: PlayerId,
+        before: RunId,
+        limit: u32,
+    ) -> Result<Vec<FinishedRun>> {
+        let query = select_info!(
+            ", result FROM runs WHERE player_id = $1 AND id < $2 AND ended_at IS NOT NULL
+             ORDER BY id DESC LIMIT $3"
+        );
+        let read = |row: FinishedRow| {
+            Ok(FinishedRun { run: row.info.read()?, result: read_result(&row.result)? })
+        };
+        self.all(query.bind(player).bind(before).bind(limit)).await?.into_iter().map(read).collect()
+    }
+
+    /// Raises the run's epoch, after which no earlier owner can write. `None` if it has ended,
+    /// or if an epoch later than `latest_writer` has written.
+    pub async fn take_run(
+        &self,
+        id: RunId,
+        owner: &str,
+        latest_writer: u32,
+    ) -> Result<Option<u32>> {
+        let take = sql("UPDATE runs SET epoch = epoch + 1, owner = $2
+             WHERE id = $1 AND ended_at IS NULL AND $3 >= coalesce(
+                 (SELECT epoch FROM actions WHERE run_id = $1 ORDER BY seq DESC LIMIT 1), 0)
+             RETURNING epoch");
+        let row = self.write(take.bind(id).bind(owner).bind(latest_writer)).await?;
+        Ok(row.map(|(epoch,): (i64,)| epoch as u32))
+    }
+
+    /// The run's log in order, and the epoch that wrote its last entry.
+    pub async fn log(&self, id: RunId) -> Result<(Vec<Entry>, u32)> {
+        let query = sql("SELECT seq, epoch, time_ms, action, diff FROM actions
+             WHERE run_id = $1 ORDER BY seq");
+        let rows: Vec<ActionRow> = self.all(query.bind(id)).await?;
+        let last_epoch = rows.last().map_or(0, |&(_, epoch, ..)| epoch as u32);
+        let entries = rows.into_iter().map(|(seq, _, time_ms, action, diff)| {
+            Ok(Entry {
+                seq: seq as u32,
+                time_ms: time_ms.unsigned_abs(),
+                action: Action::from_ints(&unpack::<Ints>("action", &action)?)?,
+                diff: Diff::from_ints(&unpack::<Ints>("diff", &diff)?)?,
+            })
+        });
+        Ok((entries.collect::<Result<_>>()?, last_epoch))
+    }
+
+    async fn one_run(&self, query: Statement) -> Result<Option<StoredRun>> {
+        self.optional(query).await?.map(RunRow::read).transpose()
+    }
+}

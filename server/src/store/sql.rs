@@ -1,0 +1,152 @@
+//! Statements that run on both Postgres and SQLite, so that each is written once.
+
+use futures_util::future::BoxFuture;
+use parlor_shared::{
+    day::Day,
+    protocol::{PlayerId, RunId},
+};
+use sqlx::{
+    Arguments, FromRow, PgConnection, SqliteConnection,
+    postgres::{PgArguments, PgRow},
+    sqlite::{SqliteArguments, SqliteRow},
+};
+
+use crate::{error::Result, league::League};
+
+pub trait Row:
+    for<'r> FromRow<'r, PgRow> + for<'r> FromRow<'r, SqliteRow> + Send + Unpin + 'static
+{
+}
+
+impl<T> Row for T where
+    T: for<'r> FromRow<'r, PgRow> + for<'r> FromRow<'r, SqliteRow> + Send + Unpin + 'static
+{
+}
+
+/// The body of a transaction.
+pub trait Work<T>:
+    for<'c> FnOnce(Connection<'c>) -> BoxFuture<'c, Result<T>> + Send + 'static
+{
+}
+
+impl<T, F> Work<T> for F where
+    F: for<'c> FnOnce(Connection<'c>) -> BoxFuture<'c, Result<T>> + Send + 'static
+{
+}
+
+pub struct Statement {
+    postgres: &'static str,
+    sqlite: &'static str,
+    values: Vec<Value>,
+}
+
+pub fn sql(text: &'static str) -> Statement {
+    Statement { postgres: text, sqlite: text, values: Vec::new() }
+}
+
+/// A statement that tests a column against a bound list of ids, which the dialects spell apart.
+macro_rules! sql_with_ids {
+    ($before:literal, in $ids:literal) => {
+        $crate::store::sql::Statement::per_dialect(
+            concat!($before, " = ANY(", $ids, ")"),
+            concat!($before, " IN (SELECT value FROM json_each(", $ids, "))"),
+        )
+    };
+}
+pub(super) use sql_with_ids;
+
+impl Statement {
+    pub fn per_dialect(postgres: &'static str, sqlite: &'static str) -> Self {
+        Self { postgres, sqlite, values: Vec::new() }
+    }
+
+    /// Gives the next of `$1`, `$2`… its value.
+    pub fn bind(mut self, value: impl Into<Value>) -> Self {
+        self.values.push(value.into());
+        self
+    }
+}
+
+pub enum Value {
+    Int(Option<i64>),
+    Text(Option<String>),
+    Bytes(Vec<u8>),
+    Bool(bool),
+    Ids(Vec<i64>),
+}
+
+macro_rules! values {
+    ($($type:ty => |$value:ident| $conversion:expr;)*) => {
+        $(impl From<$type> for Value {
+            fn from($value: $type) -> Self {
+                $conversion
+            }
+        })*
+    };
+}
+
+values! {
+    i64 => |int| Self::Int(Some(int));
+    u32 => |int| Self::Int(Some(int.into()));
+    Option<i64> => |int| Self::Int(int);
+    PlayerId => |id| id.0.into();
+    RunId => |id| id.0.into();
+    &str => |text| text.to_owned().into();
+    String => |text| Self::Text(Some(text));
+    Option<String> => |text| Self::Text(text);
+    Day => |day| day.to_string().into();
+    League => |league| league.name().into();
+    Vec<u8> => |bytes| Self::Bytes(bytes);
+    bool => |flag| Self::Bool(flag);
+    Vec<i64> => |ids| Self::Ids(ids);
+}
+
+macro_rules! arguments {
+    ($type:ty, $values:expr, $encode_ids:expr) => {{
+        let mut arguments = <$type>::default();
+        for value in $values {
+            match value {
+                Value::Int(int) => arguments.add(int),
+                Value::Text(text) => arguments.add(text),
+                Value::Bytes(bytes) => arguments.add(bytes),
+                Value::Bool(flag) => arguments.add(flag),
+                Value::Ids(ids) => arguments.add($encode_ids(ids)),
+            }
+            .map_err(sqlx::Error::Encode)?;
+        }
+        arguments
+    }};
+}
+
+pub enum Connection<'c> {
+    Postgres(&'c mut PgConnection),
+    Sqlite(&'c mut SqliteConnection),
+}
+
+impl Connection<'_> {
+    pub async fn all<T: Row>(&mut self, statement: Statement) -> Result<Vec<T>> {
+        Ok(match self {
+            Self::Postgres(connection) => {
+                let arguments = arguments!(PgArguments, statement.values, std::convert::identity);
+                sqlx::query_as_with(statement.postgres, arguments)
+                    .fetch_all(&mut **connection)
+                    .await?
+            }
+            Self::Sqlite(connection) => {
+                let as_json = |ids| serde_json::Value::from(ids).to_string();
+                let arguments = arguments!(SqliteArguments, statement.values, as_json);
+                sqlx::query_as_with(statement.sqlite, arguments)
+                    .fetch_all(&mut **connection)
+                    .await?
+            }
+        })
+    }
+
+    pub async fn optional<T: Row>(&mut self, statement: Statement) -> Result<Option<T>> {
+        Ok(self.all(statement).await?.pop())
+    }
+
+    pub async fn execute(&mut self, statement: Statement) -> Result<()> {
+        self.all::<()>(statement).await.map(drop)
+    }
+}
