@@ -1,0 +1,60 @@
+//! What a game implements to be drawn and touched.
+
+use parlor_shared::run::{Action, Diff, Run};
+
+use super::{Painter, Point, Rect};
+use crate::browser::Millis;
+
+/// Where and when a scene is asked to do something.
+#[derive(Debug, Clone, Copy)]
+pub struct Frame {
+    /// The whole canvas, in CSS pixels.
+    pub area: Rect,
+    /// For a player who prefers reduced motion, input and diffs are dated long ago, so that
+    /// every animation is over by the time it is painted.
+    pub now: Millis,
+}
+
+/// One pointer at a time, or the keyboard.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Input {
+    Press {
+        at: Point,
+        is_touch: bool,
+    },
+    Drag(Point),
+    Release(Point),
+    /// The browser took the pointer away.
+    Cancel,
+    /// The control at this index of [`Scene::controls`] was chosen without a pointer.
+    Activate(usize),
+}
+
+/// A transparent button over a part of the board, for keyboards and screen readers.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Control {
+    pub area: Rect,
+    pub label: String,
+    /// For the game's style sheet.
+    pub class: &'static str,
+    /// `None` for a control that cannot be picked up.
+    pub is_selected: Option<bool>,
+}
+
+/// A board on show. Its picture is a function of its state and the time, and its state is
+/// always the run's latest, so an animation never holds up the next move.
+pub trait Scene {
+    /// Takes the run as it now stands. `cause` is the diff that led there from the last one
+    /// shown; without it, the run was revealed further, rolled back or reopened.
+    fn show(&mut self, run: &Run, cause: Option<&Diff>, frame: Frame);
+
+    /// An action that the rules refuse may be returned too: the player is then told why.
+    fn input(&mut self, input: Input, frame: Frame) -> Option<Action>;
+
+    fn controls(&self, area: Rect) -> Vec<Control>;
+
+    fn paint(&self, painter: &Painter, frame: Frame);
+
+    /// Whether a later frame would differ. While it is false, nothing is drawn.
+    fn is_moving(&self, now: Millis) -> bool;
+}

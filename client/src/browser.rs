@@ -1,0 +1,92 @@
+//! What the client needs from the browser, with every optional feature detected.
+
+use gloo_timers::callback::Interval;
+use js_sys::{Reflect, futures::JsFuture};
+use leptos::prelude::*;
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{HtmlDocument, HtmlInputElement, Storage};
+
+/// Milliseconds on a clock that only runs forward, whatever the device's date says.
+pub type Millis = f64;
+
+pub fn now() -> Millis {
+    window().performance().map_or(0.0, |performance| performance.now())
+}
+
+/// Calls `tick` until the current component is gone.
+pub fn every(period_ms: u32, tick: impl FnMut() + 'static) {
+    StoredValue::new_local(Interval::new(period_ms, tick));
+}
+
+pub fn prefers_reduced_motion() -> bool {
+    let query = window().match_media("(prefers-reduced-motion: reduce)");
+    query.ok().flatten().is_some_and(|query| query.matches())
+}
+
+/// A named text that outlives a reload. Where storage is forbidden or full, it is forgotten.
+#[derive(Clone, Copy)]
+pub enum Memory {
+    OfTab(&'static str),
+    OfDevice(&'static str),
+}
+
+impl Memory {
+    pub fn get(self) -> Option<String> {
+        let (storage, key) = self.place()?;
+        storage.get_item(key).ok()?
+    }
+
+    /// Returns whether it was stored.
+    pub fn set(self, value: &str) -> bool {
+        self.place().is_some_and(|(storage, key)| storage.set_item(key, value).is_ok())
+    }
+
+    pub fn clear(self) {
+        if let Some((storage, key)) = self.place() {
+            _ = storage.remove_item(key);
+        }
+    }
+
+    fn place(self) -> Option<(Storage, &'static str)> {
+        match self {
+            Self::OfTab(key) => Some((window().session_storage().ok()??, key)),
+            Self::OfDevice(key) => Some((window().local_storage().ok()??, key)),
+        }
+    }
+}
+
+const RELOADED: Memory = Memory::OfTab("parlor.reloaded");
+
+/// Fetches the server's present client, unless that was tried and has not helped.
+pub fn reload_once() {
+    if RELOADED.get().is_none() && RELOADED.set("yes") {
+        _ = window().location().reload();
+    }
+}
+
+/// This client works with the server, so a later deploy may reload it again.
+pub fn allow_reload() {
+    RELOADED.clear();
+}
+
+/// Goes back if the page before is one of ours, and returns whether it did.
+pub fn go_back() -> bool {
+    let navigation = property(&window(), "navigation");
+    property(&navigation, "canGoBack").is_truthy()
+        && window().history().and_then(|history| history.back()).is_ok()
+}
+
+/// Copies a field's text, and leaves it selected for copying by hand if that fails.
+pub async fn copy(field: &HtmlInputElement) -> bool {
+    field.select();
+    let navigator = window().navigator();
+    // Plain http has no asynchronous clipboard.
+    if property(&navigator, "clipboard").is_undefined() {
+        return document().unchecked_into::<HtmlDocument>().exec_command("copy") == Ok(true);
+    }
+    JsFuture::from(navigator.clipboard().write_text(&field.value())).await.is_ok()
+}
+
+fn property(object: &JsValue, name: &str) -> JsValue {
+    Reflect::get(object, &name.into()).unwrap_or_default()
+}

@@ -1,0 +1,33 @@
+//! Paints cells and pieces.
+
+use parlor_shared::games::blocks::{Family, Piece};
+
+use super::layout::Pose;
+use crate::board::{Colour, Painter, Rect};
+
+pub fn tint(painter: &Painter, family: Family) -> Colour {
+    painter.colour(&format!("block-{}", family as u8))
+}
+
+/// The part of a cell that is painted, and its corner radius.
+pub fn face(cell: Rect) -> (Rect, f64) {
+    (cell.scaled(0.94), cell.width * 0.17)
+}
+
+pub fn flat(painter: &Painter, cell: Rect, colour: Colour) {
+    let (face, radius) = face(cell);
+    painter.fill(face, radius, colour);
+}
+
+pub fn raised(painter: &Painter, cell: Rect, colour: Colour) {
+    let ((face, radius), light) = (face(cell), painter.colour("light"));
+    painter.fill(face, radius, colour.towards(painter.colour("shade"), 0.3));
+    painter.fill(face.part(0.0, 0.0, 1.0, 0.88), radius, colour.towards(light, 0.25));
+    painter.fill(face.part(0.06, 0.09, 0.88, 0.79), radius * 0.8, colour);
+    painter.fill(face.part(0.16, 0.17, 0.3, 0.11), radius, light.faded(0.45));
+}
+
+pub fn piece(painter: &Painter, piece: Piece, pose: Pose) {
+    let colour = tint(painter, piece.family());
+    pose.tiles(piece).for_each(|cell| raised(painter, cell, colour));
+}

@@ -1,0 +1,126 @@
+//! Paints one cup.
+
+use parlor_shared::games::pour::Colour as Liquid;
+
+use super::liquid::Vessel;
+use crate::board::{Colour, Painter, Point, Rect};
+
+/// One for each colour, for those who cannot tell the colours apart.
+pub const SYMBOLS: [&str; 24] = [
+    "M0 4.6-4.2 0a2.6 2.6 0 0 1 4.2-3A2.6 2.6 0 0 1 4.2 0z",
+    "M0-5 3 0a3.4 3.4 0 1 1-6 0z",
+    "M0-5 1.5-1.7 5-1.4 2.4 1 3.1 4.5 0 2.7-3.1 4.5-2.4 1-5-1.4-1.5-1.7z",
+    "M0-4.5 4.7 4h-9.4z",
+    "M0-5 4.2 0 0 5-4.2 0z",
+    "M0-4a4 4 0 1 0 .01 0z",
+    "M-3.6-3.6h7.2v7.2h-7.2z",
+    "M-1.4-4.5h2.8v3.1h3.1v2.8H1.4v3.1h-2.8V1.4h-3.1v-2.8h3.1z",
+    "M1.8-5-3.8 1h3.2l-1.2 4 5.6-6H.6z",
+    "M1-4.5A4.5 4.5 0 1 0 4.3 2 4 4 0 0 1 1-4.5z",
+    "M0-4.5a4.5 4.5 0 1 0 .01 0zM0-2.4a2.4 2.4 0 1 1-.01 0z",
+    "M-4.5-3.5h9v2.5h-9zM-4.5 1h9v2.5h-9z",
+    "M-2.5-4.4 0-2l2.5-2.4 1.9 1.9L2 0l2.4 2.5-1.9 1.9L0 2l-2.5 2.4-1.9-1.9L-2 0l-2.4-2.5z",
+    "M-4-4.5h8L.8 0 4 4.5h-8L-.8 0z",
+    "M0 4.5 4.7-4h-9.4z",
+    "M-4 4-4.8-3-2 0 0-4.5 2 0l2.8-3L4 4z",
+    "M-4.7 2.5a4.7 4.7 0 0 1 9.4 0z",
+    "M-4.2-4.2h8.4v8.4h-8.4zM-2.2-2.2v4.4h4.4v-4.4z",
+    "M0-5 4.5 0H1.5v4.5h-3V0h-3z",
+    "M-3.5-4.5H-1v9h-2.5zM1-4.5h2.5v9H1z",
+    "M-4.5-4h3.5l4.5 4L-1 4h-3.5L0 0z",
+    "M-4.5-4h9v2.6H1.4v6h-2.8v-6h-3.1z",
+    "M-4.5-4.5H0v9h4.5V0h-9z",
+    "M2-4.5h3L-2 4.5h-3z",
+];
+
+/// Boards with more colours than there are symbols use them again.
+pub fn shade_number(liquid: Liquid) -> usize {
+    usize::from(liquid) % SYMBOLS.len()
+}
+
+pub fn tint(painter: &Painter, liquid: Liquid) -> Colour {
+    painter.colour(&format!("liquid-{}", shade_number(liquid)))
+}
+
+/// A cup as it is in one frame.
+pub struct Glass {
+    pub vessel: Vessel,
+    pub mouth: Point,
+    /// Clockwise, about the mouth.
+    pub tilt: f64,
+    /// Bottom first.
+    pub units: Vec<Liquid>,
+    /// How many of the units are in the cup, which is not a whole number during a pour.
+    pub filled: f64,
+    /// A light around the cup, and how strong it is.
+    pub halo: Option<(Colour, f64)>,
+}
+
+impl Glass {
+    pub fn paint(&self, painter: &Painter) {
+        let Vessel { width, .. } = self.vessel;
+        let (outline, glass) = (self.vessel.outline(self.tilt), painter.colour("glass"));
+        painter.moved(self.mouth, 0.0, &|| {
+            if let Some((colour, strength)) = self.halo {
+                let ring = || painter.line(&outline, width * 0.14, colour.faded(strength));
+                painter.glowing(width * 0.55, colour, &ring);
+            }
+            painter.fill_shape(&outline, painter.colour("well").towards(glass, 0.12).faded(0.75));
+            painter.clipped(&outline, &|| {
+                self.paint_liquid(painter);
+                painter.moved(Point::default(), self.tilt, &|| self.paint_sheen(painter));
+            });
+            painter.line(&outline, (width * 0.055).max(1.5), glass.faded(0.8));
+            let rim = Rect::around(Point::default(), width * 1.2, width * 0.15);
+            painter.moved(Point::default(), self.tilt, &|| painter.fill(rim, width * 0.08, glass));
+        });
+    }
+
+    fn paint_liquid(&self, painter: &Painter) {
+        let Vessel { width, height, unit_height } = self.vessel;
+        let layers = || self.units.iter().take(self.filled.ceil() as usize).enumerate();
+        let band = |top, depth| Rect::new(-height * 1.5, top, height * 3.0, depth);
+        // Each layer is painted down to the bottom and covered by the next, which leaves no seams.
+        for (index, &liquid) in layers().rev() {
+            let top = self.vessel.level(self.filled.min(index as f64 + 1.0), self.tilt);
+            let colour = tint(painter, liquid);
+            painter.fill(band(top, height * 2.0), 0.0, colour);
+            if index as f64 + 1.0 >= self.filled {
+                painter.fill(
+                    band(top, width * 0.09),
+                    0.0,
+                    colour.towards(painter.colour("light"), 0.4),
+                );
+            }
+        }
+        let upright = 1.0 - self.tilt.abs() * 4.0;
+        for (index, &liquid) in layers().filter(|_| upright > 0.0) {
+            let shown = (self.filled - index as f64 - 0.75).min(0.25) * 4.0;
+            let centre = Point::new(0.0, height - (index as f64 + 0.48) * unit_height);
+            let (ink, opacity) =
+                if tint(painter, liquid).is_light() { ("shade", 0.5) } else { ("light", 0.8) };
+            let ink = painter.colour(ink).faded(opacity * upright * shown);
+            painter.glyph(
+                SYMBOLS[shade_number(liquid)],
+                centre.turned(self.tilt),
+                width * 0.36,
+                ink,
+            );
+        }
+    }
+
+    fn paint_sheen(&self, painter: &Painter) {
+        let Vessel { width, height, .. } = self.vessel;
+        let (light, shade) = (painter.colour("light"), painter.colour("shade"));
+        let body = Rect::new(-width / 2.0, 0.0, width, height);
+        let stops = [
+            (0.0, light.faded(0.22)),
+            (0.35, light.faded(0.0)),
+            (0.65, shade.faded(0.0)),
+            (1.0, shade.faded(0.28)),
+        ];
+        painter.fill_across(body, &stops);
+        let streak = Rect::new(-width * 0.38, width * 0.25, width * 0.09, height - width * 0.7);
+        painter.fill(streak, width * 0.05, light.faded(0.4));
+    }
+}

@@ -1,0 +1,92 @@
+//! Where the cups stand.
+
+use super::liquid::Vessel;
+use crate::board::{Point, Rect};
+
+const SMALLEST_TARGET: f64 = 44.0;
+const WIDEST_CUP: f64 = 68.0;
+// In cup widths.
+const ROOM_ABOVE_ROW: f64 = 0.8;
+const ROOM_TO_POUR: f64 = 0.7;
+const NARROWEST_PITCH: f64 = 1.3;
+const WIDEST_PITCH: f64 = 1.75;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Layout {
+    pub vessel: Vessel,
+    area: Rect,
+    cups: usize,
+    columns: usize,
+    /// From one cup's middle to the next one's.
+    pitch: Point,
+}
+
+impl Layout {
+    /// The largest cups that leave every target wide enough for a finger.
+    pub fn new(area: Rect, cups: usize, capacity: u8) -> Self {
+        let with_rows = |rows: usize| {
+            let columns = cups.div_ceil(rows).max(1);
+            let row_height = Vessel::new(1.0, capacity).height + ROOM_ABOVE_ROW;
+            let share = area.width / columns as f64;
+            let fits_down = area.height / (rows as f64 * row_height + ROOM_TO_POUR);
+            let width = (share / NARROWEST_PITCH).min(fits_down).min(WIDEST_CUP);
+            let across = share.min((width * WIDEST_PITCH).max(SMALLEST_TARGET));
+            let pitch = Point::new(across, width * row_height);
+            Self { vessel: Vessel::new(width, capacity), area, cups, columns, pitch }
+        };
+        let merit = |layout: &Self| (layout.pitch.x >= SMALLEST_TARGET, layout.vessel.width);
+        let better = |best, other| if merit(&other) > merit(&best) { other } else { best };
+        (2..=4).map(with_rows).fold(with_rows(1), better)
+    }
+
+    /// Everything that counts as a tap on the cup.
+    pub fn target(&self, cup: usize) -> Rect {
+        let (row, column) = (cup / self.columns, cup % self.columns);
+        let in_row = self.cups.saturating_sub(row * self.columns).min(self.columns);
+        let rows = self.cups.div_ceil(self.columns);
+        let centre = self.area.centre();
+        let x = centre.x + (column as f64 - in_row as f64 / 2.0) * self.pitch.x;
+        let y = centre.y + (row as f64 - rows as f64 / 2.0) * self.pitch.y;
+        Rect::new(x, y + self.vessel.width * ROOM_TO_POUR * 0.4, self.pitch.x, self.pitch.y)
+    }
+
+    /// The middle of a standing cup's opening.
+    pub fn mouth(&self, cup: usize) -> Point {
+        let target = self.target(cup);
+        Point::new(target.centre().x, target.y + self.vessel.width * (ROOM_ABOVE_ROW - 0.1))
+    }
+
+    pub fn cup_at(&self, point: Point) -> Option<usize> {
+        (0..self.cups).find(|&cup| self.target(cup).contains(point))
+    }
+
+    /// 1 if a cup tips clockwise to pour, else −1. Its body stays on its own side of the target,
+    /// unless that would hang it off the screen.
+    pub fn lean(&self, from: usize, to: usize) -> f64 {
+        let (from, to) = (self.mouth(from).x, self.mouth(to).x);
+        let reach = self.vessel.height * 0.6;
+        let (fits_left, fits_right) = (to > reach, self.area.width - to > reach);
+        if fits_left && (from <= to || !fits_right) { 1.0 } else { -1.0 }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_board_fits_a_small_phone_with_targets_for_fingers() {
+        let area = Rect::new(0.0, 0.0, 352.0, 400.0);
+        for (cups, capacity) in (2..=24).flat_map(|cups| (2..=8).map(move |units| (cups, units))) {
+            let layout = Layout::new(area, cups, capacity);
+            for cup in 0..cups {
+                let target = layout.target(cup);
+                assert!(target.width.min(target.height) >= SMALLEST_TARGET, "{layout:?}");
+                let far_corner = target.part(1.0, 1.0, 0.0, 0.0).corner();
+                let screen = area.inset(-0.01);
+                assert!(screen.contains(target.corner()) && screen.contains(far_corner));
+                assert_eq!(layout.cup_at(layout.mouth(cup)), Some(cup));
+            }
+        }
+    }
+}

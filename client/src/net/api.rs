@@ -1,0 +1,63 @@
+//! Calls to `/api/v1`. A failure is a code, for which the catalogue has words.
+
+use gloo_net::http::{Request, RequestBuilder};
+use parlor_shared::protocol::{
+    ErrorCode, Me, RunId,
+    api::{Dailies, ErrorBody, Leaderboard, Record, Rename, RunPage},
+};
+use serde::de::DeserializeOwned;
+use web_sys::AbortSignal;
+
+use super::BoardId;
+
+pub type Reply<T> = Result<T, ErrorCode>;
+
+const PAGE_LENGTH: u32 = 20;
+const TIMEOUT_MS: u32 = 15_000;
+
+/// Makes a guest unless this browser is one already.
+pub async fn open_session() -> Reply<Me> {
+    read(send(Request::post("/api/v1/session"), None).await?)
+}
+
+pub async fn rename(name: String) -> Reply<Me> {
+    read(send(Request::patch("/api/v1/me"), serde_json::to_string(&Rename { name }).ok()).await?)
+}
+
+pub async fn dailies() -> Reply<Dailies> {
+    read(get("dailies").await?)
+}
+
+pub async fn record(game: &str) -> Reply<Record> {
+    read(get(&format!("me/games/{game}")).await?)
+}
+
+pub async fn finished_runs(before: Option<RunId>) -> Reply<RunPage> {
+    let before = before.map(|run| format!("&before={run}")).unwrap_or_default();
+    read(get(&format!("me/runs?limit={PAGE_LENGTH}{before}")).await?)
+}
+
+pub async fn leaderboard(BoardId { game, board }: BoardId, offset: u64) -> Reply<Leaderboard> {
+    read(get(&format!("leaderboards/{game}/{board}?offset={offset}&limit={PAGE_LENGTH}")).await?)
+}
+
+async fn get(path: &str) -> Reply<String> {
+    send(Request::get(&format!("/api/v1/{path}")), None).await
+}
+
+async fn send(request: RequestBuilder, json: Option<String>) -> Reply<String> {
+    let request = request.abort_signal(Some(&AbortSignal::timeout_with_u32(TIMEOUT_MS)));
+    let request = match json {
+        Some(json) => request.header("Content-Type", "application/json").body(json),
+        None => request.build(),
+    };
+    let unreachable = |_| ErrorCode::Unavailable;
+    let response = request.map_err(unreachable)?.send().await.map_err(unreachable)?;
+    let body = response.text().await.map_err(unreachable)?;
+    if response.ok() { Ok(body) } else { Err(read::<ErrorBody>(body)?.error.code) }
+}
+
+fn read<T: DeserializeOwned>(body: String) -> Reply<T> {
+    // Whatever is not ours comes from a proxy that cannot reach the server.
+    serde_json::from_str(&body).map_err(|_| ErrorCode::Unavailable)
+}

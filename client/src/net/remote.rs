@@ -1,0 +1,62 @@
+//! An answer of the HTTP API that a screen shows.
+
+use leptos::{prelude::*, task::spawn_local};
+
+use super::{Link, api::Reply};
+
+/// It is fetched again whenever the connection returns, and keeps its last value meanwhile.
+pub struct Remote<T> {
+    reply: RwSignal<Option<Reply<T>>>,
+    refetch: Trigger,
+}
+
+impl<T> Clone for Remote<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Remote<T> {}
+
+impl<T: Clone + Send + Sync + 'static> Remote<T> {
+    /// Signals that `fetch` reads before it returns its future are tracked.
+    pub fn new<F: Future<Output = Reply<T>> + 'static>(fetch: impl Fn() -> F + 'static) -> Self {
+        let link = Link::get();
+        let remote = Self { reply: RwSignal::new(None), refetch: Trigger::new() };
+        let latest = StoredValue::new(0_u32);
+        Effect::new(move || {
+            remote.refetch.track();
+            if link.welcomes() == 0 {
+                return;
+            }
+            latest.update_value(|latest| *latest += 1);
+            let (number, answer) = (latest.get_value(), fetch());
+            spawn_local(async move {
+                let reply = answer.await;
+                if latest.try_get_value() == Some(number) {
+                    remote.take(reply);
+                }
+            });
+        });
+        remote
+    }
+
+    /// `None` until the first answer.
+    pub fn reply(self) -> Option<Reply<T>> {
+        self.reply.get()
+    }
+
+    pub fn value(self) -> Option<T> {
+        self.reply()?.ok()
+    }
+
+    pub fn refetch(self) {
+        self.refetch.notify();
+    }
+
+    fn take(self, reply: Reply<T>) {
+        if reply.is_ok() || untrack(|| self.value().is_none()) {
+            self.reply.set(Some(reply));
+        }
+    }
+}

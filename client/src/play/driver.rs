@@ -1,0 +1,231 @@
+//! The player's side of one run, from the first request to the result. It has no I/O and no
+//! clock: it is told what happened, and leaves [`Step`]s for its owner to take.
+
+use parlor_shared::{
+    game::Catalog,
+    protocol::{
+        Answer, ClientMessage, ErrorCode, Event, Lane, Request, RunInfo, RunKind, RunResult,
+        ServerMessage, Snapshot,
+    },
+    replica::{Confirmation, OutOfStep, Replica, Tail},
+    run::{Action, Diff, Refusal, Run},
+};
+
+use crate::address::Intent;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Phase {
+    #[default]
+    Opening,
+    Countdown,
+    Playing,
+    /// Another tab or device has the run.
+    Superseded,
+    Failed(ErrorCode),
+}
+
+/// What the screen shows around the board.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Situation {
+    pub phase: Phase,
+    pub info: Option<RunInfo>,
+    pub lanes: Vec<Lane>,
+    pub result: Option<RunResult>,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Step {
+    Send(ClientMessage),
+    /// Draw [`Driver::run`], moving there by this diff if there is one.
+    Show(Option<Diff>),
+    Explain(Refusal),
+}
+
+pub struct Driver {
+    catalog: Catalog,
+    intent: Intent,
+    situation: Situation,
+    replica: Option<Replica>,
+    /// The tab's tail from before this driver, which may be another run's.
+    kept: Option<Tail>,
+    /// Whether this socket has had the run's snapshot, and so takes its actions.
+    is_attached: bool,
+    steps: Vec<Step>,
+}
+
+impl Driver {
+    pub fn new(catalog: Catalog, intent: Intent, kept: Option<Tail>) -> Self {
+        let situation = Situation::default();
+        Self { catalog, intent, situation, replica: None, kept, is_attached: false, steps: vec![] }
+    }
+
+    pub fn situation(&self) -> &Situation {
+        &self.situation
+    }
+
+    pub fn run(&self) -> Option<&Run> {
+        self.replica.as_ref().map(Replica::predicted)
+    }
+
+    pub fn tail(&self) -> Option<&Tail> {
+        self.replica.as_ref().map(Replica::tail)
+    }
+
+    pub fn take_steps(&mut self) -> Vec<Step> {
+        std::mem::take(&mut self.steps)
+    }
+
+    /// Asks for the run, on a new socket or after falling out of step.
+    pub fn open(&mut self) {
+        self.is_attached = false;
+        if self.situation.phase == Phase::Superseded {
+            return;
+        }
+        let rules_version = |game| self.catalog.find(game).map(|game| game.rules_version());
+        let request = match &self.intent {
+            Intent::Resume(run) => match self.tail().or(self.kept.as_ref()) {
+                Some(tail) if tail.run == *run => tail.resume(),
+                _ => Request::Resume { run: *run, epoch: None },
+            },
+            Intent::Race { game } => {
+                Request::Race { game: game.clone(), rules_version: rules_version(game) }
+            }
+            Intent::Start { game, mode } => Request::Start {
+                game: game.clone(),
+                mode: mode.clone(),
+                day: None,
+                setup: None,
+                rules_version: rules_version(game),
+            },
+        };
+        self.steps.push(Step::Send(request.into()));
+    }
+
+    /// Tries again after a failure, or takes the run back from wherever play went.
+    pub fn insist(&mut self) {
+        if self.situation.phase == Phase::Superseded {
+            (self.replica, self.kept) = (None, None);
+        }
+        self.situation.phase = Phase::Opening;
+        self.open();
+    }
+
+    pub fn act(&mut self, action: &Action, time_ms: u64) {
+        let Some(replica) = &mut self.replica else { return };
+        if self.situation.phase != Phase::Playing {
+            return;
+        }
+        match replica.act(action, time_ms) {
+            Ok((diff, message)) => {
+                self.steps.extend(self.is_attached.then_some(Step::Send(message)));
+                self.steps.push(Step::Show(Some(diff)));
+            }
+            Err(refusal) => self.steps.push(Step::Explain(refusal)),
+        }
+    }
+
+    pub fn hear(&mut self, message: &ServerMessage) {
+        match message {
+            ServerMessage::Answer(answer) if self.is_attached => self.confirm(answer),
+            ServerMessage::Event(event) => self.hear_event(event),
+            _ => {}
+        }
+    }
+
+    fn hear_event(&mut self, event: &Event) {
+        let is_this = |run| self.intent == Intent::Resume(run);
+        match event {
+            Event::Countdown { run, .. } if self.asked_for(run) => {
+                self.enter(run, Phase::Countdown);
+            }
+            Event::Snapshot(snapshot) if self.asked_for(&snapshot.run) => self.attach(snapshot),
+            Event::Lanes { lanes } if self.situation.info.is_some() => {
+                self.situation.lanes.clone_from(lanes);
+            }
+            Event::Finished { run, result } if is_this(*run) => {
+                self.situation.result = Some(result.clone());
+            }
+            Event::Superseded { run } if is_this(*run) => self.give_way(),
+            Event::Refused { seq, reason } if self.is_attached => self.roll_back(*seq, reason),
+            Event::Pong { saved: Some(saved), .. } if self.is_attached => {
+                self.replica.iter_mut().for_each(|replica| replica.mark_saved(*saved));
+            }
+            Event::Error { request, error }
+                if matches!(&**request, "start" | "race" | "resume") =>
+            {
+                self.situation.phase = Phase::Failed(error.code);
+            }
+            _ => {}
+        }
+    }
+
+    /// Messages about the run before this one may still be on their way.
+    fn asked_for(&self, run: &RunInfo) -> bool {
+        match &self.intent {
+            Intent::Resume(id) => run.id == *id,
+            Intent::Race { game } => run.game == *game && is_race(run),
+            Intent::Start { game, .. } => run.game == *game && !is_race(run),
+        }
+    }
+
+    fn enter(&mut self, run: &RunInfo, phase: Phase) {
+        self.intent = Intent::Resume(run.id);
+        self.situation.info = Some(run.clone());
+        self.situation.phase = phase;
+    }
+
+    fn attach(&mut self, snapshot: &Snapshot) {
+        // `start` and `race` name no epoch, so only the next one shows that nobody played since.
+        let named_epoch = matches!(self.intent, Intent::Resume(_));
+        let kept = self.kept.take().filter(|tail| named_epoch || tail.epoch + 1 == snapshot.epoch);
+        let tail = self.tail().cloned().or(kept);
+        let game = self.catalog.find(&snapshot.run.game);
+        let can_predict =
+            game.is_some_and(|game| game.rules_version() == snapshot.run.rules_version);
+        match Replica::open(self.catalog, snapshot, tail) {
+            Ok(replica) if can_predict || snapshot.result.is_some() => {
+                self.enter(&snapshot.run, Phase::Playing);
+                self.situation.result.clone_from(&snapshot.result);
+                self.steps.extend(replica.unanswered().map(Step::Send));
+                self.steps.push(Step::Show(None));
+                self.replica = Some(replica);
+                self.is_attached = true;
+            }
+            _ => self.enter(&snapshot.run, Phase::Failed(ErrorCode::RulesChanged)),
+        }
+    }
+
+    fn confirm(&mut self, answer: &Answer) {
+        match self.replica.as_mut().map(|replica| replica.confirm(answer)) {
+            // Even an answer as predicted may add a hint or the next tray.
+            Some(Ok(Confirmation::AsPredicted | Confirmation::Corrected)) => {
+                self.steps.push(Step::Show(None));
+            }
+            Some(Err(OutOfStep)) => self.open(),
+            None => {}
+        }
+    }
+
+    fn roll_back(&mut self, seq: u32, reason: &Refusal) {
+        let replica = self.replica.as_mut().filter(|_| *reason != Refusal::Repeated);
+        if replica.is_some_and(|replica| replica.refuse(seq)) {
+            self.steps.extend([Step::Show(None), Step::Explain(reason.clone())]);
+        }
+    }
+
+    fn give_way(&mut self) {
+        let was_just_loaded = self.situation.info.is_none() && self.kept.is_some();
+        if self.situation.result.is_none() {
+            self.situation.phase = Phase::Superseded;
+        }
+        self.is_attached = false;
+        if was_just_loaded {
+            self.insist();
+        }
+    }
+}
+
+/// Whether the run is in a heat.
+pub fn is_race(run: &RunInfo) -> bool {
+    matches!(run.kind, RunKind::Daily | RunKind::Race)
+}

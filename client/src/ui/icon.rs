@@ -1,0 +1,69 @@
+//! Drawn icons, on a 24 × 24 grid.
+
+use leptos::prelude::*;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Icon {
+    Alert,
+    Back,
+    Check,
+    Clock,
+    Copy,
+    Crown,
+    Devices,
+    Extra,
+    Eye,
+    Flag,
+    Forward,
+    Hint,
+    Home,
+    Pause,
+    Pencil,
+    Play,
+    Race,
+    Restart,
+    Star,
+    Trophy,
+    Undo,
+}
+
+impl Icon {
+    /// Icons are decoration: whatever holds one carries the label.
+    pub fn view(self) -> AnyView {
+        let is_solid = matches!(self, Self::Crown | Self::Play | Self::Race | Self::Star);
+        view! {
+            <svg class=if is_solid { "icon solid" } else { "icon" } viewBox="0 0 24 24" aria-hidden="true">
+                <path d=self.path() />
+            </svg>
+        }
+        .into_any()
+    }
+
+    fn path(self) -> &'static str {
+        match self {
+            Self::Alert => "M12 3.5 2.5 20h19zM12 10v4M12 17v.1",
+            Self::Back => "M14.5 5 7.5 12l7 7",
+            Self::Check => "m5 12.5 5 5 9-10.5",
+            Self::Clock => "M12 3a9 9 0 1 0 .01 0zM12 7.5V12l3 2.5",
+            Self::Copy => "M9 9h11v11H9zM5 15H4V4h11v1",
+            Self::Crown => "M5 18.5 3.5 8l5 4L12 5.5l3.5 6.5 5-4L19 18.5z",
+            Self::Devices => "M10 16H3V5h16v1M6 20h4M14 10h7v10h-7z",
+            Self::Extra => "M4 4v13a4 4 0 0 0 8 0V4M2.5 4h11M19 8v7M15.5 11.5h7",
+            Self::Eye => "M2 12Q6 5.5 12 5.5T22 12q-4 6.5-10 6.5T2 12zM12 9.5a2.5 2.5 0 1 0 .01 0z",
+            Self::Flag => "M6 21V4h13l-3 4.5 3 4.5H6",
+            Self::Forward => "m9.5 5 7 7-7 7",
+            Self::Hint => "M9 17c0-3-3.5-4-3.5-8a6.5 6.2 0 0 1 13 0c0 4-3.5 5-3.5 8zM10 21h4",
+            Self::Home => "M3 11.5 12 4l9 7.5M6 10v10h12V10",
+            Self::Pause => "M8.5 5v14M15.5 5v14",
+            Self::Pencil => "m4 20 1-5L16 4l4 4L9 19zM13.5 6.5l4 4",
+            Self::Play => "M8 5v14l11-7z",
+            Self::Race => "M13.5 3 6 13.5h5.5L10.5 21 18 10.5h-5.5z",
+            Self::Restart => "M19.5 14A7.7 7.7 0 1 1 18.5 8M19.5 3.5v5h-5",
+            Self::Star => "m12 3 2.8 5.8 6.2.9-4.5 4.4 1.1 6.3-5.6-3-5.6 3 1.1-6.3L3 9.7l6.2-.9z",
+            Self::Trophy => {
+                "M7 4h10v6a5 5 0 0 1-10 0zM7 6H3q0 5 4 5.5M17 6h4q0 5-4 5.5M12 15v5M8 20h8"
+            }
+            Self::Undo => "M8.5 4.5 4 9l4.5 4.5M4 9h10.5a5.2 5.2 0 0 1 0 10.5H10",
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! One way to play, on a game's front screen.
+
+use leptos::prelude::*;
+use parlor_shared::{protocol::api::Record, run::Outcome};
+
+use super::Icon;
+use crate::{address, text::t};
+
+#[component]
+pub fn ModeCard(
+    game: &'static str,
+    mode: &'static str,
+    title: String,
+    detail: String,
+    record: Signal<Option<Record>>,
+    /// Shows the player's best in this mode.
+    best: fn(Option<Outcome>) -> AnyView,
+) -> impl IntoView {
+    let best = move || {
+        let record = record.get()?;
+        Some(best(record.bests.iter().find(|best| best.mode == mode).map(|best| best.outcome)))
+    };
+    let is_open = move || record.get().is_some_and(|r| r.open.iter().any(|run| run.mode == mode));
+    view! {
+        <a class="button tile" href=address::start(game, mode)>
+            <span class="tile-text">
+                <strong>{title}</strong>
+                <small>{move || if is_open() { t!("mode.continue") } else { detail.clone() }}</small>
+            </span>
+            {best}
+            <span class="tile-go">{Icon::Play.view()}</span>
+        </a>
+    }
+    .into_any()
+}
