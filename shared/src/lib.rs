@@ -11,3 +11,4 @@ pub mod games;
 pub mod protocol;
 pub mod replica;
 pub mod run;
+pub mod text;
