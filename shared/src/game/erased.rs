@@ -59,7 +59,7 @@ impl Clone for Box<dyn AnyBoard> {
     }
 }
 
-impl PartialEq for dyn AnyBoard {
+impl PartialEq for dyn AnyBoard + '_ {
     fn eq(&self, other: &Self) -> bool {
         self.equals(other)
     }

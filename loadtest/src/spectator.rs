@@ -1,0 +1,141 @@
+//! A bot that watches one player, and must end on that player's board.
+
+use std::sync::Arc;
+
+use parlor_shared::{
+    games::CATALOG,
+    protocol::{ErrorCode, Event, Request, RunId, Seen, ServerMessage, View, Watched},
+    run::Run,
+};
+use tokio::{sync::watch, time::timeout};
+
+use crate::{Joining, PATIENCE, Test, link::Link, player::LastRun};
+
+enum Picture {
+    Board(Box<Run>),
+    /// The player is in the daily, which the spectator has not played.
+    Progress {
+        progress: u64,
+        moves: u32,
+    },
+}
+
+pub struct Spectator {
+    test: Arc<Test>,
+    link: Link,
+    code: String,
+    seen: Option<(RunId, Picture)>,
+    /// Whether `seen` came over this socket.
+    is_watching: bool,
+}
+
+impl Spectator {
+    pub fn new(test: Arc<Test>, link: Link, code: String) -> Self {
+        Self { test, link, code, seen: None, is_watching: false }
+    }
+
+    pub async fn watch(mut self, joining: Joining, mut last_run: watch::Receiver<LastRun>) {
+        if timeout(
+            self.test.plan.joining_patience(),
+            self.listen_until(|spectator| spectator.is_watching),
+        )
+        .await
+        .is_err()
+        {
+            return self.link.give_up("a spectator could not join");
+        }
+        drop(joining);
+        tokio::select! {
+            () = self.listen_until(|_| false) => {}
+            _ = last_run.changed() => {}
+        }
+        // A player who never finished has counted that already.
+        let Some((id, run)) = last_run.borrow().clone() else { return };
+        if timeout(PATIENCE, self.listen_until(|spectator| spectator.shows(id, &run)))
+            .await
+            .is_err()
+        {
+            self.test.scoreboard.mismatch("a spectator did not end on the player's board");
+        }
+    }
+
+    fn shows(&self, id: RunId, run: &Run) -> bool {
+        match &self.seen {
+            Some((seen, _)) if *seen != id => false,
+            Some((_, Picture::Board(seen))) => **seen == *run,
+            Some((_, Picture::Progress { progress, moves })) => {
+                (*progress, *moves) == (run.board().progress(), run.tally().moves)
+            }
+            None => false,
+        }
+    }
+
+    async fn listen_until(&mut self, is_done: impl Fn(&Self) -> bool) {
+        while !is_done(self) {
+            if !self.link.is_connected() {
+                self.is_watching = false;
+                self.link.connect().await;
+                self.link
+                    .send(Request::Watch { code: self.code.clone(), give_up_rank: false })
+                    .await;
+            }
+            if let Some(message) = self.link.receive().await
+                && let Err(problem) = self.hear(message)
+            {
+                self.test.scoreboard.mismatch(problem);
+                self.link.disconnect();
+            }
+        }
+    }
+
+    fn hear(&mut self, message: ServerMessage) -> Result<(), &'static str> {
+        match (message, &mut self.seen) {
+            (
+                ServerMessage::Seen(Seen { seq, time_ms, diff, .. }),
+                Some((_, Picture::Board(run))),
+            ) => {
+                if seq != run.seq() + 1 || run.apply(&diff, time_ms).is_err() {
+                    return Err("a watched diff was out of order or did not fit the board");
+                }
+                self.test.scoreboard.count(|counts| counts.moves_watched += 1);
+            }
+            (ServerMessage::Seen(_) | ServerMessage::Answer(_), _) => {
+                return Err("a spectator got a diff for a board that it does not have");
+            }
+            (ServerMessage::Event(event), seen) => match (*event, seen) {
+                (Event::Watching(watched), _) => return self.look_at(watched),
+                (Event::Progress { progress, moves, .. }, Some((_, picture))) => {
+                    *picture = Picture::Progress { progress, moves };
+                    self.test.scoreboard.count(|counts| counts.moves_watched += 1);
+                }
+                (Event::Error { error, .. }, _) => {
+                    if error.code != ErrorCode::Unavailable {
+                        self.test.scoreboard.error(format!("watch failed: {error}"));
+                    }
+                    self.link.disconnect();
+                }
+                _ => {}
+            },
+        }
+        Ok(())
+    }
+
+    fn look_at(&mut self, watched: Watched) -> Result<(), &'static str> {
+        let before = self.seen.take().filter(|_| self.is_watching);
+        self.is_watching = true;
+        let Some(info) = watched.run else { return Ok(()) };
+        let picture = match watched.view {
+            View::Board { state } => {
+                let run = CATALOG.find(&info.game).and_then(|game| Run::restore(game, &state).ok());
+                Picture::Board(Box::new(run.ok_or("a watched board could not be read")?))
+            }
+            View::Progress { progress, moves } => Picture::Progress { progress, moves },
+            View::Nothing => return Ok(()),
+        };
+        // A fresh snapshot must not paper over a board that the diffs had led astray.
+        let has_strayed = matches!((&before, &picture), (Some((id, Picture::Board(old))), Picture::Board(new))
+            if *id == info.id && old.seq() == new.seq() && old.board() != new.board());
+        self.seen = Some((info.id, picture));
+        if has_strayed { Err("a watched board had strayed from the player's") } else { Ok(()) }
+    }
+}
