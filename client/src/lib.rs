@@ -1,7 +1,7 @@
 //! Parlor's browser client: Leptos for screens and text, a canvas for boards.
 //!
 //! Each module uses only those before it: `browser`, `text`, `address`, `net`, `board`, `ui`,
-//! `games`, `play`, `screens`. The one exception is that `text` collects each game's messages.
+//! `games`, `play`, `screens`. The exception is that `text` collects each game's messages.
 
 mod address;
 mod board;

@@ -50,13 +50,24 @@ pub struct Driver {
     kept: Option<Tail>,
     /// Whether this socket has had the run's snapshot, and so takes its actions.
     is_attached: bool,
+    /// The server could not open the run, for a reason that passes.
+    should_retry: bool,
     steps: Vec<Step>,
 }
 
 impl Driver {
     pub fn new(catalog: Catalog, intent: Intent, kept: Option<Tail>) -> Self {
         let situation = Situation::default();
-        Self { catalog, intent, situation, replica: None, kept, is_attached: false, steps: vec![] }
+        Self {
+            catalog,
+            intent,
+            situation,
+            replica: None,
+            kept,
+            is_attached: false,
+            should_retry: false,
+            steps: vec![],
+        }
     }
 
     pub fn situation(&self) -> &Situation {
@@ -77,7 +88,7 @@ impl Driver {
 
     /// Asks for the run, on a new socket or after falling out of step.
     pub fn open(&mut self) {
-        self.is_attached = false;
+        (self.is_attached, self.should_retry) = (false, false);
         if self.situation.phase == Phase::Superseded {
             return;
         }
@@ -99,6 +110,13 @@ impl Driver {
             },
         };
         self.steps.push(Step::Send(request.into()));
+    }
+
+    /// Call it every few seconds.
+    pub fn retry(&mut self) {
+        if self.should_retry {
+            self.open();
+        }
     }
 
     /// Tries again after a failure, or takes the run back from wherever play went.
@@ -153,7 +171,7 @@ impl Driver {
             Event::Error { request, error }
                 if matches!(&**request, "start" | "race" | "resume") =>
             {
-                self.situation.phase = Phase::Failed(error.code);
+                self.fail(error.code);
             }
             _ => {}
         }
@@ -210,6 +228,14 @@ impl Driver {
         let replica = self.replica.as_mut().filter(|_| *reason != Refusal::Repeated);
         if replica.is_some_and(|replica| replica.refuse(seq)) {
             self.steps.extend([Step::Show(None), Step::Explain(reason.clone())]);
+        }
+    }
+
+    /// A board that is already here stays playable through a passing failure.
+    fn fail(&mut self, code: ErrorCode) {
+        self.should_retry = matches!(code, ErrorCode::Unavailable | ErrorCode::TooFast);
+        if !self.should_retry || self.replica.is_none() {
+            self.situation.phase = Phase::Failed(code);
         }
     }
 

@@ -5,8 +5,8 @@ use parlor_shared::{
     game::Order,
     games::CATALOG,
     protocol::{
-        Answer, ClientMessage, ErrorCode, Event, Request, RunId, RunInfo, RunKind, ServerMessage,
-        Snapshot,
+        Answer, ClientMessage, ErrorCode, Event, Problem, Request, RunId, RunInfo, RunKind,
+        ServerMessage, Snapshot,
     },
     run::{Action, Referee, Refusal},
 };
@@ -74,6 +74,21 @@ fn moves_made_while_reconnecting_wait_for_the_snapshot() {
 
     tell(&mut driver, Event::Snapshot(snapshot(&referee, 2)));
     assert_eq!(sent(&mut driver), [ClientMessage::act(1, &action)]);
+}
+
+#[test]
+fn play_goes_on_while_the_server_cannot_reopen_the_run() {
+    let mut driver = playing(&referee());
+    driver.open();
+    let error = Problem::new(ErrorCode::Unavailable, "");
+    tell(&mut driver, Event::Error { request: "resume".into(), error });
+    pour(&mut driver);
+    assert_eq!(driver.run().unwrap().seq(), 1);
+
+    driver.take_steps();
+    driver.retry();
+    driver.retry();
+    assert_eq!(sent(&mut driver), [resume(Some(1))]);
 }
 
 #[test]

@@ -73,6 +73,7 @@ fn card(game: Game, daily: &Daily) -> AnyView {
     let practice = is_used.then(|| {
         view! { <a class="button" href=address::start(name, DAILY)>{t!("daily.practice")}</a> }
     });
+    let leaderboard = address::leaderboard(name, address::TODAY);
     let title = t!("daily.title", game = game.text("title"));
     view! {
         <article class="card daily" class:used=is_used aria-label=title.clone()>
@@ -81,7 +82,7 @@ fn card(game: Game, daily: &Daily) -> AnyView {
                 <h3>{title.clone()}</h3>
                 <small>{status}</small>
             </div>
-            <a class="button round" href=address::leaderboard(name, address::TODAY) aria-label=t!("leaderboard")>
+            <a class="button round" href=leaderboard aria-label=t!("leaderboard")>
                 {Icon::Trophy.view()}
             </a>
             <div class="actions">

@@ -36,15 +36,15 @@ fn runs_before(before: Option<RunId>) -> AnyView {
                 );
             }
             let is_opened = RwSignal::new(false);
-            let rest = move || {
-                match next {
-            Some(_) if is_opened.get() => runs_before(next),
-            Some(_) => {
-                view! { <button class="button" on:click=move |_| is_opened.set(true)>{t!("more")}</button> }
-                    .into_any()
-            }
-            None => ().into_any(),
-        }
+            let rest = move || match next {
+                Some(_) if is_opened.get() => runs_before(next),
+                Some(_) => view! {
+                    <button class="button" on:click=move |_| is_opened.set(true)>
+                        {t!("more")}
+                    </button>
+                }
+                .into_any(),
+                None => ().into_any(),
             };
             (runs.iter().filter_map(row).collect_view(), rest).into_any()
         },
@@ -63,7 +63,9 @@ fn row(FinishedRun { run, result }: &FinishedRun) -> Option<AnyView> {
     let row = view! {
         <a class="row" href=address::run(run.id)>
             {emblem(game)}
-            <span class="tile-text"><strong>{game.text("title")}</strong> <small>{detail}</small></span>
+            <span class="tile-text">
+                <strong>{game.text("title")}</strong> <small>{detail}</small>
+            </span>
             <span class="figure">
                 {format::outcome(&result.outcome)} {(stars > 0).then(|| ui::stars(stars))}
             </span>

@@ -30,7 +30,9 @@ pub fn screen(game: Game) -> AnyView {
         let title = if target == TODAY { t!("daily.heading") } else { game.mode_title(target) };
         let is_current = move || (board.get() == target).then_some("page");
         view! {
-            <a href=address::leaderboard(name, target) prop:replace=true aria-current=is_current>{title}</a>
+            <a href=address::leaderboard(name, target) prop:replace=true aria-current=is_current>
+                {title}
+            </a>
         }
     };
     let tabs = (!game.ranked_modes().is_empty()).then(|| {
@@ -53,7 +55,9 @@ pub fn screen(game: Game) -> AnyView {
             <Standings live leaders=LIVE_ROWS further />
             {more}
         </section>
-        <a class="button accent" href=move || play().0>{move || play().1.view()} {move || play().2}</a>
+        <a class="button accent" href=move || play().0>
+            {move || play().1.view()} {move || play().2}
+        </a>
     };
     let title = t!("leaderboard.of", board = game.text("title"));
     ui::page(title, address::game(name), content.into_any())

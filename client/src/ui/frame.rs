@@ -10,7 +10,7 @@ pub fn page(title: String, parent: String, content: AnyView) -> AnyView {
     set_title(&title);
     view! {
         <main class="page">
-            <header class="page-bar">{back_button(Signal::stored(parent))} <h1>{title}</h1></header>
+            <header class="page-bar">{back_button(parent)} <h1>{title}</h1></header>
             {content}
         </main>
     }
@@ -18,14 +18,20 @@ pub fn page(title: String, parent: String, content: AnyView) -> AnyView {
 }
 
 /// Does what the browser's Back does, or leads to `parent` if that would leave the site.
-pub fn back_button(parent: Signal<String>) -> AnyView {
+pub fn back_button(parent: String) -> AnyView {
     let go_back = |event: web_sys::MouseEvent| {
         if browser::go_back() {
             event.prevent_default();
         }
     };
     view! {
-        <a class="button round" href=parent aria-label=t!("back") prop:replace=true on:click=go_back>
+        <a
+            class="button round"
+            href=parent
+            aria-label=t!("back")
+            prop:replace=true
+            on:click=go_back
+        >
             {Icon::Back.view()}
         </a>
     }

@@ -32,7 +32,7 @@ impl Icon {
     pub fn view(self) -> AnyView {
         let is_solid = matches!(self, Self::Crown | Self::Play | Self::Race | Self::Star);
         view! {
-            <svg class=if is_solid { "icon solid" } else { "icon" } viewBox="0 0 24 24" aria-hidden="true">
+            <svg class="icon" class:solid=is_solid viewBox="0 0 24 24" aria-hidden="true">
                 <path d=self.path() />
             </svg>
         }

@@ -25,7 +25,9 @@ pub fn ModeCard(
         <a class="button tile" href=address::start(game, mode)>
             <span class="tile-text">
                 <strong>{title}</strong>
-                <small>{move || if is_open() { t!("mode.continue") } else { detail.clone() }}</small>
+                <small>
+                    {move || if is_open() { t!("mode.continue") } else { detail.clone() }}
+                </small>
             </span>
             {best}
             <span class="tile-go">{Icon::Play.view()}</span>

@@ -65,7 +65,8 @@ impl Effect {
 
     /// Whether the effect paints this cell in the board's stead.
     pub fn has_cell(&self, other: Cell) -> bool {
-        matches!(self.kind, Kind::Landing { piece, cell, .. } if covered(piece, cell).any(|c| c == other))
+        let Kind::Landing { piece, cell, .. } = self.kind else { return false };
+        covered(piece, cell).any(|under| under == other)
     }
 
     /// Whether the effect paints this slot's piece in the tray's stead.

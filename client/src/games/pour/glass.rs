@@ -71,7 +71,7 @@ impl Glass {
                 painter.moved(Point::default(), self.tilt, &|| self.paint_sheen(painter));
             });
             painter.line(&outline, (width * 0.055).max(1.5), glass.faded(0.8));
-            let rim = Rect::around(Point::default(), width * 1.2, width * 0.15);
+            let rim = Rect::around(Point::default(), width * 1.14, width * 0.15);
             painter.moved(Point::default(), self.tilt, &|| painter.fill(rim, width * 0.08, glass));
         });
     }

@@ -4,11 +4,12 @@ use super::liquid::Vessel;
 use crate::board::{Point, Rect};
 
 const SMALLEST_TARGET: f64 = 44.0;
+const MARGIN: f64 = 4.0;
 const WIDEST_CUP: f64 = 68.0;
 // In cup widths.
 const ROOM_ABOVE_ROW: f64 = 0.8;
 const ROOM_TO_POUR: f64 = 0.7;
-const NARROWEST_PITCH: f64 = 1.3;
+const NARROWEST_PITCH: f64 = 1.38;
 const WIDEST_PITCH: f64 = 1.75;
 
 #[derive(Debug, Clone, Copy)]
@@ -27,11 +28,12 @@ impl Layout {
         let with_rows = |rows: usize| {
             let columns = cups.div_ceil(rows).max(1);
             let row_height = Vessel::new(1.0, capacity).height + ROOM_ABOVE_ROW;
-            let share = area.width / columns as f64;
+            let share = (area.width - 2.0 * MARGIN) / columns as f64;
             let fits_down = area.height / (rows as f64 * row_height + ROOM_TO_POUR);
             let width = (share / NARROWEST_PITCH).min(fits_down).min(WIDEST_CUP);
             let across = share.min((width * WIDEST_PITCH).max(SMALLEST_TARGET));
-            let pitch = Point::new(across, width * row_height);
+            let pitch =
+                Point::new(across, width.midpoint(fits_down).min(width * 1.15) * row_height);
             Self { vessel: Vessel::new(width, capacity), area, cups, columns, pitch }
         };
         let merit = |layout: &Self| (layout.pitch.x >= SMALLEST_TARGET, layout.vessel.width);
@@ -76,7 +78,7 @@ mod tests {
 
     #[test]
     fn every_board_fits_a_small_phone_with_targets_for_fingers() {
-        let area = Rect::new(0.0, 0.0, 352.0, 400.0);
+        let area = Rect::new(0.0, 0.0, 360.0, 400.0);
         for (cups, capacity) in (2..=24).flat_map(|cups| (2..=8).map(move |units| (cups, units))) {
             let layout = Layout::new(area, cups, capacity);
             for cup in 0..cups {

@@ -37,12 +37,12 @@ pub fn table(scene: &PourScene, painter: &Painter, Frame { area, now }: Frame) {
     for cup in cups.clone().filter(|&cup| picture.flights.iter().all(|flight| flight.from != cup)) {
         picture.standing_cup(cup);
     }
+    cups.filter(|&cup| picture.is_finished(cup)).for_each(|cup| picture.cork(cup));
+    picture.hint();
     for flight in &picture.flights {
         picture.stream(flight);
         picture.flying_cup(flight);
     }
-    cups.filter(|&cup| picture.is_finished(cup)).for_each(|cup| picture.cork(cup));
-    picture.hint();
 }
 
 impl Picture<'_> {

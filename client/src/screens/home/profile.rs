@@ -15,7 +15,9 @@ pub fn section() -> AnyView {
         <section class="section">
             <header>
                 <h2>{t!("you")}</h2>
-                <a class="aside" href=address::HISTORY>{t!("history.title")} {Icon::Forward.view()}</a>
+                <a class="aside" href=address::HISTORY>
+                    {t!("history.title")} {Icon::Forward.view()}
+                </a>
             </header>
             <div class="cards">{name_form()} {watch_link()}</div>
         </section>
@@ -27,8 +29,10 @@ pub fn section() -> AnyView {
 type Note = RwSignal<(String, bool)>;
 
 fn note_line(note: Note) -> AnyView {
-    view! { <small aria-live="polite" class:bad=move || note.read().1>{move || note.get().0}</small> }
-        .into_any()
+    view! {
+        <small aria-live="polite" class:bad=move || note.read().1>{move || note.get().0}</small>
+    }
+    .into_any()
 }
 
 fn name_form() -> AnyView {
@@ -54,7 +58,7 @@ fn name_form() -> AnyView {
     view! {
         <form class="card field" on:submit=save>
             <label for="name">{Icon::Pencil.view()} {t!("name.label")}</label>
-            <input id="name" node_ref=field prop:value=name autocomplete="nickname" enterkeyhint="done" />
+            <input id="name" node_ref=field prop:value=name autocomplete="nickname" />
             <button class="button">{Icon::Check.view()} {t!("name.save")}</button>
             {note_line(note)}
         </form>
@@ -66,7 +70,10 @@ fn watch_link() -> AnyView {
     let link = Link::get();
     let field = NodeRef::<html::Input>::new();
     let note = RwSignal::new((t!("share.purpose"), false));
-    let url = move || Some(location().origin().ok()? + &address::watch(&link.me.get()?.watch_code));
+    let origin = location().origin().unwrap_or_default();
+    let url = move || {
+        link.me.get().map(|me| origin.clone() + &address::watch(&me.watch_code)).unwrap_or_default()
+    };
     let copy = move |_| {
         let Some(field) = field.get_untracked() else { return };
         spawn_local(async move {
@@ -77,7 +84,7 @@ fn watch_link() -> AnyView {
     view! {
         <div class="card field">
             <label for="watch-link">{Icon::Eye.view()} {t!("share.label")}</label>
-            <input id="watch-link" node_ref=field readonly prop:value=move || url().unwrap_or_default() />
+            <input id="watch-link" node_ref=field readonly prop:value=url />
             <button class="button" on:click=copy>{Icon::Copy.view()} {t!("share.copy")}</button>
             {note_line(note)}
         </div>

@@ -59,7 +59,7 @@ pub fn sheet(
             {confetti}
             <section class="sheet" role="dialog" aria-labelledby="ending">
                 <div class="sheet-body">
-                    <small>{t!("game_and_mode", game = game.text("title"), mode = game.run_title(run))}</small>
+                    <small>{game.full_title(run)}</small>
                     <h2 id="ending">{heading}</h2>
                     {(merit.stars > 0).then(|| ui::stars(merit.stars))}
                     <strong class="headline">{format::outcome(&result.outcome)}</strong>

@@ -40,9 +40,10 @@ pub fn running(play: Play, game: Game) -> AnyView {
         let lanes = lanes.read();
         let leader = lanes.iter().map(|lane| lane.progress).max().unwrap_or(0);
         let row = |lane: &Lane| {
+            let has_finished = lane.outcome.is_some();
             let width = format!("{}%", measure.percent(lane.progress, leader));
             view! {
-                <li class="lane" class:mine=is_mine(link, lane) class:finished=lane.outcome.is_some()>
+                <li class="lane" class:mine=is_mine(link, lane) class:finished=has_finished>
                     <span class="racer">{racer(link, lane)}</span>
                     <span class="track"><i style:width=width /></span>
                     <span class="figure">{measure.label(lane.progress)}</span>
@@ -74,7 +75,9 @@ pub fn places(play: Play, game: Game) -> AnyView {
                 <li class="row" class:mine=is_mine(link, lane)>
                     <span class="rank" data-rank=place.clone()>{place.clone()}</span>
                     {racer(link, lane)}
-                    <span class="figure">{lane.outcome.as_ref().map_or_else(so_far, format::outcome)}</span>
+                    <span class="figure">
+                        {lane.outcome.as_ref().map_or_else(so_far, format::outcome)}
+                    </span>
                 </li>
             })
         };

@@ -5,6 +5,7 @@ use parlor_shared::{day::Timestamp, protocol::ErrorCode, run::Action};
 
 use super::lanes;
 use crate::{
+    address,
     games::Game,
     net::Link,
     play::{Phase, Play},
@@ -19,7 +20,7 @@ pub fn before_run(play: Play) -> AnyView {
         Phase::Failed(code) => failure(play, code),
         _ => ui::loading(),
     };
-    view! { <main class="page centred">{content}</main> }.into_any()
+    view! { <main class="overlay">{way_out()} {content}</main> }.into_any()
 }
 
 pub fn during_run(play: Play, game: Game, starts_at: Timestamp) -> AnyView {
@@ -45,9 +46,13 @@ pub fn during_run(play: Play, game: Game, starts_at: Timestamp) -> AnyView {
             }
             Phase::Playing => return None,
         };
-        Some(view! { <div class="overlay">{content}</div> })
+        Some(view! { <div class="overlay">{way_out()} {content}</div> })
     })
     .into_any()
+}
+
+fn way_out() -> AnyView {
+    ui::back_button(address::HOME.into())
 }
 
 fn failure(play: Play, code: ErrorCode) -> AnyView {
