@@ -1,0 +1,57 @@
+// Makes the README's picture from real play: `npm run picture`.
+import { join } from "node:path";
+import * as blocks from "./support/blocks.ts";
+import { expect, test } from "./support/fixtures.ts";
+import { PHONE, type Player } from "./support/player.ts";
+import { plan, pour } from "./support/pour.ts";
+import { raceTogether } from "./support/race.ts";
+
+const PICTURE = join(import.meta.dirname, "../../docs/images/parlor.png");
+const SCREEN = { width: 360, height: 700 };
+const SHOWN_WIDTH = 252;
+
+/** Makes a move, and photographs its animation `ms` later, by holding the page's clock. */
+async function photograph({ page }: Player, ms: number, move: () => Promise<unknown>) {
+  const stop = (later: number) =>
+    page.evaluate((later) => {
+      const time = performance.now() + later;
+      performance.now = () => time;
+    }, later);
+  await stop(2_000);
+  await move();
+  await stop(ms);
+  const photo = await page.screenshot({ animations: "disabled" });
+  await page.evaluate(() => Reflect.deleteProperty(performance, "now"));
+  return photo;
+}
+
+test("the README's picture", async ({ arrive }) => {
+  const phone = { ...PHONE, viewport: SCREEN, deviceScaleFactor: 1.4 };
+  const [me, rival] = [await arrive(phone), await arrive(PHONE)];
+  await Promise.all([me.page.goto("/"), rival.page.goto("/")]);
+  await expect(me.daily("Pour")).toBeVisible();
+  const home = await me.page.screenshot({ animations: "disabled" });
+
+  await Promise.all([me.rename("Sophea"), rival.rename("Marco")]);
+  await raceTogether("Pour", [me, rival]);
+  const [pours] = await Promise.all([plan(me), rival.boardIsLive()]);
+  await Promise.all([pour(me, pours.slice(0, 20)), pour(rival, pours.slice(0, 14))]);
+  const race = await photograph(me, 380, () => pour(me, pours.slice(20, 21)));
+
+  await me.page.goto("/run/start/blocks/classic");
+  await blocks.scoreOnce(me);
+  let next = blocks.tidiest(await blocks.placements(me));
+  while (next.completes === 0) {
+    await blocks.place(me, next);
+    next = blocks.tidiest(await blocks.placements(me));
+  }
+  const clear = await photograph(me, 300, () => blocks.place(me, next));
+
+  const { page } = await arrive({});
+  const screens = [home, race, clear].map(
+    (png) => `<img src="data:image/png;base64,${png.toString("base64")}" width="${SHOWN_WIDTH}">`,
+  );
+  await page.setContent(`<style>p { display: inline-flex; gap: 16px } img { border-radius: 22px }</style>
+    <p>${screens.join("")}</p>`);
+  await page.locator("p").screenshot({ path: PICTURE, omitBackground: true });
+});

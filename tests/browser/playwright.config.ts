@@ -1,0 +1,27 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { defineConfig } from "@playwright/test";
+
+function chromium(): string {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const names = ["chromium", "chromium-browser", "google-chrome"];
+  const onPath = names.flatMap((name) => folders.map((folder) => join(folder, name)));
+  const found = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path));
+  if (!found) throw new Error("Install Chromium, or set CHROMIUM to its program.");
+  return found;
+}
+
+export default defineConfig({
+  fullyParallel: true,
+  forbidOnly: true,
+  workers: 2,
+  timeout: 120_000,
+  // A race's countdown takes up to eight seconds.
+  expect: { timeout: 20_000 },
+  reporter: "list",
+  use: { actionTimeout: 20_000, launchOptions: { executablePath: chromium() } },
+  projects: [
+    { name: "tests", testMatch: "*.spec.ts" },
+    { name: "picture", testMatch: "picture.ts" },
+  ],
+});

@@ -1,0 +1,90 @@
+import { at, type Box, centre, type Player } from "./player.ts";
+
+type Cell = { row: number; column: number };
+export type Placement = { slot: number; cells: Cell[]; completes: number };
+
+const SIZE = 8;
+/** From a held piece's lower edge to the finger, in cells. */
+const ABOVE_FINGER = 1.2;
+
+const indexOf = ({ row, column }: Cell) => row * SIZE + column;
+const range = (length: number) => [...Array(length).keys()];
+
+/** Every legal placement on the board on show, from the top left. */
+export async function placements(player: Player): Promise<Placement[]> {
+  const labels = await player.board();
+  const filled = labels.slice(-SIZE * SIZE).map((label) => label.endsWith("filled"));
+  const isFree = (cell: Cell) => cell.column < SIZE && filled[indexOf(cell)] === false;
+  const pieces = labels.slice(0, -SIZE * SIZE).map(shapeOf);
+  return range(SIZE * SIZE).flatMap((corner) =>
+    pieces.flatMap((shape, slot) => {
+      const cells = shape.map(({ row, column }) => ({
+        row: row + Math.floor(corner / SIZE),
+        column: column + (corner % SIZE),
+      }));
+      const fits = cells.length > 0 && cells.every(isFree);
+      return fits ? [{ slot, cells, completes: fullLines(filled, cells) }] : [];
+    }),
+  );
+}
+
+/** Holds a piece over its place, and returns the function that drops it. */
+export async function hold(player: Player, { slot, cells }: Placement) {
+  const controls = await player.controls();
+  const boxes: Box[] = cells.map((cell) => at(controls, indexOf(cell) - SIZE * SIZE));
+  const step = at(boxes, 0).width;
+  const [xs, ys] = [boxes.map((box) => box.x), boxes.map((box) => box.y)];
+  const middle = (sides: number[]) => (Math.min(...sides) + Math.max(...sides) + step) / 2;
+  const y = player.hasTouch ? Math.max(...ys) + step * (1 + ABOVE_FINGER) : middle(ys);
+  return player.drag(centre(at(controls, slot)), { x: middle(xs), y });
+}
+
+export async function place(player: Player, placement: Placement): Promise<void> {
+  await (await hold(player, placement))();
+}
+
+/** Packs the grid from the top left, and clears whenever it can. */
+export function tidiest(options: Placement[]): Placement {
+  return options.find((option) => option.completes > 0) ?? at(options, 0);
+}
+
+/** Plays until a line has cleared, starting afresh if the game ends first. */
+export async function scoreOnce(player: Player): Promise<void> {
+  for (;;) {
+    await player.boardIsLive();
+    const placement = tidiest(await placements(player));
+    await place(player, placement);
+    if (placement.completes > 0) return;
+    if (await isStuck(player)) await player.press(/again/);
+  }
+}
+
+/** Scatters pieces without clearing, until none fits. */
+export async function playBadly(player: Player): Promise<void> {
+  for (let turn = 1; !(await isStuck(player)); turn++) {
+    const options = await placements(player);
+    const wasteful = options.filter((option) => option.completes === 0);
+    const choices = wasteful.length > 0 ? wasteful : options;
+    if (choices.length > 0) await place(player, at(choices, (turn * 37) % choices.length));
+  }
+}
+
+function isStuck(player: Player): Promise<boolean> {
+  return player.page.locator(".stage button").first().isDisabled();
+}
+
+function shapeOf(label: string): Cell[] {
+  const names = /shaped ([^.]+)/.exec(label)?.[1]?.split(" ") ?? [];
+  return names.map((name) => ({
+    row: Number(name.slice(1)) - 1,
+    column: name.charCodeAt(0) - "A".charCodeAt(0),
+  }));
+}
+
+function fullLines(filled: boolean[], added: Cell[]): number {
+  const has = (cell: Cell) =>
+    filled[indexOf(cell)] || added.some((other) => indexOf(other) === indexOf(cell));
+  const rows = range(SIZE).filter((row) => range(SIZE).every((column) => has({ row, column })));
+  const columns = range(SIZE).filter((column) => range(SIZE).every((row) => has({ row, column })));
+  return rows.length + columns.length;
+}

@@ -1,0 +1,50 @@
+import { type BrowserContext, type BrowserContextOptions, test as base } from "@playwright/test";
+import { Player } from "./player.ts";
+import { type BackEnd, Server } from "./server.ts";
+
+type Fixtures = {
+  backEnd: BackEnd;
+  server: Server;
+  /** Console errors that the test brings about on purpose. Any other fails it. */
+  expectedErrors: RegExp[];
+  /** A new person on a device of their own, at a blank tab. */
+  arrive: (device: BrowserContextOptions) => Promise<Player>;
+};
+
+/** What Chromium itself logs while the server is away. */
+export const OUTAGE = /WebSocket connection to .* failed|net::ERR_(CONNECTION|INTERNET|EMPTY)/;
+
+export const test = base.extend<Fixtures>({
+  backEnd: ["SQLite", { option: true }],
+
+  server: async ({ backEnd }, use, info) => {
+    const server = new Server(backEnd);
+    await server.start();
+    await use(server);
+    await server.remove();
+    await info.attach("server log", { body: server.log });
+  },
+
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from it
+  expectedErrors: ({}, use) => use([]),
+
+  arrive: async ({ browser, server, expectedErrors }, use) => {
+    const contexts: BrowserContext[] = [];
+    const errors: string[] = [];
+    await use(async (device) => {
+      const context = await browser.newContext({ ...device, baseURL: server.url });
+      contexts.push(context);
+      context.on("console", (line) => line.type() === "error" && errors.push(line.text()));
+      context.on("weberror", (thrown) => errors.push(String(thrown.error())));
+      context.on("request", (request) => {
+        if (!request.url().startsWith(server.url)) errors.push(`Called ${request.url()}`);
+      });
+      return new Player(await context.newPage(), device.hasTouch ?? false);
+    });
+    await Promise.all(contexts.map((context) => context.close()));
+    const isExpected = (error: string) => expectedErrors.some((pattern) => pattern.test(error));
+    base.expect(errors.filter((error) => !isExpected(error))).toEqual([]);
+  },
+});
+
+export const { expect } = test;

@@ -1,0 +1,127 @@
+import { type CDPSession, expect, type Locator, type Page } from "@playwright/test";
+
+export type Point = { x: number; y: number };
+export type Box = Point & { width: number; height: number };
+export type Control = Box & { label: string };
+
+export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
+export const DESKTOP = { viewport: { width: 1280, height: 720 } };
+
+export function centre(box: Box): Point {
+  return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+}
+
+export function at<T>(list: readonly T[], index: number): T {
+  const item = list.at(index);
+  if (item === undefined) throw new Error(`No item ${index} in ${JSON.stringify(list)}`);
+  return item;
+}
+
+/** Reads a clock such as "2:05" or "Next in 1:02:05". */
+export async function secondsOn(clock: Locator): Promise<number> {
+  const parts = (await clock.innerText()).match(/\d+/g) ?? [];
+  return [...parts].reduce((total, part) => total * 60 + Number(part), 0);
+}
+
+/** One person at one tab, with a finger or a mouse. They know only what the page shows. */
+export class Player {
+  private touch?: CDPSession;
+
+  constructor(
+    readonly page: Page,
+    readonly hasTouch: boolean,
+  ) {}
+
+  /** Presses the button or link with this name. */
+  async press(name: string | RegExp, within: Locator | Page = this.page): Promise<void> {
+    const target = within.getByRole("button", { name }).or(within.getByRole("link", { name }));
+    await (this.hasTouch ? target.tap() : target.click());
+  }
+
+  async tap({ x, y }: Point): Promise<void> {
+    await (this.hasTouch ? this.page.touchscreen.tap(x, y) : this.page.mouse.click(x, y));
+  }
+
+  /** Drags from one point to another, and returns the function that lets go. */
+  async drag(from: Point, to: Point): Promise<() => Promise<unknown>> {
+    if (!this.hasTouch) {
+      const { mouse } = this.page;
+      await mouse.move(from.x, from.y);
+      await mouse.down();
+      await mouse.move(to.x, to.y);
+      return () => mouse.up();
+    }
+    this.touch ??= await this.page.context().newCDPSession(this.page);
+    const touch = this.touch;
+    const send = (type: "touchStart" | "touchMove" | "touchEnd", ...touchPoints: Point[]) =>
+      touch.send("Input.dispatchTouchEvent", { type, touchPoints });
+    await send("touchStart", from);
+    // A move towards the middle first, so that even a short drag is not taken for a tap.
+    await send("touchMove", { x: from.x, y: from.y - 40 });
+    await send("touchMove", to);
+    return () => send("touchEnd");
+  }
+
+  async rename(name: string): Promise<void> {
+    const field = this.page.getByLabel("Your name");
+    await expect(field).not.toHaveValue("");
+    await field.fill(name);
+    await this.press("Save");
+    await expect(this.page.getByText("Name saved.")).toBeVisible();
+  }
+
+  async watchLink(): Promise<string> {
+    const field = this.page.getByLabel("Your watch link");
+    await expect(field).toHaveValue(/\/watch\/./);
+    return field.inputValue();
+  }
+
+  daily(game: string): Locator {
+    return this.page.getByRole("article", { name: `Daily ${game}` });
+  }
+
+  /** Waits until the board takes moves. */
+  async boardIsLive(): Promise<void> {
+    await expect(this.page.locator(".stage button").first()).toBeEnabled();
+  }
+
+  /** The labelled controls that lie over the canvas. */
+  controls(selector = "button"): Promise<Control[]> {
+    return this.page.locator(`.stage ${selector}`).evaluateAll((buttons) =>
+      buttons.map((button) => {
+        const { x, y, width, height } = button.getBoundingClientRect();
+        return { x, y, width, height, label: button.ariaLabel ?? "" };
+      }),
+    );
+  }
+
+  /** The board as a screen reader would read it. */
+  async board(): Promise<string[]> {
+    return (await this.controls()).map((control) => control.label);
+  }
+
+  async seesBoard(board: string[]): Promise<void> {
+    await expect.poll(() => this.board()).toEqual(board);
+  }
+
+  gauge(label: string): Locator {
+    return this.page.locator(".gauge", { hasText: label }).getByRole("definition");
+  }
+
+  lane(name: string): Locator {
+    return this.page.locator(".run .lane", { hasText: name }).locator(".figure");
+  }
+
+  get ending(): Locator {
+    return this.page.locator(".ending .sheet");
+  }
+
+  get connectionNotice(): Locator {
+    return this.page.getByText("Reconnecting");
+  }
+
+  async resign(): Promise<void> {
+    await this.press("End game");
+    await this.press("End game", this.page.getByRole("dialog"));
+  }
+}

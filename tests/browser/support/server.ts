@@ -1,0 +1,70 @@
+import { type ChildProcess, execFileSync, spawn } from "node:child_process";
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+
+export const BACK_ENDS = ["SQLite", "Postgres and Redis"] as const;
+export type BackEnd = (typeof BACK_ENDS)[number];
+
+function setting(name: string): string {
+  const value = process.env[name];
+  if (!value) throw new Error(`${name} is not set. tests/run sets it.`);
+  return value;
+}
+
+function freshDatabase(): string {
+  const url = new URL(setting("PARLOR_TEST_POSTGRES_URL"));
+  const name = `browser_${randomBytes(6).toString("hex")}`;
+  execFileSync("psql", ["--no-psqlrc", "--command", `CREATE DATABASE ${name}`, url.href]);
+  url.pathname = name;
+  return url.href;
+}
+
+/** A real server with nothing in it, on a port of its own. */
+export class Server {
+  url = "";
+  log = "";
+  private readonly folder = mkdtempSync(join(tmpdir(), "parlor-browser-"));
+  private readonly flags = ["--data-dir", this.folder];
+  private process?: ChildProcess;
+
+  constructor(backEnd: BackEnd) {
+    if (process.env.PARLOR_WEB_DIR) this.flags.push("--web-dir", process.env.PARLOR_WEB_DIR);
+    if (backEnd === "Postgres and Redis") {
+      this.flags.push("--database-url", freshDatabase());
+      this.flags.push("--redis-url", setting("PARLOR_TEST_REDIS_URL"));
+    }
+  }
+
+  /** A second start takes the port of the first. */
+  async start(): Promise<void> {
+    const address = this.url ? new URL(this.url).host : "127.0.0.1:0";
+    const server = spawn(setting("PARLOR_BIN"), ["--bind", address, ...this.flags]);
+    this.process = server;
+    server.stderr.on("data", (text) => {
+      this.log += text;
+    });
+    for await (const line of createInterface(server.stdout)) {
+      const url = /Parlor is running at (\S+)/.exec(line)?.[1];
+      if (url) {
+        this.url = url;
+        return;
+      }
+    }
+    throw new Error(`The server did not start:\n${this.log}`);
+  }
+
+  async stop(): Promise<void> {
+    if (this.process?.exitCode === null && this.process.kill("SIGTERM")) {
+      await once(this.process, "exit");
+    }
+  }
+
+  async remove(): Promise<void> {
+    await this.stop();
+    rmSync(this.folder, { recursive: true });
+  }
+}

@@ -1,0 +1,35 @@
+import { decode, encode } from "@msgpack/msgpack";
+import type { Page, WebSocketRoute } from "@playwright/test";
+
+/** The page's way to its server, in the test's hands. */
+export class Wire {
+  /** While set, frames vanish in both directions and nothing is closed, as in a tunnel. */
+  isSilent = false;
+  private onAction?: (action: number[], server: WebSocketRoute) => void;
+
+  static async tap(page: Page): Promise<Wire> {
+    const wire = new Wire();
+    await page.routeWebSocket("**/ws", (client) => {
+      const server = client.connectToServer();
+      server.onMessage((frame) => wire.isSilent || client.send(frame));
+      client.onMessage((frame) => wire.isSilent || wire.forward(frame as Buffer, server));
+    });
+    return wire;
+  }
+
+  /** Holds the next action back, and gives a function that sends other integers in its place. */
+  holdNextAction(): Promise<(replacement: number[]) => void> {
+    return new Promise((resolve) => {
+      this.onAction = ([tag, seq], server) => {
+        this.onAction = undefined;
+        resolve((replacement) => server.send(Buffer.from(encode([tag, seq, ...replacement]))));
+      };
+    });
+  }
+
+  private forward(frame: Buffer, server: WebSocketRoute): void {
+    const message = decode(frame);
+    if (this.onAction && Array.isArray(message)) this.onAction(message, server);
+    else server.send(frame);
+  }
+}
