@@ -72,7 +72,10 @@ async fn run<T: Send + 'static>(
     let turn = turn.map_err(|_| Error::Timeout("the solver"))?;
     // The turn goes with the work, which cannot be aborted even if the caller has gone.
     let done = tokio::task::spawn_blocking(move || (work(), turn).0).await;
-    done.map_err(|cause| Error::Internal(format!("a solver failed: {cause}")))
+    done.map_err(|cause| {
+        // Work is cancelled only when the process is going down.
+        if cause.is_cancelled() { Error::Timeout("the solver") } else { Error::Internal(format!("a solver failed: {cause}")) }
+    })
 }
 
 #[cfg(test)]

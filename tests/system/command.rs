@@ -1,0 +1,164 @@
+//! The `parlor` and `parlor-loadtest` programs, as an operator starts them.
+
+use std::{net::SocketAddr, path::Path, process::Stdio};
+
+use parlor_shared::{games::CATALOG, protocol::CloseCode};
+use tempfile::TempDir;
+use tokio::{
+    io::{AsyncBufReadExt, BufReader},
+    net::TcpListener,
+    process::{Child, Command},
+};
+
+use crate::harness::{BackEnd, Database, Player, in_time, redis_url};
+
+/// Built beside the tests by `tests/run`.
+fn program(name: &str, folder: &Path) -> Command {
+    let path = std::env::current_exe().unwrap().ancestors().nth(2).unwrap().join(name);
+    let mut command = Command::new(path);
+    command.current_dir(folder).env_clear().kill_on_drop(true);
+    command
+}
+
+fn parlor(folder: &Path) -> Command {
+    let mut command = program("parlor", folder);
+    command.env("PARLOR_BIND", "127.0.0.1:0");
+    command
+}
+
+async fn serve(command: &mut Command) -> (Child, SocketAddr) {
+    let mut server = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let mut lines = BufReader::new(server.stdout.take().unwrap()).lines();
+    let first = in_time("the address", lines.next_line()).await.unwrap().unwrap();
+    (server, first.strip_prefix("Parlor is running at http://").unwrap().parse().unwrap())
+}
+
+/// The message of a program that must refuse to start.
+async fn refusal(command: &mut Command) -> String {
+    let output = in_time("the program to stop", command.output()).await.unwrap();
+    let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    assert_eq!(output.status.code(), Some(2), "{said}");
+    said
+}
+
+#[tokio::test]
+async fn sigterm_saves_every_move_on_both_back_ends() {
+    for back_end in [BackEnd::Sqlite, BackEnd::PostgresAndRedis] {
+        let folder = TempDir::new().unwrap();
+        let database = Database::create(back_end, &folder.path().join("parlor-data")).await;
+        let mut command = parlor(folder.path());
+        if let Some(url) = database.url() {
+            command.args(["serve", "--database-url", url]).env("PARLOR_REDIS_URL", redis_url());
+        }
+        let (mut server, address) = serve(&mut command).await;
+        let http = reqwest::Client::builder().no_proxy().build().unwrap();
+        let guest = http.post(format!("http://{address}/api/v1/guests")).send().await.unwrap();
+        let mut player = Player::connect(address, guest.json().await.unwrap(), CATALOG).await;
+        player.start("blocks", "classic").await;
+        let stall = database.stall().await;
+        player.play(5).await;
+
+        let terminate = format!("kill -TERM {}", server.id().unwrap());
+        assert!(Command::new("sh").args(["-c", &terminate]).status().await.unwrap().success());
+        assert_eq!(player.closed().await.0, CloseCode::Restarting);
+        stall.end().await;
+        assert!(in_time("the server to stop", server.wait()).await.unwrap().success());
+        assert_eq!(database.count("actions").await, 5);
+    }
+}
+
+#[tokio::test]
+async fn a_busy_port_or_data_folder_is_named() {
+    let (folder, other_folder) = (TempDir::new().unwrap(), TempDir::new().unwrap());
+    let (_server, address) = serve(&mut parlor(folder.path())).await;
+    let said = refusal(parlor(other_folder.path()).args(["--bind", &address.to_string()])).await;
+    assert!(
+        said.contains(&format!("cannot listen on {address}")) && said.contains("in use"),
+        "{said}"
+    );
+    let said = refusal(&mut parlor(folder.path())).await;
+    assert!(said.contains("parlor-data") && said.contains("another Parlor server"), "{said}");
+}
+
+#[tokio::test]
+async fn a_wrong_url_is_named_without_its_password() {
+    let folder = TempDir::new().unwrap();
+    // Ours, so that nothing else can answer there; it hangs up on every caller.
+    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let deaf = listener.local_addr().unwrap();
+    tokio::spawn(async move { while listener.accept().await.is_ok() {} });
+    let mut missing = url::Url::parse(
+        Database::create(BackEnd::PostgresAndRedis, folder.path()).await.url().unwrap(),
+    )
+    .unwrap();
+    missing.set_password(Some("hunter2")).unwrap();
+    missing.set_path("no_such_database");
+    let cases = [
+        (
+            "--database-url",
+            format!("postgres://ann:hunter2@{deaf}/parlor"),
+            format!("Postgres at postgres://{deaf}/parlor"),
+        ),
+        ("--database-url", missing.into(), "\"no_such_database\" does not exist".into()),
+        (
+            "--database-url",
+            format!("mysql://ann:hunter2@{deaf}"),
+            "--database-url has the wrong scheme".into(),
+        ),
+        (
+            "--database-url",
+            format!("postgres://ann:hunter2/@{deaf}"),
+            "--database-url is not a URL".into(),
+        ),
+        ("--redis-url", format!("redis://:hunter2@{deaf}"), format!("Redis at redis://{deaf}")),
+        ("--bind", "8080".into(), "--bind \"8080\" is not an address".into()),
+    ];
+    for (flag, value, expected) in cases {
+        let said = refusal(parlor(folder.path()).args([flag, &value])).await;
+        assert!(said.contains(&expected) && !said.contains("hunter2"), "{said}");
+    }
+    let help = parlor(folder.path())
+        .env("PARLOR_DATABASE_URL", "hunter2")
+        .arg("--help")
+        .output()
+        .await
+        .unwrap();
+    let help = String::from_utf8(help.stdout).unwrap();
+    assert!(help.contains("PARLOR_DATABASE_URL") && !help.contains("hunter2"));
+}
+
+#[tokio::test]
+async fn the_load_tester_finds_the_token_and_reports_in_json() {
+    let folder = TempDir::new().unwrap();
+    let (_server, address) = serve(&mut parlor(folder.path())).await;
+    let load_test = |flags: &str| {
+        let mut command = program("parlor-loadtest", folder.path());
+        command.args(
+            format!("--url http://{address} --json --players 3 --rate 10 --duration 1s {flags}")
+                .split_whitespace(),
+        );
+        command
+    };
+    let said = refusal(&mut load_test("--token wrong")).await;
+    assert!(said.contains("does not accept this operator token"), "{said}");
+
+    // The first bot races, so each test waits out a countdown; they may as well share the wait.
+    let (passed, failed) =
+        tokio::join!(load_test("--max-p99 1m").output(), load_test("--max-p99 1us").output());
+    for (output, status, verdict) in [(passed.unwrap(), 0, "pass"), (failed.unwrap(), 1, "fail")] {
+        let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+        assert_eq!(
+            (output.status.code(), report["verdict"].as_str()),
+            (Some(status), Some(verdict)),
+            "{report}"
+        );
+        let counts = ["players", "moves", "errors", "reconnects", "mismatches", "lost_moves"]
+            .map(|name| report[name].as_u64());
+        assert_eq!(counts, [3, 30, 0, 0, 0, 0].map(Some));
+        assert!(
+            ["p50", "p99", "max"]
+                .iter()
+                .all(|name| report["latency_ms"][name].as_f64() > Some(0.0))
+        );
+    }
+}

@@ -1,0 +1,110 @@
+//! An installation: its database, its clock and its first node.
+
+use std::{net::SocketAddr, time::Duration};
+
+use parlor_server::{Clock, Config, ServiceUrl};
+use parlor_shared::{
+    day::{Day, Timestamp},
+    game::Catalog,
+    games::CATALOG,
+    protocol::api::Guest,
+};
+use reqwest::{Method, RequestBuilder};
+use tempfile::TempDir;
+
+use super::{BackEnd, Database, Node, Player, redis_url};
+
+/// Every site starts at noon of this day.
+pub const DAY: &str = "2030-03-01";
+pub const OPERATOR_TOKEN: &str = "operator-token-for-tests";
+const HALF_A_DAY_MS: i64 = 12 * 60 * 60 * 1000;
+
+pub struct Site {
+    pub clock: Clock,
+    pub database: Database,
+    config: Config,
+    node: Option<Node>,
+    http: reqwest::Client,
+    _data_dir: TempDir,
+}
+
+impl Site {
+    pub async fn start(back_end: BackEnd) -> Self {
+        Self::with_games(back_end, CATALOG).await
+    }
+
+    pub async fn with_games(back_end: BackEnd, catalog: Catalog) -> Self {
+        let data_dir = TempDir::new().unwrap();
+        let database = Database::create(back_end, data_dir.path()).await;
+        let clock = Clock::starting_at(DAY.parse::<Day>().unwrap().starts_at() + HALF_A_DAY_MS);
+        let mut config = Config {
+            database_url: database.url().map(|url| ServiceUrl::postgres(url).unwrap()),
+            redis_url: database.url().map(|_| ServiceUrl::redis(&redis_url()).unwrap()),
+            operator_token: Some(OPERATOR_TOKEN.into()),
+            catalog,
+            clock: clock.clone(),
+            ..Config::new(([127, 0, 0, 1], 0).into(), data_dir.path().into())
+        };
+        let node = Node::start(config.clone()).await;
+        config.bind = node.address;
+        let http = reqwest::Client::builder().no_proxy().pool_max_idle_per_host(0).build().unwrap();
+        Self { clock, database, config, node: Some(node), http, _data_dir: data_dir }
+    }
+
+    pub fn address(&self) -> SocketAddr {
+        self.config.bind
+    }
+
+    /// One more node on the same Postgres and Redis.
+    pub async fn another_node(&self) -> Node {
+        Node::start(Config { bind: ([127, 0, 0, 1], 0).into(), ..self.config.clone() }).await
+    }
+
+    pub async fn restart(&mut self) {
+        self.node.take().unwrap().stop().await;
+        self.revive().await;
+    }
+
+    pub async fn kill(&mut self) {
+        self.node.take().unwrap().kill().await;
+    }
+
+    pub async fn revive(&mut self) {
+        self.node = Some(Node::start(self.config.clone()).await);
+    }
+
+    pub fn advance_to(&self, time: Timestamp) {
+        self.clock.advance(Duration::from_millis((time - self.clock.now()).max(0).unsigned_abs()));
+    }
+
+    pub fn request(&self, method: Method, path: &str) -> RequestBuilder {
+        self.http.request(method, format!("http://{}{path}", self.address()))
+    }
+
+    pub async fn new_guest(&self) -> Guest {
+        self.request(Method::POST, "/api/v1/guests").send().await.unwrap().json().await.unwrap()
+    }
+
+    /// A new guest with an open socket.
+    pub async fn guest(&self) -> Player {
+        self.socket_for(self.new_guest().await).await
+    }
+
+    /// Another tab of the same player.
+    pub async fn socket_for(&self, guest: Guest) -> Player {
+        Player::connect(self.address(), guest, self.config.catalog).await
+    }
+
+    pub async fn get<T: serde::de::DeserializeOwned>(&self, player: &Player, path: &str) -> T {
+        let request =
+            self.request(Method::GET, &format!("/api/v1{path}")).bearer_auth(&player.guest.token);
+        request.send().await.unwrap().error_for_status().unwrap().json().await.unwrap()
+    }
+
+    pub async fn metric(&self, name: &str) -> u64 {
+        let request = self.request(Method::GET, "/metrics").bearer_auth(OPERATOR_TOKEN);
+        let text = request.send().await.unwrap().text().await.unwrap();
+        let value = text.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(' '));
+        value.unwrap_or_else(|| panic!("no metric {name} in {text}")).parse().unwrap()
+    }
+}
