@@ -2,12 +2,12 @@
 import { join } from "node:path";
 import * as blocks from "./support/blocks.ts";
 import { expect, test } from "./support/fixtures.ts";
-import { PHONE, type Player } from "./support/player.ts";
+import { at, PHONE, type Player } from "./support/player.ts";
 import { plan, pour } from "./support/pour.ts";
 import { raceTogether } from "./support/race.ts";
 
 const PICTURE = join(import.meta.dirname, "../../docs/images/parlor.png");
-const SCREEN = { width: 360, height: 700 };
+const SCREEN = { width: 360, height: 676 };
 const SHOWN_WIDTH = 252;
 
 /** Makes a move, and photographs its animation `ms` later, by holding the page's clock. */
@@ -25,6 +25,17 @@ async function photograph({ page }: Player, ms: number, move: () => Promise<unkn
   return photo;
 }
 
+/** Piles pieces up from the bottom, and returns a placement that will clear a line. */
+async function fillUntilClear(player: Player): Promise<blocks.Placement> {
+  await player.boardIsLive();
+  for (let placed = 0; ; placed++) {
+    const options = await blocks.placements(player);
+    const clearing = options.find((option) => option.completes > 0);
+    if (clearing && placed >= 11) return clearing;
+    await blocks.place(player, options.findLast((option) => !option.completes) ?? at(options, 0));
+  }
+}
+
 test("the README's picture", async ({ arrive }) => {
   const phone = { ...PHONE, viewport: SCREEN, deviceScaleFactor: 1.4 };
   const [me, rival] = [await arrive(phone), await arrive(PHONE)];
@@ -39,12 +50,7 @@ test("the README's picture", async ({ arrive }) => {
   const race = await photograph(me, 380, () => pour(me, pours.slice(20, 21)));
 
   await me.page.goto("/run/start/blocks/classic");
-  await blocks.scoreOnce(me);
-  let next = blocks.tidiest(await blocks.placements(me));
-  while (next.completes === 0) {
-    await blocks.place(me, next);
-    next = blocks.tidiest(await blocks.placements(me));
-  }
+  const next = await fillUntilClear(me);
   const clear = await photograph(me, 300, () => blocks.place(me, next));
 
   const { page } = await arrive({});
