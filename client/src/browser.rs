@@ -1,10 +1,10 @@
 //! What the client needs from the browser, with every optional feature detected.
 
 use gloo_timers::callback::Interval;
-use js_sys::{Reflect, futures::JsFuture};
+use js_sys::{Reflect, Uint8Array, futures::JsFuture};
 use leptos::prelude::*;
 use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{HtmlDocument, HtmlInputElement, Storage};
+use web_sys::{Blob, HtmlDocument, HtmlInputElement, Storage};
 
 /// Milliseconds on a clock that only runs forward, whatever the device's date says.
 pub type Millis = f64;
@@ -76,15 +76,24 @@ pub fn go_back() -> bool {
         && window().history().and_then(|history| history.back()).is_ok()
 }
 
-/// Copies a field's text, and leaves it selected for copying by hand if that fails.
-pub async fn copy(field: &HtmlInputElement) -> bool {
-    field.select();
+/// Copies the text of a field, which must be selected. Returns whether it did.
+pub async fn copy_selected(text: &str) -> bool {
     let navigator = window().navigator();
     // Plain http has no asynchronous clipboard.
     if property(&navigator, "clipboard").is_undefined() {
         return document().unchecked_into::<HtmlDocument>().exec_command("copy") == Ok(true);
     }
-    JsFuture::from(navigator.clipboard().write_text(&field.value())).await.is_ok()
+    JsFuture::from(navigator.clipboard().write_text(text)).await.is_ok()
+}
+
+/// The first `most` bytes of the file that was chosen in this field.
+pub async fn take_file(field: &HtmlInputElement, most: usize) -> Option<Vec<u8>> {
+    let file: Blob = property(&property(field, "files"), "0").dyn_into().ok()?;
+    let start = file.slice_with_i32_and_i32(0, most as i32).ok()?;
+    let bytes = JsFuture::from(start.array_buffer()).await;
+    // Otherwise choosing the same file again, after mending it, would raise no event.
+    field.set_value("");
+    Some(Uint8Array::new(&bytes.ok()?).to_vec())
 }
 
 fn property(object: &JsValue, name: &str) -> JsValue {

@@ -1,7 +1,8 @@
 //! Parlor's browser client: Leptos for screens and text, a canvas for boards.
 //!
-//! Each module uses only those before it: `browser`, `text`, `address`, `net`, `board`, `ui`,
-//! `games`, `play`, `screens`. The exception is that `text` collects each game's messages.
+//! Each module uses only those before it: `browser`, `text`, `address`, `setups`, `net`,
+//! `board`, `ui`, `games`, `play`, `screens`. The exception is that `text` collects each game's
+//! messages.
 
 mod address;
 mod board;
@@ -10,6 +11,7 @@ mod games;
 mod net;
 mod play;
 mod screens;
+mod setups;
 mod text;
 mod ui;
 

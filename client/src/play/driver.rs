@@ -101,11 +101,11 @@ impl Driver {
             Intent::Race { game } => {
                 Request::Race { game: game.clone(), rules_version: rules_version(game) }
             }
-            Intent::Start { game, mode } => Request::Start {
+            Intent::Start { game, mode, setup } => Request::Start {
                 game: game.clone(),
                 mode: mode.clone(),
                 day: None,
-                setup: None,
+                setup: setup.clone(),
                 rules_version: rules_version(game),
             },
         };

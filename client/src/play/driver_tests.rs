@@ -39,7 +39,7 @@ fn tell(driver: &mut Driver, event: Event) {
 }
 
 fn start() -> Intent {
-    Intent::Start { game: "pour".into(), mode: "hard".into() }
+    Intent::Start { game: "pour".into(), mode: "hard".into(), setup: None }
 }
 
 fn playing(referee: &Referee) -> Driver {

@@ -1,8 +1,8 @@
-//! A game's front screen.
+//! A game's front screen, and the screens that it brings itself.
 
 use leptos::prelude::*;
 
-use super::{daily, emblem};
+use super::{daily, emblem, not_found, parameter};
 use crate::{
     address,
     games::Game,
@@ -30,4 +30,13 @@ pub fn screen(game: Game) -> AnyView {
         {daily::section(vec![game])}
     };
     ui::page(game.text("title"), address::HOME.into(), content.into_any())
+}
+
+pub fn own_page(game: Game) -> AnyView {
+    let path = parameter("page");
+    let page = move || {
+        let path = path.get();
+        untrack(|| game.page(path.trim_matches('/'))).unwrap_or_else(not_found)
+    };
+    page.into_any()
 }

@@ -13,6 +13,7 @@ use crate::{
     net::{BoardId, LiveBoard},
     play::{self, Play},
     screens::home_button,
+    setups,
     text::{format, t},
     ui::{self, Icon, Standings},
 };
@@ -52,7 +53,7 @@ pub fn sheet(
     let tags = tags.into_iter().flatten().map(|tag| view! { <span class="tag">{tag}</span> });
     let (again, label) = match is_race {
         true => (address::race(game.name()), t!("ending.race_again")),
-        false => (address::start(game.name(), &run.mode), t!("ending.again")),
+        false => (setups::again(run), t!("ending.again")),
     };
     view! {
         <div class="overlay ending">
