@@ -98,6 +98,8 @@ pub fn Stage(
             }
             on:pointerup=move |event| finish(&event, Input::Release(place(&event)))
             on:pointercancel=move |event| finish(&event, Input::Cancel)
+            // Chromium would take a quick drag for a fling, and swallow the next tap to stop it.
+            on:touchmove=|event| event.prevent_default()
             on:contextmenu=|event| event.prevent_default()
         >
             <canvas node_ref=canvas />
