@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 use parlor_shared::{
+    day::Day,
     game::DAILY,
     protocol::api::{Attempt, Dailies, Daily},
 };
@@ -39,7 +40,7 @@ pub fn section(games: Vec<Game>) -> AnyView {
     };
     let cards = move |dailies: Dailies| {
         let daily = |game: Game| dailies.games.iter().find(|daily| daily.game == game.name());
-        let cards = games.iter().filter_map(|&game| Some(card(game, daily(game)?)));
+        let cards = games.iter().filter_map(|&game| Some(card(game, dailies.day, daily(game)?)));
         view! { <div class="cards">{cards.collect_view()}</div> }.into_any()
     };
     view! {
@@ -54,7 +55,7 @@ pub fn section(games: Vec<Game>) -> AnyView {
     .into_any()
 }
 
-fn card(game: Game, daily: &Daily) -> AnyView {
+fn card(game: Game, day: Day, daily: &Daily) -> AnyView {
     let name = game.name();
     let status = match (&daily.attempt, daily.rank.zip(daily.finishers)) {
         (Attempt::Finished { outcome, .. }, Some((rank, total))) => {
@@ -63,7 +64,7 @@ fn card(game: Game, daily: &Daily) -> AnyView {
         (Attempt::Finished { outcome, .. }, None) => format::outcome(outcome),
         (Attempt::Running { .. }, _) => t!("daily.running"),
         (Attempt::GivenUp, _) => t!("daily.given_up"),
-        (Attempt::Unused | Attempt::Other, _) => game.text("race_rule"),
+        (Attempt::Unused | Attempt::Other, _) => game.race_rule(day),
     };
     let (race, label) = match daily.attempt {
         Attempt::Running { run } => (address::run(run), t!("daily.continue")),

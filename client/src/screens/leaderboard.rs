@@ -35,10 +35,12 @@ pub fn screen(game: Game) -> AnyView {
             </a>
         }
     };
-    let tabs = (!game.ranked_modes().is_empty()).then(|| {
+    let tabs = move || {
         let boards = [TODAY].into_iter().chain(game.ranked_modes().iter().copied());
-        view! { <nav class="tabs">{boards.map(tab).collect_view()}</nav> }
-    });
+        let tabs = || view! { <nav class="tabs">{boards.map(tab).collect_view()}</nav> }.into_any();
+        let picker = game.leaderboard_picker(&board.read());
+        picker.or_else(|| (!game.ranked_modes().is_empty()).then(tabs))
+    };
     let players = move || Some(t!("players", count = format::number(live.total.get()?.ok()?)));
     let play = move || match day() {
         Some(_) => (address::race(name), Icon::Race, t!("daily.race")),

@@ -9,20 +9,22 @@ use crate::{address, text::t};
 #[component]
 pub fn ModeCard(
     game: &'static str,
-    mode: &'static str,
+    #[prop(into)] mode: String,
     title: String,
     detail: String,
     record: Signal<Option<Record>>,
     /// Shows the player's best in this mode.
     best: fn(Option<Outcome>) -> AnyView,
 ) -> impl IntoView {
+    let (href, open_mode) = (address::start(game, &mode), mode.clone());
     let best = move || {
         let record = record.get()?;
         Some(best(record.bests.iter().find(|best| best.mode == mode).map(|best| best.outcome)))
     };
-    let is_open = move || record.get().is_some_and(|r| r.open.iter().any(|run| run.mode == mode));
+    let is_open =
+        move || record.get().is_some_and(|r| r.open.iter().any(|run| run.mode == open_mode));
     view! {
-        <a class="button tile" href=address::start(game, mode)>
+        <a class="button tile" href=href>
             <span class="tile-text">
                 <strong>{title}</strong>
                 <small>

@@ -10,7 +10,7 @@ use super::lanes;
 use crate::{
     address,
     games::Game,
-    net::{BoardId, LiveBoard},
+    net::{BoardId, Link, LiveBoard},
     play::{self, Play},
     screens::home_button,
     setups,
@@ -65,7 +65,8 @@ pub fn sheet(
                     {(merit.stars > 0).then(|| ui::stars(merit.stars))}
                     <strong class="headline">{format::outcome(&result.outcome)}</strong>
                     <p>{reckoning(&result.outcome)}</p>
-                    <div class="tags">{tags.collect_view()}</div>
+                    <p>{game.summary(&result.outcome)}</p>
+                    <div class="tags">{tags.collect_view()} {rank(live, result.is_best)}</div>
                     {is_race.then(|| lanes::places(play, game))}
                     {live.id.get_untracked().map(|id| leaderboard(id, live))}
                 </div>
@@ -92,6 +93,18 @@ fn reckoning(&Outcome { moves, clock_ms, merit, .. }: &Outcome) -> Option<String
         Some(_) => t!("ending.no_penalty", count = moves),
         None => t!("ending.par", par = par),
     })
+}
+
+/// A leaderboard holds only the player's best, which may be an earlier run.
+fn rank(live: LiveBoard, is_best: bool) -> AnyView {
+    let link = Link::get();
+    let key = if is_best { "ending.rank" } else { "ending.rank_of_best" };
+    let tag = move || {
+        let rank = live.neighbours.read().iter().find(|row| link.is_me(row.player.id))?.rank;
+        let [rank, total] = [rank, live.total.get()?.ok()?.max(rank)].map(format::number);
+        Some(view! { <span class="tag">{t!(key, rank = rank, total = total)}</span> })
+    };
+    tag.into_any()
 }
 
 fn leaderboard(id: BoardId, live: LiveBoard) -> AnyView {

@@ -1,12 +1,15 @@
 //! What stands in front of the board while it cannot be played.
 
 use leptos::prelude::*;
-use parlor_shared::{day::Timestamp, protocol::ErrorCode, run::Action};
+use parlor_shared::{
+    protocol::{ErrorCode, RunInfo},
+    run::Action,
+};
 
 use super::lanes;
 use crate::{
     address,
-    games::Game,
+    games::{Game, day_of},
     net::Link,
     play::{Phase, Play},
     screens::{emblem, home_button},
@@ -23,7 +26,7 @@ pub fn before_run(play: Play) -> AnyView {
     view! { <main class="overlay">{way_out()} {content}</main> }.into_any()
 }
 
-pub fn during_run(play: Play, game: Game, starts_at: Timestamp) -> AnyView {
+pub fn during_run(play: Play, game: Game, run: RunInfo) -> AnyView {
     let is_paused = Memo::new(move |_| {
         play.table.with_run(|run| run.tally().paused_at_ms.is_some() && !run.is_over())
             == Some(true)
@@ -31,7 +34,7 @@ pub fn during_run(play: Play, game: Game, starts_at: Timestamp) -> AnyView {
     (move || {
         let content = match play.phase.get() {
             Phase::Opening => ui::loading(),
-            Phase::Countdown => countdown(play, game, starts_at),
+            Phase::Countdown => countdown(play, game, &run),
             Phase::Failed(code) => failure(play, code),
             Phase::Superseded => {
                 let actions = ways_on(t!("elsewhere.take"), Callback::new(move |()| play.insist()));
@@ -78,8 +81,8 @@ fn ways_on(label: String, press: Callback<()>) -> AnyView {
     .into_any()
 }
 
-fn countdown(play: Play, game: Game, starts_at: Timestamp) -> AnyView {
-    let link = Link::get();
+fn countdown(play: Play, game: Game, run: &RunInfo) -> AnyView {
+    let (link, starts_at, day) = (Link::get(), run.starts_at, day_of(run));
     let seconds = Memo::new(move |_| link.time_until(starts_at).div_ceil(1_000));
     // A new element each second starts its animation again.
     let numeral = |seconds: u64| {
@@ -93,7 +96,7 @@ fn countdown(play: Play, game: Game, starts_at: Timestamp) -> AnyView {
             </div>
             <div class="intro">
                 {emblem(game)}
-                <p><strong>{game.text("race_rule")}</strong> {game.text("lesson")}</p>
+                <p><strong>{game.race_rule(day)}</strong> {game.lesson(&run.mode, day)}</p>
             </div>
             {lanes::running(play, game)}
         </div>
