@@ -61,7 +61,9 @@ type HeaderToken = Result<Option<String>, Box<Error>>;
 // What happens once or seldom is boxed, to keep each player's task small.
 pub async fn serve(app: Arc<App>, socket: Box<WebSocket>, format: Format, token: HeaderToken) {
     let mut connection = Connection { socket, format, enrolment: app.sockets.enrol() };
-    let end = match Box::pin(connection.greet(&app, token)).await {
+    // Not inside the `match`, which would keep the box for as long as the socket lives.
+    let greeted = Box::pin(connection.greet(&app, token)).await;
+    let end = match greeted {
         Ok(mut session) => connection.converse(&mut session).await,
         Err(end) => end,
     };
