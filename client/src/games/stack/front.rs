@@ -1,0 +1,109 @@
+//! Stack's front screen: a rule, a size, and the ways to play them.
+
+use leptos::prelude::*;
+use parlor_shared::{
+    game::Game,
+    games::stack::{Rule, SIZES, Stack, Variant},
+    protocol::{RunKind, api::Record},
+    run::Outcome,
+};
+use strum::VariantArray;
+
+use super::{FIRST_SIZE, StackView, rule_lesson, rule_title};
+use crate::{
+    address,
+    browser::Memory,
+    games::GameView,
+    text::{format, t},
+    ui::{Icon, ModeCard},
+};
+
+/// The rule and size that were last chosen, written as their mode.
+const CHOICE: Memory = Memory::OfDevice("parlor.stack.choice");
+
+pub fn ways_to_play(record: Signal<Option<Record>>) -> AnyView {
+    let (rule, size) = match CHOICE.get().and_then(|mode| mode.parse().ok()) {
+        Some(Variant::Single { rule, size }) => (rule, size),
+        _ => (Rule::Slide, FIRST_SIZE),
+    };
+    let (rule, size) = (RwSignal::new(rule), RwSignal::new(size));
+    let single = move || Variant::Single { rule: rule.get(), size: size.get() };
+    Effect::new(move || _ = CHOICE.set(&single().to_string()));
+
+    let rule_button = move |&option: &Rule| {
+        let is_chosen = move || (rule.get() == option).to_string();
+        view! {
+            <button aria-pressed=is_chosen on:click=move |_| rule.set(option)>
+                {rule_title(option)}
+            </button>
+        }
+    };
+    let size_button = move |option: u8| {
+        let is_chosen = move || (size.get() == option).to_string();
+        let has_best = move || {
+            let mode = Variant::Single { rule: rule.get(), size: option }.to_string();
+            record.read().iter().flat_map(|record| &record.bests).any(|best| best.mode == mode)
+        };
+        view! {
+            <button aria-pressed=is_chosen class:won=has_best on:click=move |_| size.set(option)>
+                {option.to_string()}
+            </button>
+        }
+    };
+    let cards = move || {
+        let (rule, size) = (rule.get(), size.get());
+        let par = t!("ending.par", par = rule.commonest_par(size).unwrap_or_default());
+        let growth = t!("stack.tower_detail", fewest = *SIZES.start(), most = *SIZES.end());
+        [
+            card(single(), t!("stack.size", size = size), par, record),
+            card(Variant::Tower(rule), t!("stack.tower"), growth, record),
+        ]
+    };
+    view! {
+        {move || latest_open(record)}
+        <div class="tabs" role="group" aria-label=t!("stack.rule")>
+            {Rule::VARIANTS.iter().map(rule_button).collect_view()}
+        </div>
+        <p class="stack-note" aria-live="polite">{move || rule_lesson(rule.get())}</p>
+        <div class="tabs sizes" role="group" aria-label=t!("stack.slabs")>
+            <small aria-hidden="true">{t!("stack.slabs")}</small>
+            {SIZES.map(size_button).collect_view()}
+        </div>
+        {cards}
+        <p class="stack-note">{t!("stack.scoring")}</p>
+    }
+    .into_any()
+}
+
+fn card(
+    variant: Variant,
+    title: String,
+    detail: String,
+    record: Signal<Option<Record>>,
+) -> AnyView {
+    let best = |best: Option<Outcome>| {
+        let figure = |best: Outcome| {
+            let score = format::outcome(&best);
+            view! { <span class="best" title=t!("gauge.best")>{Icon::Crown.view()} {score}</span> }
+        };
+        best.map(figure).into_any()
+    };
+    let mode = variant.to_string();
+    let leaderboard = address::leaderboard(Stack::NAME, &mode);
+    let label = t!("leaderboard.of", board = StackView.mode_title(&mode));
+    view! {
+        <div class="stack-mode">
+            <ModeCard game=Stack::NAME mode title detail record best />
+            <a class="button" href=leaderboard aria-label=label>{Icon::Trophy.view()}</a>
+        </div>
+    }
+    .into_any()
+}
+
+/// With so many modes, the game that was left last would be hard to find again.
+fn latest_open(record: Signal<Option<Record>>) -> Option<AnyView> {
+    let run = record.get()?.open.into_iter().find(|run| run.kind == RunKind::Free)?;
+    let label = t!("stack.continue", mode = StackView.mode_title(&run.mode));
+    let href = address::run(run.id);
+    Some(view! { <a class="button primary" href=href>{Icon::Play.view()} {label}</a> }.into_any())
+}

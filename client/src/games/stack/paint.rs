@@ -1,0 +1,164 @@
+//! Paints the tower, its plinth and the marks around it.
+
+use std::f64::consts::PI;
+
+use parlor_shared::games::stack::{Board, Move, Rule};
+
+use super::{
+    layout::Layout,
+    pile::{Pile, Slab, Turn},
+    rule_title,
+    scene::{Handover, StackScene},
+    slab::{self, Look},
+};
+use crate::{
+    board::{
+        Frame, Painter, Point, Rect,
+        motion::{ease_in_out, overshoot, share, swell},
+    },
+    browser::Millis,
+    text::{format, t},
+};
+
+/// Pointing right.
+const ARROWHEAD: &str = "M-3-5 5 0-3 5z";
+
+/// What the player is doing to a pile.
+#[derive(Default)]
+struct Handling {
+    /// The width of the slab that is held or chosen.
+    in_hand: Option<u8>,
+    dragged_to: Option<f64>,
+    turn: Option<Turn>,
+}
+
+pub fn table(scene: &StackScene, painter: &Painter, frame: Frame) {
+    match scene.handover.as_ref().filter(|handover| handover.age(frame.now) < 1.0) {
+        Some(handover) => next_round(scene, handover, painter, frame),
+        None => round(scene, painter, frame),
+    }
+}
+
+fn round(scene: &StackScene, painter: &Painter, Frame { area, now }: Frame) {
+    let (layout, board) = (scene.layout(area), &scene.board);
+    plinth(painter, &layout, board, board.round());
+    let mut handling = Handling {
+        in_hand: scene.in_use().map(|from| scene.width_at(from)),
+        ..Handling::default()
+    };
+    let aim = scene.dragged().map(|grip| grip.aim(board)).filter(|&mv| board.play(mv).is_ok());
+    match scene.dragged() {
+        Some(grip) if board.rule() == Rule::Flip => {
+            handling.turn = Some(Turn { depth: grip.from, share: grip.turn() });
+        }
+        Some(grip) => {
+            handling.dragged_to = Some(grip.place);
+            let gap = aim.map_or(grip.from, |aim| aim.to);
+            let gap = layout.slab(scene.width_at(grip.from), gap.into());
+            painter.fill(gap, slab::radius(gap), painter.colour("line"));
+        }
+        None => {}
+    }
+    if let Some(from) = scene.in_use() {
+        for to in scene.places().filter(|&to| board.play(Move { from, to }).is_ok()) {
+            target(painter, &layout, to, aim.is_some_and(|aim| aim.to == to));
+        }
+    }
+    pile(painter, &layout, &scene.pile, &handling, now);
+    if let Some(hint) = scene.hint.filter(|_| scene.dragged().is_none()) {
+        advice(painter, &layout, scene.width_at(hint.from), hint);
+    }
+}
+
+/// The sorted tower shows its points and leaves, and the next comes in from the other side.
+fn next_round(scene: &StackScene, handover: &Handover, painter: &Painter, frame: Frame) {
+    let (Frame { area, now }, age) = (frame, handover.age(frame.now));
+    let gone = ease_in_out(share(age, 0.6, 1.0));
+    let aside = |offset: f64, draw: &dyn Fn()| {
+        let origin = Point::new(offset * area.width, 0.0);
+        painter.faded(1.0 - offset.abs(), &|| painter.moved(origin, 0.0, draw));
+    };
+    aside(-gone, &|| {
+        let layout = Layout::new(area, handover.sorted.slabs().len() as u8);
+        plinth(painter, &layout, &scene.board, scene.board.round() - 1);
+        pile(painter, &layout, &handover.sorted, &Handling::default(), now);
+        let points = t!("stack.points", points = format::number(handover.points));
+        let centre = layout.tower.centre() - Point::new(0.0, 40.0 * age);
+        let size = 56.0 * overshoot(share(age, 0.0, 0.25));
+        painter.caption(&points, centre, size, painter.colour("accent"));
+    });
+    aside(1.0 - gone, &|| round(scene, painter, frame));
+}
+
+fn pile(painter: &Painter, layout: &Layout, pile: &Pile, handling: &Handling, now: Millis) {
+    let turn = handling.turn.unwrap_or(pile.turn(now));
+    let is_turning = |slab: &&Slab| turn.share != 0.0 && slab.place <= turn.depth;
+    let look = |slab: &Slab| Look {
+        width: slab.width,
+        breadth: layout.breadth(slab.width),
+        flash: slab.flash(now),
+        is_in_hand: handling.in_hand == Some(slab.width),
+    };
+    for slab in pile.slabs().iter().filter(|slab| !is_turning(slab)) {
+        let look = look(slab);
+        let place = handling.dragged_to.filter(|_| look.is_in_hand).unwrap_or(slab.place_at(now));
+        let scale = if look.is_in_hand { 1.05 } else { 1.0 };
+        slab::paint(painter, layout.slab(slab.width, place).scaled(scale), &look);
+    }
+
+    // A turning pile rises and shrinks, to stay on the board and clear of the slabs below.
+    let height = swell(turn.share.abs().fract());
+    let middle = layout.centre(f64::from(turn.depth) / 2.0);
+    let pivot = middle - Point::new(0.0, height * layout.row_height * 0.4);
+    let scale = 1.0 - 0.45 * height;
+    for slab in pile.slabs().iter().filter(is_turning) {
+        let body = layout.slab(slab.width, slab.place.into());
+        let centre = pivot + (body.centre() - middle).turned(turn.share * PI) * scale;
+        let body = Rect::around(Point::default(), body.width, body.height).scaled(scale);
+        // A slab is the same either way up, and its number must end upright.
+        let tilt = (turn.share - turn.share.round()) * PI;
+        painter.moved(centre, tilt, &|| slab::paint(painter, body, &look(slab)));
+    }
+}
+
+fn plinth(painter: &Painter, layout: &Layout, board: &Board, round: u8) {
+    let (body, rule) = (layout.plinth(), rule_title(board.rule()));
+    painter.fill(body, 9.0, painter.colour("well"));
+    let label = match board.rounds() {
+        1 => t!("stack.plinth", rule = rule, par = board.par()),
+        rounds => {
+            let done = body.part(0.0, 0.0, f64::from(round) / f64::from(rounds), 1.0);
+            painter.fill(done, 9.0, painter.colour("surface-high"));
+            t!("stack.plinth.tower", rule = rule, round = round, rounds = rounds)
+        }
+    };
+    painter.caption(&label, body.centre() + Point::new(0.0, 1.0), 14.0, painter.colour("muted"));
+}
+
+/// Marks a place that the slab in hand may go to.
+fn target(painter: &Painter, layout: &Layout, place: u8, is_aimed_at: bool) {
+    let (size, colour) = match is_aimed_at {
+        true => (16.0, painter.colour("good")),
+        false => (10.0, painter.colour("muted").faded(0.6)),
+    };
+    for (side, angle) in [(-1.0, 0.0), (1.0, PI)] {
+        let offset = Point::new(side * (layout.tower.width / 2.0 + 19.0), 0.0);
+        painter.moved(layout.centre(place.into()) + offset, angle, &|| {
+            painter.glyph(ARROWHEAD, Point::default(), size, colour);
+        });
+    }
+}
+
+/// A ring around the hinted slab, and an arrow past the tower to where it goes.
+fn advice(painter: &Painter, layout: &Layout, width: u8, Move { from, to }: Move) {
+    let (body, colour) = (layout.slab(width, from.into()), painter.colour("light"));
+    let beyond = if to < from { -0.5 } else { 0.5 };
+    let (start, end) = (body.centre().y, layout.centre(f64::from(to) + beyond).y);
+    let (tip, rail) = (layout.tower.x, layout.tower.x - 20.0);
+    let corners = [(body.x, start), (rail, start), (rail, end), (tip, end)];
+    painter.glowing(8.0, painter.colour("accent"), &|| {
+        painter.outline(body, slab::radius(body), 3.0, colour);
+        painter.line(&corners.map(|(x, y)| Point::new(x, y)), 3.0, colour);
+        painter.glyph(ARROWHEAD, Point::new(tip, end), 15.0, colour);
+    });
+}

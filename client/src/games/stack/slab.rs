@@ -1,0 +1,74 @@
+//! Paints one slab.
+
+use crate::board::{
+    Colour, Painter, Point, Rect,
+    motion::{spark, swell},
+};
+
+/// The tokens `--slab-0` and up, which run from the narrowest slab to the widest.
+const TINTS: u8 = 6;
+const SPARKS: u32 = 6;
+
+pub struct Look {
+    pub width: u8,
+    /// From 0 for the narrowest to 1 for the widest.
+    pub breadth: f64,
+    /// How far its flash has come, if it is lit.
+    pub flash: Option<f64>,
+    pub is_in_hand: bool,
+}
+
+pub fn radius(body: Rect) -> f64 {
+    body.height * 0.3
+}
+
+pub fn paint(painter: &Painter, body: Rect, look: &Look) {
+    let (light, shade, radius) = (painter.colour("light"), painter.colour("shade"), radius(body));
+    let tint = tint(painter, look.breadth);
+    let colour = match look.flash {
+        Some(flash) => tint.towards(light, 0.18 + 0.6 * swell(flash)),
+        None if look.is_in_hand => tint,
+        None => tint.towards(shade, 0.05),
+    };
+    let base = || painter.fill(body, radius, colour.towards(shade, 0.35));
+    match look.flash {
+        _ if look.is_in_hand => painter.glowing(16.0, shade, &base),
+        Some(_) => painter.glowing(body.height * 0.45, tint, &base),
+        None => base(),
+    }
+    let face = body.part(0.0, 0.0, 1.0, 0.86);
+    painter.fill(face, radius, colour.towards(light, 0.35));
+    painter.fill(face.part(0.0, 0.08, 1.0, 0.92), radius, colour);
+    if look.is_in_hand {
+        painter.outline(body, radius, 2.5, light);
+    }
+    let size = (body.height * 0.58).clamp(13.0, 26.0);
+    painter.caption(&look.width.to_string(), face.centre() + Point::new(0.0, 1.5), size, light);
+    if let Some(flash) = look.flash {
+        tick(painter, face, size.min(20.0));
+        sparks(painter, body, look.width, flash);
+    }
+}
+
+fn tint(painter: &Painter, breadth: f64) -> Colour {
+    let along = breadth * f64::from(TINTS - 1);
+    let token = |index: f64| painter.colour(&format!("slab-{}", index as u8));
+    token(along.floor()).towards(token(along.ceil()), along.fract())
+}
+
+/// Says without colour that the slab is where it belongs.
+fn tick(painter: &Painter, face: Rect, size: f64) {
+    let centre = Point::new(face.x + face.width - size * 0.7, face.centre().y + 1.0);
+    let corners = [(-0.25, 0.0), (-0.07, 0.19), (0.25, -0.19)];
+    let points = corners.map(|(x, y)| centre + Point::new(x, y) * size);
+    painter.line(&points, size * 0.16, painter.colour("on-bright"));
+}
+
+fn sparks(painter: &Painter, body: Rect, width: u8, age: f64) {
+    let (colour, size) = (painter.colour("accent"), 8.0 * (1.0 - age));
+    for number in (0..SPARKS).filter(|_| age < 1.0) {
+        let end = body.part(f64::from(number % 2), 0.5, 0.0, 0.0).corner();
+        let centre = end + spark(u32::from(width) * SPARKS + number, age) * 44.0;
+        painter.fill(Rect::around(centre, size, size), size / 2.0, colour);
+    }
+}
