@@ -76,6 +76,13 @@ pub fn go_back() -> bool {
         && window().history().and_then(|history| history.back()).is_ok()
 }
 
+/// Changes the address that a reload or Back would open, and leaves the screen as it is.
+pub fn rename_address(address: &str) {
+    if let Ok(history) = window().history() {
+        _ = history.replace_state_with_url(&history.state().unwrap_or_default(), "", Some(address));
+    }
+}
+
 /// Copies the text of a field, which must be selected. Returns whether it did.
 pub async fn copy_selected(text: &str) -> bool {
     let navigator = window().navigator();

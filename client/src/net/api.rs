@@ -3,7 +3,7 @@
 use gloo_net::http::{Request, RequestBuilder};
 use parlor_shared::protocol::{
     ErrorCode, Me, RunId,
-    api::{Dailies, ErrorBody, Leaderboard, Record, Rename, RunPage},
+    api::{Dailies, ErrorBody, Leaderboard, Puzzle, Record, Rename, RunPage, Solution},
 };
 use serde::de::DeserializeOwned;
 use web_sys::AbortSignal;
@@ -39,6 +39,10 @@ pub async fn finished_runs(before: Option<RunId>) -> Reply<RunPage> {
 
 pub async fn leaderboard(BoardId { game, board }: BoardId, offset: u64) -> Reply<Leaderboard> {
     read(get(&format!("leaderboards/{game}/{board}?offset={offset}&limit={PAGE_LENGTH}")).await?)
+}
+
+pub async fn solve(puzzle: &Puzzle) -> Reply<Solution> {
+    read(send(Request::post("/api/v1/solve"), serde_json::to_string(puzzle).ok()).await?)
 }
 
 async fn get(path: &str) -> Reply<String> {

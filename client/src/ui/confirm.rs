@@ -7,8 +7,8 @@ use crate::text::t;
 #[component]
 pub fn Confirm(
     is_open: RwSignal<bool>,
-    question: String,
-    consequence: String,
+    #[prop(into)] question: Signal<String>,
+    #[prop(into)] consequence: Signal<String>,
     yes: String,
     #[prop(into)] on_yes: Callback<()>,
 ) -> impl IntoView {
@@ -22,9 +22,8 @@ pub fn Confirm(
         is_open.set(false);
         on_yes.run(());
     };
-    let label = question.clone();
     view! {
-        <dialog class="sheet" node_ref=dialog aria-label=label on:close=move |_| is_open.set(false)>
+        <dialog class="sheet" node_ref=dialog aria-label=question on:close=move |_| is_open.set(false)>
             <h2>{question}</h2>
             <p>{consequence}</p>
             <div class="actions">

@@ -45,3 +45,7 @@ pub fn stars(earned: u8) -> AnyView {
     }
     .into_any()
 }
+
+pub fn coin() -> AnyView {
+    view! { <i class="coin" /> }.into_any()
+}

@@ -3,7 +3,10 @@
 use parlor_shared::games::pour::Colour as Liquid;
 
 use super::liquid::Vessel;
-use crate::board::{Colour, Painter, Point, Rect};
+use crate::{
+    board::{Colour, Painter, Point, Rect},
+    text::t,
+};
 
 /// One for each colour, for those who cannot tell the colours apart.
 pub const SYMBOLS: [&str; 24] = [
@@ -36,6 +39,17 @@ pub const SYMBOLS: [&str; 24] = [
 /// Boards with more colours than there are symbols use them again.
 pub fn shade_number(liquid: Liquid) -> usize {
     usize::from(liquid) % SYMBOLS.len()
+}
+
+pub fn colour_name(liquid: Liquid) -> String {
+    t!(format!("pour.colour.{}", shade_number(liquid)))
+}
+
+/// A cup as a screen reader says it.
+pub fn cup_label(index: usize, units: &[Liquid]) -> String {
+    let names: Vec<_> = units.iter().copied().map(colour_name).collect();
+    let contents = if names.is_empty() { t!("pour.cup.empty") } else { names.join(", ") };
+    t!("pour.cup", number = index + 1, contents = contents)
 }
 
 pub fn tint(painter: &Painter, liquid: Liquid) -> Colour {

@@ -20,6 +20,8 @@ const SHAKE_TIME: Millis = 320.0;
 const LIFT: f64 = 0.5;
 const ARROW_UP: &str = "M0-4 5 2H2v3h-4V2h-3z";
 const ARROW_DOWN: &str = "M0 5 5-1H2v-3h-4v3h-3z";
+const HAND: &str =
+    "M-2-4.2a.9.9 0 0 1 1.8 0v2.8l3.2.6q1 .2 1 1.3L3.3 5H-1.6L-4.4 1q-.4-1.3 1-1.1L-2 1.2z";
 const SPARKLE: &str = "M0-5Q1-1 5 0 1 1 0 5-1 1-5 0-1-1 0-5z";
 
 struct Picture<'a> {
@@ -39,6 +41,7 @@ pub fn table(scene: &PourScene, painter: &Painter, Frame { area, now }: Frame) {
     }
     cups.filter(|&cup| picture.is_finished(cup)).for_each(|cup| picture.cork(cup));
     picture.hint();
+    picture.hand();
     for flight in &picture.flights {
         picture.stream(flight);
         picture.flying_cup(flight);
@@ -131,6 +134,20 @@ impl Picture<'_> {
                 self.painter.glyph(arrow, above, width * 0.55, self.painter.colour("accent"));
             }
         }
+    }
+
+    /// Points at the cup to tap next, from below.
+    fn hand(&self) {
+        let Self { scene, painter, layout, .. } = self;
+        let Some(pour) = scene.taught.filter(|_| scene.hint.is_none()) else { return };
+        let cup = match scene.selected {
+            Some(held) if held == usize::from(pour.from) => pour.to.into(),
+            held => held.unwrap_or(pour.from.into()),
+        };
+        let width = layout.vessel.width;
+        let at = layout.mouth(cup) + Point::new(width * 0.2, layout.vessel.height + width * 0.2);
+        let hand = || painter.glyph(HAND, at, width, painter.colour("light"));
+        painter.glowing(width * 0.2, painter.colour("shade"), &hand);
     }
 
     fn glass(&self, cup: usize) -> Glass {

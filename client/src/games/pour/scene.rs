@@ -2,11 +2,14 @@
 
 use parlor_shared::{
     flat::Flat,
-    games::pour::{self, Board, Move, Pour},
+    games::pour::{
+        self, Board, Difficulty, Level, Move, Pour,
+        solver::{self, HINT_BUDGET, Verdict},
+    },
     run::{Action, Diff, Hint, Run},
 };
 
-use super::{flight::Flight, glass::shade_number, layout::Layout, paint};
+use super::{flight::Flight, glass::cup_label, layout::Layout, paint};
 use crate::{
     board::{Control, Frame, Input, Painter, Rect, Scene, motion::LONG_AGO},
     browser::Millis,
@@ -33,6 +36,9 @@ impl Marks {
 pub struct PourScene {
     pub(super) board: Board,
     pub(super) hint: Option<Move>,
+    /// The first level is taught: a hand points out each pour.
+    is_lesson: bool,
+    pub(super) taught: Option<Move>,
     pub(super) selected: Option<usize>,
     pub(super) flights: Vec<Flight>,
     /// One for each cup.
@@ -42,7 +48,16 @@ pub struct PourScene {
 impl PourScene {
     pub fn new(board: Board) -> Self {
         let marks = vec![Marks::NONE; board.cups().len()];
-        Self { board, hint: None, selected: None, flights: Vec::new(), marks }
+        let is_lesson = Level::new(Difficulty::Easy, 1).is_some_and(|first| first.board() == board);
+        Self {
+            board,
+            hint: None,
+            is_lesson,
+            taught: None,
+            selected: None,
+            flights: Vec::new(),
+            marks,
+        }
     }
 
     pub(super) fn layout(&self, area: Rect) -> Layout {
@@ -89,10 +104,7 @@ impl PourScene {
     }
 
     fn label(&self, index: usize) -> String {
-        let name = |liquid| t!(format!("pour.colour.{}", shade_number(liquid)));
-        let names: Vec<_> = self.board.cups()[index].units().map(name).collect();
-        let contents = if names.is_empty() { t!("pour.cup.empty") } else { names.join(", ") };
-        let cup = t!("pour.cup", number = index + 1, contents = contents);
+        let cup = cup_label(index, &Vec::from(self.board.cups()[index]));
         match self.hint {
             Some(hint) if usize::from(hint.from) == index => t!("pour.cup.hint_from", cup = cup),
             Some(hint) if usize::from(hint.to) == index => t!("pour.cup.hint_to", cup = cup),
@@ -110,10 +122,14 @@ impl Scene for PourScene {
             self.launch(from.into(), to.into(), units, frame.now);
             self.board = board.clone();
         } else if *board != self.board {
-            *self = Self::new(board.clone());
+            *self = Self { is_lesson: self.is_lesson, ..Self::new(board.clone()) };
         }
         self.hint = match &run.tally().hint {
             Some(Hint::Play { mv, .. }) => Move::from_ints(mv).ok(),
+            _ => None,
+        };
+        self.taught = match self.is_lesson.then(|| solver::solve(board, HINT_BUDGET)) {
+            Some(Verdict::Solved(moves)) => moves.first().copied(),
             _ => None,
         };
     }

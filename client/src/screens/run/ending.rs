@@ -37,7 +37,8 @@ pub fn sheet(
         Ending::Resigned | Ending::TooLong | Ending::Other => t!("ending.over"),
     };
     let is_race = play::is_race(run);
-    let is_record = result.is_best && !is_race && merit.score != Some(0);
+    let is_record =
+        result.is_best && !is_race && merit.score.map_or(best.is_some(), |score| score > 0);
     let confetti = (ending == Ending::Won || is_record).then(|| {
         let pieces = (0..CONFETTI).map(|_| view! { <i /> }).collect_view();
         view! { <div class="confetti" aria-hidden="true">{pieces}</div> }
@@ -48,13 +49,23 @@ pub fn sheet(
         to_beat.map(|best| t!("ending.to_beat", best = format::outcome(&best))),
         merit.perfect.then(|| t!("ending.perfect")),
         merit.assisted.then(|| t!("ending.assisted")),
-        (result.coins_paid > 0).then(|| t!("ending.coins", count = result.coins_paid)),
     ];
+    let coins = (result.coins_paid > 0).then(|| {
+        view! { <strong class="best">{ui::coin()} {t!("ending.coins", count = result.coins_paid)}</strong> }
+    });
     let tags = tags.into_iter().flatten().map(|tag| view! { <span class="tag">{tag}</span> });
     let (again, label) = match is_race {
         true => (address::race(game.name()), t!("ending.race_again")),
         false => (setups::again(run), t!("ending.again")),
     };
+    let next = game.next_mode(&run.mode).filter(|_| ending == Ending::Won).map(|mode| {
+        view! {
+            <a class="button primary onward" href=address::start(game.name(), &mode) prop:replace=true>
+                {t!("ending.next")} {Icon::Forward.view()}
+            </a>
+        }
+    });
+    let is_last = next.is_none();
     view! {
         <div class="overlay ending">
             {confetti}
@@ -67,12 +78,14 @@ pub fn sheet(
                     <p>{reckoning(&result.outcome)}</p>
                     <p>{game.summary(&result.outcome)}</p>
                     <div class="tags">{tags.collect_view()} {rank(live, result.is_best)}</div>
+                    {coins}
                     {is_race.then(|| lanes::places(play, game))}
                     {live.id.get_untracked().map(|id| leaderboard(id, live))}
                 </div>
                 <div class="actions">
+                    {next}
                     {home_button()}
-                    <a class="button primary" href=again prop:replace=true>{label}</a>
+                    <a class="button" class:primary=is_last href=again prop:replace=true>{label}</a>
                 </div>
             </section>
         </div>

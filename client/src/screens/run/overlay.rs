@@ -17,9 +17,13 @@ use crate::{
     ui::{self, Icon},
 };
 
-/// Until the server has said which run it is.
-pub fn before_run(play: Play) -> AnyView {
+/// Until the server has said which run it is. `front` is the address of its game.
+pub fn before_run(play: Play, front: String) -> AnyView {
     let content = move || match play.phase.get() {
+        Phase::Failed(ErrorCode::Locked) => {
+            let way_on = view! { <a class="button primary" href=front.clone() prop:replace=true>{t!("locked.way_on")}</a> };
+            ui::notice(Icon::Lock, t!("locked"), text::error(ErrorCode::Locked), way_on.into_any())
+        }
         Phase::Failed(code) => failure(play, code),
         _ => ui::loading(),
     };
