@@ -84,8 +84,7 @@ test("a pause stops the clock and hides the slabs, from a watcher too", async ({
     await viewer.seesBoard([]);
     await expect.poll(() => ink(viewer)).toBe(0);
   }
-  const clock = (viewer: Player) => viewer.page.locator(".gauge dd").first().textContent();
-  const stoppedAt = await clock(watcher);
+  const stoppedAt = await watcher.page.locator(".gauge dd").first().textContent();
   // The countdown to the next daily shows that time has passed.
   await page.goto("/games/stack");
   const countdown = () => secondsOn(page.getByRole("timer"));
@@ -94,13 +93,12 @@ test("a pause stops the clock and hides the slabs, from a watcher too", async ({
   await expect.poll(countdown).toBeLessThan(before - 1);
   await player.press("Continue Slide, 16 slabs");
   await expect(page.getByRole("heading", { name: "Paused" })).toBeVisible();
-  expect(await clock(player)).toBe(stoppedAt);
+  await expect(page.locator(".overlay .gauge dd")).toHaveText([stoppedAt ?? "", "1,600", "1/10"]);
 
   await player.press("Continue");
   for (const viewer of [player, watcher]) await viewer.seesBoard(board);
-  await expect(player.gauge("Score")).toHaveText("1,600");
   await expect(page.getByText("no time bonus")).toBeVisible();
-  await solve(player, "Slide");
+  await solve(player, "Slide", tap);
   await expect(player.ending).toContainText("In order!");
   await expect(watcher.page.getByText("Game over")).toBeVisible();
 });

@@ -135,3 +135,32 @@ impl Pile {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn order(widths: [u8; 4]) -> Slabs {
+        widths.to_vec().try_into().unwrap()
+    }
+
+    #[test]
+    fn a_slab_that_is_sent_elsewhere_in_flight_does_not_jump() {
+        let mut pile = Pile::new(&order([4, 1, 2, 3]));
+        pile.arrange(&order([1, 2, 3, 4]), 0.0);
+        let in_flight = pile.slabs()[0].place_at(60.0);
+        pile.arrange(&order([1, 4, 2, 3]), 60.0);
+        assert_eq!([60.0, 1_000.0].map(|now| pile.slabs()[0].place_at(now)), [in_flight, 1.0]);
+    }
+
+    #[test]
+    fn a_flip_goes_on_from_the_drag_lights_the_tower_and_comes_to_rest() {
+        let mut pile = Pile::new(&order([3, 2, 1, 4]));
+        pile.drop_askew(Turn { depth: 2, share: 0.75 }, 0.0);
+        pile.flip(2, 0.0);
+        pile.light(0.0);
+        assert_eq!([0.0, 1_000.0].map(|now| pile.turn(now).share), [-0.25, 0.0]);
+        assert!(pile.slabs().iter().all(|slab| slab.flash(1_000.0) == Some(1.0)));
+        assert_eq!([300.0, 1_000.0].map(|now| pile.is_moving(now)), [true, false]);
+    }
+}

@@ -14,7 +14,7 @@ use crate::{
     play::{Phase, Play},
     screens::{emblem, home_button},
     text::{self, t},
-    ui::{self, Icon},
+    ui::{self, Gauge, Icon},
 };
 
 /// Until the server has said which run it is. `front` is the address of its game.
@@ -30,11 +30,8 @@ pub fn before_run(play: Play, front: String) -> AnyView {
     view! { <main class="overlay">{way_out()} {content}</main> }.into_any()
 }
 
-pub fn during_run(play: Play, game: Game, run: RunInfo) -> AnyView {
-    let is_paused = Memo::new(move |_| {
-        play.table.with_run(|run| run.tally().paused_at_ms.is_some() && !run.is_over())
-            == Some(true)
-    });
+pub fn during_run(play: Play, game: Game, run: RunInfo, gauges: Memo<Vec<Gauge>>) -> AnyView {
+    let is_paused = Memo::new(move |_| play.is_paused());
     (move || {
         let content = match play.phase.get() {
             Phase::Opening => ui::loading(),
@@ -49,6 +46,7 @@ pub fn during_run(play: Play, game: Game, run: RunInfo) -> AnyView {
                     t!("paused.resume"),
                     Callback::new(move |()| play.act(&Action::Resume)),
                 );
+                let actions = (ui::gauges(gauges), actions).into_any();
                 ui::notice(Icon::Pause, t!("paused"), t!("paused.detail"), actions)
             }
             Phase::Playing => return None,
