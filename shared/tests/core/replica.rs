@@ -134,6 +134,8 @@ proptest! {
                         to_server.push_back(message);
                     }
                 }
+                // A tray that the client could not foresee may have ended the run.
+                9..13 if server.referee.run().is_over() => {}
                 9..13 => to_client.extend(to_server.pop_front().map(|message| server.answer(&message))),
                 13..17 => if let Some(answer) = to_client.pop_front() {
                     prop_assert_eq!(replica.confirm(&answer), Ok(Confirmation::AsPredicted));
@@ -149,6 +151,9 @@ proptest! {
                     (to_server, to_client) = (replica.unanswered().collect(), VecDeque::new());
                 }
             }
+        }
+        if server.referee.run().is_over() {
+            taken.truncate(server.log.len());
         }
         prop_assert_eq!(server.log.into_iter().map(|entry| entry.action).collect::<Vec<_>>(), taken);
         prop_assert_eq!(replica.predicted(), server.referee.run());
