@@ -97,12 +97,17 @@ impl Painter {
 
     /// A few outlined characters. Text that may wrap belongs in the DOM.
     pub fn caption(&self, text: &str, centre: Point, size: f64, colour: Colour) {
-        self.context.set_font(&format!("900 {}px {}", size as u32, self.font_family));
-        self.context.set_text_align("center");
-        self.context.set_text_baseline("middle");
+        self.set_font(size);
         self.set_pen(size * 0.2, self.colour("shade"));
         _ = self.context.stroke_text(text, centre.x, centre.y);
         self.context.set_fill_style_str(&colour.css());
+        _ = self.context.fill_text(text, centre.x, centre.y);
+    }
+
+    /// A quiet word that names a part of the board.
+    pub fn label(&self, text: &str, centre: Point, size: f64) {
+        self.set_font(size);
+        self.context.set_fill_style_str(&self.colour("muted").css());
         _ = self.context.fill_text(text, centre.x, centre.y);
     }
 
@@ -153,6 +158,12 @@ impl Painter {
     fn fill_path(&self, colour: Colour) {
         self.context.set_fill_style_str(&colour.css());
         self.context.fill();
+    }
+
+    fn set_font(&self, size: f64) {
+        self.context.set_font(&format!("900 {}px {}", size as u32, self.font_family));
+        self.context.set_text_align("center");
+        self.context.set_text_baseline("middle");
     }
 
     fn set_pen(&self, width: f64, colour: Colour) {
