@@ -1,6 +1,6 @@
-//! Where the grid and the tray are.
+//! Where the grid, the tray and the shelf beyond it are.
 
-use parlor_shared::games::blocks::{Piece, Rules};
+use parlor_shared::games::blocks::{MAX_HELD, Piece, Rules};
 
 use crate::board::{Point, Rect};
 
@@ -10,8 +10,11 @@ pub type Cell = (u8, u8);
 const LARGEST_GRID: f64 = 560.0;
 const MARGIN: f64 = 12.0;
 /// As a share of the grid's side.
-const THINNEST_TRAY: f64 = 0.3;
-const THICKEST_TRAY: f64 = 0.46;
+const THINNEST_TRAY: f64 = 0.27;
+const THICKEST_TRAY: f64 = 0.42;
+/// The depth of a shelf with only the next tray on it.
+const THIN_SHELF: f64 = 28.0;
+const POCKET: f64 = 46.0;
 /// From a held piece's lower edge to the finger, in cells.
 const ABOVE_FINGER: f64 = 1.2;
 
@@ -22,27 +25,42 @@ pub struct Layout {
     pub step: f64,
     size: u8,
     tray: Rect,
-    slots: f64,
+    slots: u8,
+    shelf: Rect,
+    /// The share of the shelf that pockets take.
+    pockets: f64,
 }
 
 impl Layout {
     /// The tray lies below the grid, or beside it where that makes the grid much larger.
     pub fn new(area: Rect, rules: &Rules) -> Self {
         let room = area.inset(MARGIN);
-        let fit = |short: f64, long: f64| short.min(long / (1.0 + THINNEST_TRAY)).min(LARGEST_GRID);
+        let thickness = if rules.power_ups { POCKET } else { THIN_SHELF };
+        let fit = |short: f64, long: f64| {
+            short.min((long - thickness) / (1.0 + THINNEST_TRAY)).min(LARGEST_GRID)
+        };
         let (below, beside) = (fit(room.width, room.height), fit(room.height, room.width));
         let is_beside = beside > below * 1.2;
         let (side, long) = if is_beside { (beside, room.width) } else { (below, room.height) };
-        let depth = (long - side).min(side * THICKEST_TRAY);
-        let (grid, tray) = if is_beside {
-            let Rect { x, y, .. } = Rect::around(room.centre(), side + depth, side);
-            (Rect::new(x, y, side, side), Rect::new(x + side + MARGIN, y, depth, side))
-        } else {
-            let Rect { x, y, .. } = Rect::around(room.centre(), side, side + depth);
-            (Rect::new(x, y, side, side), Rect::new(x, y + side + MARGIN, side, depth))
+        let depth = (long - thickness - side).min(side * THICKEST_TRAY);
+        let band = |start: f64, depth_of_band: f64| {
+            let start = start - (side + depth + thickness) / 2.0;
+            let Point { x, y } = room.centre();
+            if is_beside {
+                Rect::new(x + start, y - side / 2.0, depth_of_band, side)
+            } else {
+                Rect::new(x - side / 2.0, y + start, side, depth_of_band)
+            }
         };
-        let (size, slots) = (rules.size, rules.tray_size.into());
-        Self { grid, step: side / f64::from(size), size, tray, slots }
+        Self {
+            grid: band(0.0, side),
+            step: side / f64::from(rules.size),
+            size: rules.size,
+            tray: band(side + MARGIN * 0.75, depth),
+            slots: rules.tray_size,
+            shelf: band(side + MARGIN * 0.75 + depth, thickness),
+            pockets: if rules.power_ups { POCKET * MAX_HELD as f64 / side } else { 0.0 },
+        }
     }
 
     /// Row by row.
@@ -56,20 +74,48 @@ impl Layout {
         Rect::new(corner.x, corner.y, self.step, self.step)
     }
 
+    pub fn cell_at(&self, at: Point) -> Option<Cell> {
+        self.cells().find(|&cell| self.cell(cell).contains(at))
+    }
+
+    pub fn slots(&self) -> std::ops::Range<u8> {
+        0..self.slots
+    }
+
     pub fn slot(&self, slot: u8) -> Rect {
-        let (start, share) = (f64::from(slot) / self.slots, 1.0 / self.slots);
-        if self.tray.width > self.tray.height {
-            self.tray.part(start, 0.0, share, 1.0)
-        } else {
-            self.tray.part(0.0, start, 1.0, share)
-        }
+        let share = 1.0 / f64::from(self.slots);
+        stretch(self.tray, f64::from(slot) * share, share)
+    }
+
+    pub fn slot_at(&self, at: Point) -> Option<u8> {
+        self.slots().find(|&slot| self.slot(slot).contains(at))
+    }
+
+    /// Where a held power-up lies.
+    pub fn pocket(&self, index: usize) -> Rect {
+        let share = self.pockets / MAX_HELD as f64;
+        stretch(self.shelf, index as f64 * share, share)
+    }
+
+    /// The mat under the next tray.
+    pub fn next(&self) -> Rect {
+        let share = (0.97 - self.pockets).min(0.56);
+        let start = if self.pockets > 0.0 { 1.0 - share } else { (1.0 - share) / 2.0 };
+        stretch(self.shelf, start, share)
+    }
+
+    /// The first holds the mat's name, and each of the others a piece.
+    pub fn next_place(&self, place: u8) -> Rect {
+        let share = 0.94 / f64::from(self.slots + 1);
+        stretch(self.next(), 0.03 + f64::from(place) * share, share)
     }
 
     pub fn in_tray(&self, piece: Piece, slot: u8) -> Pose {
-        let room = self.slot(slot).inset(5.0);
-        let fits =
-            (room.width / f64::from(piece.width())).min(room.height / f64::from(piece.height()));
-        Pose { centre: room.centre(), step: fits.min(self.step * 0.62) }
+        Pose::within(self.slot(slot).inset(5.0), piece, self.step * 0.62)
+    }
+
+    pub fn in_next(&self, piece: Piece, slot: u8) -> Pose {
+        Pose::within(self.next_place(slot + 1).inset(3.0), piece, 9.0)
     }
 
     /// With the top left of its bounding box on a cell.
@@ -95,6 +141,11 @@ pub struct Pose {
 }
 
 impl Pose {
+    pub fn within(room: Rect, piece: Piece, largest_step: f64) -> Self {
+        let fits = (room.width / extent(piece).x).min(room.height / extent(piece).y);
+        Self { centre: room.centre(), step: fits.min(largest_step) }
+    }
+
     pub fn towards(self, other: Self, share: f64) -> Self {
         let step = self.step + (other.step - self.step) * share;
         Self { centre: self.centre.towards(other.centre, share), step }
@@ -107,6 +158,20 @@ impl Pose {
             Rect::new(corner.x, corner.y, self.step, self.step)
         })
     }
+}
+
+/// A part of a band, in shares of its length.
+fn stretch(band: Rect, start: f64, share: f64) -> Rect {
+    if band.width > band.height {
+        band.part(start, 0.0, share, 1.0)
+    } else {
+        band.part(0.0, start, 1.0, share)
+    }
+}
+
+/// Such as `B3`.
+pub fn cell_name((row, column): Cell) -> String {
+    format!("{}{}", char::from(b'A' + column), row + 1)
 }
 
 fn extent(piece: Piece) -> Point {

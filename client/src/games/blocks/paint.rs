@@ -1,17 +1,18 @@
 //! Paints a frame of Blocks.
 
-use parlor_shared::games::blocks::Piece;
+use parlor_shared::games::blocks::{Move, Piece, PowerUp};
 
 use super::{
     aim::{Aim, piece_in},
     effects::{Effect, Kind},
     layout::{Cell, Layout, Pose},
+    power::{self, Armed},
     scene::BlocksScene,
-    tile,
+    shelf, tile,
 };
 use crate::{
     board::{
-        Colour, Frame, Painter, Point,
+        Colour, Frame, Painter, Point, Rect,
         motion::{overshoot, swell},
     },
     browser::Millis,
@@ -35,10 +36,8 @@ pub fn table(scene: &BlocksScene, painter: &Painter, Frame { area, now }: Frame)
 
     picture.frame();
     layout.cells().for_each(|cell| picture.cell(cell, aim));
-    if let Some((slot, cell)) = scene.hint
-        && let Some(piece) = piece_in(&scene.board, slot)
-    {
-        picture.ghost(piece, cell, painter.colour("accent"));
+    if let Some(hint) = scene.hint {
+        picture.mark(hint, painter.colour("accent"));
     }
     if let Some((piece, aim)) = aim {
         picture.ghost(
@@ -47,7 +46,11 @@ pub fn table(scene: &BlocksScene, painter: &Painter, Frame { area, now }: Frame)
             painter.colour(if aim.clears.is_some() { "good" } else { "bad" }),
         );
     }
-    (0..scene.board.rules().tray_size).for_each(|slot| picture.slot(slot));
+    layout.slots().for_each(|slot| picture.slot(slot));
+    shelf::paint(scene, painter, &layout, &picture.effects);
+    if let Some(armed) = scene.armed {
+        picture.armed(armed);
+    }
     picture.effects.iter().for_each(|effect| effect.paint(painter, &layout, now));
     if let Some(held) = scene.held {
         picture.held(held.piece, held.pose(&layout, now));
@@ -86,9 +89,55 @@ impl Picture<'_> {
     }
 
     fn ghost(&self, piece: Piece, cell: Cell, colour: Colour) {
-        for (face, radius) in self.layout.on_grid(piece, cell).tiles(piece).map(tile::face) {
-            self.painter.fill(face, radius, colour.faded(0.45));
-            self.painter.outline(face.inset(1.0), radius, 2.0, colour);
+        self.layout.on_grid(piece, cell).tiles(piece).for_each(|cell| self.shade(cell, colour));
+    }
+
+    fn shade(&self, cell: Rect, colour: Colour) {
+        let (face, radius) = tile::face(cell);
+        self.painter.fill(face, radius, colour.faded(0.45));
+        self.painter.outline(face.inset(1.0), radius, 2.0, colour);
+    }
+
+    /// Shows what a move would act on.
+    fn mark(&self, mv: Move, colour: Colour) {
+        let Self { scene, painter, layout, .. } = self;
+        let ring = |slot| painter.outline(layout.slot(slot).inset(2.0), 14.0, 2.5, colour);
+        match mv {
+            Move::Place { slot, row, column } => {
+                ring(slot);
+                if let Some(piece) = piece_in(&scene.board, slot) {
+                    self.ghost(piece, (row, column), colour);
+                }
+            }
+            Move::Bomb { row, column } => {
+                let size = scene.board.rules().size;
+                let hit = PowerUp::blast(row, column).filter(|cell| cell.0.max(cell.1) < size);
+                hit.for_each(|cell| self.shade(layout.cell(cell), colour));
+            }
+            Move::Turn { slot } => ring(slot),
+            Move::NewTray => layout.slots().for_each(ring),
+        }
+    }
+
+    /// The power-up under the pointer and what it would hit, or else a word on how to use it.
+    fn armed(&self, armed: Armed) {
+        let Self { scene, painter, layout, .. } = self;
+        if let Some(mv) = armed.aim(layout) {
+            self.mark(
+                mv,
+                painter.colour(if scene.board.play(mv).is_ok() { "good" } else { "bad" }),
+            );
+        }
+        match armed.position(layout) {
+            Some(at) => {
+                let Rect { width, height, .. } = layout.pocket(armed.pocket).inset(3.0);
+                shelf::token(painter, armed.power_up, Rect::around(at, width, height));
+            }
+            None => {
+                let foot = layout.grid.part(0.0, 1.0, 1.0, 0.03).centre();
+                let prompt = power::text(armed.power_up, "prompt");
+                painter.caption(&prompt, foot, layout.grid.width * 0.055, painter.colour("accent"));
+            }
         }
     }
 
@@ -97,16 +146,14 @@ impl Picture<'_> {
         let is_away = scene.held.is_some_and(|held| held.slot == slot)
             || self.effects.iter().any(|effect| effect.has_slot(slot));
         let Some(piece) = piece_in(&scene.board, slot).filter(|_| !is_away) else { return };
-        let mat = layout.slot(slot).inset(2.0);
         if scene.chosen == Some(slot) {
-            painter.fill(mat, 14.0, painter.colour("line"));
-        }
-        if scene.hint.is_some_and(|hint| hint.0 == slot) {
-            painter.outline(mat, 14.0, 2.5, painter.colour("accent"));
+            painter.fill(layout.slot(slot).inset(2.0), 14.0, painter.colour("line"));
         }
         let mut pose = layout.in_tray(piece, slot);
         pose.step *= overshoot(self.age_of(|kind| matches!(kind, Kind::Dealing)));
-        let opacity = if scene.board.has_room_for(piece) { 1.0 } else { 0.3 };
+        let is_usable = scene.board.has_room_for(piece)
+            || scene.armed.is_some_and(|armed| armed.power_up == PowerUp::Turn);
+        let opacity = if is_usable { 1.0 } else { 0.3 };
         painter.faded(opacity, &|| tile::piece(painter, piece, pose));
     }
 

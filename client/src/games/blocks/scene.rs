@@ -2,15 +2,17 @@
 
 use parlor_shared::{
     flat::Flat,
-    games::blocks::{self, Blocks, Board, Change, Move, Piece},
+    games::blocks::{self, Blocks, Board, Move, Piece, PowerUp},
     run::{Action, Diff, Hint, Run},
 };
 
 use super::{
     aim::{Aim, piece_in},
+    controls::Part,
     effects::{Effect, Kind},
-    layout::{Cell, Layout, Pose, covered},
+    layout::{Cell, Layout, Pose},
     paint,
+    power::{Armed, Grip},
 };
 use crate::{
     board::{
@@ -18,7 +20,6 @@ use crate::{
         motion::{ease_out, share},
     },
     browser::Millis,
-    text::t,
 };
 
 const PICK_UP_TIME: Millis = 110.0;
@@ -59,7 +60,8 @@ impl Held {
 
 pub struct BlocksScene {
     pub(super) board: Board,
-    pub(super) hint: Option<(u8, Cell)>,
+    pub(super) hint: Option<Move>,
+    pub(super) armed: Option<Armed>,
     pub(super) held: Option<Held>,
     /// The slot that was tapped, whose piece goes where the next tap says.
     pub(super) chosen: Option<u8>,
@@ -70,15 +72,19 @@ pub struct BlocksScene {
 
 impl BlocksScene {
     pub fn new(board: Board) -> Self {
-        Self { board, hint: None, held: None, chosen: None, effects: Vec::new(), dropped_at: None }
+        Self {
+            board,
+            hint: None,
+            armed: None,
+            held: None,
+            chosen: None,
+            effects: Vec::new(),
+            dropped_at: None,
+        }
     }
 
     pub(super) fn layout(&self, area: Rect) -> Layout {
         Layout::new(area, self.board.rules())
-    }
-
-    fn slots(&self) -> std::ops::Range<u8> {
-        0..self.board.rules().tray_size
     }
 
     fn start(&mut self, kind: Kind, now: Millis) {
@@ -87,14 +93,67 @@ impl BlocksScene {
     }
 
     fn press(&mut self, at: Point, is_touch: bool, layout: &Layout, now: Millis) -> Option<Action> {
-        if let Some(slot) = self.slots().find(|&slot| layout.slot(slot).contains(at)) {
-            let piece = piece_in(&self.board, slot)?;
-            self.effects.retain(|effect| !effect.has_slot(slot));
-            self.held =
-                Some(Held { slot, piece, pointer: at, is_touch, tap: Some(at), since: now });
+        let part = self.parts(layout).find(|part| part.area(layout).contains(at))?;
+        if let Some(armed) = &mut self.armed
+            && armed.used_at(at, layout).is_some()
+        {
+            armed.grip = Some(Grip { pointer: at, is_lifted: false });
             return None;
         }
-        self.place_chosen(layout.cells().find(|&cell| layout.cell(cell).contains(at))?, layout)
+        match part {
+            Part::Slot(slot) => {
+                let piece = piece_in(&self.board, slot)?;
+                self.effects.retain(|effect| !effect.has_slot(slot));
+                self.armed = None;
+                self.held =
+                    Some(Held { slot, piece, pointer: at, is_touch, tap: Some(at), since: now });
+            }
+            Part::Pocket(pocket, power_up) => {
+                self.arm(pocket, power_up, Some(Grip { pointer: at, is_lifted: is_touch }));
+            }
+            Part::Cell(cell) => return self.place_chosen(cell, layout),
+        }
+        None
+    }
+
+    fn drag(&mut self, at: Point) {
+        self.held = self.held.map(|held| held.moved_to(at));
+        if let Some(Armed { grip: Some(grip), .. }) = &mut self.armed {
+            grip.pointer = at;
+        }
+    }
+
+    fn activate(&mut self, part: Part, layout: &Layout) -> Option<Action> {
+        let at = part.area(layout).centre();
+        if let Some(mv) = self.armed.and_then(|armed| armed.used_at(at, layout)) {
+            return Some(Action::play(&mv));
+        }
+        match part {
+            Part::Slot(slot) => self.choose(Some(slot)),
+            Part::Pocket(_, PowerUp::NewTray) => return Some(Action::play(&Move::NewTray)),
+            Part::Pocket(pocket, power_up) => self.arm(pocket, power_up, None),
+            Part::Cell(cell) => return self.place_chosen(cell, layout),
+        }
+        None
+    }
+
+    /// Picking the armed power-up again puts it back.
+    fn arm(&mut self, pocket: usize, power_up: PowerUp, grip: Option<Grip>) {
+        let was_armed = self.armed.is_some_and(|armed| armed.pocket == pocket);
+        self.effects.retain(|effect| !effect.has_pocket(pocket));
+        self.chosen = None;
+        self.armed = (!was_armed).then_some(Armed { pocket, power_up, grip });
+    }
+
+    /// A power-up that was only tapped stays armed, but for a new tray, which needs no aim.
+    fn release_armed(&mut self, layout: &Layout) -> Option<Move> {
+        let armed = self.armed.take_if(|armed| armed.grip.is_some())?;
+        match (armed.position(layout), armed.power_up) {
+            (Some(at), _) => return armed.used_at(at, layout),
+            (None, PowerUp::NewTray) => return Some(Move::NewTray),
+            (None, _) => self.armed = Some(Armed { grip: None, ..armed }),
+        }
+        None
     }
 
     fn release(&mut self, at: Option<Point>, layout: &Layout, now: Millis) -> Option<Action> {
@@ -114,6 +173,7 @@ impl BlocksScene {
     /// Choosing the chosen piece again puts it down.
     fn choose(&mut self, slot: Option<u8>) {
         let has_piece = |&slot: &u8| piece_in(&self.board, slot).is_some();
+        self.armed = None;
         self.chosen = slot.filter(|_| slot != self.chosen).filter(has_piece);
     }
 
@@ -122,41 +182,12 @@ impl BlocksScene {
         let aim = Aim::tapped(&self.board, layout, slot, cell);
         Some(Action::play(&aim.unwrap_or(Aim { slot, cell, clears: None }).to_move()))
     }
-
-    /// Call it while the board is still as it was before the change.
-    fn animate(&mut self, change: Change, layout: &Layout, now: Millis) {
-        let Change::Placed { slot, row, column, cleared, points, combo, .. } = change else {
-            return;
-        };
-        let Some(piece) = piece_in(&self.board, slot) else { return };
-        let from = self.dropped_at.take().unwrap_or(layout.in_tray(piece, slot));
-        let origin =
-            covered(piece, (row, column)).find(|&(row, column)| cleared.cover(row, column));
-        self.start(Kind::Landing { piece, cell: (row, column), from }, now);
-        if let Some(origin) = origin {
-            let cells =
-                layout.cells().filter(|&(row, column)| cleared.cover(row, column)).collect();
-            self.start(Kind::Clearing { cells, family: piece.family(), origin }, now);
-            let combo_level = combo.map_or(0, |combo| combo.level);
-            self.start(Kind::Scoring { points, combo_level, origin }, now);
-        }
-    }
-
-    fn slot_label(&self, slot: u8) -> String {
-        let Some(piece) = piece_in(&self.board, slot) else {
-            return t!("blocks.piece.none", number = slot + 1);
-        };
-        let cells = piece.cells().map(cell_name).collect::<Vec<_>>().join(" ");
-        let label = t!("blocks.piece", number = slot + 1, cells = cells);
-        match self.hint.filter(|hint| hint.0 == slot) {
-            Some((_, cell)) => t!("blocks.piece.hint", piece = label, cell = cell_name(cell)),
-            None => label,
-        }
-    }
 }
 
-fn cell_name((row, column): Cell) -> String {
-    format!("{}{}", char::from(b'A' + column), row + 1)
+/// The move that the run's standing hint names.
+pub fn hinted_move(run: &Run) -> Option<Move> {
+    let Some(Hint::Play { mv, .. }) = &run.tally().hint else { return None };
+    Move::from_ints(mv).ok()
 }
 
 impl Scene for BlocksScene {
@@ -165,8 +196,11 @@ impl Scene for BlocksScene {
         if let Some(Diff::Move(diff)) = cause
             && let Ok(diff) = blocks::Diff::from_ints(diff)
         {
-            self.animate(diff.change, &self.layout(area), now);
-        } else if board.placed() != self.board.placed() {
+            let (layout, dropped_at) = (self.layout(area), self.dropped_at.take());
+            for kind in Kind::following(diff.change, &self.board, &layout, dropped_at) {
+                self.start(kind, now);
+            }
+        } else if board.placed() != self.board.placed() || matches!(cause, Some(Diff::Undo)) {
             self.effects.clear();
         }
         if board.trays_used() > self.board.trays_used() {
@@ -175,49 +209,40 @@ impl Scene for BlocksScene {
         if board.tray() != self.board.tray() {
             (self.held, self.chosen) = (None, None);
         }
+        if board.power_ups() != self.board.power_ups() {
+            self.armed = None;
+        }
         self.board = board.clone();
-        self.hint = match &run.tally().hint {
-            Some(Hint::Play { mv, .. }) => match Move::from_ints(mv) {
-                Ok(Move::Place { slot, row, column }) => Some((slot, (row, column))),
-                _ => None,
-            },
-            _ => None,
-        };
+        self.hint = hinted_move(run);
     }
 
     fn input(&mut self, input: Input, Frame { area, now }: Frame) -> Option<Action> {
         let layout = self.layout(area);
         match input {
-            Input::Press { at, is_touch } => return self.press(at, is_touch, &layout, now),
-            Input::Drag(at) => self.held = self.held.map(|held| held.moved_to(at)),
-            Input::Release(at) => return self.release(Some(at), &layout, now),
-            Input::Cancel => return self.release(None, &layout, now),
-            Input::Activate(index) => match index.checked_sub(self.slots().len()) {
-                Some(cell) => return self.place_chosen(layout.cells().nth(cell)?, &layout),
-                None => self.choose(Some(index as u8)),
-            },
+            Input::Press { at, is_touch } => self.press(at, is_touch, &layout, now),
+            Input::Drag(at) => {
+                self.drag(at);
+                None
+            }
+            Input::Release(at) => {
+                self.drag(at);
+                let spent = self.release_armed(&layout).map(|mv| Action::play(&mv));
+                spent.or_else(|| self.release(Some(at), &layout, now))
+            }
+            Input::Cancel => {
+                self.armed = None;
+                self.release(None, &layout, now)
+            }
+            Input::Activate(index) => {
+                let part = self.parts(&layout).nth(index)?;
+                self.activate(part, &layout)
+            }
         }
-        None
     }
 
-    /// The tray's slots, then the grid's cells.
     fn controls(&self, area: Rect) -> Vec<Control> {
         let layout = self.layout(area);
-        let in_use = self.held.map(|held| held.slot).or(self.chosen);
-        let slots = self.slots().map(|slot| Control {
-            area: layout.slot(slot),
-            label: self.slot_label(slot),
-            class: if piece_in(&self.board, slot).is_some() { "piece" } else { "slot" },
-            is_selected: Some(in_use == Some(slot)),
-        });
-        let cells = layout.cells().map(|cell| {
-            let label = match self.board.cell(cell.0, cell.1) {
-                Some(_) => t!("blocks.cell.filled", cell = cell_name(cell)),
-                None => t!("blocks.cell.empty", cell = cell_name(cell)),
-            };
-            Control { area: layout.cell(cell), label, class: "cell", is_selected: None }
-        });
-        slots.chain(cells).collect()
+        self.parts(&layout).map(|part| self.control(part, &layout)).collect()
     }
 
     fn paint(&self, painter: &Painter, frame: Frame) {

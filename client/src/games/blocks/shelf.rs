@@ -1,0 +1,60 @@
+//! Paints the strip beyond the tray: the pockets of power-ups, and the next tray.
+
+use parlor_shared::games::blocks::{MAX_HELD, PowerUp};
+
+use super::{effects::Effect, layout::Layout, power, scene::BlocksScene, tile};
+use crate::{
+    board::{Painter, Rect},
+    text::t,
+};
+
+const CAPTION_SIZE: f64 = 13.0;
+
+pub fn paint(scene: &BlocksScene, painter: &Painter, layout: &Layout, effects: &[&Effect]) {
+    if scene.board.rules().power_ups {
+        for index in 0..MAX_HELD {
+            let is_arriving = effects.iter().any(|effect| effect.has_pocket(index));
+            pocket(scene, painter, layout, index, is_arriving);
+        }
+    }
+    painter.fill(layout.next(), 10.0, painter.colour("line").faded(0.5));
+    painter.label(&t!("blocks.next"), layout.next_place(0).centre(), CAPTION_SIZE);
+    for (&piece, slot) in scene.board.next_tray().iter().zip(0..) {
+        let colour = tile::tint(painter, piece.family());
+        layout.in_next(piece, slot).tiles(piece).for_each(|cell| tile::flat(painter, cell, colour));
+    }
+}
+
+fn pocket(scene: &BlocksScene, painter: &Painter, layout: &Layout, index: usize, is_away: bool) {
+    let area = layout.pocket(index).inset(3.0);
+    painter.fill(area, area.width, painter.colour("grid"));
+    painter.outline(area, area.width, 1.5, painter.colour("line"));
+    let Some(&power_up) = scene.board.power_ups().held().get(index) else { return };
+    let armed = scene.armed.filter(|armed| armed.pocket == index);
+    let is_hinted = scene.armed.is_none() && scene.hint.and_then(power::spent_by) == Some(power_up);
+    if armed.is_some() || is_hinted {
+        let light = painter.colour("light");
+        painter.glowing(10.0, light, &|| painter.outline(area.inset(-2.0), area.width, 3.0, light));
+    }
+    if !is_away && armed.and_then(|armed| armed.position(layout)).is_none() {
+        token(painter, power_up, area);
+    }
+}
+
+/// A power-up as a golden counter.
+pub fn token(painter: &Painter, power_up: PowerUp, area: Rect) {
+    let glyph = match power_up {
+        PowerUp::Bomb => {
+            "M-.8-2.6a3.6 3.6 0 1 1-.01 0zM.4-2.4l1.2-1.2 1.8 1.8-1.2 1.2z\
+             M3.8-5.4l.5 1.1 1.1.5-1.1.5-.5 1.1-.5-1.1-1.1-.5 1.1-.5z"
+        }
+        PowerUp::Turn => "M4.2 1.5A4.5 4.5 0 1 1 3-3.3l1.4-1.4V-.3H0l1.7-1.7A2.7 2.7 0 1 0 2.5.9z",
+        PowerUp::NewTray => {
+            "M-4.5-3.2h5.5v-1.8l3.8 2.7-3.8 2.7v-1.8h-5.5zM4.5 3.2h-5.5v1.8l-3.8-2.7 3.8-2.7v1.8h5.5z"
+        }
+    };
+    let face = area.part(0.0, 0.0, 1.0, 0.92);
+    painter.fill(area, area.width, painter.colour("accent-edge"));
+    painter.fill(face, area.width, painter.colour("accent"));
+    painter.glyph(glyph, face.centre(), area.width * 0.58, painter.colour("on-bright"));
+}
