@@ -1,0 +1,29 @@
+//! One field at a time, as a form shows and takes it. Paths are those that refusals name.
+
+use super::{Settings, SettingsError};
+use crate::text;
+
+impl Settings {
+    /// Empty for a field that these settings do not have.
+    pub fn field(&self, path: &str) -> String {
+        let value = self.to_value();
+        let field = value.pointer(&pointer(path));
+        field.map(|field| field.to_string().replace('"', "")).unwrap_or_default()
+    }
+
+    /// Refuses what cannot be read or is out of range. A colour that clashes is taken, since
+    /// changing another may settle it, and a field of the set that is not chosen is ignored.
+    pub fn set_field(&mut self, path: &str, typed: &str) -> Result<(), SettingsError> {
+        let mut value = self.to_value();
+        let Some(field) = value.pointer_mut(&pointer(path)) else { return Ok(()) };
+        *field = text::tidy(typed).unwrap_or_default().into();
+        let edited = self.overlaid(&value)?;
+        edited.rule_problems().into_iter().next().map_or(Ok(()), Err)?;
+        *self = edited;
+        Ok(())
+    }
+}
+
+fn pointer(path: &str) -> String {
+    format!("/{}", path.replace(['.', '['], "/").trim_end_matches(']'))
+}
