@@ -42,6 +42,10 @@ impl Painter {
         self.context.set_line_cap("round");
     }
 
+    pub(super) fn forget_colours(&self) {
+        self.tokens.take();
+    }
+
     /// The theme's token `--<name>`.
     pub fn colour(&self, name: &str) -> Colour {
         if let Some(&colour) = self.tokens.borrow().get(name) {

@@ -61,6 +61,12 @@ impl Table {
         self.request_frame();
     }
 
+    /// Paints again, after the tokens around the canvas have changed.
+    pub fn recolour(self) {
+        self.easel.read_value().painter.iter().for_each(Painter::forget_colours);
+        self.request_frame();
+    }
+
     pub(super) fn controls(self) -> Vec<Control> {
         self.rearranged.track();
         let easel = self.easel.read_value();
