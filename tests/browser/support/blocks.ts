@@ -1,26 +1,27 @@
-import { at, type Box, centre, type Player } from "./player.ts";
+import { at, type Box, centre, type Player, type Point } from "./player.ts";
 
 type Cell = { row: number; column: number };
 export type Placement = { slot: number; cells: Cell[]; completes: number };
 
-const SIZE = 8;
 /** From a held piece's lower edge to the finger, in cells. */
 const ABOVE_FINGER = 1.2;
 
-const indexOf = ({ row, column }: Cell) => row * SIZE + column;
+const indexOf = ({ row, column }: Cell, size: number) => row * size + column;
+const isCell = (label: string) => /, (empty|filled)$/.test(label);
 const range = (length: number) => [...Array(length).keys()];
 
 /** Every legal placement on the board on show, from the top left. */
 export async function placements(player: Player): Promise<Placement[]> {
   const labels = await player.board();
-  const filled = labels.slice(-SIZE * SIZE).map((label) => label.endsWith("filled"));
-  const isFree = (cell: Cell) => cell.column < SIZE && filled[indexOf(cell)] === false;
-  const pieces = labels.slice(0, -SIZE * SIZE).map(shapeOf);
-  return range(SIZE * SIZE).flatMap((corner) =>
+  const filled = labels.filter(isCell).map((label) => label.endsWith("filled"));
+  const size = Math.sqrt(filled.length);
+  const isFree = (cell: Cell) => cell.column < size && filled[indexOf(cell, size)] === false;
+  const pieces = labels.slice(0, -filled.length).map(shapeOf);
+  return range(filled.length).flatMap((corner) =>
     pieces.flatMap((shape, slot) => {
       const cells = shape.map(({ row, column }) => ({
-        row: row + Math.floor(corner / SIZE),
-        column: column + (corner % SIZE),
+        row: row + Math.floor(corner / size),
+        column: column + (corner % size),
       }));
       const fits = cells.length > 0 && cells.every(isFree);
       return fits ? [{ slot, cells, completes: fullLines(filled, cells) }] : [];
@@ -31,7 +32,8 @@ export async function placements(player: Player): Promise<Placement[]> {
 /** Holds a piece over its place, and returns the function that drops it. */
 export async function hold(player: Player, { slot, cells }: Placement) {
   const controls = await player.controls();
-  const boxes: Box[] = cells.map((cell) => at(controls, indexOf(cell) - SIZE * SIZE));
+  const grid = controls.filter((control) => isCell(control.label));
+  const boxes: Box[] = cells.map((cell) => at(grid, indexOf(cell, Math.sqrt(grid.length))));
   const step = at(boxes, 0).width;
   const [xs, ys] = [boxes.map((box) => box.x), boxes.map((box) => box.y)];
   const middle = (sides: number[]) => (Math.min(...sides) + Math.max(...sides) + step) / 2;
@@ -66,7 +68,32 @@ export async function playBadly(player: Player): Promise<void> {
     const wasteful = options.filter((option) => option.completes === 0);
     const choices = wasteful.length > 0 ? wasteful : options;
     if (choices.length > 0) await place(player, at(choices, (turn * 37) % choices.length));
+    else await spendPowerUp(player);
   }
+}
+
+/** The middle of the first control with such a label. */
+export async function spot(player: Player, label: RegExp): Promise<Point> {
+  const controls = await player.controls();
+  return centre(
+    at(
+      controls.filter((control) => label.test(control.label)),
+      0,
+    ),
+  );
+}
+
+export async function filledCells(player: Player): Promise<string[]> {
+  return (await player.board()).flatMap((label) => /^(\w+), filled$/.exec(label)?.[1] ?? []);
+}
+
+/** Taps a power-up, if one is held, and then something that it can be used on. */
+async function spendPowerUp(player: Player): Promise<void> {
+  const held = (await player.board()).find((label) => /^(Bomb|Turn|New tray)$/.test(label));
+  if (!held) return;
+  await player.tap(await spot(player, new RegExp(held)));
+  if (held !== "New tray")
+    await player.tap(await spot(player, held === "Bomb" ? /filled/ : /shaped/));
 }
 
 function isStuck(player: Player): Promise<boolean> {
@@ -82,9 +109,11 @@ function shapeOf(label: string): Cell[] {
 }
 
 function fullLines(filled: boolean[], added: Cell[]): number {
+  const size = Math.sqrt(filled.length);
   const has = (cell: Cell) =>
-    filled[indexOf(cell)] || added.some((other) => indexOf(other) === indexOf(cell));
-  const rows = range(SIZE).filter((row) => range(SIZE).every((column) => has({ row, column })));
-  const columns = range(SIZE).filter((column) => range(SIZE).every((row) => has({ row, column })));
+    filled[indexOf(cell, size)] ||
+    added.some((other) => indexOf(other, size) === indexOf(cell, size));
+  const rows = range(size).filter((row) => range(size).every((column) => has({ row, column })));
+  const columns = range(size).filter((column) => range(size).every((row) => has({ row, column })));
   return rows.length + columns.length;
 }

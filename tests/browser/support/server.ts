@@ -15,10 +15,15 @@ function setting(name: string): string {
   return value;
 }
 
+function psql(url: string, command: string): string {
+  const flags = ["--no-psqlrc", "--tuples-only", "--no-align", "--command", command];
+  return execFileSync("psql", [...flags, url], { encoding: "utf8" }).trim();
+}
+
 function freshDatabase(): string {
   const url = new URL(setting("PARLOR_TEST_POSTGRES_URL"));
   const name = `browser_${randomBytes(6).toString("hex")}`;
-  execFileSync("psql", ["--no-psqlrc", "--command", `CREATE DATABASE ${name}`, url.href]);
+  psql(url.href, `CREATE DATABASE ${name}`);
   url.pathname = name;
   return url.href;
 }
@@ -29,12 +34,14 @@ export class Server {
   log = "";
   private readonly folder = mkdtempSync(join(tmpdir(), "parlor-browser-"));
   private readonly flags = ["--data-dir", this.folder];
+  private readonly database?: string;
   private process?: ChildProcess;
 
   constructor(backEnd: BackEnd) {
     if (process.env.PARLOR_WEB_DIR) this.flags.push("--web-dir", process.env.PARLOR_WEB_DIR);
     if (backEnd === "Postgres and Redis") {
-      this.flags.push("--database-url", freshDatabase());
+      this.database = freshDatabase();
+      this.flags.push("--database-url", this.database);
       this.flags.push("--redis-url", setting("PARLOR_TEST_REDIS_URL"));
     }
   }
@@ -61,6 +68,12 @@ export class Server {
     if (this.process?.exitCode === null && this.process.kill("SIGTERM")) {
       await once(this.process, "exit");
     }
+  }
+
+  /** For arranging what no deal can be relied on to bring. */
+  query(sql: string): string {
+    if (!this.database) throw new Error("Only the Postgres back end takes queries.");
+    return psql(this.database, sql);
   }
 
   async remove(): Promise<void> {

@@ -35,13 +35,13 @@ impl Layout {
     /// The tray lies below the grid, or beside it where that makes the grid much larger.
     pub fn new(area: Rect, rules: &Rules) -> Self {
         let room = area.inset(MARGIN);
+        let fit = |short: f64, long: f64| short.min(long / (1.0 + THINNEST_TRAY)).min(LARGEST_GRID);
         let thickness = if rules.power_ups { POCKET } else { THIN_SHELF };
-        let fit = |short: f64, long: f64| {
-            short.min((long - thickness) / (1.0 + THINNEST_TRAY)).min(LARGEST_GRID)
-        };
-        let (below, beside) = (fit(room.width, room.height), fit(room.height, room.width));
+        let below = fit(room.width, room.height - thickness);
+        let beside = fit(room.height, room.width - POCKET);
         let is_beside = beside > below * 1.2;
-        let (side, long) = if is_beside { (beside, room.width) } else { (below, room.height) };
+        let (side, long, thickness) =
+            if is_beside { (beside, room.width, POCKET) } else { (below, room.height, thickness) };
         let depth = (long - thickness - side).min(side * THICKEST_TRAY);
         let band = |start: f64, depth_of_band: f64| {
             let start = start - (side + depth + thickness) / 2.0;

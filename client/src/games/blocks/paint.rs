@@ -125,7 +125,7 @@ impl Picture<'_> {
         if let Some(mv) = armed.aim(layout) {
             self.mark(
                 mv,
-                painter.colour(if scene.board.play(mv).is_ok() { "good" } else { "bad" }),
+                painter.colour(if scene.board.play(mv).is_ok() { "accent" } else { "bad" }),
             );
         }
         match armed.position(layout) {
