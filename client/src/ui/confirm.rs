@@ -23,7 +23,12 @@ pub fn Confirm(
         on_yes.run(());
     };
     view! {
-        <dialog class="sheet" node_ref=dialog aria-label=question on:close=move |_| is_open.set(false)>
+        <dialog
+            class="sheet"
+            node_ref=dialog
+            aria-label=question
+            on:close=move |_| is_open.set(false)
+        >
             <h2>{question}</h2>
             <p>{consequence}</p>
             <div class="actions">

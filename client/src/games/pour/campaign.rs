@@ -55,7 +55,9 @@ pub fn front(record: Signal<Option<Record>>) -> AnyView {
     };
     view! {
         <section class="section">
-            <header><h2>{t!("pour.campaign")}</h2> {move || record.read().as_ref().map(balance)}</header>
+            <header>
+                <h2>{t!("pour.campaign")}</h2> {move || record.read().as_ref().map(balance)}
+            </header>
             {Difficulty::iter().map(row).collect_view()}
         </section>
         <section class="section quick">
@@ -85,11 +87,15 @@ fn balance(record: &Record) -> AnyView {
 /// Continues a difficulty. Until the record is here, and once all is won, it leads to the levels.
 fn way_in(record: Option<&Record>, difficulty: Difficulty) -> AnyView {
     let next = record.and_then(|record| frontier(record, difficulty));
+    let is_begun =
+        record.is_some_and(|record| record.open.iter().any(|run| run.mode.parse().ok() == next));
     let (fewest, most) = difficulty.colours().into_inner();
     let (won, detail) = match next.map(Level::number) {
         None if record.is_some() => (LEVELS, t!("pour.all_won", count = LEVELS)),
-        None | Some(1) => (0, t!("pour.colours", fewest = fewest, most = most)),
-        Some(number) => (number - 1, t!("pour.continue", number = number)),
+        Some(number) if number > 1 || is_begun => {
+            (number - 1, t!("pour.continue", number = number))
+        }
+        _ => (0, t!("pour.colours", fewest = fewest, most = most)),
     };
     let width = format!("{}%", u32::from(won) * 100 / u32::from(LEVELS));
     view! {
@@ -99,7 +105,9 @@ fn way_in(record: Option<&Record>, difficulty: Difficulty) -> AnyView {
                 <small>{detail}</small>
                 <span class="track" hidden={won == 0}><i style:width=width /></span>
             </span>
-            <span class="tile-go">{if won == LEVELS { Icon::Check } else { Icon::Play }.view()}</span>
+            <span class="tile-go">
+                {if won == LEVELS { Icon::Check } else { Icon::Play }.view()}
+            </span>
         </a>
     }
     .into_any()
@@ -107,7 +115,12 @@ fn way_in(record: Option<&Record>, difficulty: Difficulty) -> AnyView {
 
 pub fn levels(difficulty: Difficulty) -> AnyView {
     let tab = |other| {
-        view! { <a href=pages::levels(other) prop:replace=true>{difficulty_title(other)}</a> }
+        let current = (other == difficulty).then_some("page");
+        view! {
+            <a href=pages::levels(other) aria-current=current prop:replace=true>
+                {difficulty_title(other)}
+            </a>
+        }
     };
     let record = Remote::new(|| api::record(Pour::NAME));
     let content = view! {
@@ -143,7 +156,9 @@ fn cell(level: Level, merit: Option<Merit>, is_next: bool) -> AnyView {
     if merit.is_none() && !is_next {
         let label = t!("pour.level.locked", number = number);
         return view! {
-            <span class="level locked" role="img" aria-label=label>{number} {Icon::Lock.view()}</span>
+            <span class="level locked" role="img" aria-label=label>
+                {number} {Icon::Lock.view()}
+            </span>
         }
         .into_any();
     }

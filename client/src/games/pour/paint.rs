@@ -60,6 +60,11 @@ impl Picture<'_> {
         let foot = layout.mouth(cup) + Point::new(0.0, layout.vessel.height + width * 0.04);
         let shadow = Rect::around(foot, width * (1.0 - 0.3 * lifted), width * 0.18);
         painter.fill(shadow, width, painter.colour("shade").faded(0.35));
+        if scene.is_numbered {
+            let size = (width * 0.3).max(11.0);
+            let below = foot + Point::new(0.0, size * 0.8);
+            painter.caption(&(cup + 1).to_string(), below, size, painter.colour("muted"));
+        }
 
         let mut glass = self.glass(cup);
         glass.mouth = glass.mouth + Point::new(shaken * 0.16, -lifted * LIFT) * width;

@@ -39,6 +39,7 @@ pub struct PourScene {
     /// The first level is taught: a hand points out each pour.
     is_lesson: bool,
     pub(super) taught: Option<Move>,
+    pub(super) is_numbered: bool,
     pub(super) selected: Option<usize>,
     pub(super) flights: Vec<Flight>,
     /// One for each cup.
@@ -54,10 +55,16 @@ impl PourScene {
             hint: None,
             is_lesson,
             taught: None,
+            is_numbered: false,
             selected: None,
             flights: Vec::new(),
             marks,
         }
+    }
+
+    /// For a screen that speaks of cups by their numbers.
+    pub fn numbered(board: Board) -> Self {
+        Self { is_numbered: true, ..Self::new(board) }
     }
 
     pub(super) fn layout(&self, area: Rect) -> Layout {
@@ -122,7 +129,11 @@ impl Scene for PourScene {
             self.launch(from.into(), to.into(), units, frame.now);
             self.board = board.clone();
         } else if *board != self.board {
-            *self = Self { is_lesson: self.is_lesson, ..Self::new(board.clone()) };
+            *self = Self {
+                is_lesson: self.is_lesson,
+                is_numbered: self.is_numbered,
+                ..Self::new(board.clone())
+            };
         }
         self.hint = match &run.tally().hint {
             Some(Hint::Play { mv, .. }) => Move::from_ints(mv).ok(),

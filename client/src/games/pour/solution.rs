@@ -5,16 +5,16 @@ use parlor_shared::{
     flat::{Flat, Ints},
     game::{Deal, Document, Game, erase},
     games::pour::{Board, Move, Pour},
-    run::{Action, Diff, Hint, Run, Terms, Undo},
+    run::{Action, Diff, Hint, Run, Terms},
 };
 
 use super::{
-    PourView, pages,
+    pages,
+    scene::PourScene,
     verdict::{Verdict, play_address},
 };
 use crate::{
     board::{Stage, Table},
-    games::GameView,
     net::Remote,
     text::t,
     ui::{self, Icon},
@@ -54,7 +54,7 @@ pub fn screen(board: Board) -> AnyView {
 fn run_at(board: &Board, moves: &[Ints], step: usize) -> Option<(Run, Option<Diff>)> {
     let deal = Deal {
         rules_version: Pour::RULES_VERSION,
-        terms: Terms { undo: Undo::AllMoves, ..Terms::default() },
+        terms: Terms::default(),
         board: serde_json::to_value(board).ok()?,
         secret: Document::Null,
     };
@@ -76,7 +76,9 @@ fn steps(board: &Board, moves: Vec<Ints>, is_shortest: bool) -> AnyView {
     let go_to = move |target: usize| {
         let is_next = target == step.get_untracked() + 1;
         if let Some((run, diff)) = line.with_value(|(board, moves)| run_at(board, moves, target)) {
-            table.show(&run, diff.as_ref().filter(|_| is_next), &|run| PourView.scene(run));
+            table.show(&run, diff.as_ref().filter(|_| is_next), &|run| {
+                Some(Box::new(PourScene::numbered(run.board().of::<Pour>()?.clone())))
+            });
             step.set(target);
         }
     };
@@ -105,7 +107,7 @@ fn steps(board: &Board, moves: Vec<Ints>, is_shortest: bool) -> AnyView {
     let proof =
         if is_shortest { t!("pour.solvable.shortest") } else { t!("pour.solvable.unproven") };
     view! {
-        <main class="run watch solution">
+        <main class="run solution">
             <header class="run-bar">
                 {ui::back_button(parent)}
                 <div class="tile-text">

@@ -51,7 +51,11 @@ pub fn sheet(
         merit.assisted.then(|| t!("ending.assisted")),
     ];
     let coins = (result.coins_paid > 0).then(|| {
-        view! { <strong class="best">{ui::coin()} {t!("ending.coins", count = result.coins_paid)}</strong> }
+        view! {
+            <strong class="best">
+                {ui::coin()} {t!("ending.coins", count = result.coins_paid)}
+            </strong>
+        }
     });
     let tags = tags.into_iter().flatten().map(|tag| view! { <span class="tag">{tag}</span> });
     let (again, label) = match is_race {
@@ -60,7 +64,11 @@ pub fn sheet(
     };
     let next = game.next_mode(&run.mode).filter(|_| ending == Ending::Won).map(|mode| {
         view! {
-            <a class="button primary onward" href=address::start(game.name(), &mode) prop:replace=true>
+            <a
+                class="button primary onward"
+                href=address::start(game.name(), &mode)
+                prop:replace=true
+            >
                 {t!("ending.next")} {Icon::Forward.view()}
             </a>
         }

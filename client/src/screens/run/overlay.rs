@@ -21,7 +21,11 @@ use crate::{
 pub fn before_run(play: Play, front: String) -> AnyView {
     let content = move || match play.phase.get() {
         Phase::Failed(ErrorCode::Locked) => {
-            let way_on = view! { <a class="button primary" href=front.clone() prop:replace=true>{t!("locked.way_on")}</a> };
+            let way_on = view! {
+                <a class="button primary" href=front.clone() prop:replace=true>
+                    {t!("locked.way_on")}
+                </a>
+            };
             ui::notice(Icon::Lock, t!("locked"), text::error(ErrorCode::Locked), way_on.into_any())
         }
         Phase::Failed(code) => failure(play, code),

@@ -59,7 +59,11 @@ pub fn view(play: Play, game: Game, balance: Memo<Option<u64>>, pays: Signal<boo
         let home = purse.get_untracked()?.get_bounding_client_rect();
         let offset = |from: i32, to: f64| format!("{}px", from - to as i32);
         Some(view! {
-            <span class="flight" style=("--x", offset(x, home.x())) style=("--y", offset(y, home.y()))>
+            <span
+                class="flight"
+                style=("--x", offset(x, home.x()))
+                style=("--y", offset(y, home.y()))
+            >
                 {(0..FLYING_COINS).map(|_| ui::coin()).collect_view()}
             </span>
         })

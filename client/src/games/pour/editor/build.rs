@@ -34,15 +34,16 @@ pub fn pane(draft: RwSignal<Setup>, on_change: Callback<()>) -> AnyView {
         Signal::derive(move || draft.read().capacity),
         Callback::new(move |capacity| change(&|draft| draft.capacity = capacity)),
     );
+    let pots = move || {
+        let draft = draft.read();
+        draft::palette(&draft).into_iter().map(|colour| pot(&draft, colour, brush)).collect_view()
+    };
     let is_asking = RwSignal::new(false);
     view! {
         <div class="counters">{cups} {capacity}</div>
         {cups::shelf(draft, Some(tap))}
         <div class="palette" role="group" aria-label=t!("pour.palette")>
-            {move || {
-                let draft = draft.read();
-                draft::palette(&draft).into_iter().map(|colour| pot(&draft, colour, brush)).collect_view()
-            }}
+            <div class="pots">{pots}</div>
             <button
                 class="pot"
                 aria-label=t!("pour.eraser")
@@ -85,7 +86,9 @@ fn pot(draft: &Setup, colour: Colour, brush: RwSignal<Option<Colour>>) -> AnyVie
             on:click=move |_| brush.set(Some(colour))
         >
             {cups::swatch(colour)}
-            <span class="count" class:uneven=is_uneven hidden={units == 0}>{units.to_string()}</span>
+            <span class="count" class:uneven=is_uneven hidden={units == 0}>
+                {units.to_string()}
+            </span>
         </button>
     }
     .into_any()

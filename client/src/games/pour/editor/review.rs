@@ -72,8 +72,12 @@ fn judgement(
         Verdict::Solvable(_) => {
             let actions = view! {
                 {flip("button")}
-                <a class="button" href=pages::solution(board)>{Icon::Hint.view()} {t!("pour.solution")}</a>
-                <a class="button primary" href=play_address(board)>{Icon::Play.view()} {t!("play")}</a>
+                <a class="button" href=pages::solution(board)>
+                    {Icon::Hint.view()} {t!("pour.solution")}
+                </a>
+                <a class="button primary" href=play_address(board)>
+                    {Icon::Play.view()} {t!("play")}
+                </a>
             };
             ("good", actions.into_any())
         }
