@@ -30,8 +30,9 @@ pub fn editor() -> String {
     address::game_page(Pour::NAME, "editor")
 }
 
+/// It ends in a slash, since a chat would leave a last `-` out of the link.
 pub fn board(board: &Board) -> String {
-    address::game_page(Pour::NAME, &format!("board/{}", code(board)))
+    address::game_page(Pour::NAME, &format!("board/{}/", code(board)))
 }
 
 pub fn solution(board: &Board) -> String {
