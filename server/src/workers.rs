@@ -74,7 +74,11 @@ async fn run<T: Send + 'static>(
     let done = tokio::task::spawn_blocking(move || (work(), turn).0).await;
     done.map_err(|cause| {
         // Work is cancelled only when the process is going down.
-        if cause.is_cancelled() { Error::Timeout("the solver") } else { Error::Internal(format!("a solver failed: {cause}")) }
+        if cause.is_cancelled() {
+            Error::Timeout("the solver")
+        } else {
+            Error::Internal(format!("a solver failed: {cause}"))
+        }
     })
 }
 
