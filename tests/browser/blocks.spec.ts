@@ -2,6 +2,7 @@ import * as blocks from "./support/blocks.ts";
 import { openPowerAt, piece } from "./support/blocks-position.ts";
 import { expect, test } from "./support/fixtures.ts";
 import { at, DESKTOP, PHONE } from "./support/player.ts";
+import { raceTogether } from "./support/race.ts";
 
 const UPRIGHT_DOMINO = piece(1, "#/#");
 const TRIO = piece(2, "###");
@@ -26,6 +27,24 @@ test("Wide is played to its end, and has a best and a leaderboard of its own", a
 
   await page.goto("/games/blocks");
   await expect(page.locator(".tile .best")).toHaveText(["0", score, "0"]);
+});
+
+test("two race the daily to its end, and see each other's score", async ({ arrive }) => {
+  const [ana, ben] = [await arrive(PHONE), await arrive(DESKTOP)];
+  await Promise.all([ana.page.goto("/"), ben.page.goto("/")]);
+  await Promise.all([ana.rename("Ana"), ben.rename("Ben")]);
+  await raceTogether("Blocks", [ana, ben]);
+  await Promise.all([ana.boardIsLive(), ben.boardIsLive()]);
+  expect(await ana.board()).toEqual(await ben.board());
+
+  await blocks.playWell(ana, 12);
+  await expect(ben.lane("Ana")).toHaveText(await ana.gauge("Score").innerText());
+  await Promise.all([blocks.playBadly(ana), blocks.playBadly(ben)]);
+  for (const racer of [ana, ben]) {
+    await expect(racer.ending.locator(".standings .name")).toHaveCount(2);
+    const score = await racer.gauge("Score").innerText();
+    await expect(racer.ending.locator(".standings .mine .figure")).toHaveText(score);
+  }
 });
 
 test.describe("Power", () => {

@@ -116,16 +116,24 @@ test("Tower mode grows from 4 slabs to 16, for its watcher too", async ({ arrive
   await expect(watcher.gauge("Score")).toHaveText(await player.gauge("Score").innerText());
 });
 
+for (const rule of ["Lift", "Flip"] as const) {
+  test(`the ${rule} tower is climbed to its top`, async ({ arrive }) => {
+    test.slow();
+    const player = await arrive(DESKTOP);
+    await player.page.goto(`/run/start/stack/tower-${rule.toLowerCase()}`);
+    await climb(player, rule, 16);
+    await expect(player.ending).toContainText("In order!");
+  });
+}
+
 test("a tower that is ended early keeps its sorted rounds", async ({ arrive }) => {
   const player = await arrive(DESKTOP);
-  for (const rule of ["Lift", "Flip"] as const) {
-    await player.page.goto(`/run/start/stack/tower-${rule.toLowerCase()}`);
-    await climb(player, rule, 4);
-    await expect.poll(() => widths(player)).toHaveLength(5);
-    await player.resign();
-    await expect(player.ending).toContainText("Rank 1 of 1");
-    await expect(player.ending.locator(".headline")).toHaveText(/^[1-7]\d\d$/);
-  }
+  await player.page.goto("/run/start/stack/tower-flip");
+  await climb(player, "Flip", 4);
+  await expect.poll(() => widths(player)).toHaveLength(5);
+  await player.resign();
+  await expect(player.ending).toContainText("Rank 1 of 1");
+  await expect(player.ending.locator(".headline")).toHaveText(/^[1-7]\d\d$/);
 });
 
 test("the daily names today's rule on its card and in its countdown", async ({ arrive }) => {

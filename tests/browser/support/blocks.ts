@@ -61,6 +61,14 @@ export async function scoreOnce(player: Player): Promise<void> {
   }
 }
 
+/** Packs this many pieces, or fewer if the game ends first. */
+export async function playWell(player: Player, pieces: number): Promise<void> {
+  for (let placed = 0; placed < pieces && !(await isStuck(player)); placed++) {
+    const options = await placements(player);
+    if (options.length > 0) await place(player, tidiest(options));
+  }
+}
+
 /** Scatters pieces without clearing, until none fits. */
 export async function playBadly(player: Player): Promise<void> {
   for (let turn = 1; !(await isStuck(player)); turn++) {
