@@ -1,5 +1,5 @@
-//! Builds the browser client and embeds it, in release builds only, so that checks and tests
-//! stay quick.
+//! Builds the browser client and embeds it. Debug builds do so only if `PARLOR_EMBED_CLIENT` is
+//! set, so that checks and tests stay quick.
 
 use std::{
     env, fs,
@@ -14,7 +14,8 @@ fn main() -> anyhow::Result<()> {
     // `sqlx::migrate!` does not notice a new file by itself.
     watch(&workspace.join("migrations"));
     let mut files = Vec::new();
-    if env::var("PROFILE")? == "release" {
+    println!("cargo::rerun-if-env-changed=PARLOR_EMBED_CLIENT");
+    if env::var("PROFILE")? == "release" || env::var_os("PARLOR_EMBED_CLIENT").is_some() {
         let web = out_dir.join("web");
         build_client(workspace, &out_dir, &web)?;
         list_files(&web, "", &mut files)?;

@@ -14,7 +14,7 @@ use crate::harness::{BackEnd, OPERATOR_TOKEN, Site, eventually, in_time};
 on_both_back_ends!(bots_lose_nothing_when_the_server_is_killed_under_them);
 
 const PLAYERS: u32 = 24;
-const MOVES_EACH: u64 = 60;
+const MOVES_EACH: u64 = 100;
 
 /// Returns once the bots are moving.
 async fn start_load(site: &Site, address: SocketAddr) -> JoinHandle<Report> {
@@ -24,7 +24,7 @@ async fn start_load(site: &Site, address: SocketAddr) -> JoinHandle<Report> {
         players: PLAYERS,
         spectators: 8,
         rate: 20.0,
-        duration: Duration::from_secs(3),
+        duration: Duration::from_secs(5),
         max_p99: Duration::from_secs(60),
     };
     let load = tokio::spawn(async { parlor_loadtest::run(plan).await.unwrap() });

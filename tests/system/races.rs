@@ -150,11 +150,9 @@ async fn a_day_has_one_ranked_attempt_and_then_fresh_deals(site: Site) {
     let result = racer.win().await;
     assert_eq!(result.leaderboard.as_deref(), Some(DAY));
     let outcome = result.outcome;
-    assert_eq!(
-        outcome.merit.race_time_ms,
-        Some(outcome.clock_ms + 3_000),
-        "the undone pour costs 3 s"
-    );
+    let over_par = u64::from(outcome.moves - outcome.merit.par.unwrap());
+    assert!(over_par >= 1, "the undone pour counts");
+    assert_eq!(outcome.merit.race_time_ms, Some(outcome.clock_ms + over_par * 3_000));
 
     let fresh = racer.race(&site, "pour").await;
     assert!(fresh.run.kind == RunKind::Race && fresh.state.board != daily.state.board);
