@@ -1,4 +1,4 @@
-//! The address of every screen. `screens::App` routes them.
+//! The address of every screen. `screens::app` routes them.
 
 use parlor_shared::{game::Document, protocol::RunId};
 

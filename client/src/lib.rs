@@ -1,8 +1,7 @@
 //! Parlor's browser client: Leptos for screens and text, a canvas for boards.
 //!
-//! Each module uses only those before it: `browser`, `text`, `address`, `setups`, `net`,
-//! `board`, `ui`, `games`, `play`, `screens`. The exception is that `text` collects each game's
-//! messages.
+//! Each module uses only those before it: `browser`, `shell`, `settings`, `text`, `address`,
+//! `setups`, `net`, `board`, `ui`, `games`, `play`, `screens`.
 
 mod address;
 mod board;
@@ -11,12 +10,18 @@ mod games;
 mod net;
 mod play;
 mod screens;
+mod settings;
 mod setups;
+mod shell;
 mod text;
 mod ui;
 
-#[wasm_bindgen::prelude::wasm_bindgen(start)]
-fn start() {
+/// `messages` is the catalogue of the page's language.
+#[wasm_bindgen::prelude::wasm_bindgen]
+pub fn start(messages: String) {
     std::panic::set_hook(Box::new(|panic| leptos::logging::error!("{panic}")));
-    leptos::mount::mount_to_body(screens::App);
+    leptos::mount::mount_to_body(|| {
+        settings::start();
+        screens::app(text::start(messages))
+    });
 }

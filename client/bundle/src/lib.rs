@@ -1,6 +1,7 @@
 //! Builds the browser client into a folder of static files: `index.html`, and assets that are
 //! named by their hash and precompressed. It writes nothing into the source tree.
 
+mod catalogues;
 mod fonts;
 mod site;
 mod sources;
@@ -10,7 +11,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use self::site::Site;
+use self::{
+    catalogues::{Catalogue, LANGUAGES},
+    site::Site,
+};
 
 pub struct Options {
     /// The folder that holds the workspace's `Cargo.toml`.
@@ -38,6 +42,9 @@ pub fn build(options: &Options) -> Result<Vec<String>> {
     for font in fonts {
         styles += &font.rule;
         site.add(&font.file_name, font.bytes);
+    }
+    for language in LANGUAGES {
+        site.add(&format!("{language}.txt"), Catalogue::read(&client, language)?.to_text().into());
     }
     site.add("client.wasm", module.wasm);
     site.add("client.js", module.glue.into_bytes());

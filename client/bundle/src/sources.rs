@@ -7,6 +7,8 @@ use std::{
 
 use anyhow::{Context, Result};
 
+use crate::catalogues::{Catalogue, LANGUAGES};
+
 pub fn read(path: &Path) -> Result<String> {
     fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))
 }
@@ -21,13 +23,26 @@ pub fn styles(client: &Path) -> Result<String> {
 
 /// `index.html`, with the catalogue's `page.*` messages, which show before the client runs.
 pub fn page(client: &Path) -> Result<String> {
-    let catalogue = read(&client.join("locales/en.properties"))?;
-    let messages = catalogue.lines().filter(|line| line.starts_with("page."));
+    let catalogue = Catalogue::read(client, LANGUAGES[0])?;
+    let messages = catalogue.messages().filter(|(key, _)| key.starts_with("page."));
     let template = read(&client.join("web/index.html"))?;
-    Ok(messages.filter_map(|line| line.split_once('=')).fold(template, |page, (key, text)| {
+    Ok(messages.fold(template, |page, (key, text)| {
         let text = text.trim().replace('&', "&amp;").replace('<', "&lt;").replace('"', "&quot;");
         page.replace(&format!("{{{{{}}}}}", key.trim()), &text)
     }))
+}
+
+/// In this folder and all below it.
+pub fn files_named(folder: &Path, name: &str) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for path in entries(folder)? {
+        if path.is_dir() {
+            files.extend(files_named(&path, name)?);
+        } else if path.ends_with(name) {
+            files.push(path);
+        }
+    }
+    Ok(files)
 }
 
 fn entries(folder: &Path) -> Result<Vec<PathBuf>> {

@@ -5,7 +5,7 @@ use parlor_shared::run::{Action, Diff, Run};
 use web_sys::HtmlCanvasElement;
 
 use super::{Control, Frame, Input, Painter, Rect, Scene, motion::LONG_AGO};
-use crate::browser;
+use crate::{browser, settings::Switch};
 
 #[derive(Default)]
 struct Easel {
@@ -96,7 +96,7 @@ impl Table {
     }
 
     fn frame_for_change(self) -> Frame {
-        let now = if browser::prefers_reduced_motion() { LONG_AGO } else { browser::now() };
+        let now = if untrack(|| Switch::ReducedMotion.is_on()) { LONG_AGO } else { browser::now() };
         Frame { area: self.easel.read_value().area, now }
     }
 

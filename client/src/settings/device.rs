@@ -1,0 +1,44 @@
+//! Keeps the settings on this device, and dresses the page in them.
+
+use js_sys::{Array, JSON, Object, Reflect};
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+
+use super::{Switch, Theme, store};
+use crate::browser::Memory;
+
+/// A JSON object of texts. `boot.js` reads the theme and the language from it.
+const KEPT: Memory = Memory::OfDevice("parlor.settings");
+
+pub fn start() {
+    for (key, value) in from_json(&KEPT.get().unwrap_or_default()) {
+        store::set(&key, &value);
+    }
+    Effect::new(|| _ = KEPT.set(&to_json(&store::all())));
+    Effect::new(|| wear("data-theme", Theme::current().name()));
+    Effect::new(|| {
+        wear("data-motion", if Switch::ReducedMotion.is_on() { "reduced" } else { "full" });
+    });
+}
+
+pub(super) fn wear(attribute: &str, value: &str) {
+    if let Some(root) = document().document_element() {
+        _ = root.set_attribute(attribute, value);
+    }
+}
+
+/// Whatever is not a text under a key is passed over.
+pub(super) fn from_json(json: &str) -> Vec<(String, String)> {
+    let object = JSON::parse(json).ok().and_then(|value| value.dyn_into::<Object>().ok());
+    let entries = object.as_ref().map(Object::entries).unwrap_or_default();
+    let pair = |entry: Array| entry.get(0).as_string().zip(entry.get(1).as_string());
+    entries.iter().filter_map(|entry| pair(entry.unchecked_into())).collect()
+}
+
+pub(super) fn to_json(settings: &[(String, String)]) -> String {
+    let object = Object::new();
+    for (key, value) in settings {
+        _ = Reflect::set(&object, &key.into(), &value.into());
+    }
+    JSON::stringify(&object).map(String::from).unwrap_or_default()
+}

@@ -1,0 +1,58 @@
+//! Named texts, each with its own subscribers.
+
+use std::cell::RefCell;
+
+use leptos::{prelude::*, reactive::graph::Observer};
+
+struct Entry {
+    key: String,
+    value: Option<String>,
+    changed: ArcTrigger,
+}
+
+thread_local! {
+    static ENTRIES: RefCell<Vec<Entry>> = RefCell::default();
+    static ANY_CHANGED: ArcTrigger = ArcTrigger::new();
+}
+
+/// A game's own keys begin with its name. All of them together must stay within a few kilobytes.
+pub fn get(key: &str) -> Option<String> {
+    let (value, changed) = with_entry(key, &|_| {});
+    subscribe(&changed);
+    value
+}
+
+pub fn set(key: &str, value: &str) {
+    let (before, changed) = with_entry(key, &|entry| entry.value = Some(value.to_owned()));
+    if before.as_deref() != Some(value) {
+        changed.notify();
+        ANY_CHANGED.with(ArcTrigger::notify);
+    }
+}
+
+/// Every setting that has a value. It subscribes to all of them.
+pub(super) fn all() -> Vec<(String, String)> {
+    ANY_CHANGED.with(subscribe);
+    let pair = |entry: &Entry| Some((entry.key.clone(), entry.value.clone()?));
+    ENTRIES.with_borrow(|entries| entries.iter().filter_map(pair).collect())
+}
+
+/// Returns the value from before the change.
+fn with_entry(key: &str, change: &dyn Fn(&mut Entry)) -> (Option<String>, ArcTrigger) {
+    ENTRIES.with_borrow_mut(|entries| {
+        let place = entries.iter().position(|entry| entry.key == key).unwrap_or_else(|| {
+            entries.push(Entry { key: key.to_owned(), value: None, changed: ArcTrigger::new() });
+            entries.len() - 1
+        });
+        let entry = &mut entries[place];
+        let before = entry.value.clone();
+        change(entry);
+        (before, entry.changed.clone())
+    })
+}
+
+fn subscribe(trigger: &ArcTrigger) {
+    if Observer::get().is_some() {
+        trigger.track();
+    }
+}

@@ -1,0 +1,59 @@
+//! The messages of the language on show. The bundler joins each language's files into one, which
+//! is fetched when it is needed.
+
+use std::cell::RefCell;
+
+use leptos::{prelude::*, task::spawn_local};
+
+use crate::{settings::Language, shell};
+
+/// Sorted by key.
+pub(super) type Messages = Vec<(&'static str, &'static str)>;
+
+thread_local! {
+    #[cfg(not(test))]
+    static MESSAGES: RefCell<Messages> = RefCell::default();
+    #[cfg(test)]
+    static MESSAGES: RefCell<Messages> = RefCell::new(super::tests::messages(Language::English));
+}
+
+pub fn find(key: &str) -> Option<&'static str> {
+    MESSAGES.with_borrow(|messages| {
+        Some(messages[messages.binary_search_by_key(&key, |&(key, _)| key).ok()?].1)
+    })
+}
+
+pub(super) fn parse(text: String) -> Messages {
+    let mut messages = Messages::new();
+    for line in text.leak().lines().filter(|line| !line.starts_with('#')) {
+        if let Some((key, text)) = line.split_once('=') {
+            let place = messages.partition_point(|&(other, _)| other < key.trim());
+            messages.insert(place, (key.trim(), text.trim()));
+        }
+    }
+    messages
+}
+
+/// Begins with the messages that the page came with, and follows the player's choice. Returns the
+/// language on show, which changes once its messages have arrived.
+pub fn start(messages: String) -> ReadSignal<Language> {
+    MESSAGES.set(parse(messages));
+    let (shown, show) = signal(Language::of_code(&shell::language()).unwrap_or(Language::English));
+    Effect::new(move || {
+        let Some(wanted) = Language::chosen().filter(|&wanted| wanted != shown.get()) else {
+            return;
+        };
+        spawn_local(async move {
+            match shell::messages(wanted.code()).await {
+                _ if Language::chosen() != Some(wanted) => {}
+                Ok(messages) => {
+                    MESSAGES.set(parse(messages.into()));
+                    shell::set_language(wanted.code());
+                    show.set(wanted);
+                }
+                Err(_) => shown.get_untracked().choose(),
+            }
+        });
+    });
+    shown
+}
