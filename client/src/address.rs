@@ -1,9 +1,10 @@
-//! The address of every screen. `screens::app` routes them.
+//! The address of every screen. `screens::ROUTES` lists them.
 
 use parlor_shared::{game::Document, protocol::RunId};
 
 pub const HOME: &str = "/";
 pub const HISTORY: &str = "/history";
+pub const SETTINGS: &str = "/settings";
 /// Stands for the present day in a leaderboard's address.
 pub const TODAY: &str = "today";
 

@@ -69,13 +69,6 @@ pub fn allow_reload() {
     RELOADED.clear();
 }
 
-/// Goes back if the page before is one of ours, and returns whether it did.
-pub fn go_back() -> bool {
-    let navigation = property(&window(), "navigation");
-    property(&navigation, "canGoBack").is_truthy()
-        && window().history().and_then(|history| history.back()).is_ok()
-}
-
 /// Changes the address that a reload or Back would open, and leaves the screen as it is.
 pub fn rename_address(address: &str) {
     if let Ok(history) = window().history() {
@@ -103,6 +96,6 @@ pub async fn take_file(field: &HtmlInputElement, most: usize) -> Option<Vec<u8>>
     Some(Uint8Array::new(&bytes.ok()?).to_vec())
 }
 
-fn property(object: &JsValue, name: &str) -> JsValue {
+pub fn property(object: &JsValue, name: &str) -> JsValue {
     Reflect::get(object, &name.into()).unwrap_or_default()
 }

@@ -6,6 +6,8 @@
 mod choices;
 mod device;
 mod store;
+#[cfg(test)]
+mod tests;
 
 pub use self::{
     choices::{Language, Switch, Theme},

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use super::Icon;
-use crate::{browser, text::t};
+use crate::{address, navigation, text::t};
 
 /// A scrolling screen with a title, whose back button leads to `parent`.
 pub fn page(title: String, parent: String, content: AnyView) -> AnyView {
@@ -20,7 +20,7 @@ pub fn page(title: String, parent: String, content: AnyView) -> AnyView {
 /// Does what the browser's Back does, or leads to `parent` if that would leave the site.
 pub fn back_button(parent: String) -> AnyView {
     let go_back = |event: web_sys::MouseEvent| {
-        if browser::go_back() {
+        if navigation::go_back() {
             event.prevent_default();
         }
     };
@@ -33,6 +33,16 @@ pub fn back_button(parent: String) -> AnyView {
             on:click=go_back
         >
             {Icon::Back.view()}
+        </a>
+    }
+    .into_any()
+}
+
+#[allow(dead_code)]
+pub fn settings_button() -> AnyView {
+    view! {
+        <a class="button round" href=address::SETTINGS aria-label=t!("settings")>
+            {Icon::Settings.view()}
         </a>
     }
     .into_any()
