@@ -1,6 +1,6 @@
 //! What `web/boot.js` does for the client, since only it knows the other files' addresses.
 
-use js_sys::JsString;
+use js_sys::Promise;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(js_namespace = parlor)]
@@ -12,6 +12,5 @@ extern "C" {
     pub fn set_language(code: &str);
 
     /// A language's catalogue.
-    #[wasm_bindgen(catch)]
-    pub async fn messages(code: &str) -> Result<JsString, JsValue>;
+    pub fn messages(code: &str) -> Promise;
 }

@@ -3,6 +3,7 @@
 
 use std::cell::RefCell;
 
+use js_sys::futures::JsFuture;
 use leptos::{prelude::*, task::spawn_local};
 
 use crate::{settings::Language, shell};
@@ -44,10 +45,10 @@ pub fn start(messages: String) -> ReadSignal<Language> {
             return;
         };
         spawn_local(async move {
-            match shell::messages(wanted.code()).await {
+            match JsFuture::from(shell::messages(wanted.code())).await {
                 _ if Language::chosen() != Some(wanted) => {}
                 Ok(messages) => {
-                    MESSAGES.set(parse(messages.into()));
+                    MESSAGES.set(parse(messages.as_string().unwrap_or_default()));
                     shell::set_language(wanted.code());
                     show.set(wanted);
                 }
