@@ -4,7 +4,7 @@ use gloo_timers::callback::Interval;
 use js_sys::{Reflect, Uint8Array, futures::JsFuture};
 use leptos::prelude::*;
 use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{Blob, HtmlDocument, HtmlInputElement, Storage};
+use web_sys::{Blob, HtmlDocument, HtmlElement, HtmlInputElement, Storage};
 
 /// Milliseconds on a clock that only runs forward, whatever the device's date says.
 pub type Millis = f64;
@@ -21,6 +21,20 @@ pub fn every(period_ms: u32, tick: impl FnMut() + 'static) {
 pub fn prefers_reduced_motion() -> bool {
     let query = window().match_media("(prefers-reduced-motion: reduce)");
     query.ok().flatten().is_some_and(|query| query.matches())
+}
+
+/// Sets a style to a whole number of `unit`.
+pub fn set_style(element: &HtmlElement, property: &str, value: f64, unit: &str) {
+    let value = format!("{}{unit}", value.round() as i32);
+    _ = HtmlElement::style(element).set_property(property, &value);
+}
+
+/// Starts the animations that the style sheet gives an element under `[data-playing]` afresh.
+pub fn replay(element: &HtmlElement) {
+    _ = element.remove_attribute("data-playing");
+    // Measuring it has the browser notice the pause.
+    element.offset_width();
+    _ = element.set_attribute("data-playing", "");
 }
 
 /// A named text that outlives a reload. Where storage is forbidden or full, it is forgotten.

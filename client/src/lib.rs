@@ -1,7 +1,7 @@
 //! Parlor's browser client: Leptos for screens and text, a canvas for boards.
 //!
-//! Each module uses only those before it: `browser`, `shell`, `navigation`, `settings`, `text`,
-//! `address`, `setups`, `net`, `board`, `ui`, `games`, `play`, `screens`.
+//! Each module uses only those before it: `browser`, `shell`, `navigation`, `settings`, `sound`,
+//! `text`, `address`, `setups`, `net`, `board`, `ui`, `games`, `play`, `screens`.
 
 mod address;
 mod board;
@@ -14,6 +14,7 @@ mod screens;
 mod settings;
 mod setups;
 mod shell;
+mod sound;
 mod text;
 mod ui;
 
@@ -23,6 +24,7 @@ pub fn start(messages: String) {
     std::panic::set_hook(Box::new(|panic| leptos::logging::error!("{panic}")));
     leptos::mount::mount_to_body(|| {
         settings::start();
+        sound::attend();
         screens::app(text::start(messages))
     });
 }

@@ -2,6 +2,7 @@ import { expect, test } from "./support/fixtures.ts";
 import { DESKTOP, PHONE, Player, secondsOn } from "./support/player.ts";
 import { plan, pour } from "./support/pour.ts";
 import { Wire } from "./support/wire.ts";
+import { raceTogether } from "./support/race.ts";
 
 const HARD_BOARD = "/run/start/pour/hard";
 
@@ -14,7 +15,7 @@ test("a reload after ten moves of a race keeps board, lane and clock", async ({ 
   const [player, watcher] = [await arrive(PHONE), await arrive(PHONE)];
   await player.page.goto("/");
   await watcher.page.goto(await player.watchLink());
-  await player.press("Race now", player.daily("Pour"));
+  await raceTogether("Pour", [player]);
   const pours = await plan(player);
   await pour(player, pours.slice(0, 10));
   const clock = player.gauge("Time");

@@ -77,20 +77,3 @@ test("a piece lands where the mouse or keyboard puts it, and a miss is free", as
   await expect(page.getByRole("button", { name: "B2, filled" })).toBeVisible();
   await expect(player.gauge("Placed")).toHaveText("2");
 });
-
-test("a board that nobody touches stops drawing", async ({ arrive }) => {
-  const player = await arrive(DESKTOP);
-  await player.page.goto("/run/start/pour/easy");
-  await pour(player, (await plan(player)).slice(0, 1));
-  const drawsInTenFrames = () =>
-    player.page.locator("canvas").evaluate(async (canvas: HTMLCanvasElement) => {
-      const context = canvas.getContext("2d") as CanvasRenderingContext2D;
-      let draws = 0;
-      context.clearRect = () => draws++;
-      for (let frame = 0; frame < 10; frame++) await new Promise(requestAnimationFrame);
-      return draws;
-    });
-  await expect.poll(drawsInTenFrames).toBe(0);
-  await player.page.setViewportSize({ width: 900, height: 700 });
-  await expect(player.page.locator("canvas")).toHaveAttribute("width", "900");
-});

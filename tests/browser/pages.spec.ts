@@ -1,6 +1,7 @@
 import * as blocks from "./support/blocks.ts";
 import { expect, test } from "./support/fixtures.ts";
 import { at, DESKTOP, PHONE } from "./support/player.ts";
+import { raceTogether } from "./support/race.ts";
 
 test("a hostile name stays text wherever it shows", async ({ arrive }) => {
   const name = "<img src=x>{name}&lt;";
@@ -11,7 +12,7 @@ test("a hostile name stays text wherever it shows", async ({ arrive }) => {
   await expect(watcher.page.getByRole("heading", { level: 1 })).toHaveText(name);
   await expect(watcher.page).toHaveTitle(`Watching ${name} · Parlor`);
 
-  await player.press("Race now", player.daily("Blocks"));
+  await raceTogether("Blocks", [player]);
   await expect(player.page.locator(".countdown .mine .name")).toHaveText(name);
   await player.boardIsLive();
   await blocks.place(player, at(await blocks.placements(player), 0));

@@ -5,23 +5,19 @@ import { expect, test } from "./support/fixtures.ts";
 import { at, PHONE, type Player } from "./support/player.ts";
 import { plan, pour } from "./support/pour.ts";
 import { raceTogether } from "./support/race.ts";
+import { freeClock, stopClock } from "./support/senses.ts";
 
 const PICTURE = join(import.meta.dirname, "../../docs/images/parlor.png");
 const SCREEN = { width: 360, height: 676 };
 const SHOWN_WIDTH = 252;
 
 /** Makes a move, and photographs its animation `ms` later, by holding the page's clock. */
-async function photograph({ page }: Player, ms: number, move: () => Promise<unknown>) {
-  const stop = (later: number) =>
-    page.evaluate((later) => {
-      const time = performance.now() + later;
-      performance.now = () => time;
-    }, later);
-  await stop(2_000);
+async function photograph(player: Player, ms: number, move: () => Promise<unknown>) {
+  await stopClock(player, 2_000);
   await move();
-  await stop(ms);
-  const photo = await page.screenshot({ animations: "disabled" });
-  await page.evaluate(() => Reflect.deleteProperty(performance, "now"));
+  await stopClock(player, ms);
+  const photo = await player.page.screenshot({ animations: "disabled" });
+  await freeClock(player);
   return photo;
 }
 

@@ -83,6 +83,7 @@ test.describe(() => {
   test("the daily is not solved for someone who is racing it", async ({ arrive }) => {
     const player = await arrive(DESKTOP);
     await player.page.goto("/run/race/pour");
+    await player.press("I am ready");
     await player.boardIsLive();
     const cups = await player.board();
     await player.page.goto("/games/pour/editor");

@@ -1,6 +1,7 @@
 import { expect, test } from "./support/fixtures.ts";
 import { at, DESKTOP, PHONE, type Player, secondsOn } from "./support/player.ts";
 import { climb, drag, plan, RULES, solve, tap, type, widths } from "./support/stack.ts";
+import { raceTogether } from "./support/race.ts";
 
 /** How many of the canvas's pixels have been painted. */
 function ink({ page }: Player): Promise<number> {
@@ -141,7 +142,7 @@ test("the daily names today's rule on its card and in its countdown", async ({ a
   const rule = at(RULES, Math.floor(Date.now() / 86_400_000) % RULES.length);
   await player.page.goto("/");
   await expect(player.daily("Stack")).toContainText(`${rule} rule`);
-  await player.press("Race now", player.daily("Stack"));
+  await raceTogether("Stack", [player]);
   await expect(player.page.locator(".countdown")).toContainText(`${rule} rule`);
   await solve(player, rule, tap);
   await expect(player.ending).toContainText(/Score [\d,]+/);

@@ -30,6 +30,12 @@ pub fn overshoot(t: f64) -> f64 {
     ease_out(t) + 1.7 * t * (1.0 - t).powi(2)
 }
 
+/// The height of something that is dropped from 1 and bounces once.
+pub fn fall(t: f64) -> f64 {
+    const LANDS_AT: f64 = 0.6;
+    1.0 - share(t, 0.0, LANDS_AT).powi(2) + 0.07 * swell(share(t, LANDS_AT, 1.0))
+}
+
 /// From 0 up to 1 and back.
 pub fn swell(t: f64) -> f64 {
     (t * PI).sin()

@@ -1,6 +1,6 @@
 //! Drawing in CSS pixels and theme colours, sharp at any pixel ratio.
 
-use std::{cell::RefCell, collections::BTreeMap};
+use std::cell::RefCell;
 
 use leptos::prelude::window;
 use wasm_bindgen::JsCast;
@@ -13,7 +13,10 @@ use super::{Colour, Point, Rect};
 pub struct Painter {
     canvas: HtmlCanvasElement,
     context: CanvasRenderingContext2d,
-    tokens: RefCell<BTreeMap<String, Colour>>,
+    /// Whether the player wants a symbol on each colour.
+    pub has_symbols: bool,
+    tokens: RefCell<Vec<(String, Colour)>>,
+    glyphs: RefCell<Vec<(&'static str, Path2d)>>,
     font_family: String,
 }
 
@@ -21,7 +24,14 @@ impl Painter {
     pub(super) fn new(canvas: HtmlCanvasElement) -> Option<Self> {
         let context = canvas.get_context("2d").ok()??.unchecked_into();
         let font_family = computed_style(&canvas, "font-family")?;
-        Some(Self { canvas, context, tokens: RefCell::default(), font_family })
+        let (tokens, glyphs) = Default::default();
+        Some(Self { canvas, context, has_symbols: true, tokens, glyphs, font_family })
+    }
+
+    /// The canvas's top left, in the window.
+    pub(super) fn corner(&self) -> Point {
+        let rect = self.canvas.get_bounding_client_rect();
+        Point::new(rect.x(), rect.y())
     }
 
     pub(super) fn area(&self) -> Rect {
@@ -48,12 +58,12 @@ impl Painter {
 
     /// The theme's token `--<name>`.
     pub fn colour(&self, name: &str) -> Colour {
-        if let Some(&colour) = self.tokens.borrow().get(name) {
+        if let Some(&(_, colour)) = self.tokens.borrow().iter().find(|token| token.0 == name) {
             return colour;
         }
         let token = computed_style(&self.canvas, &format!("--{name}"));
         let colour = token.and_then(|token| Colour::parse(&token)).unwrap_or_default();
-        self.tokens.borrow_mut().insert(name.to_owned(), colour);
+        self.tokens.borrow_mut().push((name.to_owned(), colour));
         colour
     }
 
@@ -89,9 +99,20 @@ impl Painter {
         self.context.stroke();
     }
 
+    /// A soft light along a line. Unlike [`glowing`](Self::glowing), it is cheap enough for many.
+    pub fn halo(&self, points: &[Point], reach: f64, colour: Colour) {
+        self.trace(points);
+        self.stroke_softly(reach, colour);
+    }
+
+    pub fn halo_around(&self, rect: Rect, radius: f64, reach: f64, colour: Colour) {
+        self.trace_rect(rect, radius);
+        self.stroke_softly(reach, colour);
+    }
+
     /// Fills an SVG path that is drawn from −5 to 5 each way.
-    pub fn glyph(&self, path: &str, centre: Point, size: f64, colour: Colour) {
-        let Ok(path) = Path2d::new_with_path_string(path) else { return };
+    pub fn glyph(&self, path: &'static str, centre: Point, size: f64, colour: Colour) {
+        let Some(path) = self.parsed(path) else { return };
         self.moved(centre, 0.0, &|| {
             _ = self.context.scale(size / 10.0, size / 10.0);
             self.context.set_fill_style_str(&colour.css());
@@ -101,6 +122,9 @@ impl Painter {
 
     /// A few outlined characters. Text that may wrap belongs in the DOM.
     pub fn caption(&self, text: &str, centre: Point, size: f64, colour: Colour) {
+        if size < 1.0 {
+            return;
+        }
         self.set_font(size);
         self.set_pen(size * 0.2, self.colour("shade"));
         _ = self.context.stroke_text(text, centre.x, centre.y);
@@ -144,9 +168,27 @@ impl Painter {
         self.draw_and_restore(draw);
     }
 
+    fn parsed(&self, path: &'static str) -> Option<Path2d> {
+        let mut glyphs = self.glyphs.borrow_mut();
+        if let Some((_, parsed)) = glyphs.iter().find(|glyph| glyph.0 == path) {
+            return Some(parsed.clone());
+        }
+        let parsed = Path2d::new_with_path_string(path).ok()?;
+        glyphs.push((path, parsed.clone()));
+        Some(parsed)
+    }
+
     fn draw_and_restore(&self, draw: &dyn Fn()) {
         draw();
         self.context.restore();
+    }
+
+    fn stroke_softly(&self, reach: f64, colour: Colour) {
+        self.set_pen(reach, colour.faded(0.13));
+        for width in [2.0, 1.55, 1.15, 0.8, 0.5] {
+            self.context.set_line_width(reach * width);
+            self.context.stroke();
+        }
     }
 
     fn trace(&self, points: &[Point]) {

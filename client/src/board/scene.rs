@@ -2,7 +2,7 @@
 
 use parlor_shared::run::{Action, Diff, Run};
 
-use super::{Painter, Point, Rect};
+use super::{Cue, Painter, Point, Rect, motion::LONG_AGO};
 use crate::browser::Millis;
 
 /// Where and when a scene is asked to do something.
@@ -13,6 +13,12 @@ pub struct Frame {
     /// For a player who prefers reduced motion, input and diffs are dated long ago, so that
     /// every animation is over by the time it is painted.
     pub now: Millis,
+}
+
+impl Frame {
+    pub fn is_motion_reduced(self) -> bool {
+        self.now == LONG_AGO
+    }
 }
 
 /// One pointer at a time, or the keyboard.
@@ -28,6 +34,10 @@ pub enum Input {
     Cancel,
     /// The control at this index of [`Scene::controls`] was chosen without a pointer.
     Activate(usize),
+    /// The keyboard's focus or the mouse has come to this control.
+    Consider(usize),
+    /// Whatever is held or chosen goes back.
+    PutBack,
 }
 
 /// A transparent button over a part of the board, for keyboards and screen readers.
@@ -39,6 +49,14 @@ pub struct Control {
     pub class: &'static str,
     /// `None` for a control that cannot be picked up.
     pub is_selected: Option<bool>,
+}
+
+/// What a pointing hand shows a learner.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Gesture {
+    pub at: Point,
+    /// `None` for a tap.
+    pub dragged_to: Option<Point>,
 }
 
 /// A board on show. Its picture is a function of its state and the time, and its state is
@@ -57,4 +75,19 @@ pub trait Scene {
 
     /// Whether a later frame would differ. While it is false, nothing is drawn.
     fn is_moving(&self, now: Millis) -> bool;
+
+    /// What has come up since the last call.
+    fn take_cues(&mut self) -> Vec<Cue>;
+
+    /// Makes an entrance, on a run that has just been dealt.
+    fn enter(&mut self, _now: Millis) {}
+
+    fn gesture(&self, _area: Rect) -> Option<Gesture> {
+        None
+    }
+
+    /// For a scene that plays by itself, several times a second. Returns whether it changed.
+    fn tick(&mut self, _frame: Frame) -> bool {
+        false
+    }
 }

@@ -1,13 +1,13 @@
-//! A table's place on the page: its canvas, its controls and its pointer.
+//! A table's place on the page: its canvas, its controls, its pointer and its keys.
 
-use gloo_events::EventListener;
+use gloo_events::{EventListener, EventListenerOptions};
 use leptos::{html, prelude::*};
 use parlor_shared::run::Action;
 use wasm_bindgen::{JsCast, closure::Closure};
-use web_sys::{HtmlCanvasElement, MouseEvent, PointerEvent, ResizeObserver};
+use web_sys::{Element, Event, HtmlCanvasElement, KeyboardEvent, PointerEvent, ResizeObserver};
 
-use super::{Control, Input, Point, Table};
-use crate::text::t;
+use super::{Input, Point, Table, arrows, buttons::Buttons, hand::hand};
+use crate::{browser, text::t};
 
 #[component]
 pub fn Stage(
@@ -17,103 +17,160 @@ pub fn Stage(
     is_live: Signal<bool>,
     #[prop(optional, into)] on_action: Option<Callback<Action>>,
 ) -> impl IntoView {
-    let canvas = NodeRef::<html::Canvas>::new();
+    stage(table, is_live, on_action)
+}
+
+fn stage(table: Table, is_live: Signal<bool>, on_action: Option<Callback<Action>>) -> AnyView {
+    let (canvas, holder) = (NodeRef::<html::Canvas>::new(), NodeRef::<html::Div>::new());
+    let (pointer, buttons) = (RwSignal::new(None), StoredValue::new_local(Buttons::default()));
+    let hands = Hands { table, is_live, on_action, canvas, pointer, buttons };
     Effect::new(move || {
-        if let Some(canvas) = canvas.get() {
+        if let Some((canvas, holder)) = canvas.get().zip(holder.get()) {
             table.attach(canvas.clone());
-            StoredValue::new_local(SizeWatch::new(&canvas, table));
+            StoredValue::new_local((SizeWatch::new(&canvas, table), hands.listen(&holder)));
+            Effect::new(move || table.follow_settings());
         }
     });
-
-    let give = move |input| {
-        let input = if is_live.get_untracked() { input } else { Input::Cancel };
-        if let Some((action, on_action)) = table.input(input).zip(on_action) {
-            on_action.run(action);
+    Effect::new(move || {
+        if let Some(holder) = holder.get() {
+            buttons.write_value().show(&holder, table.controls(), is_live.get());
+            hands.focus(table.take_focus());
         }
-    };
-    let pointer = RwSignal::new(None);
-    let is_ours = move |event: &PointerEvent| pointer.get_untracked() == Some(event.pointer_id());
-    let place = move |event: &PointerEvent| {
-        let corner = canvas.get_untracked().map(|canvas| canvas.get_bounding_client_rect());
-        let corner = corner.map(|rect| Point::new(rect.x(), rect.y())).unwrap_or_default();
-        Point::new(event.client_x().into(), event.client_y().into()) - corner
-    };
-    let press = move |event: PointerEvent| {
-        if event.button() != 0 || !is_live.get_untracked() {
-            return;
-        }
-        // Two thumbs may overlap: the later one takes over.
-        if pointer.get_untracked().is_some() {
-            give(Input::Cancel);
-        }
-        pointer.set(Some(event.pointer_id()));
-        if let Some(canvas) = canvas.get_untracked() {
-            _ = canvas.set_pointer_capture(event.pointer_id());
-        }
-        give(Input::Press { at: place(&event), is_touch: event.pointer_type() == "touch" });
-    };
-    let finish = move |event: &PointerEvent, input| {
-        if is_ours(event) {
-            pointer.set(None);
-            give(input);
-        }
-    };
-
-    let controls = Memo::new(move |_| table.controls());
-    let button = move |(index, control): (usize, Control)| {
-        let px = |length: f64| format!("{}px", length.round() as i32);
-        let activate = move |event: MouseEvent| {
-            let is_from_pointer = event.detail() > 0;
-            if !is_from_pointer {
-                give(Input::Activate(index));
-            }
-        };
-        view! {
-            <button
-                type="button"
-                class=control.class
-                aria-label=control.label
-                aria-pressed=control.is_selected.map(|is_selected| is_selected.to_string())
-                aria-disabled=move || (!is_live.get()).then_some("true")
-                style:left=px(control.area.x)
-                style:top=px(control.area.y)
-                style:width=px(control.area.width)
-                style:height=px(control.area.height)
-                on:click=activate
-            />
-        }
-    };
-
+    });
     view! {
         <div
             class="stage"
             role="group"
             aria-label=t!("board")
+            aria-description=move || is_live.get().then(|| t!("board.keys"))
+            class:takes-input=is_live
             class:pressed=move || pointer.get().is_some()
-            on:pointerdown=press
-            on:pointermove=move |event| {
-                if is_ours(&event) {
-                    give(Input::Drag(place(&event)));
-                }
-            }
-            on:pointerup=move |event| finish(&event, Input::Release(place(&event)))
-            on:pointercancel=move |event| finish(&event, Input::Cancel)
-            // Chromium would take a quick drag for a fling, and swallow the next tap to stop it.
-            on:touchmove=|event| event.prevent_default()
-            on:contextmenu=|event| event.prevent_default()
         >
-            <canvas node_ref=canvas />
-            {move || controls.get().into_iter().enumerate().map(button).collect_view()}
+            <div node_ref=holder><canvas node_ref=canvas aria-hidden="true" /></div>
+            {hand(table, is_live)}
+            <p class="unseen" aria-live="polite">{table.words}</p>
         </div>
     }
     .into_any()
 }
 
-/// Measures the table whenever its canvas or the pixel ratio changes, until it is dropped.
+/// Turns the page's events into a scene's [`Input`].
+#[derive(Clone, Copy)]
+struct Hands {
+    table: Table,
+    is_live: Signal<bool>,
+    on_action: Option<Callback<Action>>,
+    canvas: NodeRef<html::Canvas>,
+    /// The one that is down.
+    pointer: RwSignal<Option<i32>>,
+    buttons: StoredValue<Buttons, LocalStorage>,
+}
+
+impl Hands {
+    fn listen(self, holder: &Element) -> Vec<EventListener> {
+        const EVENTS: &str = "pointerdown pointermove pointerup pointercancel pointerover \
+                              touchmove contextmenu click keydown focusin";
+        let options = EventListenerOptions::enable_prevent_default();
+        let listen = |name| {
+            EventListener::new_with_options(holder, name, options, move |e| _ = self.hear(e))
+        };
+        EVENTS.split(' ').map(listen).collect()
+    }
+
+    fn hear(self, event: &Event) -> Option<()> {
+        let pointer: &PointerEvent = event.unchecked_ref();
+        let is_ours = || self.pointer.get_untracked() == Some(pointer.pointer_id());
+        let place = || {
+            Point::new(pointer.client_x().into(), pointer.client_y().into()) - self.table.corner()
+        };
+        let button = || self.buttons.read_value().target_of(event);
+        let is_live = self.is_live.try_get_untracked()?;
+        match &*event.type_() {
+            "pointermove" if is_ours() => self.give(Input::Drag(place())),
+            kind @ ("pointerup" | "pointercancel") if is_ours() => {
+                self.pointer.set(None);
+                self.give(if kind == "pointerup" {
+                    Input::Release(place())
+                } else {
+                    Input::Cancel
+                });
+            }
+            _ if !is_live => {}
+            "pointerdown" if pointer.button() == 0 => self.press(pointer, place()),
+            "pointerover" if pointer.pointer_type() == "mouse" => {
+                let has_selection = self.buttons.read_value().has_selection();
+                self.give(Input::Consider(button().filter(|_| has_selection)?));
+            }
+            // Chromium would take a quick drag for a fling, and swallow the next tap to stop it.
+            "touchmove" if event.cancelable() && !lets_page_scroll(event) => {
+                event.prevent_default()
+            }
+            "contextmenu" => event.prevent_default(),
+            // A pointer's click has a count, and has been handled already.
+            "click" if pointer.detail() == 0 => self.give(Input::Activate(button()?)),
+            "keydown" => self.type_key(event.unchecked_ref(), button()?),
+            "focusin" => {
+                let index = button()?;
+                self.buttons.write_value().stop_at(index);
+                self.give(Input::Consider(index));
+            }
+            _ => {}
+        }
+        Some(())
+    }
+
+    fn press(self, event: &PointerEvent, at: Point) {
+        // Two thumbs may overlap: the later one takes over.
+        if self.pointer.get_untracked().is_some() {
+            self.give(Input::Cancel);
+        }
+        self.pointer.set(Some(event.pointer_id()));
+        if let Some(canvas) = self.canvas.get_untracked() {
+            _ = canvas.set_pointer_capture(event.pointer_id());
+        }
+        self.give(Input::Press { at, is_touch: event.pointer_type() == "touch" });
+    }
+
+    fn type_key(self, event: &KeyboardEvent, index: usize) {
+        let key = event.key();
+        if key == "Escape" {
+            self.give(Input::PutBack);
+        } else if let Some(direction) = arrows::direction(&key).filter(|_| !event.alt_key()) {
+            event.prevent_default();
+            let neighbour = self.buttons.read_value().neighbour(index, direction);
+            self.focus(neighbour);
+        }
+    }
+
+    fn focus(self, index: Option<usize>) {
+        // The buttons must be free again by the time that `focusin` fires.
+        let button = index.and_then(|index| self.buttons.read_value().get(index));
+        _ = button.map(|button| button.focus());
+    }
+
+    fn give(self, input: Input) {
+        let input = if self.is_live.get_untracked() { input } else { Input::Cancel };
+        if let Some((action, on_action)) = self.table.input(input).zip(self.on_action) {
+            on_action.run(action);
+        }
+    }
+}
+
+/// The style sheet decides, by the `touch-action` of whatever was touched.
+fn lets_page_scroll(event: &Event) -> bool {
+    let style = event
+        .target()
+        .and_then(|target| window().get_computed_style(target.unchecked_ref()).ok()?);
+    style.is_some_and(|style| {
+        style.get_property_value("touch-action").is_ok_and(|way| way != "none")
+    })
+}
+
+/// Measures the table whenever its canvas, the pixel ratio or a font changes, until it is dropped.
 struct SizeWatch {
     observer: ResizeObserver,
     _on_resize: Closure<dyn Fn()>,
-    _on_zoom: EventListener,
+    _listeners: [EventListener; 2],
 }
 
 impl SizeWatch {
@@ -122,7 +179,10 @@ impl SizeWatch {
         let observer = ResizeObserver::new(on_resize.as_ref().unchecked_ref()).ok()?;
         observer.observe(canvas);
         let on_zoom = EventListener::new(&window(), "resize", move |_| table.measure());
-        Some(Self { observer, _on_resize: on_resize, _on_zoom: on_zoom })
+        let fonts = browser::property(&document(), "fonts");
+        let on_font =
+            EventListener::new(fonts.unchecked_ref(), "loadingdone", move |_| table.measure());
+        Some(Self { observer, _on_resize: on_resize, _listeners: [on_zoom, on_font] })
     }
 }
 

@@ -4,8 +4,15 @@ use leptos::prelude::*;
 use parlor_shared::run::{Action, Diff, Run};
 use web_sys::HtmlCanvasElement;
 
-use super::{Control, Frame, Input, Painter, Rect, Scene, motion::LONG_AGO};
-use crate::{browser, settings::Switch};
+use super::{
+    Control, Cue, Frame, Gesture, Input, Painter, Point, Prize, Rect, Scene, motion::LONG_AGO,
+};
+use crate::{
+    browser,
+    settings::{Switch, Theme},
+    sound::{self, Sound},
+    text::t,
+};
 
 #[derive(Default)]
 struct Easel {
@@ -13,6 +20,9 @@ struct Easel {
     painter: Option<Painter>,
     area: Rect,
     is_frame_requested: bool,
+    /// Whether it sounds and speaks.
+    is_aloud: bool,
+    focus: Option<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -20,13 +30,41 @@ pub struct Table {
     run: RwSignal<Option<Run>>,
     /// Notified when the controls may have changed.
     rearranged: Trigger,
+    /// The latest words for a screen reader.
+    pub(super) words: RwSignal<String>,
+    prize: RwSignal<Option<Prize>>,
+    is_still: RwSignal<bool>,
     easel: StoredValue<Easel, LocalStorage>,
 }
 
 impl Table {
+    /// A silent one, as for a wall of boards.
     pub fn new() -> Self {
-        let easel = StoredValue::new_local(Easel::default());
-        Self { run: RwSignal::new(None), rearranged: Trigger::new(), easel }
+        Self {
+            run: RwSignal::new(None),
+            rearranged: Trigger::new(),
+            words: RwSignal::new(String::new()),
+            prize: RwSignal::new(None),
+            is_still: RwSignal::new(true),
+            easel: StoredValue::new_local(Easel::default()),
+        }
+    }
+
+    /// One whose moves make sounds, and are told to a screen reader.
+    pub fn aloud() -> Self {
+        let table = Self::new();
+        table.easel.write_value().is_aloud = true;
+        table
+    }
+
+    /// Whether every animation has played out.
+    pub fn is_still(self) -> bool {
+        self.is_still.get()
+    }
+
+    /// The latest, with its place in the window.
+    pub fn prize(self) -> Option<Prize> {
+        self.prize.get()
     }
 
     /// Reads the run on show, if there is one.
@@ -43,14 +81,36 @@ impl Table {
     ) {
         let frame = self.frame_for_change();
         self.easel.update_value(|easel| {
+            // Nothing keeps a racer from seeing the board.
+            let enters =
+                easel.scene.is_none() && run.seq() == 0 && run.terms().time_limit_ms.is_none();
             easel.scene = easel.scene.take().or_else(|| set_scene(run));
             if let Some(scene) = &mut easel.scene {
                 scene.show(run, cause, frame);
+                if enters {
+                    scene.enter(frame.now);
+                }
             }
         });
         self.run.set(Some(run.clone()));
         self.rearranged.notify();
+        self.follow_cues(cause.map(tool_cues).unwrap_or_default());
         self.request_frame();
+    }
+
+    /// Shows a scene that needs no run. It is for the caller to [`tick`](Self::tick).
+    pub fn host(self, mut scene: Box<dyn Scene>) {
+        scene.enter(self.frame_for_change().now);
+        self.easel.write_value().scene = Some(scene);
+    }
+
+    pub fn tick(self) {
+        let frame = self.frame_for_change();
+        if self.easel.write_value().scene.as_mut().is_some_and(|scene| scene.tick(frame)) {
+            self.rearranged.notify();
+            self.follow_cues(Vec::new());
+            self.request_frame();
+        }
     }
 
     /// Makes way for another run, which may be of another game.
@@ -73,18 +133,44 @@ impl Table {
         easel.scene.as_ref().map(|scene| scene.controls(easel.area)).unwrap_or_default()
     }
 
+    pub(super) fn gesture(self) -> Option<Gesture> {
+        self.rearranged.track();
+        let easel = self.easel.read_value();
+        easel.scene.as_ref().filter(|_| easel.area.height > 0.0)?.gesture(easel.area)
+    }
+
+    /// The control that the scene wants the keyboard at.
+    pub(super) fn take_focus(self) -> Option<usize> {
+        self.easel.write_value().focus.take()
+    }
+
+    /// The canvas's top left, in the window.
+    pub(super) fn corner(self) -> Point {
+        self.easel.read_value().painter.as_ref().map(Painter::corner).unwrap_or_default()
+    }
+
     pub(super) fn input(self, input: Input) -> Option<Action> {
         let frame = self.frame_for_change();
         let action = self.easel.write_value().scene.as_mut()?.input(input, frame);
         if !matches!(input, Input::Drag(_)) {
             self.rearranged.notify();
         }
+        self.follow_cues(Vec::new());
         self.request_frame();
         action
     }
 
     pub(super) fn attach(self, canvas: HtmlCanvasElement) {
         self.easel.write_value().painter = Painter::new(canvas);
+    }
+
+    /// Run it in an effect, which then follows the settings that a picture depends on.
+    pub(super) fn follow_settings(self) {
+        let (_, has_symbols) = (Theme::current(), Switch::Symbols.is_on());
+        if let Some(painter) = &mut self.easel.write_value().painter {
+            painter.has_symbols = has_symbols;
+        }
+        self.recolour();
     }
 
     pub(super) fn measure(self) {
@@ -95,21 +181,64 @@ impl Table {
         self.request_frame();
     }
 
+    /// Those given, then the scene's.
+    fn follow_cues(self, mut cues: Vec<Cue>) {
+        cues.extend(self.easel.write_value().scene.iter_mut().flat_map(|scene| scene.take_cues()));
+        if !self.easel.read_value().is_aloud {
+            return;
+        }
+        let mut said = String::new();
+        for cue in cues {
+            match cue {
+                Cue::Sound(sound, time) => sound::play_at(sound, time),
+                Cue::Words(words) => said = said + &words + " ",
+                Cue::Focus(index) => self.easel.write_value().focus = Some(index),
+                Cue::Prize(Prize { place, time }) => {
+                    self.prize.set(Some(Prize { place: place + self.corner(), time }));
+                }
+            }
+        }
+        if !said.is_empty() {
+            // A screen reader passes over a text that has not changed.
+            self.words.update(|words| *words = if *words == said { said + "\u{a0}" } else { said });
+        }
+    }
+
+    fn set_still(self, is_still: bool) {
+        if self.is_still.get_untracked() != is_still {
+            self.is_still.set(is_still);
+        }
+    }
+
     fn frame_for_change(self) -> Frame {
         let now = if untrack(|| Switch::ReducedMotion.is_on()) { LONG_AGO } else { browser::now() };
         Frame { area: self.easel.read_value().area, now }
     }
 
     fn request_frame(self) {
+        self.set_still(false);
         if !std::mem::replace(&mut self.easel.write_value().is_frame_requested, true) {
             request_animation_frame(move || {
                 // The screen may be gone by now.
-                if self.easel.try_update_value(Easel::paint) == Some(true) {
-                    self.request_frame();
+                match self.easel.try_update_value(Easel::paint) {
+                    Some(true) => self.request_frame(),
+                    Some(false) => self.set_still(true),
+                    None => {}
                 }
             });
         }
     }
+}
+
+/// The tools that change any game's board.
+fn tool_cues(diff: &Diff) -> Vec<Cue> {
+    let words = match diff {
+        Diff::Undo => t!("said.undo"),
+        Diff::Restart => t!("said.restart"),
+        Diff::Extra(_) => t!("said.extra"),
+        _ => return Vec::new(),
+    };
+    vec![Cue::Words(words), Cue::Sound(Sound::Lift, LONG_AGO)]
 }
 
 impl Easel {

@@ -75,8 +75,7 @@ pub enum Switch {
 impl Switch {
     pub fn is_on(self) -> bool {
         let by_default = || match self {
-            Self::Sound | Self::Vibration => true,
-            Self::Symbols => false,
+            Self::Sound | Self::Vibration | Self::Symbols => true,
             Self::ReducedMotion => {
                 cfg!(target_family = "wasm") && browser::prefers_reduced_motion()
             }

@@ -104,7 +104,7 @@ async function spendPowerUp(player: Player): Promise<void> {
     await player.tap(await spot(player, held === "Bomb" ? /filled/ : /shaped/));
 }
 
-function isStuck(player: Player): Promise<boolean> {
+export function isStuck(player: Player): Promise<boolean> {
   return player.page.locator(".stage button").first().isDisabled();
 }
 

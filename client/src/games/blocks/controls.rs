@@ -21,7 +21,7 @@ const TARGET_CLASSES: [[&str; 3]; 3] = [
     ["target bottom left", "target bottom", "target bottom right"],
 ];
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Part {
     Slot(u8),
     Pocket(usize, PowerUp),

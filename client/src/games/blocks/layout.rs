@@ -1,6 +1,6 @@
 //! Where the grid, the tray and the shelf beyond it are.
 
-use parlor_shared::games::blocks::{MAX_HELD, Piece, Rules};
+use parlor_shared::games::blocks::{Lines, MAX_HELD, Piece, Rules};
 
 use crate::board::{Point, Rect};
 
@@ -15,6 +15,8 @@ const THICKEST_TRAY: f64 = 0.42;
 /// The depth of a shelf with only the next tray on it.
 const THIN_SHELF: f64 = 28.0;
 const POCKET: f64 = 46.0;
+/// A board that is smaller than this is only watched.
+const THUMBNAIL: f64 = 240.0;
 /// From a held piece's lower edge to the finger, in cells.
 const ABOVE_FINGER: f64 = 1.2;
 
@@ -36,12 +38,16 @@ impl Layout {
     pub fn new(area: Rect, rules: &Rules) -> Self {
         let room = area.inset(MARGIN);
         let fit = |short: f64, long: f64| short.min(long / (1.0 + THINNEST_TRAY)).min(LARGEST_GRID);
-        let thickness = if rules.power_ups { POCKET } else { THIN_SHELF };
+        let shelf = |depth| if area.width.min(area.height) < THUMBNAIL { 0.0 } else { depth };
+        let thickness = shelf(if rules.power_ups { POCKET } else { THIN_SHELF });
         let below = fit(room.width, room.height - thickness);
-        let beside = fit(room.height, room.width - POCKET);
+        let beside = fit(room.height, room.width - shelf(POCKET));
         let is_beside = beside > below * 1.2;
-        let (side, long, thickness) =
-            if is_beside { (beside, room.width, POCKET) } else { (below, room.height, thickness) };
+        let (side, long, thickness) = if is_beside {
+            (beside, room.width, shelf(POCKET))
+        } else {
+            (below, room.height, thickness)
+        };
         let depth = (long - thickness - side).min(side * THICKEST_TRAY);
         let band = |start: f64, depth_of_band: f64| {
             let start = start - (side + depth + thickness) / 2.0;
@@ -72,6 +78,24 @@ impl Layout {
     pub fn cell(&self, (row, column): Cell) -> Rect {
         let corner = self.grid.corner() + Point::new(column.into(), row.into()) * self.step;
         Rect::new(corner.x, corner.y, self.step, self.step)
+    }
+
+    /// The rows and columns among `lines`.
+    pub fn bands(&self, lines: Lines) -> Vec<Rect> {
+        let (Rect { x, y, width, height }, step) = (self.grid, self.step);
+        let mut bands = Vec::new();
+        for line in 0..self.size {
+            let (bit, offset) = (1 << line, f64::from(line) * step);
+            bands.extend((lines.rows & bit != 0).then(|| Rect::new(x, y + offset, width, step)));
+            bands
+                .extend((lines.columns & bit != 0).then(|| Rect::new(x + offset, y, step, height)));
+        }
+        bands
+    }
+
+    /// A thumbnail has no room for one.
+    pub fn has_shelf(&self) -> bool {
+        self.shelf.width.min(self.shelf.height) > 0.0
     }
 
     pub fn cell_at(&self, at: Point) -> Option<Cell> {

@@ -13,12 +13,14 @@ use super::{
 use crate::{
     board::{
         Colour, Frame, Painter, Point, Rect,
-        motion::{overshoot, swell},
+        motion::{overshoot, share, swell},
     },
     browser::Millis,
 };
 
 const FRAME_WIDTH: f64 = 5.0;
+/// Says without colour that a piece does not fit.
+const CROSS: &str = "M-3.5-5 0-1.5 3.5-5 5-3.5 1.5 0 5 3.5 3.5 5 0 1.5-3.5 5-5 3.5-1.5 0-5-3.5z";
 
 struct Picture<'a> {
     scene: &'a BlocksScene,
@@ -32,22 +34,12 @@ pub fn table(scene: &BlocksScene, painter: &Painter, Frame { area, now }: Frame)
     let effects = scene.effects.iter().filter(|effect| effect.age(now) < 1.0).collect();
     let layout = scene.layout(area);
     let picture = Picture { scene, painter, layout, effects, now };
-    let aim = scene.held.and_then(|held| Some((held.piece, held.aim(&scene.board, &layout)?)));
-
-    picture.frame();
-    layout.cells().for_each(|cell| picture.cell(cell, aim));
-    if let Some(hint) = scene.hint {
-        picture.mark(hint, painter.colour("accent"));
-    }
-    if let Some((piece, aim)) = aim {
-        picture.ghost(
-            piece,
-            aim.cell,
-            painter.colour(if aim.clears.is_some() { "good" } else { "bad" }),
-        );
-    }
+    let quake: f64 = picture.effects.iter().map(|effect| effect.quake(now)).sum();
+    painter.moved(Point::new(0.6, 1.0) * (quake * layout.step), 0.0, &|| picture.grid());
     layout.slots().for_each(|slot| picture.slot(slot));
-    shelf::paint(scene, painter, &layout, &picture.effects);
+    if layout.has_shelf() {
+        shelf::paint(scene, painter, &layout, &picture.effects);
+    }
     if let Some(armed) = scene.armed {
         picture.armed(armed);
     }
@@ -58,15 +50,42 @@ pub fn table(scene: &BlocksScene, painter: &Painter, Frame { area, now }: Frame)
 }
 
 impl Picture<'_> {
+    fn grid(&self) {
+        let Self { scene, painter, layout, .. } = self;
+        let aim = scene.aim(layout);
+        self.frame();
+        layout.cells().for_each(|cell| self.cell(cell, aim));
+        if let Some(hint) = scene.hint {
+            self.mark(hint, painter.colour("accent"));
+        }
+        match aim {
+            Some((piece, Aim { cell, clears: Some(lines), .. })) => {
+                self.ghost(piece, cell, painter.colour("good"));
+                for band in layout.bands(lines) {
+                    let (radius, gold) = (layout.step * 0.2, painter.colour("accent"));
+                    painter.halo_around(band, radius, layout.step * 0.22, gold);
+                    painter.outline(band, radius, 2.0, gold.towards(painter.colour("light"), 0.6));
+                }
+            }
+            Some((piece, Aim { cell, .. })) => {
+                self.ghost(piece, cell, painter.colour("bad"));
+                for cell in layout.on_grid(piece, cell).tiles(piece) {
+                    painter.glyph(CROSS, cell.centre(), cell.width * 0.4, painter.colour("light"));
+                }
+            }
+            None => {}
+        }
+    }
+
     /// It turns gold while a combo lasts, and pulses with each clear.
     fn frame(&self) {
         let Self { painter, layout, .. } = self;
         let (frame, radius) = (layout.grid.inset(-FRAME_WIDTH), layout.step * 0.17 + FRAME_WIDTH);
         if self.scene.board.combo().is_some_and(|combo| combo.level > 0) {
-            let pulse = swell(self.age_of(|kind| matches!(kind, Kind::Scoring { .. })));
+            let pulse = swell(self.age_of(|kind| matches!(kind, Kind::Scoring(_))));
             let gold = painter.colour("accent");
-            let ring = || painter.outline(frame, radius, 5.0 + 4.0 * pulse, gold);
-            painter.glowing(6.0 + 6.0 * pulse, gold, &ring);
+            painter.halo_around(frame, radius, 7.0 + 6.0 * pulse, gold);
+            painter.outline(frame, radius, 4.0 + 4.0 * pulse, gold);
         } else {
             painter.outline(frame, radius, 3.0, painter.colour("line"));
         }
@@ -81,7 +100,13 @@ impl Picture<'_> {
         };
         let colour = match aim {
             Some((piece, Aim { clears: Some(lines), .. })) if lines.cover(row, column) => {
-                tile::tint(painter, piece.family()).towards(painter.colour("light"), 0.45)
+                tile::tint(painter, piece.family()).towards(painter.colour("light"), 0.25)
+            }
+            _ if self.scene.is_stuck => {
+                let turn = 0.7 * f64::from(row) / f64::from(self.scene.board.rules().size);
+                let greyed =
+                    share(self.age_of(|kind| matches!(kind, Kind::Greying)), turn, turn + 0.3);
+                tile::tint(painter, family).towards(painter.colour("silver"), 0.75 * greyed)
             }
             _ => tile::tint(painter, family),
         };
@@ -150,7 +175,9 @@ impl Picture<'_> {
             painter.fill(layout.slot(slot).inset(2.0), 14.0, painter.colour("line"));
         }
         let mut pose = layout.in_tray(piece, slot);
-        pose.step *= overshoot(self.age_of(|kind| matches!(kind, Kind::Dealing)));
+        let (dealt, turn) =
+            (self.age_of(|kind| matches!(kind, Kind::Dealing)), f64::from(slot) * 0.1);
+        pose.step *= overshoot(share(dealt, turn, turn + 0.7));
         let is_usable = scene.board.has_room_for(piece)
             || scene.armed.is_some_and(|armed| armed.power_up == PowerUp::Turn);
         let opacity = if is_usable { 1.0 } else { 0.3 };

@@ -33,7 +33,7 @@ fn pocket(scene: &BlocksScene, painter: &Painter, layout: &Layout, index: usize,
     let armed = scene.armed.filter(|armed| armed.pocket == index);
     let is_hinted = scene.armed.is_none() && scene.hint.and_then(power::spent_by) == Some(power_up);
     if armed.is_some() || is_hinted {
-        let light = painter.colour("light");
+        let light = painter.colour("text");
         painter.glowing(10.0, light, &|| painter.outline(area.inset(-2.0), area.width, 3.0, light));
     }
     if !is_away && armed.and_then(|armed| armed.position(layout)).is_none() {

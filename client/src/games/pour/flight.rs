@@ -28,8 +28,12 @@ pub struct Flight {
 }
 
 impl Flight {
+    pub fn flows_at(&self) -> Millis {
+        self.started + TRAVEL
+    }
+
     pub fn poured_at(&self) -> Millis {
-        self.started + TRAVEL + FLOW + FLOW_PER_UNIT * f64::from(self.units)
+        self.flows_at() + FLOW + FLOW_PER_UNIT * f64::from(self.units)
     }
 
     pub fn is_over(&self, now: Millis) -> bool {
@@ -38,7 +42,7 @@ impl Flight {
 
     /// The share of the liquid that has left the cup.
     pub fn flowed(&self, now: Millis) -> f64 {
-        share(now, self.started + TRAVEL, self.poured_at())
+        share(now, self.flows_at(), self.poured_at())
     }
 
     pub fn units_to_come(&self, now: Millis) -> f64 {
@@ -56,7 +60,7 @@ impl Flight {
         let tilt =
             lean * layout.vessel.spilling_tilt(f64::from(self.kept) + self.units_to_come(now));
         let lip = Point::new(lean * layout.vessel.width / 2.0, 0.0).turned(tilt);
-        let out = ease_in_out(share(now, self.started, self.started + TRAVEL));
+        let out = ease_in_out(share(now, self.started, self.flows_at()));
         let back = ease_in_out(share(now, self.poured_at(), self.poured_at() + RETURN));
         let home = layout.mouth(self.from);
         let away = (home - Point::new(0.0, lift)).towards(self.spout(layout) - lip, out);

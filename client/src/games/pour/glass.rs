@@ -76,8 +76,7 @@ impl Glass {
         let (outline, glass) = (self.vessel.outline(self.tilt), painter.colour("glass"));
         painter.moved(self.mouth, 0.0, &|| {
             if let Some((colour, strength)) = self.halo {
-                let ring = || painter.line(&outline, width * 0.14, colour.faded(strength));
-                painter.glowing(width * 0.55, colour, &ring);
+                painter.halo(&outline, width * 0.3, colour.faded(strength));
             }
             painter.fill_shape(&outline, painter.colour("well").towards(glass, 0.12).faded(0.75));
             painter.clipped(&outline, &|| {
@@ -108,16 +107,16 @@ impl Glass {
             }
         }
         let upright = 1.0 - self.tilt.abs() * 4.0;
-        for (index, &liquid) in layers().filter(|_| upright > 0.0) {
+        for (index, &liquid) in layers().filter(|_| upright > 0.0 && painter.has_symbols) {
             let shown = (self.filled - index as f64 - 0.75).min(0.25) * 4.0;
             let centre = Point::new(0.0, height - (index as f64 + 0.48) * unit_height);
             let (ink, opacity) =
-                if tint(painter, liquid).is_light() { ("shade", 0.5) } else { ("light", 0.8) };
+                if tint(painter, liquid).is_light() { ("shade", 0.72) } else { ("light", 0.95) };
             let ink = painter.colour(ink).faded(opacity * upright * shown);
             painter.glyph(
                 SYMBOLS[shade_number(liquid)],
                 centre.turned(self.tilt),
-                width * 0.36,
+                width * 0.4,
                 ink,
             );
         }

@@ -4,6 +4,8 @@ use super::liquid::Vessel;
 use crate::board::{Point, Rect};
 
 const SMALLEST_TARGET: f64 = 44.0;
+/// Anything narrower is only watched.
+const NARROWEST_PHONE: f64 = 280.0;
 const MARGIN: f64 = 4.0;
 const WIDEST_CUP: f64 = 68.0;
 // In cup widths.
@@ -36,7 +38,10 @@ impl Layout {
                 Point::new(across, width.midpoint(fits_down).min(width * 1.15) * row_height);
             Self { vessel: Vessel::new(width, capacity), area, cups, columns, pitch }
         };
-        let merit = |layout: &Self| (layout.pitch.x >= SMALLEST_TARGET, layout.vessel.width);
+        let is_thumbnail = area.width < NARROWEST_PHONE;
+        let merit = |layout: &Self| {
+            (is_thumbnail || layout.pitch.x >= SMALLEST_TARGET, layout.vessel.width)
+        };
         let better = |best, other| if merit(&other) > merit(&best) { other } else { best };
         (2..=4).map(with_rows).fold(with_rows(1), better)
     }

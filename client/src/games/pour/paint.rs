@@ -4,24 +4,24 @@ use super::{
     flight::Flight,
     glass::{self, Glass},
     layout::Layout,
+    liquid::Vessel,
     scene::{PourScene, SETTLES_AFTER},
 };
 use crate::{
     board::{
         Frame, Painter, Point, Rect,
-        motion::{ease_out, shake, share, spark, swell},
+        motion::{ease_out, fall, shake, share, spark, swell},
     },
     browser::Millis,
 };
 
 const LIFT_TIME: Millis = 130.0;
 const SHAKE_TIME: Millis = 320.0;
+const HOP_TIME: Millis = 380.0;
 /// In cup widths.
 const LIFT: f64 = 0.5;
 const ARROW_UP: &str = "M0-4 5 2H2v3h-4V2h-3z";
 const ARROW_DOWN: &str = "M0 5 5-1H2v-3h-4v3h-3z";
-const HAND: &str =
-    "M-2-4.2a.9.9 0 0 1 1.8 0v2.8l3.2.6q1 .2 1 1.3L3.3 5H-1.6L-4.4 1q-.4-1.3 1-1.1L-2 1.2z";
 const SPARKLE: &str = "M0-5Q1-1 5 0 1 1 0 5-1 1-5 0-1-1 0-5z";
 
 struct Picture<'a> {
@@ -39,9 +39,8 @@ pub fn table(scene: &PourScene, painter: &Painter, Frame { area, now }: Frame) {
     for cup in cups.clone().filter(|&cup| picture.flights.iter().all(|flight| flight.from != cup)) {
         picture.standing_cup(cup);
     }
-    cups.filter(|&cup| picture.is_finished(cup)).for_each(|cup| picture.cork(cup));
+    cups.filter(|&cup| picture.is_finished(cup)).for_each(|cup| picture.sparkles(cup));
     picture.hint();
-    picture.hand();
     for flight in &picture.flights {
         picture.stream(flight);
         picture.flying_cup(flight);
@@ -56,26 +55,34 @@ impl Picture<'_> {
         let handled = ease_out(share(*now, marks.handled, marks.handled + LIFT_TIME));
         let lifted = if is_selected { handled } else { 1.0 - handled };
         let shaken = shake(share(*now, marks.shaken, marks.shaken + SHAKE_TIME));
+        let falling = fall(share(*now, marks.arrived, marks.arrived + HOP_TIME));
+        let hop = swell(share(*now, marks.cheered, marks.cheered + HOP_TIME));
+        let height = lifted * LIFT + falling + hop * 0.4;
 
         let foot = layout.mouth(cup) + Point::new(0.0, layout.vessel.height + width * 0.04);
-        let shadow = Rect::around(foot, width * (1.0 - 0.3 * lifted), width * 0.18);
+        let shadow = Rect::around(foot, width * (1.0 - 0.5 * height).max(0.0), width * 0.18);
         painter.fill(shadow, width, painter.colour("shade").faded(0.35));
         if scene.is_numbered {
             let size = (width * 0.3).max(11.0);
             let below = foot + Point::new(0.0, size * 0.8);
-            painter.caption(&(cup + 1).to_string(), below, size, painter.colour("muted"));
+            painter.label(&(cup + 1).to_string(), below, size);
         }
 
         let mut glass = self.glass(cup);
-        glass.mouth = glass.mouth + Point::new(shaken * 0.16, -lifted * LIFT) * width;
+        glass.mouth = glass.mouth + Point::new(shaken * 0.16, -height) * width;
         let is_hinted = scene.hint.is_some_and(|hint| [hint.from, hint.to].contains(&(cup as u8)));
         glass.halo = match glass.units.first() {
-            _ if is_selected => Some((painter.colour("light"), 0.6 * lifted)),
+            _ if is_selected => Some((painter.colour("glass"), 0.6 * lifted)),
             _ if is_hinted => Some((painter.colour("accent"), 1.0)),
-            Some(&liquid) if self.is_finished(cup) => Some((glass::tint(painter, liquid), 0.8)),
+            Some(&liquid) if self.is_finished(cup) => {
+                Some((glass::tint(painter, liquid), 0.7 + 0.3 * swell(self.finish_age(cup))))
+            }
             _ => None,
         };
-        glass.paint(painter);
+        painter.faded(3.0 * (1.0 - falling), &|| glass.paint(painter));
+        if self.is_finished(cup) {
+            self.cork(glass.mouth, self.finish_age(cup));
+        }
     }
 
     fn flying_cup(&self, flight: &Flight) {
@@ -107,26 +114,37 @@ impl Picture<'_> {
         }
     }
 
-    /// A finished cup is stoppered, with a burst of sparkles.
-    fn cork(&self, cup: usize) {
-        let Self { painter, layout, .. } = self;
-        let (mouth, width, filled) =
-            (layout.mouth(cup), layout.vessel.width, self.scene.marks[cup].filled);
-        let age = share(self.now, filled, filled + SETTLES_AFTER);
+    /// From 0 to 1, once the cup is finished.
+    fn finish_age(&self, cup: usize) -> f64 {
+        let filled = self.scene.marks[cup].filled;
+        share(self.now, filled, filled + SETTLES_AFTER)
+    }
+
+    fn cork(&self, mouth: Point, age: f64) {
+        let (painter, width) = (self.painter, self.layout.vessel.width);
         let dropped = ease_out(share(age, 0.1, 0.45));
         let cork = Rect::around(
             mouth - Point::new(0.0, width * 0.7 * (1.0 - dropped)),
             width * 0.8,
             width * 0.46,
         );
-        let gold = painter.colour("accent");
         painter.faded(dropped, &|| {
             painter.fill(cork, width * 0.12, painter.colour("accent-edge"));
-            painter.fill(cork.part(-0.08, 0.0, 1.16, 0.55), width * 0.12, gold);
+            painter.fill(cork.part(-0.08, 0.0, 1.16, 0.55), width * 0.12, painter.colour("accent"));
         });
-        for seed in (1..=12).filter(|_| age < 1.0) {
-            let at = mouth + spark(seed, age) * (width * 1.5);
-            painter.glyph(SPARKLE, at, width * 0.4 * (1.0 - age), gold);
+    }
+
+    /// They wind up around a cup that has just been finished, and burst from its mouth.
+    fn sparkles(&self, cup: usize) {
+        let (Self { painter, layout, .. }, age) = (self, self.finish_age(cup));
+        let (mouth, Vessel { width, height, .. }) = (layout.mouth(cup), layout.vessel);
+        for seed in (1..=10).filter(|_| age < 1.0) {
+            let (lag, size) = (f64::from(seed) * 0.03, width * 0.42 * (1.0 - age));
+            let risen = share(age, lag, lag + 0.5);
+            let winding = Point::new(shake(risen * 0.5) * width * 0.8, height * (1.0 - risen));
+            painter.glyph(SPARKLE, mouth + winding, size * swell(risen), painter.colour("light"));
+            let burst = spark(seed, age) * (width * 1.5);
+            painter.glyph(SPARKLE, mouth + burst, size, painter.colour("accent"));
         }
     }
 
@@ -136,23 +154,9 @@ impl Picture<'_> {
         for (cup, arrow) in [(hint.from.into(), ARROW_UP), (hint.to.into(), ARROW_DOWN)] {
             if self.scene.selected != Some(cup) {
                 let above = self.layout.mouth(cup) - Point::new(0.0, width * 0.45);
-                self.painter.glyph(arrow, above, width * 0.55, self.painter.colour("accent"));
+                self.painter.glyph(arrow, above, width * 0.55, self.painter.colour("accent-text"));
             }
         }
-    }
-
-    /// Points at the cup to tap next, from below.
-    fn hand(&self) {
-        let Self { scene, painter, layout, .. } = self;
-        let Some(pour) = scene.taught.filter(|_| scene.hint.is_none()) else { return };
-        let cup = match scene.selected {
-            Some(held) if held == usize::from(pour.from) => pour.to.into(),
-            held => held.unwrap_or(pour.from.into()),
-        };
-        let width = layout.vessel.width;
-        let at = layout.mouth(cup) + Point::new(width * 0.2, layout.vessel.height + width * 0.2);
-        let hand = || painter.glyph(HAND, at, width, painter.colour("light"));
-        painter.glowing(width * 0.2, painter.colour("shade"), &hand);
     }
 
     fn glass(&self, cup: usize) -> Glass {

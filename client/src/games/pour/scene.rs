@@ -3,21 +3,31 @@
 use parlor_shared::{
     flat::Flat,
     games::pour::{
-        self, Board, Difficulty, Level, Move, Pour,
+        Board, Difficulty, Level, Move, Pour,
         solver::{self, HINT_BUDGET, Verdict},
     },
     run::{Action, Diff, Hint, Run},
 };
 
-use super::{flight::Flight, glass::cup_label, layout::Layout, paint};
+use super::{
+    flight::Flight,
+    glass::{colour_name, cup_label},
+    layout::Layout,
+    paint,
+};
 use crate::{
-    board::{Control, Frame, Input, Painter, Rect, Scene, motion::LONG_AGO},
+    board::{
+        Control, Cue, Frame, Gesture, Input, Painter, Point, Prize, Rect, Scene, motion::LONG_AGO,
+    },
     browser::Millis,
+    sound::Sound,
     text::t,
 };
 
 /// No animation that a [`Marks`] time starts lasts longer.
 pub const SETTLES_AFTER: Millis = 800.0;
+/// From the first cup's hop to the last one's, as they arrive or cheer.
+const WAVE_TIME: Millis = 300.0;
 
 /// When each thing last happened to a cup.
 #[derive(Debug, Clone, Copy)]
@@ -27,10 +37,20 @@ pub struct Marks {
     pub shaken: Millis,
     /// Liquid that was on its way has arrived.
     pub filled: Millis,
+    /// Set down on the table.
+    pub arrived: Millis,
+    /// The whole board was sorted.
+    pub cheered: Millis,
 }
 
 impl Marks {
-    const NONE: Self = Self { handled: LONG_AGO, shaken: LONG_AGO, filled: LONG_AGO };
+    const NONE: Self = Self {
+        handled: LONG_AGO,
+        shaken: LONG_AGO,
+        filled: LONG_AGO,
+        arrived: LONG_AGO,
+        cheered: LONG_AGO,
+    };
 }
 
 pub struct PourScene {
@@ -38,12 +58,13 @@ pub struct PourScene {
     pub(super) hint: Option<Move>,
     /// The first level is taught: a hand points out each pour.
     is_lesson: bool,
-    pub(super) taught: Option<Move>,
+    taught: Option<Move>,
     pub(super) is_numbered: bool,
     pub(super) selected: Option<usize>,
     pub(super) flights: Vec<Flight>,
     /// One for each cup.
     pub(super) marks: Vec<Marks>,
+    cues: Vec<Cue>,
 }
 
 impl PourScene {
@@ -59,6 +80,7 @@ impl PourScene {
             selected: None,
             flights: Vec::new(),
             marks,
+            cues: Vec::new(),
         }
     }
 
@@ -75,7 +97,10 @@ impl PourScene {
         let contents = *self.board.cups().get(cup)?;
         let can_lift = !contents.is_empty() && !contents.is_finished(self.board.capacity());
         match self.selected {
-            Some(from) if from == cup => self.select(None, now),
+            Some(from) if from == cup => {
+                self.select(None, now);
+                self.cues.push(Cue::Sound(Sound::Tap, now));
+            }
             Some(from) => {
                 let mv = Move { from: from as u8, to: cup as u8 };
                 self.select(None, now);
@@ -84,8 +109,14 @@ impl PourScene {
                 }
                 return Some(Action::play(&mv));
             }
-            None if can_lift => self.select(Some(cup), now),
-            None => self.marks[cup].shaken = now,
+            None if can_lift => {
+                self.select(Some(cup), now);
+                self.cues.push(Cue::Sound(Sound::Lift, now));
+            }
+            None => {
+                self.marks[cup].shaken = now;
+                self.cues.push(Cue::Sound(Sound::Refusal, now));
+            }
         }
         None
     }
@@ -97,7 +128,7 @@ impl PourScene {
     }
 
     /// Call it while the board is still as it was before the pour.
-    fn launch(&mut self, from: usize, to: usize, units: u8, now: Millis) -> Option<()> {
+    fn launch(&mut self, from: usize, to: usize, units: u8, now: Millis) -> Option<Flight> {
         let source = *self.board.cups().get(from)?;
         let (liquid, kept) = (source.top_run()?.0, source.len().checked_sub(units)?);
         let flight = Flight { from, to, liquid, units, kept, started: now };
@@ -105,9 +136,46 @@ impl PourScene {
         self.flights.retain(|other| {
             !other.is_over(now) && ![from, to].contains(&other.from) && other.to != from
         });
-        self.flights.push(flight);
         self.marks.get_mut(to)?.filled = flight.poured_at();
-        Some(())
+        self.marks[from].handled = LONG_AGO;
+        self.flights.push(flight);
+        let level = self.board.cups()[to].len();
+        self.cues.push(Cue::Sound(Sound::Pour { level, units }, flight.flows_at()));
+        Some(flight)
+    }
+
+    /// The pour that leads to `after`. An undo is one too, the other way.
+    fn pour_to(&self, after: &Board) -> Option<(usize, usize, u8)> {
+        let pairs = || self.board.cups().iter().zip(after.cups());
+        let from = pairs().position(|(before, after)| after.len() < before.len())?;
+        let to = pairs().position(|(before, after)| after.len() > before.len())?;
+        Some((from, to, after.cups()[to].len() - self.board.cups()[to].len()))
+    }
+
+    /// Call it once the board is as the pour leaves it.
+    fn report(&mut self, flight: Flight, area: Rect) {
+        let (Flight { from, to, liquid, units, .. }, time) = (flight, flight.poured_at());
+        let colour = colour_name(liquid);
+        let words = t!("pour.said", count = units, colour = colour, from = from + 1, to = to + 1);
+        self.cues.push(Cue::Words(words));
+        if self.board.cups()[to].is_finished(self.board.capacity()) {
+            self.cues.extend([
+                Cue::Words(t!("pour.said.finished", number = to + 1)),
+                Cue::Sound(Sound::Chime((self.board.progress() / 100) as u8), time),
+                Cue::Prize(Prize { place: self.layout(area).mouth(to), time }),
+            ]);
+        }
+        if self.board.is_solved() {
+            self.wave(time, |marks| &mut marks.cheered);
+        }
+    }
+
+    /// Sets one of the marks on each cup in turn.
+    fn wave(&mut self, start: Millis, mark: fn(&mut Marks) -> &mut Millis) {
+        let step = WAVE_TIME / self.marks.len() as f64;
+        for (cup, marks) in self.marks.iter_mut().enumerate() {
+            *mark(marks) = start + step * cup as f64;
+        }
     }
 
     fn label(&self, index: usize) -> String {
@@ -123,17 +191,25 @@ impl PourScene {
 impl Scene for PourScene {
     fn show(&mut self, run: &Run, cause: Option<&Diff>, frame: Frame) {
         let Some(board) = run.board().of::<Pour>() else { return };
-        if let Some(Diff::Move(diff)) = cause
-            && let Ok(pour::Diff::Pour { from, to, units }) = pour::Diff::from_ints(diff)
+        let now = frame.now;
+        if let Some(Diff::Move(_) | Diff::Undo) = cause
+            && let Some((from, to, units)) = self.pour_to(board)
         {
-            self.launch(from.into(), to.into(), units, frame.now);
+            self.select(None, now);
+            let flight = self.launch(from, to, units, now);
             self.board = board.clone();
+            flight.into_iter().for_each(|flight| self.report(flight, frame.area));
         } else if *board != self.board {
             *self = Self {
                 is_lesson: self.is_lesson,
                 is_numbered: self.is_numbered,
                 ..Self::new(board.clone())
             };
+            match (cause, self.marks.last_mut()) {
+                (Some(Diff::Extra(_)), Some(extra)) => extra.arrived = now,
+                (Some(Diff::Restart), _) => self.enter(now),
+                _ => {}
+            }
         }
         self.hint = match &run.tally().hint {
             Some(Hint::Play { mv, .. }) => Move::from_ints(mv).ok(),
@@ -149,7 +225,8 @@ impl Scene for PourScene {
         let cup = match input {
             Input::Press { at, .. } => self.layout(area).cup_at(at),
             Input::Activate(cup) => Some(cup),
-            Input::Drag(_) | Input::Release(_) | Input::Cancel => return None,
+            Input::PutBack => None,
+            Input::Drag(_) | Input::Release(_) | Input::Cancel | Input::Consider(_) => return None,
         };
         if cup.is_none() {
             self.select(None, now);
@@ -173,7 +250,28 @@ impl Scene for PourScene {
     }
 
     fn is_moving(&self, now: Millis) -> bool {
-        let last = |marks: &Marks| marks.handled.max(marks.shaken).max(marks.filled);
-        self.marks.iter().any(|marks| now < last(marks) + SETTLES_AFTER)
+        self.marks.iter().any(|&Marks { handled, shaken, filled, arrived, cheered }| {
+            now < handled.max(shaken).max(filled).max(arrived).max(cheered) + SETTLES_AFTER
+        })
+    }
+
+    fn take_cues(&mut self) -> Vec<Cue> {
+        std::mem::take(&mut self.cues)
+    }
+
+    fn enter(&mut self, now: Millis) {
+        self.wave(now, |marks| &mut marks.arrived);
+    }
+
+    /// The cup to tap next. One that was picked up by mistake is to be put down.
+    fn gesture(&self, area: Rect) -> Option<Gesture> {
+        let pour = self.taught.filter(|_| self.hint.is_none())?;
+        let cup = match self.selected {
+            Some(held) if held == usize::from(pour.from) => pour.to.into(),
+            held => held.unwrap_or(pour.from.into()),
+        };
+        let layout = self.layout(area);
+        let at = layout.mouth(cup) + Point::new(0.0, layout.vessel.height * 0.9);
+        Some(Gesture { at, dragged_to: None })
     }
 }

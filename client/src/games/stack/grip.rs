@@ -17,19 +17,23 @@ pub struct Grip {
     pub from: u8,
     /// The place that the slab has been dragged to.
     pub place: f64,
+    /// How far it is pulled to the right, from −1 to 1.
+    pub sway: f64,
     pub is_dragged: bool,
     pressed_at: Point,
 }
 
 impl Grip {
     pub fn new(from: u8, pressed_at: Point) -> Self {
-        Self { from, place: from.into(), is_dragged: false, pressed_at }
+        Self { from, place: from.into(), sway: 0.0, is_dragged: false, pressed_at }
     }
 
     pub fn follow(&mut self, pointer: Point, board: &Board, layout: &Layout) {
         self.is_dragged |= pointer.distance(self.pressed_at) >= TAP_SLOP;
         let place = f64::from(self.from) + (pointer.y - self.pressed_at.y) / layout.row_height;
         self.place = place.clamp(-LEEWAY, f64::from(board.slabs().size() - 1) + LEEWAY);
+        let pull = pointer.x - self.pressed_at.x;
+        self.sway = pull / (pull.abs() + layout.tower.width * 0.2);
     }
 
     /// Under Flip, how far the drag has turned the pile over, from 0 to 1.

@@ -5,6 +5,7 @@ use std::f64::consts::PI;
 use parlor_shared::games::stack::{Board, Move, Rule};
 
 use super::{
+    grip::Grip,
     layout::Layout,
     pile::{Pile, Slab, Turn},
     rule_title,
@@ -22,26 +23,30 @@ use crate::{
 
 /// Pointing right.
 const ARROWHEAD: &str = "M-3-5 5 0-3 5z";
+/// How far a slab falls, in rows.
+const FALL: f64 = 3.0;
+/// The tilt of a slab that is pulled fully to one side, in radians for the narrowest.
+const TILT: f64 = 0.14;
 
 /// What the player is doing to a pile.
 #[derive(Default)]
 struct Handling {
     /// The width of the slab that is held or chosen.
     in_hand: Option<u8>,
-    dragged_to: Option<f64>,
+    dragged: Option<Grip>,
     turn: Option<Turn>,
 }
 
 pub fn table(scene: &StackScene, painter: &Painter, frame: Frame) {
     match scene.handover.as_ref().filter(|handover| handover.age(frame.now) < 1.0) {
         Some(handover) => next_round(scene, handover, painter, frame),
-        None => round(scene, painter, frame),
+        None => round(scene, painter, &scene.layout(frame.area), frame.now),
     }
 }
 
-fn round(scene: &StackScene, painter: &Painter, Frame { area, now }: Frame) {
-    let (layout, board) = (scene.layout(area), &scene.board);
-    plinth(painter, &layout, board, board.round());
+pub fn round(scene: &StackScene, painter: &Painter, layout: &Layout, now: Millis) {
+    let board = &scene.board;
+    plinth(painter, layout, board, board.round());
     let mut handling = Handling {
         in_hand: scene.in_use().map(|from| scene.width_at(from)),
         ..Handling::default()
@@ -52,7 +57,7 @@ fn round(scene: &StackScene, painter: &Painter, Frame { area, now }: Frame) {
             handling.turn = Some(Turn { depth: grip.from, share: grip.turn() });
         }
         Some(grip) => {
-            handling.dragged_to = Some(grip.place);
+            handling.dragged = Some(grip);
             let gap = aim.map_or(grip.from, |aim| aim.to);
             let gap = layout.slab(scene.width_at(grip.from), gap.into());
             painter.fill(gap, slab::radius(gap), painter.colour("line"));
@@ -61,12 +66,12 @@ fn round(scene: &StackScene, painter: &Painter, Frame { area, now }: Frame) {
     }
     if let Some(from) = scene.in_use() {
         for to in scene.places().filter(|&to| board.play(Move { from, to }).is_ok()) {
-            target(painter, &layout, to, aim.is_some_and(|aim| aim.to == to));
+            target(painter, layout, to, aim.is_some_and(|aim| aim.to == to));
         }
     }
-    pile(painter, &layout, &scene.pile, &handling, now);
+    pile(painter, layout, &scene.pile, &handling, now);
     if let Some(hint) = scene.hint.filter(|_| scene.dragged().is_none()) {
-        advice(painter, &layout, scene.width_at(hint.from), hint);
+        advice(painter, layout, scene.width_at(hint.from), hint);
     }
 }
 
@@ -87,7 +92,7 @@ fn next_round(scene: &StackScene, handover: &Handover, painter: &Painter, frame:
         let size = 56.0 * overshoot(share(age, 0.0, 0.25));
         painter.caption(&points, centre, size, painter.colour("accent"));
     });
-    aside(1.0 - gone, &|| round(scene, painter, frame));
+    aside(1.0 - gone, &|| round(scene, painter, &scene.layout(area), now));
 }
 
 fn pile(painter: &Painter, layout: &Layout, pile: &Pile, handling: &Handling, now: Millis) {
@@ -101,9 +106,18 @@ fn pile(painter: &Painter, layout: &Layout, pile: &Pile, handling: &Handling, no
     };
     for slab in pile.slabs().iter().filter(|slab| !is_turning(slab)) {
         let look = look(slab);
-        let place = handling.dragged_to.filter(|_| look.is_in_hand).unwrap_or(slab.place_at(now));
+        let (place, sway) = match handling.dragged.filter(|_| look.is_in_hand) {
+            Some(grip) => (grip.place, grip.sway),
+            None => (slab.place_at(now), slab.sway_at(now)),
+        };
+        let height = slab.height_at(now);
+        let body = layout.slab(slab.width, place - FALL * height);
+        let centre = body.centre() + Point::new(sway * layout.margin * 0.8, 0.0);
         let scale = if look.is_in_hand { 1.05 } else { 1.0 };
-        slab::paint(painter, layout.slab(slab.width, place).scaled(scale), &look);
+        let body = Rect::around(Point::default(), body.width, body.height).scaled(scale);
+        painter.moved(centre, sway * TILT * (1.0 - 0.75 * look.breadth), &|| {
+            painter.faded(4.0 * (1.0 - height), &|| slab::paint(painter, body, &look));
+        });
     }
 
     // A turning pile rises and shrinks, to stay on the board and clear of the slabs below.
@@ -132,17 +146,19 @@ fn plinth(painter: &Painter, layout: &Layout, board: &Board, round: u8) {
             t!("stack.plinth.tower", rule = rule, round = round, rounds = rounds)
         }
     };
-    painter.caption(&label, body.centre() + Point::new(0.0, 1.0), 14.0, painter.colour("muted"));
+    if layout.has_label() {
+        painter.label(&label, body.centre() + Point::new(0.0, 1.0), 14.0);
+    }
 }
 
 /// Marks a place that the slab in hand may go to.
 fn target(painter: &Painter, layout: &Layout, place: u8, is_aimed_at: bool) {
     let (size, colour) = match is_aimed_at {
-        true => (16.0, painter.colour("good")),
+        true => (16.0, painter.colour("good-text")),
         false => (10.0, painter.colour("muted").faded(0.6)),
     };
     for (side, angle) in [(-1.0, 0.0), (1.0, PI)] {
-        let offset = Point::new(side * (layout.tower.width / 2.0 + 19.0), 0.0);
+        let offset = Point::new(side * (layout.tower.width / 2.0 + layout.margin * 0.6), 0.0);
         painter.moved(layout.centre(place.into()) + offset, angle, &|| {
             painter.glyph(ARROWHEAD, Point::default(), size, colour);
         });
@@ -151,10 +167,10 @@ fn target(painter: &Painter, layout: &Layout, place: u8, is_aimed_at: bool) {
 
 /// A ring around the hinted slab, and an arrow past the tower to where it goes.
 fn advice(painter: &Painter, layout: &Layout, width: u8, Move { from, to }: Move) {
-    let (body, colour) = (layout.slab(width, from.into()), painter.colour("light"));
+    let (body, colour) = (layout.slab(width, from.into()), painter.colour("text"));
     let beyond = if to < from { -0.5 } else { 0.5 };
     let (start, end) = (body.centre().y, layout.centre(f64::from(to) + beyond).y);
-    let (tip, rail) = (layout.tower.x, layout.tower.x - 20.0);
+    let (tip, rail) = (layout.tower.x, layout.tower.x - layout.margin * 0.6);
     let corners = [(body.x, start), (rail, start), (rail, end), (tip, end)];
     painter.glowing(8.0, painter.colour("accent"), &|| {
         painter.outline(body, slab::radius(body), 3.0, colour);

@@ -1,16 +1,22 @@
 //! The slabs as they are seen: on their way to an order, turning over, or lighting up.
 
+use std::f64::consts::PI;
+
 use parlor_shared::games::stack::Slabs;
 
 use crate::{
-    board::motion::{LONG_AGO, ease_out, mix, overshoot, share},
+    board::motion::{LONG_AGO, ease_out, fall, mix, overshoot, share},
     browser::Millis,
 };
 
 const SPRING_TIME: Millis = 340.0;
+const SWAY_TIME: Millis = 480.0;
+const FALL_TIME: Millis = 480.0;
+/// From the first slab's fall to the last one's.
+const FALLS_WITHIN: Millis = 420.0;
 const TURN_TIME: Millis = 520.0;
 /// A slab lights up once it has all but landed.
-const LIGHT_DELAY: Millis = 200.0;
+pub const LIGHT_DELAY: Millis = 200.0;
 const FLASH_TIME: Millis = 550.0;
 /// Between one slab's flash and the next, when the whole tower is sorted.
 const RIPPLE: Millis = 22.0;
@@ -21,6 +27,9 @@ pub struct Slab {
     pub place: u8,
     left_place: f64,
     left_at: Millis,
+    /// How far to the side it was let go, and when.
+    swayed: (f64, Millis),
+    falls_at: Millis,
     /// `None` unless it lies where it belongs.
     lit_at: Option<Millis>,
 }
@@ -31,6 +40,18 @@ impl Slab {
         // A long way gives no larger a bounce, which would bury the slab in its neighbour.
         let bounce = (to - self.left_place).clamp(-1.5, 1.5) * (overshoot(t) - ease_out(t));
         mix(self.left_place, to, ease_out(t)) + bounce
+    }
+
+    /// It swings through the middle a few times before it rests there.
+    pub fn sway_at(&self, now: Millis) -> f64 {
+        let (sway, since) = self.swayed;
+        let t = share(now, since, since + SWAY_TIME);
+        sway * (1.0 - t).powi(2) * (t * 3.0 * PI).cos()
+    }
+
+    /// How far above its place it still is, from 1 down to 0.
+    pub fn height_at(&self, now: Millis) -> f64 {
+        fall(share(now, self.falls_at, self.falls_at + FALL_TIME))
     }
 
     /// How far its flash has come, from 0 to 1, if it is lit.
@@ -61,6 +82,8 @@ impl Pile {
             place,
             left_place: place.into(),
             left_at: LONG_AGO,
+            swayed: (0.0, LONG_AGO),
+            falls_at: LONG_AGO,
             lit_at: (width == place + 1).then_some(LONG_AGO),
         };
         let slabs = (0..).zip(order.widths()).map(slab).collect();
@@ -78,9 +101,27 @@ impl Pile {
 
     pub fn is_moving(&self, now: Millis) -> bool {
         let is_moving = |slab: &Slab| {
-            now < slab.left_at + SPRING_TIME || slab.lit_at.is_some_and(|at| now < at + FLASH_TIME)
+            now < (slab.left_at + SPRING_TIME).max(slab.swayed.1 + SWAY_TIME)
+                || now < slab.falls_at + FALL_TIME
+                || slab.lit_at.is_some_and(|at| now < at + FLASH_TIME)
         };
         now < self.turn.1 + TURN_TIME || self.slabs.iter().any(is_moving)
+    }
+
+    /// Has the top `count` slabs fall in, the lowest first.
+    pub fn fall_in(&mut self, count: u8, now: Millis) {
+        for slab in self.slabs.iter_mut().filter(|slab| slab.place < count) {
+            slab.falls_at =
+                now + FALLS_WITHIN * f64::from(count - 1 - slab.place) / f64::from(count);
+        }
+    }
+
+    /// Drops a wider slab than any on top, and sends the others to their places in `order`.
+    pub fn grow(&mut self, order: &Slabs, now: Millis) {
+        self.slabs.extend(Self::new(order).slabs.first());
+        self.arrange(order, now);
+        self.fall_in(1, now);
+        self.light(now);
     }
 
     /// Sends each slab from wherever it is to its place in `order`.
@@ -101,9 +142,9 @@ impl Pile {
     }
 
     /// Lets the slab in front spring back from `place`.
-    pub fn drop_from(&mut self, place: f64, now: Millis) {
+    pub fn drop_from(&mut self, place: f64, sway: f64, now: Millis) {
         if let Some(slab) = self.slabs.last_mut() {
-            (slab.left_place, slab.left_at) = (place, now);
+            (slab.left_place, slab.left_at, slab.swayed) = (place, now, (sway, now));
         }
     }
 

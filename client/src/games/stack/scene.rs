@@ -1,8 +1,8 @@
-//! The board of Stack: what is on it, and what dragging and tapping do.
+//! The board of Stack: what is on it, and how it follows the run.
 
 use parlor_shared::{
     flat::Flat,
-    games::stack::{self, Board, Change, Move, Rule, Slabs, Stack},
+    games::stack::{self, Board, Change, Move, Slabs, Stack},
     run::{Action, Diff, Run},
 };
 
@@ -11,11 +11,12 @@ use super::{
     hinted,
     layout::Layout,
     paint,
-    pile::{Pile, Turn},
+    pile::{LIGHT_DELAY, Pile},
 };
 use crate::{
-    board::{Control, Frame, Input, Painter, Point, Rect, Scene, motion::share},
+    board::{Control, Cue, Frame, Gesture, Input, Painter, Rect, Scene, motion::share},
     browser::Millis,
+    sound::Sound,
     text::t,
 };
 
@@ -46,6 +47,7 @@ pub struct StackScene {
     /// The score of the earlier rounds.
     banked: u64,
     is_paused: bool,
+    cues: Vec<Cue>,
 }
 
 impl StackScene {
@@ -59,6 +61,7 @@ impl StackScene {
             handover: None,
             banked: 0,
             is_paused: false,
+            cues: Vec::new(),
         }
     }
 
@@ -83,61 +86,56 @@ impl StackScene {
         self.grip.filter(|grip| grip.is_dragged)
     }
 
-    fn order_after(&self, change: Option<Change>) -> Slabs {
+    pub(super) fn order_after(&self, change: Option<Change>) -> Slabs {
         let mut order = self.board.slabs().clone();
         // A change that does not fit leaves the order as it is.
         _ = change.map(|change| order.apply(change));
         order
     }
 
-    fn press(&mut self, at: Point, layout: &Layout) {
-        let place = self.places().find(|&place| layout.row(place).contains(at));
-        self.grip = place.map(|place| Grip::new(place, at));
-        match place {
-            Some(place) => self.pile.bring_forward(self.width_at(place)),
-            None => self.chosen = None,
-        }
+    pub(super) fn sound(&mut self, sound: Sound, time: Millis) {
+        self.cues.push(Cue::Sound(sound, time));
     }
 
-    fn drag(&mut self, at: Point, layout: &Layout, now: Millis) {
-        self.grip.iter_mut().for_each(|grip| grip.follow(at, &self.board, layout));
-        let Some(grip) = self.dragged() else { return };
-        self.chosen = None;
-        if self.board.rule() != Rule::Flip {
-            let change = self.board.play(grip.aim(&self.board)).ok();
-            self.pile.arrange(&self.order_after(change), now);
-        }
-    }
-
-    /// Everything heads back to where it was, and turns round if the move is then made.
-    fn let_go(&mut self, now: Millis) -> Option<Grip> {
-        match (self.dragged(), self.board.rule()) {
-            (Some(grip), Rule::Flip) => {
-                self.pile.drop_askew(Turn { depth: grip.from, share: grip.turn() }, now);
-            }
-            (Some(grip), _) => {
-                self.pile.arrange(self.board.slabs(), now);
-                self.pile.drop_from(grip.place, now);
-            }
-            (None, _) => {}
-        }
-        self.grip.take()
-    }
-
-    fn tap(&mut self, place: u8) -> Option<Move> {
-        let from = self.chosen.take();
-        self.chosen = from.is_none().then_some(place);
-        Some(Move { from: from?, to: place })
+    pub(super) fn say(&mut self, words: String) {
+        self.cues.push(Cue::Words(words));
     }
 
     /// Call it while the board is still as it was before the change.
-    fn animate(&mut self, change: Change, now: Millis) {
-        match change {
-            Change::Flipped { from } => self.pile.flip(from, now),
-            Change::Moved { from, .. } => self.pile.bring_forward(self.width_at(from)),
-        }
-        self.pile.arrange(&self.order_after(Some(change)), now);
+    pub(super) fn animate(&mut self, change: Change, now: Millis) {
+        let words = match change {
+            Change::Flipped { from } => {
+                self.pile.flip(from, now);
+                t!("stack.said.flipped", count = from + 1)
+            }
+            Change::Moved { from, to } => {
+                self.pile.bring_forward(self.width_at(from));
+                t!("stack.said.moved", width = self.width_at(from), place = to + 1)
+            }
+        };
+        let order = self.order_after(Some(change));
+        self.pile.arrange(&order, now);
         self.pile.light(now);
+
+        let right = in_place(&order);
+        self.sound(Sound::Drop, now);
+        if order.is_sorted() {
+            self.sound(Sound::Clear { lines: order.size() / 2, combo: 0 }, now);
+        } else if right > in_place(self.board.slabs()) {
+            self.sound(Sound::Chime(right * 10 / order.size()), now + LIGHT_DELAY);
+        }
+        self.say(words);
+        self.say(t!("stack.said.right", count = right, size = order.size()));
+    }
+
+    pub(super) fn rows(&self, layout: &Layout) -> Vec<Control> {
+        let control = |place| Control {
+            area: layout.row(place),
+            label: self.label(place),
+            class: "slab",
+            is_selected: Some(self.in_use() == Some(place)),
+        };
+        self.places().filter(|_| !self.is_paused).map(control).collect()
     }
 
     fn label(&self, place: u8) -> String {
@@ -149,6 +147,11 @@ impl StackScene {
             None => slab,
         }
     }
+}
+
+/// How many slabs lie where they belong.
+fn in_place(order: &Slabs) -> u8 {
+    (1..).zip(order.widths()).filter(|(place, width)| place == *width).count() as u8
 }
 
 impl Scene for StackScene {
@@ -171,6 +174,7 @@ impl Scene for StackScene {
             let sorted = std::mem::replace(&mut self.pile, Pile::new(board.slabs()));
             let points = score.saturating_sub(self.banked);
             let is_next = board.round() == self.board.round() + 1;
+            self.say(t!("stack.said.grown", size = board.slabs().size()));
             self.handover = is_next.then_some(Handover { sorted, points, since: now });
         } else if has_changed && change.is_none() {
             self.pile.arrange(board.slabs(), now);
@@ -185,39 +189,14 @@ impl Scene for StackScene {
     }
 
     fn input(&mut self, input: Input, Frame { area, now }: Frame) -> Option<Action> {
-        let layout = self.layout(area);
         if matches!(input, Input::Press { .. } | Input::Activate(_)) {
             self.handover = None;
         }
-        let mv = match input {
-            Input::Press { at, .. } => {
-                self.press(at, &layout);
-                None
-            }
-            Input::Drag(at) => {
-                self.drag(at, &layout, now);
-                None
-            }
-            Input::Release(at) => {
-                self.drag(at, &layout, now);
-                let grip = self.let_go(now)?;
-                if grip.is_dragged { Some(grip.aim(&self.board)) } else { self.tap(grip.from) }
-            }
-            Input::Cancel => self.let_go(now).and(None),
-            Input::Activate(index) => self.tap(self.places().nth(index)?),
-        };
-        mv.filter(|mv| mv.from != mv.to).map(|mv| Action::play(&mv))
+        self.handle(input, &self.layout(area), now).map(|mv| Action::play(&mv))
     }
 
     fn controls(&self, area: Rect) -> Vec<Control> {
-        let layout = self.layout(area);
-        let control = |place| Control {
-            area: layout.row(place),
-            label: self.label(place),
-            class: "slab",
-            is_selected: Some(self.in_use() == Some(place)),
-        };
-        self.places().filter(|_| !self.is_paused).map(control).collect()
+        self.rows(&self.layout(area))
     }
 
     fn paint(&self, painter: &Painter, frame: Frame) {
@@ -229,5 +208,22 @@ impl Scene for StackScene {
     fn is_moving(&self, now: Millis) -> bool {
         self.pile.is_moving(now)
             || self.handover.as_ref().is_some_and(|handover| handover.age(now) < 1.0)
+    }
+
+    fn take_cues(&mut self) -> Vec<Cue> {
+        std::mem::take(&mut self.cues)
+    }
+
+    fn enter(&mut self, now: Millis) {
+        self.pile.fall_in(self.board.slabs().size(), now);
+    }
+
+    /// The narrowest of the slabs below goes to the top, which every rule allows.
+    fn gesture(&self, area: Rect) -> Option<Gesture> {
+        let is_untouched = self.board.round() == 1 && self.board.round_moves() == 0;
+        let from = self.places().skip(1).min_by_key(|&place| self.width_at(place))?;
+        let layout = self.layout(area);
+        let (at, dragged_to) = (layout.centre(from.into()), Some(layout.centre(0.0)));
+        (is_untouched && self.in_use().is_none()).then_some(Gesture { at, dragged_to })
     }
 }

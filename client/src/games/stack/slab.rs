@@ -26,23 +26,30 @@ pub fn paint(painter: &Painter, body: Rect, look: &Look) {
     let (light, shade, radius) = (painter.colour("light"), painter.colour("shade"), radius(body));
     let tint = tint(painter, look.breadth);
     let colour = match look.flash {
-        Some(flash) => tint.towards(light, 0.18 + 0.6 * swell(flash)),
+        Some(flash) => tint.towards(light, 0.08 + 0.7 * swell(flash)),
         None if look.is_in_hand => tint,
         None => tint.towards(shade, 0.05),
     };
-    let base = || painter.fill(body, radius, colour.towards(shade, 0.35));
     match look.flash {
-        _ if look.is_in_hand => painter.glowing(16.0, shade, &base),
-        Some(_) => painter.glowing(body.height * 0.45, tint, &base),
-        None => base(),
+        _ if look.is_in_hand => {
+            painter.halo_around(body.part(0.0, 0.2, 1.0, 1.0), radius, 10.0, shade.faded(0.6));
+        }
+        Some(flash) if flash < 1.0 => {
+            painter.halo_around(body, radius, body.height * 0.4, tint.faded(swell(flash)));
+        }
+        _ => {}
     }
+    painter.fill(body, radius, colour.towards(shade, 0.35));
     let face = body.part(0.0, 0.0, 1.0, 0.86);
     painter.fill(face, radius, colour.towards(light, 0.35));
     painter.fill(face.part(0.0, 0.08, 1.0, 0.92), radius, colour);
+    let gleam =
+        Rect::new(face.x + radius, face.y + face.height * 0.2, face.width * 0.14, radius * 0.4);
+    painter.fill(gleam, radius, light.faded(0.5));
     if look.is_in_hand {
         painter.outline(body, radius, 2.5, light);
     }
-    let size = (body.height * 0.58).clamp(13.0, 26.0);
+    let size = (body.height * 0.6).min(26.0);
     painter.caption(&look.width.to_string(), face.centre() + Point::new(0.0, 1.5), size, light);
     if let Some(flash) = look.flash {
         tick(painter, face, size.min(20.0));

@@ -3,31 +3,62 @@
 use leptos::prelude::*;
 use parlor_shared::{
     protocol::{RunInfo, RunResult},
-    run::{Ending, Outcome},
+    run::{Ending, Outcome, Run},
 };
 
-use super::lanes;
+use super::focused;
 use crate::{
     address,
     games::Game,
     net::{BoardId, Link, LiveBoard},
     play::{self, Play},
-    screens::home_button,
+    screens::{emblem, heat, home_button},
     setups,
+    sound::{self, Sound},
     text::{format, t},
     ui::{self, Icon, Standings},
 };
 
-const CONFETTI: usize = 24;
+const CONFETTI: usize = 48;
 
-/// `best` is the player's best in the mode, as known before this result.
-pub fn sheet(
+/// It waits for the last move's animation. `best` is the player's best in the mode.
+pub fn when_due(
+    play: Play,
+    game: Game,
+    run: RunInfo,
+    best: Memo<Option<Outcome>>,
+    live: LiveBoard,
+) -> AnyView {
+    // A run that was over when it was opened has had its fanfare.
+    let was_played = StoredValue::new(false);
+    // Soon after the result, the best may be this very run.
+    let best_before = StoredValue::new(None);
+    let is_due = Memo::new(move |was_due| {
+        if play.table.with_run(Run::is_over) == Some(false) {
+            was_played.set_value(true);
+        }
+        if play.result.read().is_none() {
+            best_before.set_value(best.get());
+            return false;
+        }
+        was_due == Some(&true) || play.table.is_still()
+    });
+    (move || {
+        let result = play.result.get().filter(|_| is_due.get())?;
+        let (best, is_fresh) = (best_before.get_value(), was_played.get_value());
+        Some(untrack(|| sheet(play, game, &run, &result, best, live, is_fresh)))
+    })
+    .into_any()
+}
+
+fn sheet(
     play: Play,
     game: Game,
     run: &RunInfo,
     result: &RunResult,
     best: Option<Outcome>,
     live: LiveBoard,
+    is_fresh: bool,
 ) -> AnyView {
     let Outcome { ending, merit, .. } = result.outcome;
     let heading = match ending {
@@ -39,9 +70,13 @@ pub fn sheet(
     let is_race = play::is_race(run);
     let is_record =
         result.is_best && !is_race && merit.score.map_or(best.is_some(), |score| score > 0);
-    let confetti = (ending == Ending::Won || is_record).then(|| {
-        let pieces = (0..CONFETTI).map(|_| view! { <i /> }).collect_view();
-        view! { <div class="confetti" aria-hidden="true">{pieces}</div> }
+    let is_triumph = ending == Ending::Won || is_record;
+    if is_fresh {
+        let stars = if merit.stars > 0 { merit.stars } else { 2 + u8::from(is_record) };
+        sound::play(if is_triumph { Sound::Fanfare(stars) } else { Sound::GameOver });
+    }
+    let confetti = is_triumph.then(|| {
+        view! { <div class="confetti" inner_html="<i></i>".repeat(CONFETTI) /> }
     });
     let to_beat = best.filter(|_| !result.is_best && !is_race && merit.score.is_some());
     let tags = [
@@ -75,19 +110,21 @@ pub fn sheet(
     });
     let is_last = next.is_none();
     view! {
-        <div class="overlay ending">
-            {confetti}
-            <section class="sheet" role="dialog" aria-labelledby="ending">
-                <div class="sheet-body">
-                    <small>{game.full_title(run)}</small>
+        <div class="overlay ending" class:triumph=is_triumph>
+            <div class="sheet" role="dialog" aria-labelledby="ending" tabindex="-1" node_ref=focused()>
+                <header>
+                    {(!is_race).then(|| badge(game, run, is_record))}
                     <h2 id="ending">{heading}</h2>
+                    <small>{game.full_title(run)}</small>
+                </header>
+                <div class="sheet-body" tabindex="0">
                     {(merit.stars > 0).then(|| ui::stars(merit.stars))}
                     <strong class="headline">{format::outcome(&result.outcome)}</strong>
                     <p>{reckoning(&result.outcome)}</p>
                     <p>{game.summary(&result.outcome)}</p>
                     <div class="tags">{tags.collect_view()} {rank(live, result.is_best)}</div>
                     {coins}
-                    {is_race.then(|| lanes::places(play, game))}
+                    {is_race.then(|| heat::podium(play.lanes, game))}
                     {live.id.get_untracked().map(|id| leaderboard(id, live))}
                 </div>
                 <div class="actions">
@@ -95,10 +132,23 @@ pub fn sheet(
                     {home_button()}
                     <a class="button" class:primary=is_last href=again prop:replace=true>{label}</a>
                 </div>
-            </section>
+            </div>
+            {confetti}
         </div>
     }
     .into_any()
+}
+
+/// A medal with the level, a crown for a record, or else the game's emblem.
+fn badge(game: Game, run: &RunInfo, is_record: bool) -> AnyView {
+    let face = match game.level(&run.mode) {
+        Some((group, number)) => {
+            view! { <small>{group}</small> <strong>{number}</strong> }.into_any()
+        }
+        None if is_record => Icon::Crown.view(),
+        None => emblem(game),
+    };
+    view! { <div class="badge" aria-hidden="true">{face}</div> }.into_any()
 }
 
 /// How the headline came about.

@@ -1,20 +1,15 @@
 //! What stands in front of the board while it cannot be played.
 
 use leptos::prelude::*;
-use parlor_shared::{
-    protocol::{ErrorCode, RunInfo},
-    run::Action,
-};
+use parlor_shared::protocol::{ErrorCode, Lane, RunInfo};
 
-use super::lanes;
 use crate::{
     address,
     games::{Game, day_of},
-    net::Link,
     play::{Phase, Play},
-    screens::{emblem, home_button},
+    screens::{heat, home_button},
     text::{self, t},
-    ui::{self, Gauge, Icon},
+    ui::{self, Icon},
 };
 
 /// Until the server has said which run it is. `front` is the address of its game.
@@ -34,24 +29,17 @@ pub fn before_run(play: Play, front: String) -> AnyView {
     view! { <main class="overlay">{way_out()} {content}</main> }.into_any()
 }
 
-pub fn during_run(play: Play, game: Game, run: RunInfo, gauges: Memo<Vec<Gauge>>) -> AnyView {
-    let is_paused = Memo::new(move |_| play.is_paused());
+pub fn during_run(play: Play, game: Game, run: RunInfo, lanes: Memo<Vec<Lane>>) -> AnyView {
     (move || {
         let content = match play.phase.get() {
             Phase::Opening => ui::loading(),
-            Phase::Countdown => countdown(play, game, &run),
+            Phase::Countdown => {
+                heat::countdown(game, &run.mode, day_of(&run), run.starts_at, lanes)
+            }
             Phase::Failed(code) => failure(play, code),
             Phase::Superseded => {
                 let actions = ways_on(t!("elsewhere.take"), Callback::new(move |()| play.insist()));
                 ui::notice(Icon::Devices, t!("elsewhere"), t!("elsewhere.detail"), actions)
-            }
-            Phase::Playing if is_paused.get() => {
-                let actions = ways_on(
-                    t!("paused.resume"),
-                    Callback::new(move |()| play.act(&Action::Resume)),
-                );
-                let actions = (ui::gauges(gauges), actions).into_any();
-                ui::notice(Icon::Pause, t!("paused"), t!("paused.detail"), actions)
             }
             Phase::Playing => return None,
         };
@@ -60,7 +48,7 @@ pub fn during_run(play: Play, game: Game, run: RunInfo, gauges: Memo<Vec<Gauge>>
     .into_any()
 }
 
-fn way_out() -> AnyView {
+pub fn way_out() -> AnyView {
     ui::back_button(address::HOME.into())
 }
 
@@ -82,29 +70,6 @@ fn ways_on(label: String, press: Callback<()>) -> AnyView {
         <div class="actions">
             {home_button()}
             <button class="button primary" on:click=move |_| press.run(())>{label}</button>
-        </div>
-    }
-    .into_any()
-}
-
-fn countdown(play: Play, game: Game, run: &RunInfo) -> AnyView {
-    let (link, starts_at, day) = (Link::get(), run.starts_at, day_of(run));
-    let seconds = Memo::new(move |_| link.time_until(starts_at).div_ceil(1_000));
-    // A new element each second starts its animation again.
-    let numeral = |seconds: u64| {
-        view! { <span>{if seconds > 0 { seconds.to_string() } else { t!("countdown.go") }}</span> }
-    };
-    view! {
-        <div class="countdown">
-            <h2>{t!("countdown.title")}</h2>
-            <div class="numeral" role="timer">
-                <For each=move || [seconds.get()] key=|&seconds| seconds children=numeral />
-            </div>
-            <div class="intro">
-                {emblem(game)}
-                <p><strong>{game.race_rule(day)}</strong> {game.lesson(&run.mode, day)}</p>
-            </div>
-            {lanes::running(play, game)}
         </div>
     }
     .into_any()

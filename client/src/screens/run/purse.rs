@@ -1,23 +1,25 @@
 //! The player's coins, during a run in which they can be earned and spent.
 
-use gloo_events::EventListener;
 use leptos::{html, prelude::*};
 use parlor_shared::{
     protocol::api::Record,
     run::{Refusal, Run},
 };
-use wasm_bindgen::JsCast;
-use web_sys::MouseEvent;
 
 use crate::{
+    board::Prize,
+    browser,
     games::Game,
     net::Remote,
     play::Play,
+    sound::{self, Sound},
     text::{format, t},
     ui,
 };
 
 const FLYING_COINS: usize = 5;
+/// As `coins.css` has it.
+const FLIGHT_TIME: browser::Millis = 600.0;
 
 /// The stored balance, less what this run has spent since it was fetched.
 pub fn balance(play: Play, record: Remote<Record>) -> Memo<Option<u64>> {
@@ -45,29 +47,16 @@ pub fn view(play: Play, game: Game, balance: Memo<Option<u64>>, pays: Signal<boo
         play.table.with_run(|run| game.coins_earned(run)).filter(|_| pays.get()).unwrap_or(0)
     });
     let purse = NodeRef::<html::Div>::new();
-    let last_tap = StoredValue::new(None);
-    StoredValue::new_local(EventListener::new(&window(), "pointerdown", move |event| {
-        last_tap
-            .set_value(event.dyn_ref().map(|tap: &MouseEvent| (tap.client_x(), tap.client_y())));
-    }));
-    // Coins fly in from the tap that earned them. A new element starts the animation again.
-    let flight = Memo::new(move |last: Option<&(u32, bool)>| {
-        (earned.get(), last.is_some_and(|last| earned.get() > last.0))
+    Effect::new(move || {
+        let Some(Prize { place, time }) = play.table.prize() else { return };
+        let Some(purse) = purse.get_untracked().filter(|_| pays.get_untracked()) else { return };
+        let (home, wait) = (purse.get_bounding_client_rect(), (time - browser::now()).max(0.0));
+        browser::set_style(&purse, "--x", place.x - home.x() - home.width() / 2.0, "px");
+        browser::set_style(&purse, "--y", place.y - home.y(), "px");
+        browser::set_style(&purse, "--wait", wait, "ms");
+        browser::replay(&purse);
+        sound::play_at(Sound::Coins, time + FLIGHT_TIME);
     });
-    let coins = move |(_, has_risen): (u32, bool)| {
-        let (x, y) = last_tap.get_value().filter(|_| has_risen)?;
-        let home = purse.get_untracked()?.get_bounding_client_rect();
-        let offset = |from: i32, to: f64| format!("{}px", from - to as i32);
-        Some(view! {
-            <span
-                class="flight"
-                style=("--x", offset(x, home.x()))
-                style=("--y", offset(y, home.y()))
-            >
-                {(0..FLYING_COINS).map(|_| ui::coin()).collect_view()}
-            </span>
-        })
-    };
     let label = move || {
         let coins = t!("coins", count = balance.get()?);
         Some(if earned.get() > 0 {
@@ -83,7 +72,7 @@ pub fn view(play: Play, game: Game, balance: Memo<Option<u64>>, pays: Signal<boo
             <span class="tag" hidden=move || earned.get() == 0>
                 {move || t!("purse.earned", count = earned.get())}
             </span>
-            <For each=move || [flight.get()] key=|flight| flight.0 children=coins />
+            <span class="flight">{(0..FLYING_COINS).map(|_| ui::coin()).collect_view()}</span>
         </div>
     }
     .into_any()

@@ -52,7 +52,6 @@ fn tools(game: Game, run: &Run) -> Vec<Tool> {
             run.restarts_left(),
         ),
         counted(Action::Extra, Icon::Extra, game.text("extra"), terms.extras, run.extras_left()),
-        tool(terms.pause, Action::Pause, Icon::Pause, t!("tool.pause"), None),
     ];
     tools.into_iter().flatten().collect()
 }

@@ -1,0 +1,99 @@
+//! Paints what celebrates a move: particles, beams, points and prizes. Ages run from 0 to 1.
+
+use parlor_shared::games::blocks::{Family, Lines, PowerUp};
+
+use super::{
+    layout::{Cell, Layout},
+    power, shelf, tile,
+};
+use crate::{
+    board::{
+        Painter, Point, Rect,
+        motion::{ease_in_out, ease_out, overshoot, share, spark, swell},
+    },
+    text::{format, t},
+};
+
+const CHIPS: u32 = 3;
+/// The most lines at once that have a word of praise of their own.
+pub const MOST_PRAISED: u32 = 4;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Score {
+    pub lines: Lines,
+    pub points: u32,
+    pub combo_level: u8,
+    pub origin: Cell,
+}
+
+impl Score {
+    pub fn paint(self, painter: &Painter, layout: &Layout, age: f64) {
+        let (light, gold) = (painter.colour("light"), painter.colour("accent"));
+        let beam = share(age, 0.05, 0.42);
+        for band in layout.bands(self.lines).into_iter().filter(|_| beam > 0.0 && beam < 1.0) {
+            let band = band.inset(layout.step * 0.48 * beam);
+            painter.halo_around(band, layout.step, layout.step * 0.4, gold.faded(swell(beam)));
+            painter.fill(band, layout.step, light.faded(0.8 * swell(beam)));
+        }
+
+        let size = layout.grid.width * 0.12;
+        // Drawn towards the middle, so that no caption leaves the grid.
+        let start = layout.cell(self.origin).centre().towards(layout.grid.centre(), 0.62);
+        let at = start - Point::new(0.0, layout.step * 0.9 * ease_out(age));
+        let caption = |text: String, line: f64, scale: f64, delay: f64, colour| {
+            let size_now = size * scale * overshoot(share(age, delay, delay + 0.22));
+            painter.caption(&text, at + Point::new(0.0, line * size), size_now, colour);
+        };
+        painter.faded(1.0 - share(age, 0.75, 1.0), &|| {
+            let points = t!("blocks.points", points = format::number(self.points.into()));
+            caption(points, 0.0, 1.0, 0.05, light);
+            if self.combo_level > 0 {
+                caption(t!("blocks.combo", count = self.combo_level + 1), 1.0, 0.7, 0.2, gold);
+            }
+            if self.lines.count() > 1 {
+                let praise = t!(format!("blocks.praise.{}", self.lines.count().min(MOST_PRAISED)));
+                caption(praise, -1.05, 0.8, 0.12, gold);
+            }
+        });
+    }
+}
+
+/// A cleared cell flashes and breaks into chips.
+pub fn cell(painter: &Painter, layout: &Layout, cell: Cell, family: Family, age: f64) {
+    let (area, colour) = (layout.cell(cell), tile::tint(painter, family));
+    let gone = share(age, 0.0, 0.35);
+    if gone < 1.0 {
+        let flash = colour.towards(painter.colour("light"), 0.3 + 0.7 * gone);
+        tile::raised(painter, area.scaled(1.0 + 0.25 * swell(gone) - gone * gone), flash);
+    }
+    for number in (0..CHIPS).filter(|_| age > 0.0 && age < 1.0) {
+        let seed = u32::from(cell.0) * 53 + u32::from(cell.1) * 5 + number;
+        let size = layout.step * 0.42 * (1.0 - age * age) / f64::from(1 + number).sqrt();
+        let chip = Rect::around(area.centre() + spark(seed, age) * (layout.step * 2.0), size, size);
+        let colour = if number == CHIPS - 1 { painter.colour("accent") } else { colour };
+        painter.fill(chip, size * 0.25, colour);
+    }
+}
+
+pub fn bomb(painter: &Painter, layout: &Layout, cell: Cell, age: f64) {
+    let wave = layout.cell(cell).scaled(1.0 + 4.0 * ease_out(age));
+    let (fire, light) = (painter.colour("accent"), painter.colour("light"));
+    painter.faded(1.0 - age, &|| {
+        painter.fill(wave.scaled(0.8), wave.width, light.towards(fire, ease_out(age)));
+        painter.outline(wave, wave.width, layout.step * 0.3 * (1.0 - age), fire);
+    });
+}
+
+pub fn award(painter: &Painter, layout: &Layout, power_up: PowerUp, pocket: usize, age: f64) {
+    let (home, flown) = (layout.pocket(pocket).inset(3.0), ease_in_out(share(age, 0.7, 1.0)));
+    // Below wherever the points float.
+    let shown = layout.grid.part(0.0, 0.8, 1.0, 0.16).centre();
+    let grown = overshoot(share(age, 0.0, 0.2));
+    let size = home.width * (1.6 - 0.6 * flown) * grown;
+    shelf::token(painter, power_up, Rect::around(shown.towards(home.centre(), flown), size, size));
+    painter.faded(1.0 - share(age, 0.6, 0.75), &|| {
+        let (name, below) = (power::text(power_up, "name"), Point::new(0.0, home.width * 1.15));
+        let name = t!("blocks.power.gained", name = name);
+        painter.caption(&name, shown + below, home.width * 0.6 * grown, painter.colour("accent"));
+    });
+}

@@ -1,0 +1,44 @@
+//! The racers of a heat: lined up for the countdown, gliding along their lanes, and on the podium.
+
+mod countdown;
+mod lanes;
+mod order;
+mod podium;
+
+use leptos::prelude::*;
+use parlor_shared::protocol::Lane;
+
+pub use self::{
+    countdown::countdown,
+    lanes::{lanes, with_overtakes},
+    podium::podium,
+};
+use crate::{net::Link, text::t};
+
+pub fn is_mine(link: Link, lane: &Lane) -> bool {
+    !is_ghost(lane) && lane.player.as_ref().is_some_and(|player| link.is_me(player.id))
+}
+
+fn is_ghost(_lane: &Lane) -> bool {
+    false
+}
+
+fn name(lane: &Lane) -> String {
+    lane.player.as_ref().map_or_else(|| t!("lane.pace_setter"), |player| player.name.clone())
+}
+
+/// A name, and a tag on the player's own and on a ghost.
+fn racer(link: Link, lane: &Lane) -> AnyView {
+    let tag = match is_mine(link, lane) {
+        true => Some(t!("you")),
+        false => is_ghost(lane).then(|| t!("lane.ghost")),
+    };
+    let is_machine = lane.player.is_none() || is_ghost(lane);
+    view! {
+        <span class="racer" class:machine=is_machine>
+            <bdi class="name">{name(lane)}</bdi>
+            {tag.map(|tag| view! { <span class="tag">{tag}</span> })}
+        </span>
+    }
+    .into_any()
+}
