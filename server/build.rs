@@ -1,5 +1,5 @@
 //! Builds the browser client and embeds it. Debug builds do so only if `PARLOR_EMBED_CLIENT` is
-//! set, so that checks and tests stay quick.
+//! set, so that checks and tests stay quick. Set to 0, it leaves the client out of any build.
 
 use std::{
     env, fs,
@@ -15,7 +15,8 @@ fn main() -> anyhow::Result<()> {
     watch(&workspace.join("migrations"));
     let mut files = Vec::new();
     println!("cargo::rerun-if-env-changed=PARLOR_EMBED_CLIENT");
-    if env::var("PROFILE")? == "release" || env::var_os("PARLOR_EMBED_CLIENT").is_some() {
+    let is_release = env::var("PROFILE")? == "release";
+    if env::var_os("PARLOR_EMBED_CLIENT").map_or(is_release, |wish| wish != "0") {
         let web = out_dir.join("web");
         build_client(workspace, &out_dir, &web)?;
         list_files(&web, "", &mut files)?;

@@ -15,6 +15,8 @@ install_missing() {
   has_chromium || packages+=(chromium)
   has node || packages+=(nodejs)
   has npm || packages+=(npm)
+  has faketime || packages+=(faketime)
+  has openssl || packages+=(openssl)
   has shellcheck || packages+=(shellcheck)
   if [ ${#packages[@]} -gt 0 ]; then install_packages "${packages[@]}"; fi
 

@@ -18,17 +18,31 @@ as_postgres_owner() {
   if [ "$(id -u)" -eq 0 ]; then (cd / && runuser -u postgres -- "$@"); else "$@"; fi
 }
 
+# Each of these takes a new folder that is to hold one Postgres.
+create_postgres() {
+  if [ "$(id -u)" -eq 0 ]; then chown postgres "$1"; fi
+  as_postgres_owner "$(postgres_bin)/initdb" -D "$1/postgres" -U parlor -A trust -E UTF8 --locale C --no-sync >/dev/null
+}
+
+start_postgres() {
+  as_postgres_owner "$(postgres_bin)/pg_ctl" start --wait --silent -D "$1/postgres" -l "$1/postgres.log" \
+    -o "-h 127.0.0.1 -p $2 -k $1 -c max_connections=300"
+}
+
+stop_postgres() {
+  if [ -f "$1/postgres/postmaster.pid" ]; then
+    as_postgres_owner "$(postgres_bin)/pg_ctl" stop --silent -m "$2" -D "$1/postgres"
+  fi
+}
+
 start_services() {
-  local bin port
-  bin=$(postgres_bin)
+  local port
   services_dir=$(mktemp -d /tmp/parlor-services.XXXXXX)
   trap stop_services EXIT
-  if [ "$(id -u)" -eq 0 ]; then chown postgres "$services_dir"; fi
 
   port=$(free_port)
-  as_postgres_owner "$bin/initdb" -D "$services_dir/postgres" -U parlor -A trust -E UTF8 --locale C --no-sync >/dev/null
-  as_postgres_owner "$bin/pg_ctl" start --wait --silent -D "$services_dir/postgres" -l "$services_dir/postgres.log" \
-    -o "-h 127.0.0.1 -p $port -k $services_dir -c max_connections=300"
+  create_postgres "$services_dir"
+  start_postgres "$services_dir" "$port"
   export PARLOR_TEST_POSTGRES_URL="postgres://parlor@127.0.0.1:$port/postgres"
 
   port=$(free_port)
@@ -43,8 +57,6 @@ start_services() {
 
 stop_services() {
   if [ -n "${redis_pid:-}" ]; then kill "$redis_pid" && wait "$redis_pid"; fi
-  if [ -f "$services_dir/postgres/postmaster.pid" ]; then
-    as_postgres_owner "$(postgres_bin)/pg_ctl" stop --silent -m immediate -D "$services_dir/postgres"
-  fi
+  stop_postgres "$services_dir" immediate
   rm -rf "$services_dir"
 }

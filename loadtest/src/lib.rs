@@ -1,5 +1,6 @@
 //! Bots that play real runs against a Parlor server, over real sockets, and check every answer.
 
+mod drill;
 mod endpoint;
 mod link;
 mod player;
@@ -17,8 +18,10 @@ use tokio::{
 };
 
 pub use self::{
+    drill::{Activity, Comeback, Drill, PlayedRun, Record},
     endpoint::Endpoint,
     report::{Latency, Report, Verdict},
+    spectator::Picture,
 };
 use self::{link::Link, player::Player, scoreboard::Scoreboard, spectator::Spectator};
 
@@ -27,6 +30,8 @@ const BOTS_CONNECTING_AT_ONCE: usize = 50;
 /// For joining, and for the last answers and checks after the end.
 const PATIENCE: Duration = Duration::from_secs(30);
 const PATIENCE_PER_BOT: Duration = Duration::from_millis(10);
+/// A socket that owes an answer and is silent for this long is given up, as the browser does.
+const SILENCE_PATIENCE: Duration = Duration::from_secs(8);
 const SPARE_FILES: u64 = 64;
 
 #[derive(Debug, Clone)]
@@ -51,10 +56,24 @@ impl Plan {
 /// What all bots share.
 struct Test {
     plan: Plan,
+    drill: Option<Arc<Drill>>,
     scoreboard: Scoreboard,
     connecting: Semaphore,
     /// Set once every bot has joined or given up.
     began: watch::Sender<Option<Instant>>,
+}
+
+impl Test {
+    /// Does nothing unless this is a drill.
+    fn record<T>(&self, write: impl FnOnce(&mut Record) -> T) -> Option<T> {
+        self.drill.as_ref().map(|drill| write(&mut drill.record()))
+    }
+
+    fn note_silence(&self) {
+        if self.drill.is_none() {
+            self.scoreboard.error("the server went silent".into());
+        }
+    }
 }
 
 /// Dropped by a bot when it has joined or given up.
@@ -62,6 +81,14 @@ type Joining = mpsc::Sender<()>;
 
 /// An error means that the test could not be run; a failed test is a [`Report`].
 pub async fn run(plan: Plan) -> anyhow::Result<Report> {
+    play(plan, None).await
+}
+
+pub async fn run_drill(plan: Plan, drill: Arc<Drill>) -> anyhow::Result<Report> {
+    play(plan, Some(drill)).await
+}
+
+async fn play(plan: Plan, drill: Option<Arc<Drill>>) -> anyhow::Result<Report> {
     let first = plan.endpoints.first().ok_or_else(|| anyhow::anyhow!("no URL was given"))?;
     let bots = plan.players + plan.spectators;
     let files = rlimit::increase_nofile_limit(u64::MAX)?;
@@ -74,9 +101,11 @@ pub async fn run(plan: Plan) -> anyhow::Result<Report> {
     }
     let mut guests = first.make_bots(&plan.operator_token, bots).await?.into_iter().enumerate();
 
-    let connecting = Semaphore::new(BOTS_CONNECTING_AT_ONCE);
+    let at_once = if drill.is_some() { bots as usize } else { BOTS_CONNECTING_AT_ONCE };
+    let connecting = Semaphore::new(at_once);
     let test = Arc::new(Test {
         plan,
+        drill,
         scoreboard: Scoreboard::new(),
         connecting,
         began: watch::Sender::new(None),

@@ -9,15 +9,27 @@ use parlor_shared::{
 };
 use tokio::{sync::watch, time::timeout};
 
-use crate::{Joining, PATIENCE, Test, link::Link, player::LastRun};
+use crate::{Joining, PATIENCE, SILENCE_PATIENCE, Test, link::Link, player::LastRun};
 
-enum Picture {
+/// What a spectator sees of a run.
+pub enum Picture {
     Board(Box<Run>),
     /// The player is in the daily, which the spectator has not played.
     Progress {
         progress: u64,
         moves: u32,
     },
+}
+
+impl Picture {
+    pub fn shows(&self, run: &Run) -> bool {
+        match self {
+            Self::Board(seen) => **seen == *run,
+            Self::Progress { progress, moves } => {
+                (*progress, *moves) == (run.board().progress(), run.tally().moves)
+            }
+        }
+    }
 }
 
 pub struct Spectator {
@@ -57,17 +69,11 @@ impl Spectator {
         {
             self.test.scoreboard.mismatch("a spectator did not end on the player's board");
         }
+        self.test.record(|record| record.last_sights.push(self.seen.take()));
     }
 
     fn shows(&self, id: RunId, run: &Run) -> bool {
-        match &self.seen {
-            Some((seen, _)) if *seen != id => false,
-            Some((_, Picture::Board(seen))) => **seen == *run,
-            Some((_, Picture::Progress { progress, moves })) => {
-                (*progress, *moves) == (run.board().progress(), run.tally().moves)
-            }
-            None => false,
-        }
+        self.seen.as_ref().is_some_and(|(seen, picture)| *seen == id && picture.shows(run))
     }
 
     async fn listen_until(&mut self, is_done: impl Fn(&Self) -> bool) {
@@ -79,13 +85,26 @@ impl Spectator {
                     .send(Request::Watch { code: self.code.clone(), give_up_rank: false })
                     .await;
             }
-            if let Some(message) = self.link.receive().await
+            if let Some(message) = self.receive().await
                 && let Err(problem) = self.hear(message)
             {
                 self.test.scoreboard.mismatch(problem);
                 self.link.disconnect();
             }
         }
+    }
+
+    /// A player may rest, so only silence after a ping shows that the socket is dead.
+    async fn receive(&mut self) -> Option<ServerMessage> {
+        if let Ok(message) = timeout(SILENCE_PATIENCE, self.link.receive()).await {
+            return message;
+        }
+        self.link.send(Request::Ping { sent: 0 }).await;
+        timeout(SILENCE_PATIENCE, self.link.receive()).await.unwrap_or_else(|_| {
+            self.test.note_silence();
+            self.link.disconnect();
+            None
+        })
     }
 
     fn hear(&mut self, message: ServerMessage) -> Result<(), &'static str> {

@@ -19,6 +19,7 @@ mod alarms;
 mod clock;
 mod error;
 mod league;
+mod limits;
 mod live;
 mod mailbox;
 mod metrics;
@@ -36,7 +37,10 @@ mod server;
 
 pub use self::{
     clock::Clock,
-    play::MAX_UNSAVED_ACTIONS,
+    limits::{
+        DEFAULT_MAX_PLAYERS, DEFAULT_PLAYERS_PER_ADDRESS, Limits, MAX_UNSAVED_ACTIONS, Rate,
+        TrustedProxies,
+    },
     server::{Config, Server},
     service_url::ServiceUrl,
     tokens::OPERATOR_TOKEN_FILE,

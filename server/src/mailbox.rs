@@ -10,8 +10,7 @@ use parking_lot::Mutex;
 use parlor_shared::protocol::{CloseCode, Format, ServerMessage};
 use tokio::sync::Notify;
 
-/// A socket that falls this far behind is closed, and resynchronises when it returns.
-const MAX_WAITING_NOTICES: usize = 1024;
+use crate::limits::MAX_WAITING_NOTICES;
 
 /// A message for many sockets, encoded at most once per format.
 pub struct Broadcast {

@@ -1,6 +1,9 @@
 //! What every feature of one server process builds on.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use parlor_shared::{
     game::{AnyGame, Catalog},
@@ -11,6 +14,7 @@ use parlor_shared::{
 use crate::{
     clock::Clock,
     error::{Error, Result},
+    limits::Limiter,
     live::Live,
     metrics::Metrics,
     store::{Installation, Store, StoredRun},
@@ -18,6 +22,8 @@ use crate::{
 };
 
 const CLOCK_ALIGNMENT_INTERVAL: Duration = Duration::from_secs(30);
+/// The time in a slower answer may be off by half of its delay.
+const SLOWEST_USEFUL_ANSWER: Duration = Duration::from_millis(200);
 
 pub struct Node {
     /// New at each start.
@@ -29,6 +35,7 @@ pub struct Node {
     pub live: Arc<Live>,
     pub workers: Workers,
     pub metrics: Metrics,
+    pub limiter: Limiter,
 }
 
 impl Node {
@@ -62,7 +69,10 @@ impl Node {
     pub async fn align_clock_forever(self: Arc<Self>) {
         loop {
             tokio::time::sleep(CLOCK_ALIGNMENT_INTERVAL).await;
-            if let Ok(time) = self.store.time().await {
+            let asked = Instant::now();
+            if let Ok(time) = self.store.time().await
+                && asked.elapsed() <= SLOWEST_USEFUL_ANSWER
+            {
                 self.clock.align(time);
             }
         }

@@ -3,18 +3,15 @@
 use std::{net::SocketAddr, path::PathBuf, sync::Arc, time::Duration};
 
 use anyhow::Context;
-use axum::serve::ListenerExt;
 use parlor_shared::{game::Catalog, games::CATALOG};
-use tokio::{
-    net::{TcpListener, TcpSocket},
-    time::timeout,
-};
+use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
     app::App,
     clock::Clock,
-    http::{self, Assets},
+    http::{Assets, listener},
+    limits::{Limiter, Limits, TrustedProxies},
     live::Live,
     metrics::Metrics,
     node::Node,
@@ -25,8 +22,6 @@ use crate::{
     workers::Workers,
 };
 
-/// The default of 128 drops connections when a crowd arrives at once.
-const LISTEN_BACKLOG: u32 = 4096;
 const SOCKET_CLOSING_PATIENCE: Duration = Duration::from_secs(3);
 const FLUSH_PATIENCE: Duration = Duration::from_secs(15);
 const DISCONNECT_PATIENCE: Duration = Duration::from_secs(1);
@@ -43,6 +38,8 @@ pub struct Config {
     pub operator_token: Option<String>,
     /// Serves the client from this folder in place of the embedded one.
     pub web_dir: Option<PathBuf>,
+    pub limits: Limits,
+    pub trusted_proxies: TrustedProxies,
     pub catalog: Catalog,
     pub clock: Clock,
 }
@@ -57,6 +54,8 @@ impl Config {
             redis_url: None,
             operator_token: None,
             web_dir: None,
+            limits: Limits::default(),
+            trusted_proxies: TrustedProxies::default(),
             catalog: CATALOG,
             clock: Clock::real(),
         }
@@ -80,10 +79,13 @@ impl Server {
             redis_url,
             operator_token,
             web_dir,
+            limits,
+            trusted_proxies,
             catalog,
             clock,
         } = config;
-        let listener = listen(bind).with_context(|| format!("cannot listen on {bind}"))?;
+        let listener =
+            listener::listen(bind).with_context(|| format!("cannot listen on {bind}"))?;
         if database_url.is_none() || operator_token.is_none() {
             let context = || format!("cannot make the data folder {}", data_dir.display());
             std::fs::create_dir_all(&data_dir).with_context(context)?;
@@ -95,7 +97,9 @@ impl Server {
         let tasks = Tasks::default();
         let live = Arc::new(Live::open(redis_url.as_ref(), &installation.id, &tasks).await?);
         let (id, workers, metrics) = (tokens::random::<8>(), Workers::new(), Metrics::new());
-        let node = Node { id, installation, catalog, clock, store, live, workers, metrics };
+        let limiter = Limiter::new(limits, trusted_proxies);
+        let node =
+            Node { id, installation, catalog, clock, store, live, workers, metrics, limiter };
         let app = App::start(
             node,
             operator_token,
@@ -105,10 +109,7 @@ impl Server {
         .await;
 
         let (address, stop_listening) = (listener.local_addr()?, CancellationToken::new());
-        let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
-        let serving = axum::serve(listener, http::router(app.clone()).into_make_service())
-            .with_graceful_shutdown(stop_listening.clone().cancelled_owned());
-        tasks.spawn(async move { drop(serving.await) });
+        tasks.spawn(listener::serve(app.clone(), listener, stop_listening.clone()));
         tracing::info!(%address, node = app.node.id, "listening");
         Ok(Self { address, app, stop_listening, tasks })
     }
@@ -127,12 +128,4 @@ impl Server {
         flushed
             .context("the database did not take the last moves; their players will send them again")
     }
-}
-
-fn listen(address: SocketAddr) -> std::io::Result<TcpListener> {
-    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
-    // A restart need not wait out the last process's connections. Windows would share the port.
-    socket.set_reuseaddr(cfg!(unix))?;
-    socket.bind(address)?;
-    socket.listen(LISTEN_BACKLOG)
 }

@@ -14,7 +14,7 @@ impl ServiceUrl {
     }
 
     pub fn redis(text: &str) -> anyhow::Result<Self> {
-        Self::parse(text, "--redis-url", &["redis", "valkey", "redis+unix"])
+        Self::parse(text, "--redis-url", &["redis", "rediss", "valkey", "valkeys", "redis+unix"])
     }
 
     /// The whole URL, password included. Only for connecting.

@@ -1,35 +1,33 @@
 //! Runs dealers and solvers off the async threads.
 
-use std::{
-    collections::HashMap,
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::{sync::Arc, time::Duration};
 
-use parking_lot::Mutex;
 use parlor_shared::protocol::{ErrorCode, PlayerId};
 use tokio::sync::Semaphore;
 
-use crate::error::{Error, Result};
+use crate::{
+    error::{Error, Result},
+    limits::{Allowances, SEARCHES_PER_PLAYER},
+};
 
 const LONGEST_WAIT: Duration = Duration::from_secs(20);
-/// A player may ask for this many searches at once, and one more per interval.
-const SEARCH_BURST: u32 = 20;
-const SEARCH_INTERVAL: Duration = Duration::from_millis(500);
 
 /// Searches that players choose have their own queue, so they never hold up a deal.
 pub struct Workers {
     dealing: Arc<Semaphore>,
     searching: Arc<Semaphore>,
-    /// When each recent searcher's allowance will be whole again.
-    rested_at: Mutex<HashMap<PlayerId, Instant>>,
+    searches: Allowances<PlayerId>,
 }
 
 impl Workers {
     pub fn new() -> Self {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let queue = || Arc::new(Semaphore::new((cores / 2).max(1)));
-        Self { dealing: queue(), searching: queue(), rested_at: Mutex::default() }
+        Self {
+            dealing: queue(),
+            searching: queue(),
+            searches: Allowances::new(SEARCHES_PER_PLAYER),
+        }
     }
 
     pub async fn deal<T: Send + 'static>(
@@ -45,22 +43,10 @@ impl Workers {
         player: PlayerId,
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T> {
-        self.spend_allowance(player, Instant::now())?;
-        run(&self.searching, work).await
-    }
-
-    fn spend_allowance(&self, player: PlayerId, now: Instant) -> Result<()> {
-        let mut all = self.rested_at.lock();
-        if all.len() == all.capacity() {
-            all.retain(|_, rested_at| *rested_at > now);
-        }
-        let rested_at = all.entry(player).or_insert(now);
-        let later = now.max(*rested_at) + SEARCH_INTERVAL;
-        if later > now + SEARCH_INTERVAL * SEARCH_BURST {
+        if !self.searches.spend(player) {
             return Err(Error::denied(ErrorCode::TooFast, "too many searches; wait a second"));
         }
-        *rested_at = later;
-        Ok(())
+        run(&self.searching, work).await
     }
 }
 
@@ -80,20 +66,4 @@ async fn run<T: Send + 'static>(
             Error::Internal(format!("a solver failed: {cause}"))
         }
     })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn searches_are_limited_per_player_and_recover() {
-        let (workers, now) = (Workers::new(), Instant::now());
-        let granted = |player, at| {
-            (0..100).filter(|_| workers.spend_allowance(PlayerId(player), at).is_ok()).count()
-        };
-        assert_eq!(granted(1, now), SEARCH_BURST as usize);
-        assert_eq!(granted(2, now), SEARCH_BURST as usize);
-        assert_eq!(granted(1, now + SEARCH_INTERVAL * 3), 3);
-    }
 }

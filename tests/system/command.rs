@@ -2,20 +2,15 @@
 
 use std::{net::SocketAddr, path::Path, process::Stdio};
 
+use parlor_faults::Process;
 use parlor_shared::{games::CATALOG, protocol::CloseCode};
 use tempfile::TempDir;
-use tokio::{
-    io::{AsyncBufReadExt, BufReader},
-    net::TcpListener,
-    process::{Child, Command},
-};
+use tokio::{net::TcpListener, process::Command};
 
 use crate::harness::{BackEnd, Database, Player, in_time, redis_url};
 
-/// Built beside the tests by `tests/run`.
 fn program(name: &str, folder: &Path) -> Command {
-    let path = std::env::current_exe().unwrap().ancestors().nth(2).unwrap().join(name);
-    let mut command = Command::new(path);
+    let mut command = Command::new(parlor_faults::program(name).unwrap());
     command.current_dir(folder).env_clear().kill_on_drop(true);
     command
 }
@@ -26,11 +21,10 @@ fn parlor(folder: &Path) -> Command {
     command
 }
 
-async fn serve(command: &mut Command) -> (Child, SocketAddr) {
-    let mut server = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-    let mut lines = BufReader::new(server.stdout.take().unwrap()).lines();
-    let first = in_time("the address", lines.next_line()).await.unwrap().unwrap();
-    (server, first.strip_prefix("Parlor is running at http://").unwrap().parse().unwrap())
+async fn serve(command: &mut Command) -> (Process, SocketAddr) {
+    let server = Process::serve(command.stderr(Stdio::null())).await.unwrap();
+    let address = server.address;
+    (server, address)
 }
 
 /// The message of a program that must refuse to start.
@@ -58,11 +52,10 @@ async fn sigterm_saves_every_move_on_both_back_ends() {
         let stall = database.stall().await;
         player.play(5).await;
 
-        let terminate = format!("kill -TERM {}", server.id().unwrap());
-        assert!(Command::new("sh").args(["-c", &terminate]).status().await.unwrap().success());
+        server.signal("TERM").await.unwrap();
         assert_eq!(player.closed().await.0, CloseCode::Restarting);
         stall.end().await;
-        assert!(in_time("the server to stop", server.wait()).await.unwrap().success());
+        assert!(server.ended().await.unwrap().success());
         assert_eq!(database.count("actions").await, 5);
     }
 }
@@ -111,6 +104,7 @@ async fn a_wrong_url_is_named_without_its_password() {
             "--database-url is not a URL".into(),
         ),
         ("--redis-url", format!("redis://:hunter2@{deaf}"), format!("Redis at redis://{deaf}")),
+        ("--trusted-proxy", "nginx".into(), "--trusted-proxy \"nginx\" is not an address".into()),
         ("--bind", "8080".into(), "--bind \"8080\" is not an address".into()),
     ];
     for (flag, value, expected) in cases {

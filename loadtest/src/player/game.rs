@@ -1,6 +1,6 @@
 //! A bot's runs, one after another, on the same replica that the browser uses. It has no I/O.
 
-use std::{collections::VecDeque, sync::Arc};
+use std::{collections::VecDeque, sync::Arc, time::Duration};
 
 use parlor_shared::{
     flat::Ints,
@@ -14,14 +14,14 @@ use parlor_shared::{
 };
 use tokio::time::Instant;
 
-use super::LastRun;
+use super::{LastRun, programme::Programme};
 use crate::Test;
 
 pub struct Game {
     test: Arc<Test>,
-    /// Asked for in place of `start` until a run has come of it.
-    race: Option<Request>,
-    start: Request,
+    bot: usize,
+    programme: Programme,
+    countdown_ends: Instant,
     replica: Option<Replica>,
     /// Whether the socket has the run, so that moves may be sent.
     is_open: bool,
@@ -33,12 +33,13 @@ pub struct Game {
 }
 
 impl Game {
-    pub fn new(test: Arc<Test>, race: Option<Request>, start: Request) -> Self {
+    pub fn new(test: Arc<Test>, bot: usize) -> Self {
         let (line, in_flight) = (Vec::new(), VecDeque::new());
         Self {
+            programme: Programme::new(bot, test.drill.is_some()),
             test,
-            race,
-            start,
+            bot,
+            countdown_ends: Instant::now(),
             replica: None,
             is_open: false,
             wants_to_reconnect: false,
@@ -52,6 +53,11 @@ impl Game {
             replica.unanswered().next().is_none() && !replica.confirmed().is_over()
         };
         self.is_open && self.replica.as_ref().is_some_and(is_idle)
+    }
+
+    /// In the past, unless the bot is waiting for a race.
+    pub fn countdown_ends(&self) -> Instant {
+        self.countdown_ends
     }
 
     pub fn unanswered(&self) -> usize {
@@ -70,7 +76,7 @@ impl Game {
     pub fn reopen(&mut self) -> Request {
         self.is_open = false;
         let resume = self.replica.as_ref().map(|replica| replica.tail().resume());
-        resume.or_else(|| self.race.clone()).unwrap_or_else(|| self.start.clone())
+        resume.unwrap_or_else(|| self.programme.request())
     }
 
     /// `None` while the server has to answer first.
@@ -79,19 +85,26 @@ impl Game {
             .replica
             .as_mut()
             .filter(|replica| self.is_open && !replica.predicted().is_over())?;
+        // A resent move that needs a piece which is not yet revealed holds up all after it.
+        if replica.predicted().seq()
+            < replica.confirmed().seq() + replica.unanswered().count() as u32
+        {
+            return None;
+        }
         if self.line.is_empty()
             && let Advice::Line { moves, .. } = replica.predicted().board().advise()
         {
             self.line = moves.into_iter().rev().collect();
         }
-        let action = match self.line.last() {
-            Some(mv) => Action::Move(mv.clone()),
+        let detour = self.programme.detour(replica.predicted());
+        let action = match detour.or_else(|| self.line.pop().map(Action::Move)) {
+            Some(action) => action,
             // The answer may reveal more to play with.
             None if replica.unanswered().next().is_some() => return None,
             None => Action::Resign,
         };
         let (_, message) = replica.act(&action, replica.predicted().tally().time_ms).ok()?;
-        self.line.pop();
+        self.test.record(|record| record.run(replica.info().id).actions.push(action));
         self.in_flight.push_back((replica.predicted().seq(), due));
         Some(message)
     }
@@ -103,6 +116,11 @@ impl Game {
             ServerMessage::Seen(_) => self.distrust("a player got a watcher's diff"),
             ServerMessage::Event(event) => match *event {
                 Event::Snapshot(snapshot) => return self.open(&snapshot),
+                Event::Countdown { run, now } => {
+                    let left = Duration::from_millis((run.starts_at - now).max(0).unsigned_abs());
+                    self.countdown_ends = Instant::now() + left;
+                    self.test.record(|record| record.note_play(self.bot, self.countdown_ends));
+                }
                 Event::Finished { result, .. } => return self.finish(&result),
                 // A move that met the deadline is not at fault; the run's end follows or came first.
                 Event::Refused { reason: Refusal::RunOver | Refusal::Repeated, .. }
@@ -131,6 +149,12 @@ impl Game {
     }
 
     fn confirm(&mut self, answer: &Answer) {
+        if let Some(replica) = &self.replica {
+            self.test.record(|record| {
+                record.run(replica.info().id).note_saved(answer.saved);
+                record.note_play(self.bot, Instant::now());
+            });
+        }
         match self.replica.as_mut().map(|replica| replica.confirm(answer)) {
             Some(Ok(Confirmation::AsPredicted)) => self.count_answers_through(answer.seq),
             Some(Ok(Confirmation::Corrected)) if answer.diff == Diff::Expire => {
@@ -147,9 +171,12 @@ impl Game {
 
     fn open(&mut self, snapshot: &Snapshot) -> Vec<ClientMessage> {
         let before = self.replica.take();
-        let Ok(replica) =
-            Replica::open(CATALOG, snapshot, before.as_ref().map(|before| before.tail().clone()))
-        else {
+        let mut tail = before.as_ref().map(|before| before.tail().clone());
+        if self.test.drill.as_ref().is_some_and(|drill| drill.drops_unsaved_moves) {
+            tail = None;
+            self.forget_run();
+        }
+        let Ok(replica) = Replica::open(CATALOG, snapshot, tail) else {
             self.distrust("a snapshot could not be read");
             return Vec::new();
         };
@@ -158,7 +185,7 @@ impl Game {
         }
         self.count_answers_through(replica.confirmed().seq());
         let resent = replica.unanswered().collect();
-        (self.replica, self.is_open, self.race) = (Some(replica), true, None);
+        (self.replica, self.is_open) = (Some(replica), true);
         snapshot.result.as_ref().map_or(resent, |result| self.finish(result))
     }
 
@@ -176,6 +203,10 @@ impl Game {
     }
 
     fn finish(&mut self, result: &RunResult) -> Vec<ClientMessage> {
+        if let Some(replica) = &self.replica {
+            self.test.record(|record| record.run(replica.info().id).result = Some(result.clone()));
+        }
+        self.programme.finish(result);
         if self.replica.take().and_then(|replica| replica.confirmed().outcome())
             != Some(result.outcome)
         {

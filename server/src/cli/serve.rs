@@ -1,16 +1,21 @@
 //! `parlor serve`.
 
 use std::{
-    io::{IsTerminal, Write},
-    net::{SocketAddr, ToSocketAddrs},
+    io::Write,
+    net::{IpAddr, SocketAddr, ToSocketAddrs},
     path::PathBuf,
 };
 
 use anyhow::Context;
-use parlor_server::{Config, OPERATOR_TOKEN_FILE, Server, ServiceUrl};
+use clap::value_parser;
+use ipnet::IpNet;
+use parlor_server::{
+    Config, DEFAULT_MAX_PLAYERS, DEFAULT_PLAYERS_PER_ADDRESS, Limits, OPERATOR_TOKEN_FILE, Server,
+    ServiceUrl, TrustedProxies,
+};
 use tracing_subscriber::EnvFilter;
 
-use super::Failure;
+use super::{Failure, log};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -23,12 +28,23 @@ pub struct Args {
     /// Use Postgres in place of SQLite: postgres://user:password@host/database
     #[arg(long, env = "PARLOR_DATABASE_URL", hide_env_values = true, value_name = "URL")]
     database_url: Option<String>,
-    /// Share rankings and messages between nodes through Redis: redis://host:6379
+    /// Share rankings and messages between nodes through Redis: redis://host:6379, or rediss:// for TLS
     #[arg(long, env = "PARLOR_REDIS_URL", hide_env_values = true, value_name = "URL")]
     redis_url: Option<String>,
     /// Secret for /metrics and the load tester [default: made and kept in the data folder]
     #[arg(long, env = "PARLOR_OPERATOR_TOKEN", hide_env_values = true, value_name = "TOKEN")]
     operator_token: Option<String>,
+    /// Turn new players away once this many are connected
+    #[arg(long, env = "PARLOR_MAX_PLAYERS", value_name = "COUNT")]
+    #[arg(default_value_t = DEFAULT_MAX_PLAYERS, value_parser = value_parser!(u32).range(1..))]
+    max_players: u32,
+    /// How many players may share one address; the limits per address follow from it
+    #[arg(long, env = "PARLOR_PLAYERS_PER_ADDRESS", value_name = "COUNT")]
+    #[arg(default_value_t = DEFAULT_PLAYERS_PER_ADDRESS, value_parser = value_parser!(u32).range(1..))]
+    players_per_address: u32,
+    /// Believe X-Forwarded-For from this address or network, like 10.0.0.0/8; may repeat
+    #[arg(long, env = "PARLOR_TRUSTED_PROXY", value_delimiter = ',', value_name = "NETWORK")]
+    trusted_proxy: Vec<String>,
     /// What to log: error, warn, info, debug, or a filter like parlor_server=debug
     #[arg(long, env = "PARLOR_LOG", default_value = "info,sqlx=warn", value_name = "FILTER")]
     log: String,
@@ -49,9 +65,25 @@ impl Args {
             redis_url: given(self.redis_url).as_deref().map(ServiceUrl::redis).transpose()?,
             operator_token: given(self.operator_token),
             web_dir: self.web_dir,
+            limits: Limits {
+                players: self.max_players,
+                ..Limits::for_crowds_of(self.players_per_address)
+            },
+            trusted_proxies: read_proxies(&self.trusted_proxy)?,
             ..Config::new(resolve(&self.bind)?, self.data_dir)
         })
     }
+}
+
+fn read_proxies(texts: &[String]) -> anyhow::Result<TrustedProxies> {
+    let read = |text: &str| {
+        let network = text.parse().or_else(|_| text.parse::<IpAddr>().map(IpNet::from)).ok();
+        network.with_context(|| {
+            format!("--trusted-proxy {text:?} is not an address or network, like 10.0.0.0/8")
+        })
+    };
+    let texts = texts.iter().map(|text| text.trim()).filter(|text| !text.is_empty());
+    texts.map(read).collect::<Result<_, _>>().map(TrustedProxies)
 }
 
 fn resolve(bind: &str) -> anyhow::Result<SocketAddr> {
@@ -65,8 +97,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         .context("--log is not a filter")
         .map_err(Failure::BadInput)?;
     let config = args.into_config().map_err(Failure::BadInput)?;
-    let log = tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr);
-    log.with_ansi(std::io::stderr().is_terminal()).init();
+    log::start(filter);
     // Each player is a socket, and the usual soft limit is 1,024.
     if let Err(error) = rlimit::increase_nofile_limit(u64::MAX) {
         tracing::warn!(%error, "cannot raise the limit on open files");

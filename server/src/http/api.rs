@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use axum::{
-    Json, Router,
+    Extension, Json, Router,
     extract::{
         Path, Query, State,
         rejection::{JsonRejection, PathRejection, QueryRejection},
@@ -30,6 +30,7 @@ use crate::{
     app::App,
     error::{Error, Result},
     league::League,
+    limits::Address,
     live::Ranks,
     store::Account,
 };
@@ -86,7 +87,11 @@ impl Paging {
 }
 
 /// For browsers: the cookie's player, or a new guest. Scripts never see the token.
-async fn open_session(State(app): Shared, headers: HeaderMap) -> Result<Response> {
+async fn open_session(
+    State(app): Shared,
+    address: Extension<Address>,
+    headers: HeaderMap,
+) -> Result<Response> {
     let mut known = None;
     if let Some(token) = credentials::token(&app, &headers)? {
         known =
@@ -94,12 +99,13 @@ async fn open_session(State(app): Shared, headers: HeaderMap) -> Result<Response
     }
     let Guest { me, token } = match known {
         Some(guest) => guest,
-        None => app.players.add_guest().await?,
+        None => add_guest(State(app.clone()), address).await?.0,
     };
     Ok(([(SET_COOKIE, credentials::cookie(&app, &headers, token))], Json(me)).into_response())
 }
 
-async fn add_guest(State(app): Shared) -> Answer<Guest> {
+async fn add_guest(State(app): Shared, Extension(address): Extension<Address>) -> Answer<Guest> {
+    app.node.limiter.admit_guest(address)?;
     app.players.add_guest().await.map(Json)
 }
 

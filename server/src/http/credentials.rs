@@ -36,21 +36,30 @@ fn cookie_name(app: &App) -> String {
     format!("parlor_{}", app.node.installation.id)
 }
 
+/// A browser sends a bearer token to another site only with that site's leave, which we never
+/// give, so a request that has one is no forgery.
+pub fn refuse_other_sites(headers: &HeaderMap) -> Result<()> {
+    let origin = text(headers, ORIGIN).and_then(|origin| origin.split_once("://"));
+    let is_ours = origin
+        .zip(text(headers, HOST))
+        .is_some_and(|((_, from), to)| from.eq_ignore_ascii_case(to));
+    if is_ours || !headers.contains_key(ORIGIN) || bearer(headers).is_some() {
+        return Ok(());
+    }
+    let message = "the Origin header does not match Host; a proxy must pass Host on";
+    Err(Error::denied(ErrorCode::Forbidden, message))
+}
+
+pub fn is_operator(app: &App, headers: &HeaderMap) -> bool {
+    bearer(headers).is_some_and(|token| app.operator_token.accepts(token))
+}
+
 /// The player's token. A page of another origin is refused, whether or not a cookie came.
 pub fn token(app: &App, headers: &HeaderMap) -> Result<Option<String>> {
     if let Some(token) = bearer(headers) {
         return Ok(Some(token.to_owned()));
     }
-    if headers.contains_key(ORIGIN) {
-        let origin = text(headers, ORIGIN).and_then(|origin| origin.split_once("://"));
-        let is_ours = origin
-            .zip(text(headers, HOST))
-            .is_some_and(|((_, from), to)| from.eq_ignore_ascii_case(to));
-        if !is_ours {
-            let message = "the Origin header does not match Host; a proxy must pass Host on";
-            return Err(Error::denied(ErrorCode::Forbidden, message));
-        }
-    }
+    refuse_other_sites(headers)?;
     let name = cookie_name(app);
     // Lossy, so that another site's odd cookie on this host cannot hide ours.
     let jars = headers.get_all(COOKIE).iter().map(|jar| String::from_utf8_lossy(jar.as_bytes()));
@@ -69,7 +78,11 @@ impl FromRequestParts<Arc<App>> for Account {
     type Rejection = Error;
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self> {
-        app.players.authenticate(token(app, &parts.headers)?.as_deref()).await
+        let player = app.players.authenticate(token(app, &parts.headers)?.as_deref()).await?;
+        if let Some(&address) = parts.extensions.get() {
+            app.node.limiter.admit_known_request(address, &player)?;
+        }
+        Ok(player)
     }
 }
 
@@ -80,12 +93,8 @@ impl FromRequestParts<Arc<App>> for Operator {
     type Rejection = Error;
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self> {
-        match bearer(&parts.headers) {
-            Some(token) if app.operator_token.accepts(token) => Ok(Self),
-            _ => Err(Error::denied(
-                ErrorCode::Unauthorized,
-                "this needs the operator token as a bearer token",
-            )),
-        }
+        let message = "this needs the operator token as a bearer token";
+        let refusal = || Error::denied(ErrorCode::Unauthorized, message);
+        is_operator(app, &parts.headers).then_some(Self).ok_or_else(refusal)
     }
 }

@@ -22,6 +22,9 @@ pub async fn readiness(State(app): State<Arc<App>>) -> Result<Json<Value>> {
     if app.sockets.is_closing() {
         return Err(unready("the server is shutting down"));
     }
+    if app.node.limiter.is_full() {
+        return Err(unready("the server is full"));
+    }
     let (database, live) = tokio::join!(app.node.store.time(), app.node.live.ping());
     database.map_err(|_| unready("the database cannot be reached"))?;
     Ok(Json(json!({ "database": "up", "live": if live.is_ok() { "up" } else { "down" } })))

@@ -62,6 +62,8 @@ pub enum NodeMail {
     /// Save the run and let go of it, if the claim is good.
     Release {
         run: RunId,
+        /// The latest that the asker knew of. A later one is not meant.
+        epoch: Option<u32>,
         claim: Claim,
         asker: String,
         ticket: u64,

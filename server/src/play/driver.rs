@@ -10,10 +10,7 @@ use parlor_shared::{
 };
 
 use super::{OpenRun, Play, Superseded, open_run::State};
-use crate::error::Error;
-
-/// With the database down, a run goes on for this many actions and then waits.
-pub const MAX_UNSAVED_ACTIONS: usize = 256;
+use crate::{error::Error, limits::MAX_UNSAVED_ACTIONS};
 
 /// A socket's hold on its run. Dropping it lets go, however the socket ends.
 pub struct Driver {

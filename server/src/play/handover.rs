@@ -10,26 +10,62 @@ use super::Play;
 use crate::{
     error::{Error, Result},
     live::{Claim, NodeMail, Subscription, Topic},
+    store::StoredRun,
 };
 
 /// A silent owner is fenced after this, and its client resends what it had not saved.
 const OTHER_NODE_PATIENCE: Duration = Duration::from_millis(500);
 /// This node's own unsaved moves are never given up, so a claim fails instead.
 const OWN_JOURNAL_PATIENCE: Duration = Duration::from_secs(5);
+/// An attempt fails when another socket opens the run in the same moment.
+const ATTEMPTS_TO_TAKE_OVER: usize = 5;
 
 /// Requests to other nodes that await an answer, by ticket.
 pub(super) type Requests = Mutex<HashMap<u64, oneshot::Sender<bool>>>;
 
 impl Play {
+    /// The run under a new epoch of this node's, or as it ended. `None` if the claim is not good.
+    pub(super) async fn take_over(
+        &self,
+        mut run: StoredRun,
+        claim: Claim,
+    ) -> Result<Option<StoredRun>> {
+        let (store, node) = (&self.node.store, &self.node.id);
+        for _ in 0..ATTEMPTS_TO_TAKE_OVER {
+            if run.result.is_some() {
+                return Ok(Some(run));
+            }
+            if !self.ask_owner(&run, claim).await? {
+                return Ok(None);
+            }
+            if let Some(epoch) = store.take_run(&run, node, claim.latest_writer()).await? {
+                return Ok(Some(StoredRun { epoch, ..run }));
+            }
+            let has_changed = |now: &StoredRun| now.result.is_some() || now.epoch != run.epoch;
+            match store.run(run.info.id).await?.filter(has_changed) {
+                Some(changed) => run = changed,
+                None => return Ok(None),
+            }
+        }
+        Err(Error::Timeout("another socket of this player"))
+    }
+
     /// Has the owner save the run and let go. Returns false if the claim is not good.
-    pub(super) async fn ask_owner(&self, run: RunId, owner: &str, claim: Claim) -> Result<bool> {
-        let topic = Topic::node(owner);
-        if !self.let_go(run, claim).await? {
+    async fn ask_owner(&self, run: &StoredRun, claim: Claim) -> Result<bool> {
+        let topic = Topic::node(&run.owner);
+        if !self.let_go(run.info.id, run.epoch, claim).await? {
             return Ok(false);
         }
-        if owner == self.node.id || !self.node.live.may_reach(&topic).await {
+        if run.owner == self.node.id {
             return Ok(true);
         }
+        let asking = async {
+            !self.node.live.may_reach(&topic).await || self.ask_node(&topic, run, claim).await
+        };
+        Ok(timeout(OTHER_NODE_PATIENCE, asking).await.unwrap_or(true))
+    }
+
+    async fn ask_node(&self, node: &Topic<NodeMail>, run: &StoredRun, claim: Claim) -> bool {
         let (ticket, (answer, answered)) = (rand::random(), oneshot::channel());
         {
             let mut requests = self.requests.lock();
@@ -37,14 +73,22 @@ impl Play {
             requests.insert(ticket, answer);
         }
         self.node.live.publish(
-            &topic,
-            &NodeMail::Release { run, claim, asker: self.node.id.clone(), ticket },
+            node,
+            &NodeMail::Release {
+                run: run.info.id,
+                epoch: Some(run.epoch),
+                claim,
+                asker: self.node.id.clone(),
+                ticket,
+            },
         );
-        Ok(!matches!(timeout(OTHER_NODE_PATIENCE, answered).await, Ok(Ok(false))))
+        answered.await.unwrap_or(true)
     }
 
-    async fn let_go(&self, run: RunId, claim: Claim) -> Result<bool> {
-        let Some(run) = self.registry.get(run) else { return Ok(true) };
+    async fn let_go(&self, run: RunId, epoch: u32, claim: Claim) -> Result<bool> {
+        let Some(run) = self.registry.get(run).filter(|run| run.epoch <= epoch) else {
+            return Ok(true);
+        };
         if !run.yield_to(claim) {
             return Ok(false);
         }
@@ -56,10 +100,11 @@ impl Play {
 pub(super) async fn answer_mail_forever(play: Arc<Play>, mut mail: Subscription<NodeMail>) {
     loop {
         match mail.next().await {
-            NodeMail::Release { run, claim, asker, ticket } => {
+            NodeMail::Release { run, epoch, claim, asker, ticket } => {
                 let play = play.clone();
                 tokio::spawn(async move {
-                    if let Ok(has_let_go) = play.let_go(run, claim).await {
+                    if let Ok(has_let_go) = play.let_go(run, epoch.unwrap_or(u32::MAX), claim).await
+                    {
                         play.node.live.publish(
                             &Topic::node(&asker),
                             &NodeMail::Released { ticket, has_let_go },

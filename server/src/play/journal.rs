@@ -97,16 +97,19 @@ fn fill_batch(first: Arc<OpenRun>, queue: &mut Queue) -> Vec<Arc<OpenRun>> {
 /// If the database is up but rejects the batch, one run's fault must not hold up the others.
 async fn commit_or_isolate(play: &Play, runs: &[Arc<OpenRun>]) -> Result<()> {
     let committed = commit(play, runs).await;
-    let is_rejected =
-        matches!(committed, Err(Error::Database(sqlx::Error::Database(_)) | Error::Internal(_)));
-    if is_rejected && runs.len() > 1 {
+    if is_rejected(&committed) && runs.len() > 1 {
         for run in runs {
-            if let Err(Error::Timeout(_)) = commit(play, std::slice::from_ref(run)).await {
+            let alone = commit(play, std::slice::from_ref(run)).await;
+            if alone.is_err() && !is_rejected(&alone) {
                 break;
             }
         }
     }
     committed
+}
+
+fn is_rejected(committed: &Result<()>) -> bool {
+    matches!(committed, Err(Error::Database(sqlx::Error::Database(_)) | Error::Internal(_)))
 }
 
 async fn commit(play: &Play, runs: &[Arc<OpenRun>]) -> Result<()> {

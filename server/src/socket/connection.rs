@@ -1,19 +1,27 @@
 //! One socket's task: frames to messages and back.
 
-use std::{collections::VecDeque, error::Error as _, pin::pin, sync::Arc, time::Duration};
+use std::{
+    collections::VecDeque, future::poll_fn, pin::pin, sync::Arc, task::Poll, time::Duration,
+};
 
 use axum::extract::ws::{CloseFrame, Message, WebSocket};
 use bytes::Bytes;
 use futures_util::{FutureExt, SinkExt};
 use parlor_shared::protocol::{
-    self, ClientMessage, CloseCode, DecodeError, Event, Format, Request, ServerMessage,
+    self, ClientMessage, CloseCode, Event, Format, Request, ServerMessage,
 };
 use tokio::time::timeout;
 
-use super::{roster::Enrolment, session::Session};
+use super::{
+    ending::{End, hang_up},
+    meter::Meter,
+    roster::{Enrolment, FROZE},
+    session::Session,
+};
 use crate::{
     app::App,
     error::Error,
+    limits::Address,
     mailbox::{Hangup, Notice},
 };
 
@@ -23,63 +31,41 @@ const CLOSE_PATIENCE: Duration = Duration::from_secs(1);
 const SAVING_NOTICE_INTERVAL: Duration = Duration::from_secs(2);
 const MAX_CLOSE_REASON_BYTES: usize = 123;
 
-enum End {
-    /// The client has gone, or no longer reads.
-    Lost,
-    Hangup(Box<Hangup>),
-}
-
-fn hang_up(code: CloseCode, reason: impl ToString) -> End {
-    End::Hangup(Box::new(Hangup::new(code, reason)))
-}
-
-impl From<DecodeError> for End {
-    fn from(error: DecodeError) -> Self {
-        let is_too_large = error == DecodeError::TooLarge;
-        hang_up(if is_too_large { CloseCode::FrameTooLarge } else { CloseCode::BadFrame }, error)
-    }
-}
-
-impl From<Error> for End {
-    fn from(error: Error) -> Self {
-        let is_denied = matches!(error, Error::Denied(_));
-        hang_up(
-            if is_denied { CloseCode::Unauthorized } else { CloseCode::TryAgain },
-            error.into_problem(),
-        )
-    }
+/// What the handshake told of the client.
+pub struct Caller {
+    pub address: Address,
+    pub token: Result<Option<String>, Error>,
 }
 
 struct Connection {
+    app: Arc<App>,
     socket: Box<WebSocket>,
     format: Format,
     enrolment: Enrolment,
+    meter: Meter,
 }
 
-type HeaderToken = Result<Option<String>, Box<Error>>;
-
 // What happens once or seldom is boxed, to keep each player's task small.
-pub async fn serve(app: Arc<App>, socket: Box<WebSocket>, format: Format, token: HeaderToken) {
-    let mut connection = Connection { socket, format, enrolment: app.sockets.enrol() };
+pub async fn serve(app: Arc<App>, socket: Box<WebSocket>, format: Format, caller: Box<Caller>) {
+    let (enrolment, meter) = (app.sockets.enrol(), Meter::default());
+    let mut connection = Connection { app, socket, format, enrolment, meter };
     // Not inside the `match`, which would keep the box for as long as the socket lives.
-    let greeted = Box::pin(connection.greet(&app, token)).await;
+    let greeted = Box::pin(connection.greet(caller)).await;
     let end = match greeted {
         Ok(mut session) => connection.converse(&mut session).await,
         Err(end) => end,
     };
     if let End::Hangup(hangup) = end {
-        app.node.metrics.hangups.get_or_create(&[("code", hangup.code as u16)]).inc();
+        connection.app.node.metrics.hangups.get_or_create(&[("code", hangup.code as u16)]).inc();
         tracing::debug!(code = ?hangup.code, reason = ?hangup.reason, "closing a socket");
         Box::pin(timeout(CLOSE_PATIENCE, connection.close(*hangup))).await.ok();
     }
 }
 
 impl Connection {
-    async fn greet(
-        &mut self,
-        app: &Arc<App>,
-        header_token: HeaderToken,
-    ) -> Result<Box<Session>, End> {
+    async fn greet(&mut self, caller: Box<Caller>) -> Result<Box<Session>, End> {
+        let app = self.app.clone();
+        self.meter = Meter::start(&app.node.limiter, caller.address)?;
         let no_hello = || hang_up(CloseCode::BadFrame, "the first message must be hello");
         let first = timeout(HELLO_PATIENCE, self.receive()).await.map_err(|_| no_hello())??;
         let ClientMessage::Request(Request::Hello { protocol, token }) = first else {
@@ -89,8 +75,9 @@ impl Connection {
             let reason = format!("this server speaks protocol {}", protocol::VERSION);
             return Err(hang_up(CloseCode::WrongVersion, reason));
         }
-        let token = if token.is_some() { token } else { header_token.map_err(|error| *error)? };
+        let token = if token.is_some() { token } else { caller.token? };
         let account = app.players.authenticate(token.as_deref()).await?;
+        self.meter.seat(&app.node.limiter, caller.address, &account)?;
         let session =
             Box::new(Session::new(app.clone(), account, self.enrolment.mailbox().clone()));
         self.send([session.welcome().into()]).await?;
@@ -102,7 +89,10 @@ impl Connection {
         loop {
             let step = tokio::select! {
                 message = self.receive() => match message {
-                    Ok(message) => self.answer(session.handle(message)).await,
+                    Ok(message) => match self.meter.refusal(&self.app.node.limiter, &message) {
+                        None => self.answer(session.handle(message)).await,
+                        Some(refusal) => Box::pin(self.send([refusal])).await,
+                    },
                     Err(end) => Err(end),
                 },
                 notices = mailbox.collect() => Box::pin(self.deliver(session, notices)).await,
@@ -115,7 +105,9 @@ impl Connection {
 
     async fn receive(&mut self) -> Result<ClientMessage, End> {
         loop {
-            let frame = self.socket.recv().await.ok_or(End::Lost)?.map_err(explain)?;
+            let frame = self.socket.recv().await.ok_or(End::Lost)??;
+            check_freshness(&self.enrolment)?;
+            self.meter.count_frame(&self.app.node.limiter)?;
             self.enrolment.note_sign_of_life();
             match (frame, self.format) {
                 (Message::Binary(bytes), Format::MessagePack) => {
@@ -152,8 +144,14 @@ impl Connection {
         mut work: impl Future<Output = T> + Unpin,
     ) -> Result<T, End> {
         loop {
-            if let Ok(done) = timeout(SAVING_NOTICE_INTERVAL, &mut work).await {
-                return Ok(done);
+            // Work that a freeze interrupts is dropped, like the frames that wait behind it.
+            let enrolment = &self.enrolment;
+            let work = poll_fn(|task| match check_freshness(enrolment) {
+                Ok(()) => work.poll_unpin(task).map(Ok),
+                Err(end) => Poll::Ready(Err(end)),
+            });
+            if let Ok(done) = timeout(SAVING_NOTICE_INTERVAL, work).await {
+                return done;
             }
             self.send([Event::Saving.into()]).await?;
             // The client cannot be heard while its frames are not read.
@@ -225,14 +223,6 @@ fn frame(format: Format, encoded: Bytes) -> Message {
     }
 }
 
-fn explain(error: axum::Error) -> End {
-    use tungstenite::{Error, error::ProtocolError};
-    match error.source().and_then(|source| source.downcast_ref()) {
-        Some(Error::Capacity(_)) => DecodeError::TooLarge.into(),
-        Some(Error::Protocol(ProtocolError::ResetWithoutClosingHandshake)) => End::Lost,
-        Some(cause @ (Error::Protocol(_) | Error::Utf8(_))) => {
-            DecodeError::Malformed(cause.to_string()).into()
-        }
-        _ => End::Lost,
-    }
+fn check_freshness(enrolment: &Enrolment) -> Result<(), End> {
+    if enrolment.is_stale() { Err(hang_up(CloseCode::TryAgain, FROZE)) } else { Ok(()) }
 }

@@ -14,18 +14,21 @@ use parlor_shared::protocol::CloseCode;
 use prometheus_client::metrics::gauge::Gauge;
 use tokio_util::task::{TaskTracker, task_tracker::TaskTrackerToken};
 
+use super::vigil::{BEAT, Spell, Vigil};
 use crate::mailbox::{Mailbox, Notice};
 
 const ROUND: Duration = Duration::from_secs(5);
 /// 25 seconds, which also keeps a proxy from closing the tunnel.
 const SILENT_ROUNDS_BEFORE_PROBE: u32 = 5;
 const SILENT_ROUNDS_BEFORE_HANGUP: u32 = 12;
+pub const FROZE: &str = "the server stood still";
 
 pub struct Roster {
     sockets: Mutex<HashMap<u64, Arc<Entry>>>,
     enrolled: AtomicU64,
     open: TaskTracker,
     count: Gauge,
+    vigil: Vigil,
 }
 
 struct Entry {
@@ -38,6 +41,7 @@ pub struct Enrolment {
     roster: Arc<Roster>,
     id: u64,
     entry: Arc<Entry>,
+    spell: Spell,
     _open: TaskTrackerToken,
 }
 
@@ -48,6 +52,7 @@ impl Roster {
             enrolled: AtomicU64::new(0),
             open: TaskTracker::new(),
             count,
+            vigil: Vigil::new(),
         }
     }
 
@@ -59,7 +64,13 @@ impl Roster {
         if self.is_closing() {
             announce_restart(&entry);
         }
-        Enrolment { roster: self.clone(), id, entry, _open: self.open.token() }
+        Enrolment {
+            roster: self.clone(),
+            id,
+            entry,
+            spell: self.vigil.spell(),
+            _open: self.open.token(),
+        }
     }
 
     pub fn is_closing(&self) -> bool {
@@ -71,6 +82,19 @@ impl Roster {
         self.open.close();
         self.sockets.lock().values().for_each(|entry| announce_restart(entry));
         self.open.wait().await;
+    }
+
+    pub async fn keep_vigil_forever(self: Arc<Self>) {
+        loop {
+            if self.vigil.beat() {
+                tracing::warn!("this process stood still; its players are told to reconnect");
+                let sockets = self.sockets.lock();
+                sockets
+                    .values()
+                    .for_each(|entry| entry.mailbox.hang_up(CloseCode::TryAgain, FROZE));
+            }
+            tokio::time::sleep(BEAT).await;
+        }
     }
 
     pub async fn find_silent_forever(self: Arc<Self>) {
@@ -98,6 +122,11 @@ fn announce_restart(entry: &Entry) {
 impl Enrolment {
     pub fn mailbox(&self) -> &Arc<Mailbox> {
         &self.entry.mailbox
+    }
+
+    /// Whether the process has stood still since this socket opened.
+    pub fn is_stale(&self) -> bool {
+        self.roster.vigil.has_frozen_since(self.spell)
     }
 
     pub fn note_sign_of_life(&self) {

@@ -254,18 +254,20 @@ impl Store {
     }
 
     /// Raises the run's epoch, after which no earlier owner can write. `None` if it has ended,
-    /// or if an epoch later than `latest_writer` has written.
+    /// if an epoch later than `latest_writer` has written, or if it has been opened since it was
+    /// read, so that a statement which arrives late takes nothing from a newer owner.
     pub async fn take_run(
         &self,
-        id: RunId,
+        run: &StoredRun,
         owner: &str,
         latest_writer: u32,
     ) -> Result<Option<u32>> {
         let take = sql("UPDATE runs SET epoch = epoch + 1, owner = $2
-             WHERE id = $1 AND ended_at IS NULL AND $3 >= coalesce(
+             WHERE id = $1 AND epoch = $4 AND ended_at IS NULL AND $3 >= coalesce(
                  (SELECT epoch FROM actions WHERE run_id = $1 ORDER BY seq DESC LIMIT 1), 0)
              RETURNING epoch");
-        let row = self.write(take.bind(id).bind(owner).bind(latest_writer)).await?;
+        let take = take.bind(run.info.id).bind(owner).bind(latest_writer).bind(run.epoch);
+        let row = self.write(take).await?;
         Ok(row.map(|(epoch,): (i64,)| epoch as u32))
     }
 

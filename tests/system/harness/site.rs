@@ -2,7 +2,7 @@
 
 use std::{net::SocketAddr, time::Duration};
 
-use parlor_server::{Clock, Config, ServiceUrl};
+use parlor_server::{Clock, Config, Limits, Rate, ServiceUrl};
 use parlor_shared::{
     day::{Day, Timestamp},
     game::Catalog,
@@ -18,6 +18,8 @@ use super::{BackEnd, Database, Node, Player, redis_url};
 pub const DAY: &str = "2030-03-01";
 pub const OPERATOR_TOKEN: &str = "operator-token-for-tests";
 const HALF_A_DAY_MS: i64 = 12 * 60 * 60 * 1000;
+/// Tests play far faster than people do.
+const TIRELESS: Rate = Rate::per_second(1_000_000).with_burst(1_000_000);
 
 pub struct Site {
     pub clock: Clock,
@@ -34,6 +36,10 @@ impl Site {
     }
 
     pub async fn with_games(back_end: BackEnd, catalog: Catalog) -> Self {
+        Self::configured(back_end, |config| config.catalog = catalog).await
+    }
+
+    pub async fn configured(back_end: BackEnd, adjust: impl FnOnce(&mut Config)) -> Self {
         let data_dir = TempDir::new().unwrap();
         let database = Database::create(back_end, data_dir.path()).await;
         let clock = Clock::starting_at(DAY.parse::<Day>().unwrap().starts_at() + HALF_A_DAY_MS);
@@ -41,10 +47,15 @@ impl Site {
             database_url: database.url().map(|url| ServiceUrl::postgres(url).unwrap()),
             redis_url: database.url().map(|_| ServiceUrl::redis(&redis_url()).unwrap()),
             operator_token: Some(OPERATOR_TOKEN.into()),
-            catalog,
             clock: clock.clone(),
+            limits: Limits {
+                frames_per_socket: TIRELESS,
+                requests_per_player: TIRELESS,
+                ..Limits::default()
+            },
             ..Config::new(([127, 0, 0, 1], 0).into(), data_dir.path().into())
         };
+        adjust(&mut config);
         let node = Node::start(config.clone()).await;
         config.bind = node.address;
         let http = reqwest::Client::builder().no_proxy().pool_max_idle_per_host(0).build().unwrap();

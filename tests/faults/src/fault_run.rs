@@ -1,0 +1,163 @@
+//! Bots play while faults strike in a seeded order; then the checker reads what was stored.
+
+use std::{collections::BTreeMap, fmt, sync::Arc, time::Duration};
+
+use anyhow::{Context, ensure};
+use futures_util::future::try_join_all;
+use parlor_loadtest::{Drill, Plan, Report, Verdict};
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus, seq::SliceRandom};
+use tokio::time::Instant;
+
+use crate::{Cluster, Fault, Findings, OPERATOR_TOKEN, check, checker::Reader, persist};
+
+/// The run is called off when its faults are done.
+const LONGEST_RUN: Duration = Duration::from_secs(60 * 60);
+
+/// Faults that strike together, each with its severity.
+type Round = Vec<(Fault, f64)>;
+
+pub struct FaultRun {
+    pub players: u32,
+    /// Moves a second per player.
+    pub rate: f64,
+    pub rounds: Vec<Round>,
+    pub drill: Arc<Drill>,
+}
+
+pub struct Summary {
+    pub faults: BTreeMap<Fault, usize>,
+    pub load: Report,
+    pub findings: Findings,
+    /// From each kill that struck alone to each of its players' next answered move, sorted.
+    pub comebacks: Vec<Duration>,
+    pub seconds: u64,
+}
+
+impl FaultRun {
+    /// A cycle has every fault once, a node's or the sockets' together with a service's, and
+    /// then two kills alone. The seed decides the pairs, the order and the severities.
+    pub fn of_everything(seed: u64, cycles: usize, players: u32, rate: f64) -> Self {
+        let mut dice = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let mut rounds = Vec::new();
+        for _ in 0..cycles {
+            let (mut near, mut far) = (Fault::OF_NODES_AND_SOCKETS, Fault::OF_SERVICES);
+            near.shuffle(&mut dice);
+            far.shuffle(&mut dice);
+            for pair in near.into_iter().zip(far) {
+                let weigh = |fault| (fault, dice.random_range(0.1..1.0));
+                rounds.push(<[_; 2]>::from(pair).map(weigh).into());
+            }
+            rounds.extend(Self::of_kills(2, players, rate).rounds);
+        }
+        Self { players, rate, rounds, drill: Arc::default() }
+    }
+
+    pub fn of_kills(kills: usize, players: u32, rate: f64) -> Self {
+        let rounds = vec![vec![(Fault::NodeKilled, 1.0)]; kills];
+        Self { players, rate, rounds, drill: Arc::default() }
+    }
+
+    pub async fn perform(&self, cluster: &Cluster) -> anyhow::Result<Summary> {
+        let plan = Plan {
+            endpoints: vec![cluster.front.address.to_string().parse()?],
+            operator_token: OPERATOR_TOKEN.into(),
+            players: self.players,
+            spectators: self.players / 5,
+            rate: self.rate,
+            duration: LONGEST_RUN,
+            max_p99: LONGEST_RUN,
+        };
+        let (reader, began) = (Reader::new(cluster).await?, Instant::now());
+        let faults = async {
+            let comebacks = tokio::select! {
+                comebacks = self.inflict_all(cluster) => comebacks,
+                never = reader.browse_forever() => never,
+            };
+            self.drill.record().is_called_off = true;
+            comebacks
+        };
+        let load = parlor_loadtest::run_drill(plan, self.drill.clone());
+        let (load, mut comebacks) = tokio::try_join!(load, faults)?;
+        comebacks.sort();
+        let seconds = began.elapsed().as_secs();
+        ensure!(!cluster.log().contains("panicked"), "a node panicked");
+
+        let record = std::mem::take(&mut *self.drill.record());
+        let findings = check(cluster, &record).await?;
+        *self.drill.record() = record;
+        let mut faults = BTreeMap::new();
+        self.rounds.iter().flatten().for_each(|(fault, _)| *faults.entry(*fault).or_default() += 1);
+        Ok(Summary { faults, load, findings, comebacks, seconds })
+    }
+
+    async fn inflict_all(&self, cluster: &Cluster) -> anyhow::Result<Vec<Duration>> {
+        let (everyone, mut comebacks) = (self.players as usize, Vec::new());
+        persist(|| async {
+            let has_begun = self.drill.record().runs.values().any(|run| run.saved > 0);
+            has_begun.then_some(()).context("the bots have not begun")
+        })
+        .await?;
+        for (number, round) in (1..).zip(&self.rounds) {
+            // Only a kill that strikes alone is timed, so that nothing else is in its figure.
+            let is_timed = matches!(round[..], [(Fault::NodeKilled, _)]);
+            self.await_play(if is_timed { everyone } else { everyone / 2 }).await?;
+            let names: Vec<_> = round.iter().map(|(fault, _)| fault.to_string()).collect();
+            eprintln!("round {number} of {}: {}", self.rounds.len(), names.join(" + "));
+            let struck_at = Instant::now();
+            try_join_all(round.iter().map(|(fault, severity)| fault.inflict(cluster, *severity)))
+                .await?;
+            if is_timed {
+                self.await_play(everyone).await?;
+                let record = self.drill.record();
+                let caused = record.comebacks.iter().filter(|it| it.lost_at >= struck_at);
+                comebacks.extend(caused.map(|comeback| comeback.back_at - struck_at));
+            }
+        }
+        self.await_play(everyone).await?;
+        Ok(comebacks)
+    }
+
+    async fn await_play(&self, wanted: usize) -> anyhow::Result<()> {
+        let now = Instant::now();
+        persist(|| async move {
+            let playing = self.drill.record().playing_since(now);
+            ensure!(playing >= wanted, "only {playing} of {} play again", self.players);
+            Ok(())
+        })
+        .await
+    }
+}
+
+impl Summary {
+    pub fn is_sound(&self) -> bool {
+        self.load.verdict == Verdict::Pass && self.findings.failures.is_empty()
+    }
+
+    pub fn comeback_at(&self, percentile: usize) -> Duration {
+        let rank = (self.comebacks.len() * percentile).div_ceil(100);
+        self.comebacks.get(rank.saturating_sub(1)).copied().unwrap_or_default()
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Report { players, spectators, moves, runs_finished, reconnects, .. } = self.load;
+        let count: usize = self.faults.values().sum();
+        writeln!(
+            f,
+            "{count} faults in {} s, under {players} players and {spectators} spectators",
+            self.seconds
+        )?;
+        self.faults.iter().try_for_each(|(fault, count)| writeln!(f, "  {count} × {fault}"))?;
+        writeln!(f, "{moves} moves, {runs_finished} runs finished, {reconnects} reconnects")?;
+        let problems = &self.load.problems;
+        problems.iter().try_for_each(|(it, count)| writeln!(f, "  the bots saw {count} × {it}"))?;
+        let [p50, p99, max] = [50, 99, 100].map(|percentile| self.comeback_at(percentile));
+        let count = self.comebacks.len();
+        writeln!(
+            f,
+            "moving again after a kill: p50 {p50:.2?}, p99 {p99:.2?}, slowest {max:.2?}, of {count}"
+        )?;
+        write!(f, "{}", self.findings)
+    }
+}

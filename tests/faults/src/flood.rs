@@ -1,0 +1,124 @@
+//! A benchmark: good players' latency and the node's memory, with and without bad frames.
+
+use std::{
+    fmt,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
+    time::Duration,
+};
+
+use futures_util::{SinkExt, StreamExt};
+use parlor_loadtest::{Plan, Report};
+use parlor_shared::protocol::{self, Format, Request, api::Guest};
+use reqwest::Method;
+use tokio::{task::JoinSet, time::MissedTickBehavior};
+use tokio_tungstenite::{
+    connect_async_with_config,
+    tungstenite::{Message, protocol::WebSocketConfig},
+};
+
+use crate::{Cluster, OPERATOR_TOKEN};
+
+const FLOODERS: usize = 100;
+/// Together they stay just under the limit for an address, so that their frames are read.
+const SOCKET_INTERVAL: Duration = Duration::from_millis(250);
+/// Twice a socket's burst, from every tenth flooder.
+const FRAMES_OF_A_TORRENT: usize = 2_000;
+const MEMORY_INTERVAL: Duration = Duration::from_secs(5);
+
+pub struct Measurement {
+    pub load: Report,
+    /// Every five seconds.
+    resident_mib: Vec<u64>,
+    sockets_closed: u64,
+    frames_sent: u64,
+}
+
+#[derive(Default)]
+struct Tally {
+    sockets_closed: AtomicU64,
+    frames_sent: AtomicU64,
+}
+
+pub async fn measure(
+    players: u32,
+    duration: Duration,
+    is_flooded: bool,
+) -> anyhow::Result<Measurement> {
+    let cluster = Cluster::on_sqlite().await?;
+    let address = cluster.address_of(0).await?;
+    let (tally, mut flooders) = (Arc::<Tally>::default(), JoinSet::new());
+    for number in (0..FLOODERS).filter(|_| is_flooded) {
+        let guest: Guest = cluster.request(Method::POST, "/guests").send().await?.json().await?;
+        flooders.spawn(flood(format!("ws://{address}/ws"), guest, number, tally.clone()));
+    }
+    let load = parlor_loadtest::run(Plan {
+        endpoints: vec![address.to_string().parse()?],
+        operator_token: OPERATOR_TOKEN.into(),
+        players,
+        spectators: players / 5,
+        rate: 2.0,
+        duration,
+        max_p99: Duration::from_millis(250),
+    });
+    let (mut load, mut resident_mib) = (Box::pin(load), Vec::new());
+    let load = loop {
+        match tokio::time::timeout(MEMORY_INTERVAL, &mut load).await {
+            Ok(report) => break report?,
+            Err(_) => resident_mib.push(cluster.resident_kib(0).await? >> 10),
+        }
+    };
+    let (sockets_closed, frames_sent) =
+        (tally.sockets_closed.load(Relaxed), tally.frames_sent.load(Relaxed));
+    Ok(Measurement { load, resident_mib, sockets_closed, frames_sent })
+}
+
+fn bad_frames(flooder: usize) -> Vec<Vec<u8>> {
+    match flooder % 10 {
+        0 => vec![Format::MessagePack.encode(&[0, 7, 0, 9, 9]); FRAMES_OF_A_TORRENT],
+        1 | 2 => vec![vec![0; 60_000]],
+        3 | 4 => vec![vec![0x91; 4_000]],
+        5 | 6 => vec![vec![0xDD, 0xFF, 0xFF, 0xFF, 0xFF]],
+        _ => vec![(0..200).map(|_| rand::random()).collect()],
+    }
+}
+
+async fn flood(url: String, guest: Guest, flooder: usize, tally: Arc<Tally>) {
+    let hello = Request::Hello { protocol: protocol::VERSION, token: Some(guest.token) };
+    tokio::time::sleep(SOCKET_INTERVAL.mul_f64(flooder as f64 / FLOODERS as f64)).await;
+    let mut turns = tokio::time::interval(SOCKET_INTERVAL);
+    turns.set_missed_tick_behavior(MissedTickBehavior::Skip);
+    loop {
+        turns.tick().await;
+        let config = WebSocketConfig::default().read_buffer_size(4096);
+        let Ok((mut socket, _)) = connect_async_with_config(&url, Some(config), true).await else {
+            continue;
+        };
+        let frames = bad_frames(flooder);
+        tally.frames_sent.fetch_add(frames.len() as u64, Relaxed);
+        for frame in [Format::MessagePack.encode(&hello)].into_iter().chain(frames) {
+            socket.feed(Message::binary(frame)).await.ok();
+        }
+        socket.flush().await.ok();
+        while let Some(Ok(frame)) = socket.next().await {
+            if frame.is_close() {
+                tally.sockets_closed.fetch_add(1, Relaxed);
+                socket.flush().await.ok();
+                break;
+            }
+        }
+    }
+}
+
+impl fmt::Display for Measurement {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { load, resident_mib, sockets_closed, frames_sent } = self;
+        writeln!(f, "{load}\n  memory   {resident_mib:?} MiB, every {MEMORY_INTERVAL:?}")?;
+        write!(
+            f,
+            "  flood    {frames_sent} bad frames, {sockets_closed} sockets closed with a reason"
+        )
+    }
+}

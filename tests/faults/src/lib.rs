@@ -1,0 +1,48 @@
+//! Real `parlor` processes, with a Postgres and a Redis of their own, and ways to break all of
+//! them. Everything listens on loopback, and ends when it is dropped.
+
+mod checker;
+mod cluster;
+mod database;
+mod fault;
+mod fault_run;
+pub mod flood;
+mod process;
+mod proxy;
+mod services;
+
+use std::time::Duration;
+
+use anyhow::Context;
+
+pub use self::{
+    checker::{Check, Findings, check},
+    cluster::{Cluster, Node, OPERATOR_TOKEN},
+    database::{Database, Link},
+    fault::Fault,
+    fault_run::{FaultRun, Summary},
+    process::{Process, program, with_clock_off_by},
+    proxy::{Flow, Proxy},
+    services::{Postgres, Redis},
+};
+
+/// Only something that has gone wrong takes this long.
+const PATIENCE: Duration = Duration::from_secs(60);
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
+
+async fn in_time<T>(what: &str, work: impl Future<Output = T>) -> anyhow::Result<T> {
+    tokio::time::timeout(PATIENCE, work).await.with_context(|| format!("waited in vain for {what}"))
+}
+
+/// Tries until it works, and otherwise reports the last failure.
+async fn persist<T, Attempt: Future<Output = anyhow::Result<T>>>(
+    mut attempt: impl FnMut() -> Attempt,
+) -> anyhow::Result<T> {
+    let began = tokio::time::Instant::now();
+    loop {
+        match attempt().await {
+            Err(_) if began.elapsed() < PATIENCE => tokio::time::sleep(POLL_INTERVAL).await,
+            result => return result,
+        }
+    }
+}

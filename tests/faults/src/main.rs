@@ -1,0 +1,91 @@
+//! The long forms of the fault tests. `tests/faults/run` builds and starts this.
+
+use std::{process::ExitCode, time::Duration};
+
+use anyhow::Context;
+use clap::Parser;
+use parlor_faults::{Cluster, FaultRun, flood};
+use parlor_loadtest::Verdict;
+
+const MOVES_A_SECOND: f64 = 2.0;
+const SLOWEST_COMEBACK_AT_P99: Duration = Duration::from_secs(3);
+
+/// Breaks real Parlor processes on this machine, and checks that nothing is lost.
+#[derive(Parser)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Bots that play; a fifth as many watch
+    #[arg(long, global = true, default_value_t = 1000)]
+    players: u32,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Every fault, on three nodes with Postgres and Redis
+    Cluster {
+        /// Decides the faults' order and severity
+        #[arg(long, default_value_t = 1)]
+        seed: u64,
+        /// Each has 18 faults
+        #[arg(long, default_value_t = 6)]
+        cycles: usize,
+    },
+    /// Kills of one node on SQLite
+    Sqlite {
+        #[arg(long, default_value_t = 10)]
+        kills: usize,
+    },
+    /// Latency and memory, without and then with a flood of bad frames
+    Flood {
+        #[arg(long, default_value_t = 30)]
+        seconds: u64,
+    },
+}
+
+#[tokio::main]
+async fn main() -> anyhow::Result<ExitCode> {
+    let Cli { command, players } = Cli::parse();
+    let work = async {
+        match command {
+            Command::Cluster { seed, cycles } => {
+                let run = FaultRun::of_everything(seed, cycles, players, MOVES_A_SECOND);
+                perform(run, Cluster::on_postgres(3).await?).await
+            }
+            Command::Sqlite { kills } => {
+                let run = FaultRun::of_kills(kills, players, MOVES_A_SECOND);
+                perform(run, Cluster::on_sqlite().await?).await
+            }
+            Command::Flood { seconds } => {
+                compare_floods(players, Duration::from_secs(seconds)).await
+            }
+        }
+    };
+    // Dropping the work stops Postgres, which Ctrl-C does not reach.
+    let has_passed = tokio::select! {
+        has_passed = Box::pin(work) => has_passed?,
+        _ = tokio::signal::ctrl_c() => false,
+    };
+    println!("{}", if has_passed { "PASS" } else { "FAIL" });
+    Ok(if has_passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+async fn perform(run: FaultRun, cluster: Cluster) -> anyhow::Result<bool> {
+    let summary = run.perform(&cluster).await;
+    let log = std::env::temp_dir().join("parlor-faults.log");
+    std::fs::write(&log, cluster.log()).context("cannot keep the nodes' log")?;
+    eprintln!("The nodes' log is in {}", log.display());
+    let summary = summary?;
+    print!("{summary}");
+    Ok(summary.is_sound() && summary.comeback_at(99) <= SLOWEST_COMEBACK_AT_P99)
+}
+
+async fn compare_floods(players: u32, duration: Duration) -> anyhow::Result<bool> {
+    let mut has_passed = true;
+    for is_flooded in [false, true] {
+        let measurement = flood::measure(players, duration, is_flooded).await?;
+        println!("{measurement}");
+        has_passed &= measurement.load.verdict == Verdict::Pass;
+    }
+    Ok(has_passed)
+}

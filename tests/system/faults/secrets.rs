@@ -1,0 +1,95 @@
+//! Secrets are safe on the way to Postgres and Redis, and never reach the log.
+
+use std::{fs, path::Path};
+
+use parlor_faults::{Postgres, Process, Redis, program};
+use parlor_shared::{
+    games::CATALOG,
+    protocol::{Event, Format, Request, VERSION, api::Guest},
+};
+use tempfile::TempDir;
+use tokio::process::Command;
+
+use crate::harness::{Client, Player, await_event};
+
+const PASSWORD: &str = "hunter2";
+
+/// An authority, `ca.crt`, and a certificate of its for 127.0.0.1.
+async fn make_certificates(folder: &Path) {
+    let key = "req -x509 -days 2 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes";
+    let server = "-subj /CN=server -keyout server.key -out server.crt -CA ca.crt -CAkey ca.key \
+        -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE";
+    for rest in ["-subj /CN=ca -keyout ca.key -out ca.crt", server] {
+        let mut openssl = Command::new("openssl");
+        openssl.args(key.split(' ')).args(rest.split_whitespace()).current_dir(folder);
+        assert!(openssl.output().await.unwrap().status.success());
+    }
+}
+
+#[tokio::test]
+async fn postgres_and_redis_are_reached_by_verified_tls_and_the_fullest_log_has_no_secret() {
+    let folder = TempDir::new().unwrap();
+    let file = |name| folder.path().join(name);
+    make_certificates(folder.path()).await;
+    let postgres = Postgres::create().await.unwrap();
+    postgres.require_tls(&file("server.crt"), &file("server.key")).await.unwrap();
+    let postgres_address = postgres.start().await.unwrap();
+    let flags = format!(
+        "--port 0 --tls-cert-file server.crt --tls-key-file server.key --tls-auth-clients no \
+         --requirepass {PASSWORD}"
+    );
+    let flags: Vec<_> = flags.split_whitespace().collect();
+    let redis = Redis::start_with(folder.path(), "--tls-port", &flags).await.unwrap();
+    let serve = async |postgres_query: &str, authority: Option<&str>| {
+        let mut command = Command::new(program("parlor").unwrap());
+        let database = format!("postgres://parlor:{PASSWORD}@{postgres_address}/postgres");
+        command
+            .env_clear()
+            .current_dir(folder.path())
+            .stderr(fs::File::create(file("log")).unwrap());
+        command.args([
+            "--database-url",
+            &format!("{database}?sslpassword={PASSWORD}&{postgres_query}"),
+        ]);
+        command.args(["--redis-url", &format!("rediss://:{PASSWORD}@{}", redis.address)]);
+        command.args(["--operator-token", PASSWORD, "--log", "trace"]);
+        Process::serve(command.envs(authority.map(|file| ("SSL_CERT_FILE", file)))).await
+    };
+    let log = || fs::read_to_string(file("log")).unwrap();
+
+    let verified = "sslmode=verify-full&sslrootcert=ca.crt";
+    for (query, service, cause) in [
+        ("sslmode=disable", "cannot use Postgres", "no encryption"),
+        ("sslmode=verify-full", "cannot use Postgres", "UnknownIssuer"),
+        (verified, "cannot use Redis", "UnknownIssuer"),
+    ] {
+        assert!(serve(query, None).await.is_err());
+        assert!(
+            log().contains(service) && log().contains(cause) && !log().contains(PASSWORD),
+            "{}",
+            log()
+        );
+    }
+
+    let server = serve(verified, Some("ca.crt")).await.unwrap_or_else(|_| panic!("{}", log()));
+    let http = reqwest::Client::builder().no_proxy().build().unwrap();
+    let url = |path| format!("http://{}{path}", server.address);
+    let guest: Guest = http.post(url("/api/v1/guests")).send().await.unwrap().json().await.unwrap();
+    let mut player = Player::connect(server.address, guest.clone(), CATALOG).await;
+    player.send(Request::Follow { game: "stack".into(), board: "slide-5".into() }).await;
+    player.start("stack", "slide-5").await;
+    player.win().await;
+    await_event!(player, Event::Standings { total: 1, .. });
+    assert_eq!(http.get(url("/metrics")).bearer_auth(PASSWORD).send().await.unwrap().status(), 200);
+
+    let mut script = Client::open(server.address, Format::Json, &[]).await;
+    script.send(Request::Hello { protocol: VERSION, token: Some(guest.token.clone()) }).await;
+    script.send_bytes(r#"{"type":"resume","run":"\nERROR forged \u001b[2J"}"#.into()).await;
+    script.closed().await;
+    let log = log();
+    assert!(log.contains("forged") && !log.contains("\nERROR forged") && !log.contains('\x1b'));
+    let token_in_hex: String = guest.token.bytes().map(|byte| format!("{byte:02x}")).collect();
+    for secret in [PASSWORD, &guest.token, &token_in_hex] {
+        assert_eq!(log.lines().find(|line| line.contains(secret)), None);
+    }
+}
