@@ -1,8 +1,8 @@
 import { expect, test } from "./support/fixtures.ts";
 import { DESKTOP, PHONE, Player, secondsOn } from "./support/player.ts";
 import { plan, pour } from "./support/pour.ts";
-import { Wire } from "./support/wire.ts";
 import { raceTogether } from "./support/race.ts";
+import { Wire } from "./support/wire.ts";
 
 const HARD_BOARD = "/run/start/pour/hard";
 

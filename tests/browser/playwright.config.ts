@@ -22,6 +22,7 @@ export default defineConfig({
   use: { actionTimeout: 20_000, launchOptions: { executablePath: chromium() } },
   projects: [
     { name: "tests", testMatch: "*.spec.ts" },
+    { name: "smoothness", testMatch: "smoothness.ts" },
     { name: "picture", testMatch: "picture.ts" },
   ],
 });

@@ -1,7 +1,7 @@
 import { expect, test } from "./support/fixtures.ts";
 import { at, DESKTOP, PHONE, type Player, secondsOn } from "./support/player.ts";
-import { climb, drag, plan, RULES, solve, tap, type, widths } from "./support/stack.ts";
 import { raceTogether } from "./support/race.ts";
+import { climb, drag, plan, RULES, solve, tap, type, widths } from "./support/stack.ts";
 
 /** How many of the canvas's pixels have been painted. */
 function ink({ page }: Player): Promise<number> {

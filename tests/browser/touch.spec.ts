@@ -30,7 +30,12 @@ test.describe("on a 320 px screen", () => {
   }) => {
     const player = await arrive({ ...PHONE, viewport: { width: 320, height: 568 } });
     const singles = [0, 0, 0].map((family) => piece(family, "#"));
-    await openPowerAt(player, server, { grid: ".".repeat(64), tray: singles, next: singles, held: [] });
+    await openPowerAt(player, server, {
+      grid: ".".repeat(64),
+      tray: singles,
+      next: singles,
+      held: [],
+    });
     const [dealt, controls] = [await player.board(), await player.controls()];
     const tray = centre(at(controls, 0));
     await (await player.drag(tray, { x: 160, y: 20 }))();
@@ -42,7 +47,10 @@ test.describe("on a 320 px screen", () => {
     const held = { x: cell.x + step * 0.45, y: cell.y };
     const drop = await player.drag(tray, { x: held.x, y: held.y + step * 1.7 });
     await expect.poll(() => colourAt(player, held)).toEqual([0x4a, 0x90, 0xe2]);
-    const [red = 0, green = 0, blue = 0] = await colourAt(player, { ...cell, x: cell.x - step * 0.3 });
+    const [red = 0, green = 0, blue = 0] = await colourAt(player, {
+      ...cell,
+      x: cell.x - step * 0.3,
+    });
     expect(green).toBeGreaterThan(Math.max(red, blue, 110));
     await drop();
     expect(await blocks.filledCells(player)).toEqual(["C4"]);
@@ -79,7 +87,8 @@ test("a drag down from the top of the board neither scrolls nor zooms", async ({
     // The browser cancels a pointer whose drag it takes for a gesture of its own.
     const ending = await page.evaluateHandle(() => {
       const events: string[] = [];
-      for (const name of ["pointerup", "pointercancel"]) addEventListener(name, () => events.push(name));
+      for (const name of ["pointerup", "pointercancel"])
+        addEventListener(name, () => events.push(name));
       return events;
     });
     const top = ((await page.locator("canvas").boundingBox())?.y ?? 0) + 2;

@@ -32,7 +32,9 @@ export async function walk(player: Player, index: number): Promise<void> {
     if (now === index) return;
     const { x, y, height } = controls[now] ?? { ...goal, y: -goal.height };
     const [upOrDown, across] = [goal.y < y ? "Up" : "Down", goal.x < x ? "Left" : "Right"];
-    await player.page.keyboard.press(`Arrow${Math.abs(goal.y - y) > height / 4 ? upOrDown : across}`);
+    await player.page.keyboard.press(
+      `Arrow${Math.abs(goal.y - y) > height / 4 ? upOrDown : across}`,
+    );
   }
   throw new Error(`The arrows never reach ${goal.label}`);
 }

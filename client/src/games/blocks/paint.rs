@@ -16,6 +16,7 @@ use crate::{
         motion::{overshoot, share, swell},
     },
     browser::Millis,
+    text::t,
 };
 
 const FRAME_WIDTH: f64 = 5.0;
@@ -40,8 +41,9 @@ pub fn table(scene: &BlocksScene, painter: &Painter, Frame { area, now }: Frame)
     if layout.has_shelf() {
         shelf::paint(scene, painter, &layout, &picture.effects);
     }
-    if let Some(armed) = scene.armed {
-        picture.armed(armed);
+    match scene.armed {
+        Some(armed) => picture.armed(armed),
+        None => picture.combo(),
     }
     picture.effects.iter().for_each(|effect| effect.paint(painter, &layout, now));
     if let Some(held) = scene.held {
@@ -90,6 +92,21 @@ impl Picture<'_> {
             painter.outline(frame, radius, 3.0, painter.colour("line"));
         }
         painter.fill(frame, radius, painter.colour("grid"));
+    }
+
+    /// Names the combo that the golden frame stands for.
+    fn combo(&self) {
+        if let Some(combo) = self.scene.board.combo().filter(|combo| combo.level > 0) {
+            let pulse = swell(self.age_of(|kind| matches!(kind, Kind::Scoring(_))));
+            self.footnote(&t!("blocks.combo", count = combo.level + 1), 0.85 + 0.3 * pulse);
+        }
+    }
+
+    /// A few words on the grid's lower edge.
+    fn footnote(&self, text: &str, scale: f64) {
+        let Self { painter, layout, .. } = self;
+        let foot = layout.grid.part(0.0, 1.0, 1.0, 0.03).centre();
+        painter.caption(text, foot, layout.grid.width * 0.055 * scale, painter.colour("accent"));
     }
 
     fn cell(&self, cell @ (row, column): Cell, aim: Option<(Piece, Aim)>) {
@@ -158,11 +175,7 @@ impl Picture<'_> {
                 let Rect { width, height, .. } = layout.pocket(armed.pocket).inset(3.0);
                 shelf::token(painter, armed.power_up, Rect::around(at, width, height));
             }
-            None => {
-                let foot = layout.grid.part(0.0, 1.0, 1.0, 0.03).centre();
-                let prompt = power::text(armed.power_up, "prompt");
-                painter.caption(&prompt, foot, layout.grid.width * 0.055, painter.colour("accent"));
-            }
+            None => self.footnote(&power::text(armed.power_up, "prompt"), 1.0),
         }
     }
 

@@ -6,13 +6,13 @@ use super::layout::Layout;
 use crate::{
     board::{
         Point,
-        motion::{ease_in_out, share},
+        motion::{ease_in_out, share, swell},
     },
     browser::Millis,
 };
 
-const TRAVEL: Millis = 220.0;
-const FLOW: Millis = 200.0;
+const TRAVEL: Millis = 260.0;
+const FLOW: Millis = 220.0;
 const FLOW_PER_UNIT: Millis = 90.0;
 const RETURN: Millis = 230.0;
 
@@ -64,6 +64,8 @@ impl Flight {
         let back = ease_in_out(share(now, self.poured_at(), self.poured_at() + RETURN));
         let home = layout.mouth(self.from);
         let away = (home - Point::new(0.0, lift)).towards(self.spout(layout) - lip, out);
-        (away.towards(home, back), tilt * out * out * (1.0 - back))
+        // Both ways it swings up, over the cups between.
+        let arc = Point::new(0.0, (swell(out) + swell(back)) * layout.vessel.width * 0.45);
+        (away.towards(home, back) - arc, tilt * out * out * (1.0 - back))
     }
 }

@@ -111,7 +111,7 @@ impl Glass {
             let shown = (self.filled - index as f64 - 0.75).min(0.25) * 4.0;
             let centre = Point::new(0.0, height - (index as f64 + 0.48) * unit_height);
             let (ink, opacity) =
-                if tint(painter, liquid).is_light() { ("shade", 0.72) } else { ("light", 0.95) };
+                if tint(painter, liquid).is_light() { ("shade", 0.88) } else { ("light", 0.97) };
             let ink = painter.colour(ink).faded(opacity * upright * shown);
             painter.glyph(
                 SYMBOLS[shade_number(liquid)],

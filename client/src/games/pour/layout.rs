@@ -6,11 +6,12 @@ use crate::board::{Point, Rect};
 const SMALLEST_TARGET: f64 = 44.0;
 /// Anything narrower is only watched.
 const NARROWEST_PHONE: f64 = 280.0;
-const MARGIN: f64 = 4.0;
-const WIDEST_CUP: f64 = 68.0;
+/// At each side, as far as the targets can spare it.
+const MARGIN: f64 = 12.0;
+const WIDEST_CUP: f64 = 80.0;
 // In cup widths.
 const ROOM_ABOVE_ROW: f64 = 0.8;
-const ROOM_TO_POUR: f64 = 0.7;
+const ROOM_TO_POUR: f64 = 1.0;
 const NARROWEST_PITCH: f64 = 1.38;
 const WIDEST_PITCH: f64 = 1.75;
 
@@ -30,7 +31,8 @@ impl Layout {
         let with_rows = |rows: usize| {
             let columns = cups.div_ceil(rows).max(1);
             let row_height = Vessel::new(1.0, capacity).height + ROOM_ABOVE_ROW;
-            let share = (area.width - 2.0 * MARGIN) / columns as f64;
+            let share = |margin| (area.width - 2.0 * margin) / columns as f64;
+            let share = share(MARGIN).max(share(0.0).min(SMALLEST_TARGET));
             let fits_down = area.height / (rows as f64 * row_height + ROOM_TO_POUR);
             let width = (share / NARROWEST_PITCH).min(fits_down).min(WIDEST_CUP);
             let across = share.min((width * WIDEST_PITCH).max(SMALLEST_TARGET));
@@ -54,13 +56,23 @@ impl Layout {
         let centre = self.area.centre();
         let x = centre.x + (column as f64 - in_row as f64 / 2.0) * self.pitch.x;
         let y = centre.y + (row as f64 - rows as f64 / 2.0) * self.pitch.y;
-        Rect::new(x, y + self.vessel.width * ROOM_TO_POUR * 0.4, self.pitch.x, self.pitch.y)
+        Rect::new(x, y + self.vessel.width * ROOM_TO_POUR * 0.3, self.pitch.x, self.pitch.y)
     }
 
     /// The middle of a standing cup's opening.
     pub fn mouth(&self, cup: usize) -> Point {
         let target = self.target(cup);
         Point::new(target.centre().x, target.y + self.vessel.width * (ROOM_ABOVE_ROW - 0.1))
+    }
+
+    /// What each row of cups stands on.
+    pub fn shelves(&self) -> impl Iterator<Item = Rect> {
+        (0..self.cups).step_by(self.columns).map(|first| {
+            let Vessel { width, height, .. } = self.vessel;
+            let length = self.pitch.x * self.columns as f64;
+            let top = self.mouth(first).y + height - width * 0.04;
+            Rect::new(self.area.centre().x - length / 2.0, top, length, width * 0.22)
+        })
     }
 
     pub fn cup_at(&self, point: Point) -> Option<usize> {

@@ -35,6 +35,10 @@ struct Picture<'a> {
 pub fn table(scene: &PourScene, painter: &Painter, Frame { area, now }: Frame) {
     let flights = scene.flights.iter().copied().filter(|flight| !flight.is_over(now)).collect();
     let picture = Picture { scene, painter, layout: scene.layout(area), flights, now };
+    for shelf in picture.layout.shelves().filter(|_| !scene.is_numbered) {
+        painter.fill(shelf, shelf.height, painter.colour("edge"));
+        painter.fill(shelf.part(0.0, 0.0, 1.0, 0.7), shelf.height, painter.colour("surface-high"));
+    }
     let cups = 0..scene.board.cups().len();
     for cup in cups.clone().filter(|&cup| picture.flights.iter().all(|flight| flight.from != cup)) {
         picture.standing_cup(cup);
@@ -60,7 +64,7 @@ impl Picture<'_> {
         let height = lifted * LIFT + falling + hop * 0.4;
 
         let foot = layout.mouth(cup) + Point::new(0.0, layout.vessel.height + width * 0.04);
-        let shadow = Rect::around(foot, width * (1.0 - 0.5 * height).max(0.0), width * 0.18);
+        let shadow = Rect::around(foot, width * (1.0 - 0.5 * height).max(0.0) * 0.8, width * 0.12);
         painter.fill(shadow, width, painter.colour("shade").faded(0.35));
         if scene.is_numbered {
             let size = (width * 0.3).max(11.0);
@@ -104,12 +108,15 @@ impl Picture<'_> {
             (flight.spout(layout), layout.mouth(flight.to) + Point::new(0.0, depth));
         let ends = [share(flowed, 0.88, 1.0), share(flowed, 0.0, 0.12)];
         let colour = glass::tint(painter, flight.liquid);
-        painter.line(&ends.map(|end| spout.towards(surface, end)), width * 0.13, colour);
+        let (stream, gleam) =
+            (ends.map(|end| spout.towards(surface, end)), painter.colour("light"));
+        painter.line(&stream, width * (0.1 + 0.08 * swell(flowed)), colour);
+        painter.line(&stream, width * 0.035, colour.towards(gleam, 0.5));
         for drop in 1..=4 {
             let age = (flowed * 2.5 + f64::from(drop) / 4.0).fract();
             let side = f64::from(drop) - 2.5;
-            let at = surface + Point::new(side * 0.22 * age, -0.3 * swell(age)) * width;
-            let size = width * 0.12 * (1.0 - age * 0.5) * ends[1];
+            let at = surface + Point::new(side * 0.22 * age, -0.45 * swell(age)) * width;
+            let size = width * 0.15 * (1.0 - age * 0.5) * ends[1];
             painter.fill(Rect::around(at, size, size), size, colour);
         }
     }

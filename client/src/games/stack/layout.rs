@@ -42,7 +42,7 @@ impl Layout {
     pub fn on_floor(area: Rect, size: f64, stature: f64) -> Self {
         let (plinth_height, floor) = (BARE_PLINTH_HEIGHT, area.height - BARE_PLINTH_HEIGHT);
         let (height, margin) = (floor * stature, MARGIN / 2.0);
-        let width = (height * 1.15).min(area.width - 2.0 * margin);
+        let width = (height * 1.25).min(area.width - 2.0 * margin);
         let tower = Rect::new(area.centre().x - width / 2.0, floor - height, width, height);
         Self { tower, row_height: height / size, margin, plinth_height, size }
     }
@@ -58,7 +58,8 @@ impl Layout {
     }
 
     pub fn slab(&self, width: u8, place: f64) -> Rect {
-        let narrowest = (self.tower.width / self.size).max(self.tower.width * 0.22);
+        let narrowest =
+            (self.row_height * 1.9).min(self.tower.width * 0.3).max(self.tower.width * 0.22);
         let length = mix(narrowest, self.tower.width, self.breadth(width));
         Rect::around(self.centre(place), length, self.row_height * 0.92)
     }

@@ -56,7 +56,8 @@ impl Slab {
 
     /// How far its flash has come, from 0 to 1, if it is lit.
     pub fn flash(&self, now: Millis) -> Option<f64> {
-        self.lit_at.filter(|&at| at <= now).map(|at| share(now, at, at + FLASH_TIME))
+        let is_home = self.width == self.place + 1;
+        self.lit_at.filter(|&at| is_home && at <= now).map(|at| share(now, at, at + FLASH_TIME))
     }
 }
 

@@ -14,7 +14,7 @@ use super::{
     pile::{LIGHT_DELAY, Pile},
 };
 use crate::{
-    board::{Control, Cue, Frame, Gesture, Input, Painter, Rect, Scene, motion::share},
+    board::{Control, Cue, Frame, Gesture, Input, Painter, Point, Rect, Scene, motion::share},
     browser::Millis,
     sound::Sound,
     text::t,
@@ -220,10 +220,12 @@ impl Scene for StackScene {
 
     /// The narrowest of the slabs below goes to the top, which every rule allows.
     fn gesture(&self, area: Rect) -> Option<Gesture> {
-        let is_untouched = self.board.round() == 1 && self.board.round_moves() == 0;
+        let is_untouched =
+            self.board.round() == 1 && self.board.round_moves() == 0 && !self.is_paused;
         let from = self.places().skip(1).min_by_key(|&place| self.width_at(place))?;
         let layout = self.layout(area);
-        let (at, dragged_to) = (layout.centre(from.into()), Some(layout.centre(0.0)));
-        (is_untouched && self.in_use().is_none()).then_some(Gesture { at, dragged_to })
+        let beside_number = Point::new(layout.tower.width * 0.08, 0.0);
+        let [at, top] = [from, 0].map(|place| layout.centre(place.into()) + beside_number);
+        (is_untouched && self.in_use().is_none()).then_some(Gesture { at, dragged_to: Some(top) })
     }
 }

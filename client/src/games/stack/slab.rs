@@ -49,7 +49,7 @@ pub fn paint(painter: &Painter, body: Rect, look: &Look) {
     if look.is_in_hand {
         painter.outline(body, radius, 2.5, light);
     }
-    let size = (body.height * 0.6).min(26.0);
+    let size = (body.height * 0.45 + 6.0).min(body.height * 0.8).min(26.0);
     painter.caption(&look.width.to_string(), face.centre() + Point::new(0.0, 1.5), size, light);
     if let Some(flash) = look.flash {
         tick(painter, face, size.min(20.0));

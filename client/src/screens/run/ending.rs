@@ -19,7 +19,7 @@ use crate::{
     ui::{self, Icon, Standings},
 };
 
-const CONFETTI: usize = 48;
+const CONFETTI: u32 = 48;
 
 /// It waits for the last move's animation. `best` is the player's best in the mode.
 pub fn when_due(
@@ -61,7 +61,7 @@ fn sheet(
     is_fresh: bool,
 ) -> AnyView {
     let Outcome { ending, merit, .. } = result.outcome;
-    let heading = match ending {
+    let cause = match ending {
         Ending::Won => game.text("won"),
         Ending::Stuck => t!("ending.stuck"),
         Ending::TimeUp => t!("ending.time_up"),
@@ -75,12 +75,14 @@ fn sheet(
         let stars = if merit.stars > 0 { merit.stars } else { 2 + u8::from(is_record) };
         sound::play(if is_triumph { Sound::Fanfare(stars) } else { Sound::GameOver });
     }
-    let confetti = is_triumph.then(|| {
-        view! { <div class="confetti" inner_html="<i></i>".repeat(CONFETTI) /> }
-    });
     let to_beat = best.filter(|_| !result.is_best && !is_race && merit.score.is_some());
+    // A record is better news than the end of the game that set it.
+    let (heading, news) = match is_record {
+        true if ending != Ending::Won => (t!("ending.best"), Some(cause)),
+        _ => (cause, is_record.then(|| t!("ending.best"))),
+    };
     let tags = [
-        is_record.then(|| t!("ending.best")),
+        news,
         to_beat.map(|best| t!("ending.to_beat", best = format::outcome(&best))),
         merit.perfect.then(|| t!("ending.perfect")),
         merit.assisted.then(|| t!("ending.assisted")),
@@ -133,10 +135,21 @@ fn sheet(
                     <a class="button" class:primary=is_last href=again prop:replace=true>{label}</a>
                 </div>
             </div>
-            {confetti}
+            {is_triumph.then(confetti)}
         </div>
     }
     .into_any()
+}
+
+fn confetti() -> AnyView {
+    let piece = |number: u32| {
+        // Steps that never fall into a pattern.
+        let scatter = |step: u32| (number * step % 1_000 / 10).to_string();
+        view! {
+            <i style=("--reach", scatter(819)) style=("--height", scatter(671)) style=("--pace", scatter(549)) />
+        }
+    };
+    view! { <div class="confetti">{(0..CONFETTI).map(piece).collect_view()}</div> }.into_any()
 }
 
 /// A medal with the level, a crown for a record, or else the game's emblem.

@@ -1,0 +1,139 @@
+// Measures script time per frame, and memory over 100 levels: `npm run smoothness`.
+import type { Browser } from "@playwright/test";
+import * as blocks from "./support/blocks.ts";
+import { openPowerAt, piece } from "./support/blocks-position.ts";
+import { expect, test } from "./support/fixtures.ts";
+import { at, centre, PHONE, type Player } from "./support/player.ts";
+import { plan, pour } from "./support/pour.ts";
+import * as stack from "./support/stack.ts";
+
+type TraceEvent = { name: string; ts: number; dur?: number; tid: number };
+
+const SLOWDOWN = 4;
+const SCRIPT = [
+  "FunctionCall",
+  "EventDispatch",
+  "FireAnimationFrame",
+  "TimerFire",
+  "RunMicrotasks",
+];
+const LEVELS = 100;
+
+declare global {
+  interface Window {
+    wasmMemory?: WebAssembly.Memory;
+  }
+}
+
+/** The milliseconds of script that led up to each animation frame, its own callback included. */
+function scriptPerFrame(trace: TraceEvent[]): number[] {
+  const thread = trace.find((event) => event.name === "FireAnimationFrame")?.tid;
+  const events = trace.filter((event) => event.tid === thread && SCRIPT.includes(event.name));
+  const frames: number[] = [];
+  let [spent, countedUntil] = [0, 0];
+  for (const { name, ts, dur = 0 } of events.toSorted((a, b) => a.ts - b.ts)) {
+    // Events nest, and each microsecond counts once.
+    spent += Math.max(0, ts + dur - Math.max(ts, countedUntil));
+    countedUntil = Math.max(countedUntil, ts + dur);
+    if (name === "FireAnimationFrame") {
+      frames.push(spent / 1_000);
+      spent = 0;
+    }
+  }
+  return frames;
+}
+
+async function traced(browser: Browser, { page }: Player, play: () => Promise<unknown>) {
+  const tab = await page.context().newCDPSession(page);
+  await tab.send("Emulation.setCPUThrottlingRate", { rate: SLOWDOWN });
+  await browser.startTracing(page, { categories: ["devtools.timeline", "v8.execute"] });
+  await play();
+  await page.waitForTimeout(1_300);
+  const { traceEvents } = JSON.parse(String(await browser.stopTracing()));
+  await tab.send("Emulation.setCPUThrottlingRate", { rate: 1 });
+  return scriptPerFrame(traceEvents);
+}
+
+function report(scene: string, frames: number[]): void {
+  const sorted = frames.toSorted((a, b) => a - b);
+  const ms = (share: number) => at(sorted, Math.floor((sorted.length - 1) * share)).toFixed(1);
+  console.log(`${scene}: ${frames.length} frames, p50 ${ms(0.5)} ms, p95 ${ms(0.95)} ms`);
+}
+
+test("frames of Pour", async ({ arrive, browser }) => {
+  const player = await arrive(PHONE);
+  const colours = [..."abcdefghijklmn"];
+  const cups = colours.map((colour, cup) => colour.repeat(3) + (colours[cup + 1] ?? "a"));
+  await player.page.goto(`/games/pour/board/4~${cups.join("_")}_-_-`);
+  await player.press("Play");
+  const [pours, controls] = [await plan(player), await player.controls()];
+  const frames = await traced(browser, player, async () => {
+    for (const cup of pours.flat()) {
+      await player.tap(centre(at(controls, cup)));
+      await player.page.waitForTimeout(150);
+    }
+  });
+  report("Pour, 16 cups, overlapping pours that each finish a cup", frames);
+});
+
+test("frames of Stack", async ({ arrive, browser }) => {
+  const player = await arrive(PHONE);
+  await player.page.goto("/run/start/stack/flip-16");
+  const [moves, rows] = [await stack.plan(player, "Flip"), await player.controls()];
+  const frames = await traced(browser, player, async () => {
+    for (const [from, to] of moves) {
+      await (await player.drag(centre(at(rows, from)), centre(at(rows, to))))();
+      await player.page.waitForTimeout(300);
+    }
+  });
+  report("Stack, 16 slabs flipped into order", frames);
+});
+
+test.describe(() => {
+  test.use({ backEnd: "Postgres and Redis" });
+
+  test("frames of Blocks", async ({ arrive, browser, server }) => {
+    const player = await arrive(PHONE);
+    const squares = [7, 7, 7].map((family) => piece(family, "###/###/###"));
+    const grid = `...##### ...##### ...##### ####.### #####.## ######.# #######. ###.####`;
+    await openPowerAt(player, server, { grid, tray: squares, next: squares, held: [] });
+    const frames = [];
+    for (let clear = 0; clear < 5; clear++) {
+      const drop = await blocks.hold(player, at(await blocks.placements(player), 0));
+      frames.push(...(await traced(browser, player, drop)));
+      await player.press("Undo");
+      if (clear === 0) await player.press("Take help");
+    }
+    report("Blocks, six lines cleared from a full grid", frames);
+  });
+});
+
+test("memory over a campaign", async ({ arrive }) => {
+  test.setTimeout(0);
+  const player = await arrive({ ...PHONE, reducedMotion: "reduce" });
+  const { page } = player;
+  await page.addInitScript(() => {
+    const { instantiateStreaming } = WebAssembly;
+    WebAssembly.instantiateStreaming = async (...given) => {
+      const made = await instantiateStreaming(...given);
+      window.wasmMemory ??= made.instance.exports.memory as WebAssembly.Memory;
+      return made;
+    };
+  });
+  await page.goto("/run/start/pour/easy-1");
+  const tab = await page.context().newCDPSession(page);
+  for (let level = 1; level <= LEVELS; level++) {
+    await expect(player.gauge("Easy")).toHaveText(String(level));
+    if (level === 10 || level % 25 === 0) {
+      await tab.send("HeapProfiler.collectGarbage");
+      const heap = (await tab.send("Runtime.getHeapUsage")).usedSize >> 10;
+      const { nodes, jsEventListeners } = await tab.send("Memory.getDOMCounters");
+      const wasm = await page.evaluate(() => (window.wasmMemory?.buffer.byteLength ?? 0) >> 10);
+      console.log(
+        `Level ${level}: wasm ${wasm} KiB, heap ${heap} KiB, ${nodes} nodes, ${jsEventListeners} listeners`,
+      );
+    }
+    await pour(player, await plan(player));
+    if (level < LEVELS) await player.press("Next level");
+  }
+});
