@@ -74,8 +74,12 @@ const RELOADED: Memory = Memory::OfTab("parlor.reloaded");
 /// Fetches the server's present client, unless that was tried and has not helped.
 pub fn reload_once() {
     if RELOADED.get().is_none() && RELOADED.set("yes") {
-        _ = window().location().reload();
+        reload();
     }
+}
+
+pub fn reload() {
+    _ = window().location().reload();
 }
 
 /// This client works with the server, so a later deploy may reload it again.

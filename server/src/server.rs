@@ -40,6 +40,8 @@ pub struct Config {
     pub web_dir: Option<PathBuf>,
     pub limits: Limits,
     pub trusted_proxies: TrustedProxies,
+    /// Of link previews, and of a first visit from outside Cambodia: `en` or `km`.
+    pub language: String,
     pub catalog: Catalog,
     pub clock: Clock,
 }
@@ -56,6 +58,7 @@ impl Config {
             web_dir: None,
             limits: Limits::default(),
             trusted_proxies: TrustedProxies::default(),
+            language: "en".into(),
             catalog: CATALOG,
             clock: Clock::real(),
         }
@@ -81,6 +84,7 @@ impl Server {
             web_dir,
             limits,
             trusted_proxies,
+            language,
             catalog,
             clock,
         } = config;
@@ -100,13 +104,7 @@ impl Server {
         let limiter = Limiter::new(limits, trusted_proxies);
         let node =
             Node { id, installation, catalog, clock, store, live, workers, metrics, limiter };
-        let app = App::start(
-            node,
-            operator_token,
-            web_dir.map_or(Assets::Embedded, Assets::Folder),
-            &tasks,
-        )
-        .await;
+        let app = App::start(node, operator_token, Assets::new(web_dir, language), &tasks).await;
 
         let (address, stop_listening) = (listener.local_addr()?, CancellationToken::new());
         tasks.spawn(listener::serve(app.clone(), listener, stop_listening.clone()));

@@ -8,6 +8,8 @@ pub mod dice;
 pub mod flat;
 pub mod game;
 pub mod games;
+pub mod lean;
+pub mod placeholders;
 pub mod protocol;
 pub mod replica;
 pub mod run;

@@ -14,13 +14,12 @@ struct Face {
 }
 
 /// A browser fetches a face only when the page shows a character in its range.
-const FACES: [Face; 6] = [
+const FACES: [Face; 5] = [
     Face { family: "Nunito", package: "nunito", subset: "latin", weight: 700 },
     Face { family: "Nunito", package: "nunito", subset: "latin", weight: 900 },
     Face { family: "Nunito", package: "nunito", subset: "latin-ext", weight: 700 },
     Face { family: "Nunito", package: "nunito", subset: "latin-ext", weight: 900 },
-    Face { family: "Noto Sans Khmer", package: "noto-sans-khmer", subset: "khmer", weight: 600 },
-    Face { family: "Noto Sans Khmer", package: "noto-sans-khmer", subset: "khmer", weight: 800 },
+    Face { family: "Noto Sans Khmer", package: "noto-sans-khmer", subset: "khmer", weight: 700 },
 ];
 
 pub struct Font {

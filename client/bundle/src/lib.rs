@@ -5,6 +5,7 @@ mod catalogues;
 mod fonts;
 mod site;
 mod sources;
+mod split;
 mod wasm;
 
 use std::path::{Path, PathBuf};
@@ -30,7 +31,7 @@ pub struct Options {
 pub fn build(options: &Options) -> Result<Vec<String>> {
     let client = options.workspace.join("client");
     let mut notices = Vec::from_iter(wasm::ensure_target()?);
-    let module = wasm::build(options)?;
+    let code = wasm::build(options)?;
     let fonts = fonts::install(&client, &options.target_dir).unwrap_or_else(|error| {
         notices.push(format!("The device's own fonts will be used: {error:#}"));
         Vec::new()
@@ -44,15 +45,17 @@ pub fn build(options: &Options) -> Result<Vec<String>> {
         site.add(&font.file_name, font.bytes);
     }
     for language in LANGUAGES {
-        site.add(&format!("{language}.txt"), Catalogue::read(&client, language)?.to_text().into());
+        let messages = Catalogue::read(&client, language)?.to_text();
+        site.add_plain(&format!("messages.{language}.txt"), &messages);
+        site.add(&format!("{language}.txt"), messages.into());
     }
-    site.add("client.wasm", module.wasm);
-    site.add("client.js", module.glue.into_bytes());
+    site.add_together(code);
     site.add_linked("app.css", &(styles + &sources::styles(&client)?))?;
     for name in ["icon.svg", "boot.js"] {
         site.add_linked(name, &sources::read(&client.join("web").join(name))?)?;
     }
-    site.write(&sources::page(&client)?, &options.out_dir, !options.quick)?;
+    site.add_plain("index.html", &site.link(&sources::page(&client)?)?);
+    site.write(&options.out_dir, !options.quick)?;
     Ok(notices)
 }
 

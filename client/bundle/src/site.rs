@@ -6,6 +6,9 @@ use anyhow::{Context, Result};
 use flate2::{Compression, write::GzEncoder};
 use sha2::{Digest, Sha256};
 
+/// Stands in a file of [`Site::add_together`] for the hash that they will all be named by.
+pub const HASH_TO_COME: &str = "_hash_to_come_16";
+
 #[derive(Default)]
 pub struct Site {
     /// By the name that sources know them by, such as `app.css`.
@@ -20,8 +23,31 @@ struct Asset {
 
 impl Site {
     pub fn add(&mut self, name: &str, bytes: Vec<u8>) {
+        self.insert(name, &hash(&bytes), bytes);
+    }
+
+    /// Adds files that name each other, and so must share one hash.
+    pub fn add_together(&mut self, mut files: Vec<(String, Vec<u8>)>) {
+        files.sort();
+        let hash = hash(&files.iter().flat_map(|(_, bytes)| bytes).copied().collect::<Vec<_>>());
+        for (name, mut bytes) in files {
+            // The lengths are equal, so a wasm module stays whole.
+            while let Some(at) =
+                bytes.windows(hash.len()).position(|w| w == HASH_TO_COME.as_bytes())
+            {
+                bytes[at..][..hash.len()].copy_from_slice(hash.as_bytes());
+            }
+            self.insert(&name, &hash, bytes);
+        }
+    }
+
+    /// Adds a file that keeps its name, outside `assets`.
+    pub fn add_plain(&mut self, name: &str, text: &str) {
+        self.assets.insert(name.to_owned(), Asset { path: name.to_owned(), bytes: text.into() });
+    }
+
+    fn insert(&mut self, name: &str, hash: &str, bytes: Vec<u8>) {
         let (stem, extension) = name.rsplit_once('.').unwrap_or((name, "bin"));
-        let hash = hex::encode(&Sha256::digest(&bytes)[..8]);
         let path = format!("assets/{stem}-{hash}.{extension}");
         self.assets.insert(name.to_owned(), Asset { path, bytes });
     }
@@ -33,9 +59,8 @@ impl Site {
         Ok(())
     }
 
-    /// Replaces the bundle in `folder` with this one, which `page` links to.
-    pub fn write(&self, page: &str, folder: &Path, is_final: bool) -> Result<()> {
-        let page = self.link(page).context("in index.html")?;
+    /// Replaces the bundle in `folder` with this one.
+    pub fn write(&self, folder: &Path, is_final: bool) -> Result<()> {
         let assets = folder.join("assets");
         if assets.exists() {
             fs::remove_dir_all(&assets)?;
@@ -44,10 +69,10 @@ impl Site {
         for Asset { path, bytes } in self.assets.values() {
             write_with_siblings(folder, path, bytes, is_final)?;
         }
-        write_with_siblings(folder, "index.html", page.as_bytes(), is_final)
+        Ok(())
     }
 
-    fn link(&self, text: &str) -> Result<String> {
+    pub fn link(&self, text: &str) -> Result<String> {
         let mut parts = text.split("{{");
         let mut linked = parts.next().unwrap_or_default().to_owned();
         for part in parts {
@@ -60,9 +85,13 @@ impl Site {
     }
 }
 
+fn hash(bytes: &[u8]) -> String {
+    hex::encode(&Sha256::digest(bytes)[..HASH_TO_COME.len() / 2])
+}
+
 fn write_with_siblings(folder: &Path, path: &str, bytes: &[u8], is_final: bool) -> Result<()> {
     fs::write(folder.join(path), bytes).with_context(|| format!("cannot write {path}"))?;
-    if path.ends_with(".woff2") {
+    if path.ends_with(".woff2") || path.ends_with(".png") {
         return Ok(());
     }
     let level = if is_final { Compression::best() } else { Compression::none() };

@@ -1,13 +1,18 @@
 //! Compiles the client and binds it to JavaScript.
 
-use std::{env, path::Path, process::Command};
+use std::{env, fs, path::Path, process::Command};
 
 use anyhow::{Context, Result, ensure};
 use wasm_bindgen_cli_support::Bindgen;
 
-use crate::Options;
+use crate::{
+    Options,
+    split::{self, Pieces},
+};
 
 const TARGET: &str = "wasm32-unknown-unknown";
+
+const FOR_SPLITTING: [&str; 3] = ["--features=split", "--", "-Clink-arg=--emit-relocs"];
 
 /// What an outer cargo sets for the server's build, and must not reach the client's.
 const OUTER_SETTINGS: [&str; 5] = [
@@ -17,11 +22,6 @@ const OUTER_SETTINGS: [&str; 5] = [
     "RUSTC_WORKSPACE_WRAPPER",
     "RUSTFLAGS",
 ];
-
-pub struct Module {
-    pub wasm: Vec<u8>,
-    pub glue: String,
-}
 
 /// Adds the wasm target if it is missing, and then returns a notice that says so.
 pub fn ensure_target() -> Result<Option<String>> {
@@ -40,7 +40,29 @@ pub fn ensure_target() -> Result<Option<String>> {
     Ok(Some(format!("Added the {TARGET} target with rustup, for the browser client.")))
 }
 
-pub fn build(options: &Options) -> Result<Module> {
+/// The client's modules and scripts, by name.
+pub fn build(options: &Options) -> Result<Vec<(String, Vec<u8>)>> {
+    let compiled = compile(options)?;
+    let Pieces { main, mut files } = match options.quick {
+        true => Pieces { main: compiled, files: Vec::new() },
+        false => split::cut(&compiled, &options.target_dir.join("split"))?,
+    };
+    let mut bound = Bindgen::new()
+        .input_bytes("client", main)
+        .web(true)?
+        .omit_default_module_path(true)
+        // The other modules import from this one.
+        .keep_lld_exports(true)
+        .remove_name_section(!options.quick)
+        .remove_producers_section(true)
+        .generate_output()
+        .context("cannot bind the browser client")?;
+    files.push(("client.js".into(), bound.js().into()));
+    files.push(("client.wasm".into(), bound.wasm_mut().emit_wasm()));
+    Ok(files)
+}
+
+fn compile(options: &Options) -> Result<Vec<u8>> {
     let profile = if options.quick { "wasm-quick" } else { "wasm" };
     let mut cargo = tool("CARGO", "cargo");
     for name in OUTER_SETTINGS {
@@ -48,24 +70,19 @@ pub fn build(options: &Options) -> Result<Module> {
     }
     let status = cargo
         .current_dir(&options.workspace)
-        .args(["build", "--locked", "-p", "parlor-client", "--target", TARGET])
+        .args(["rustc", "--locked", "-p", "parlor-client", "--target", TARGET])
         .args(["--profile", profile, "--target-dir"])
         .arg(&options.target_dir)
+        .args(if options.quick { &[][..] } else { &FOR_SPLITTING })
+        // Views share code in place of each having a type of its own: smaller, and quicker to build.
+        .env("RUSTFLAGS", "--cfg erase_components")
         // Cargo reads a build script's standard output as instructions.
         .stdout(std::io::stderr())
         .status()
         .context("cannot run cargo")?;
     ensure!(status.success(), "the browser client did not compile");
 
-    let mut bound = Bindgen::new()
-        .input_path(options.target_dir.join(TARGET).join(profile).join("parlor_client.wasm"))
-        .web(true)?
-        .omit_default_module_path(true)
-        .remove_name_section(!options.quick)
-        .remove_producers_section(true)
-        .generate_output()
-        .context("cannot bind the browser client")?;
-    Ok(Module { glue: bound.js().to_owned(), wasm: bound.wasm_mut().emit_wasm() })
+    Ok(fs::read(options.target_dir.join(TARGET).join(profile).join("parlor_client.wasm"))?)
 }
 
 /// The tool that the outer cargo uses, if there is one.

@@ -63,5 +63,5 @@ async fn send(request: RequestBuilder, json: Option<String>) -> Reply<String> {
 
 fn read<T: DeserializeOwned>(body: String) -> Reply<T> {
     // Whatever is not ours comes from a proxy that cannot reach the server.
-    serde_json::from_str(&body).map_err(|_| ErrorCode::Unavailable)
+    parlor_shared::lean::read_json(&body).map_err(|_| ErrorCode::Unavailable)
 }

@@ -3,7 +3,7 @@
 use gloo_events::EventListener;
 use js_sys::Uint8Array;
 use leptos::prelude::window;
-use parlor_shared::protocol::{ClientMessage, CloseCode, Format, ServerMessage};
+use parlor_shared::protocol::{ClientMessage, CloseCode, Format, ServerMessage, unpack};
 use wasm_bindgen::JsCast;
 use web_sys::{BinaryType, CloseEvent, MessageEvent, WebSocket};
 
@@ -31,7 +31,7 @@ impl Socket {
             EventListener::new(&socket, "open", move |_| report(SocketEvent::Opened)),
             EventListener::new(&socket, "message", move |event| {
                 let frame = Uint8Array::new(&event.unchecked_ref::<MessageEvent>().data());
-                let message = FORMAT.decode_server(&frame.to_vec());
+                let message = unpack(&frame.to_vec());
                 report(message.map_or(SocketEvent::Lost(None), SocketEvent::Message));
             }),
             EventListener::new(&socket, "close", move |event| {

@@ -20,7 +20,7 @@ pub struct Keeper {
 impl Keeper {
     /// Starts from what the tab kept before a reload.
     pub fn recall() -> Self {
-        let stored = TAIL.get().and_then(|json| serde_json::from_str(&json).ok());
+        let stored = TAIL.get().and_then(|json| parlor_shared::lean::read_json(&json).ok());
         Self { stored, ..Self::default() }
     }
 

@@ -3,8 +3,9 @@
 use leptos::prelude::*;
 use parlor_shared::protocol::ErrorCode;
 
-use super::Icon;
+use super::{Icon, set_title};
 use crate::{
+    address,
     net::Remote,
     text::{self, t},
 };
@@ -20,6 +21,26 @@ pub fn notice(icon: Icon, title: String, detail: String, actions: AnyView) -> An
         </div>
     }
     .into_any()
+}
+
+/// A notice as a whole screen.
+pub fn alone(notice: AnyView) -> AnyView {
+    view! { <main class="page centred"><h1 class="unseen">{t!("page.title")}</h1> {notice}</main> }
+        .into_any()
+}
+
+/// A screen whose only way on is home.
+pub fn dead_end(title: String, detail: String) -> AnyView {
+    set_title(&title);
+    alone(notice(Icon::Alert, title, detail, home_button()))
+}
+
+pub fn not_found() -> AnyView {
+    dead_end(t!("missing.title"), t!("missing.detail"))
+}
+
+pub fn home_button() -> AnyView {
+    view! { <a class="button" href=address::HOME>{Icon::Home.view()} {t!("home")}</a> }.into_any()
 }
 
 pub fn loading() -> AnyView {

@@ -51,6 +51,9 @@ pub struct Args {
     /// Serve the browser client from this folder in place of the built-in one
     #[arg(long, env = "PARLOR_WEB_DIR", value_name = "FOLDER")]
     web_dir: Option<PathBuf>,
+    /// Language of link previews, and of a first visit whose browser does not suggest Khmer
+    #[arg(long, env = "PARLOR_LANGUAGE", default_value = "en", value_parser = ["en", "km"])]
+    language: String,
 }
 
 impl Args {
@@ -70,6 +73,7 @@ impl Args {
                 ..Limits::for_crowds_of(self.players_per_address)
             },
             trusted_proxies: read_proxies(&self.trusted_proxy)?,
+            language: self.language,
             ..Config::new(resolve(&self.bind)?, self.data_dir)
         })
     }

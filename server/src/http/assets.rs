@@ -4,11 +4,10 @@ use std::{path::PathBuf, sync::Arc};
 
 use axum::{
     extract::{Path, State, rejection::PathRejection},
-    http::{HeaderMap, HeaderValue, header},
+    http::{HeaderMap, HeaderValue, Uri, header},
     response::{IntoResponse, Response},
 };
 use bytes::Bytes;
-use parlor_shared::protocol::ErrorCode;
 
 use crate::{
     app::App,
@@ -21,19 +20,45 @@ const EMBEDDED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/embedded.
 const CONTENT_SECURITY_POLICY: &str = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; \
     style-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'";
 
-pub enum Assets {
-    Embedded,
-    /// Read at each request, so that the client can be rebuilt while the server runs.
-    Folder(PathBuf),
+pub const ASK_EACH_TIME: &str = "no-cache";
+const KEEP_FOR_GOOD: &str = "public, max-age=31536000, immutable";
+
+pub struct Assets {
+    /// In place of the embedded files. It is read at each request, so that the client can be
+    /// rebuilt while the server runs.
+    folder: Option<PathBuf>,
+    language: String,
 }
 
 impl Assets {
+    pub fn new(folder: Option<PathBuf>, language: String) -> Self {
+        Self { folder, language }
+    }
+
+    /// The operator's.
+    pub fn language(&self) -> &str {
+        &self.language
+    }
+
+    /// A message of the client's catalogue in the operator's language, with its placeholders filled.
+    pub async fn message(&self, key: &str, values: &[(&str, &str)]) -> String {
+        let messages = self.text(&format!("messages.{}.txt", self.language)).await;
+        let mut lines = messages.iter().flat_map(|messages| messages.lines());
+        let template = lines.find_map(|line| line.strip_prefix(key)?.strip_prefix('='));
+        let value = |name: &str| Some(values.iter().find(|value| value.0 == name)?.1.to_owned());
+        parlor_shared::placeholders::fill(template.unwrap_or(key), &value)
+    }
+
+    pub(super) async fn text(&self, path: &str) -> Option<String> {
+        String::from_utf8(self.read(path).await?.into()).ok()
+    }
+
     async fn read(&self, path: &str) -> Option<Bytes> {
-        match self {
-            Self::Embedded => {
+        match &self.folder {
+            None => {
                 EMBEDDED.iter().find(|(name, _)| *name == path).map(|(_, bytes)| (*bytes).into())
             }
-            Self::Folder(folder) => tokio::fs::read(folder.join(path)).await.ok().map(Bytes::from),
+            Some(folder) => tokio::fs::read(folder.join(path)).await.ok().map(Bytes::from),
         }
     }
 
@@ -42,19 +67,12 @@ impl Assets {
         path: &str,
         caching: &'static str,
         request: &HeaderMap,
-    ) -> Option<Response> {
-        let (encoding, body) = self.smallest_accepted(path, request).await?;
-        let headers = [
-            (header::CONTENT_TYPE, content_type(path)),
-            (header::CACHE_CONTROL, caching),
-            (header::VARY, "Accept-Encoding"),
-            (header::CONTENT_SECURITY_POLICY, CONTENT_SECURITY_POLICY),
-            (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
-            (header::REFERRER_POLICY, "same-origin"),
-        ];
+    ) -> Result<Response> {
+        let found = self.smallest_accepted(path, request).await;
+        let (encoding, body) = found.ok_or_else(|| Error::not_found("file"))?;
         let encoding =
             encoding.map(|name| [(header::CONTENT_ENCODING, HeaderValue::from_static(name))]);
-        Some((headers, encoding, body).into_response())
+        Ok((encoding, respond(path, caching, body)).into_response())
     }
 
     /// Browsers take brotli only over https, so gzip is kept too.
@@ -75,6 +93,18 @@ impl Assets {
     }
 }
 
+pub(super) fn respond(path: &str, caching: &'static str, body: Bytes) -> Response {
+    let headers = [
+        (header::CONTENT_TYPE, content_type(path)),
+        (header::CACHE_CONTROL, caching),
+        (header::VARY, "Accept-Encoding"),
+        (header::CONTENT_SECURITY_POLICY, CONTENT_SECURITY_POLICY),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (header::REFERRER_POLICY, "same-origin"),
+    ];
+    (headers, body).into_response()
+}
+
 fn accepts(list: &str, encoding: &str) -> bool {
     list.split(',').any(|item| {
         let (name, weight) = item.split_once(';').unwrap_or((item, ""));
@@ -89,6 +119,7 @@ fn content_type(path: &str) -> &'static str {
         Some("css") => "text/css; charset=utf-8",
         Some("js") => "text/javascript; charset=utf-8",
         Some("txt") => "text/plain; charset=utf-8",
+        Some("webmanifest") => "application/manifest+json",
         Some("wasm") => "application/wasm",
         Some("woff2") => "font/woff2",
         Some("svg") => "image/svg+xml",
@@ -106,16 +137,10 @@ pub async fn asset(
     if !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(&byte)) {
         return Err(Error::not_found("file"));
     }
-    let found = app
-        .assets
-        .serve(&format!("assets/{name}"), "public, max-age=31536000, immutable", &request)
-        .await;
-    found.ok_or_else(|| Error::not_found("file"))
+    app.assets.serve(&format!("assets/{name}"), KEEP_FOR_GOOD, &request).await
 }
 
-/// Every screen has its own URL, and all of them are this one page.
-pub async fn page(State(app): State<Arc<App>>, request: HeaderMap) -> Result<Response> {
-    let advice = "this build has no browser client: use `cargo run --release`, or --web-dir";
-    let found = app.assets.serve("index.html", "no-cache", &request).await;
-    found.ok_or_else(|| Error::denied(ErrorCode::NotFound, advice))
+/// The service worker and the manifest, which browsers know by addresses that never change.
+pub async fn fixed(State(app): State<Arc<App>>, uri: Uri, request: HeaderMap) -> Result<Response> {
+    app.assets.serve(uri.path().trim_start_matches('/'), ASK_EACH_TIME, &request).await
 }

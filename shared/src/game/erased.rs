@@ -2,11 +2,12 @@
 
 use std::{any::Any, fmt::Debug, marker::PhantomData};
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::{Advice, Deal, DealError, Document, Game, Mode, Order, Pace};
 use crate::{
     flat::{Flat, Ints, Malformed},
+    lean,
     run::{Ending, Finish, Merit, Moment, Refusal},
 };
 
@@ -69,6 +70,15 @@ struct Erased<G>(PhantomData<G>);
 struct BoardOf<G: Game>(G::Board);
 struct SecretOf<G: Game>(G::Secret);
 
+/// Whatever a trait object's methods can reach is linked. This cuts the browser's way to dealers,
+/// solvers and the like; a game's screens can still call its own functions directly.
+#[inline(always)]
+fn server_only() {
+    if cfg!(feature = "lean") {
+        unreachable!("only the server does this");
+    }
+}
+
 fn to_document(value: &impl Serialize) -> Document {
     serde_json::to_value(value).expect("boards and secrets are plain data")
 }
@@ -87,6 +97,7 @@ impl<G: Game> AnyGame for Erased<G> {
     }
 
     fn deal(&self, order: &Order<'_>) -> Result<Deal, DealError> {
+        server_only();
         let terms = G::mode(order.mode, order.setup)?.terms;
         let (board, secret) = G::deal(order)?;
         let (board, secret) = (to_document(&board), to_document(&secret));
@@ -94,16 +105,18 @@ impl<G: Game> AnyGame for Erased<G> {
     }
 
     fn read_board(&self, board: &Document) -> Result<Box<dyn AnyBoard>, Malformed> {
-        Ok(Box::new(BoardOf::<G>(G::Board::deserialize(board).map_err(|_| Malformed)?)))
+        Ok(Box::new(BoardOf::<G>(lean::read(board)?)))
     }
 
     fn read_secret(&self, secret: &Document) -> Result<Box<dyn AnySecret>, Malformed> {
-        Ok(Box::new(SecretOf::<G>(G::Secret::deserialize(secret).map_err(|_| Malformed)?)))
+        server_only();
+        Ok(Box::new(SecretOf::<G>(lean::read(secret)?)))
     }
 }
 
 impl<G: Game> Debug for BoardOf<G> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        server_only();
         self.0.fmt(f)
     }
 }
@@ -135,10 +148,12 @@ impl<G: Game> AnyBoard for BoardOf<G> {
     }
 
     fn pace(&self) -> Pace {
+        server_only();
         G::pace(&self.0)
     }
 
     fn advise(&self) -> Advice<Ints> {
+        server_only();
         match G::advise(&self.0) {
             Advice::Line { moves, shortest } => {
                 Advice::Line { moves: moves.iter().map(Flat::to_ints).collect(), shortest }
@@ -153,6 +168,7 @@ impl<G: Game> AnyBoard for BoardOf<G> {
     }
 
     fn same_puzzle(&self, other: &dyn AnyBoard) -> bool {
+        server_only();
         other.of::<G>().is_some_and(|other| G::same_puzzle(&self.0, other))
     }
 
@@ -161,6 +177,7 @@ impl<G: Game> AnyBoard for BoardOf<G> {
     }
 
     fn to_document(&self) -> Document {
+        server_only();
         to_document(&self.0)
     }
 

@@ -14,7 +14,11 @@ pub fn is_custom(mode: &str) -> bool {
 }
 
 pub(super) fn read_setup<T: DeserializeOwned>(setup: Option<&Document>) -> Result<T, DealError> {
-    T::deserialize(setup.ok_or_else(|| bad_setup("this mode needs a setup"))?).map_err(bad_setup)
+    let setup = setup.ok_or_else(|| bad_setup("this mode needs a setup"))?;
+    match cfg!(feature = "lean") {
+        true => crate::lean::read(setup).map_err(bad_setup),
+        false => T::deserialize(setup).map_err(bad_setup),
+    }
 }
 
 pub(super) fn bad_setup(reason: impl ToString) -> DealError {

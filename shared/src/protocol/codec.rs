@@ -15,7 +15,7 @@ use crate::game::Document;
 pub const MAX_CLIENT_FRAME_BYTES: usize = 4096;
 /// Arrays and maps inside one another, counting the message itself.
 pub const MAX_CLIENT_FRAME_DEPTH: usize = 8;
-const MAX_SERVER_FRAME_DEPTH: usize = 32;
+pub(super) const MAX_SERVER_FRAME_DEPTH: usize = 32;
 
 /// A socket's encoding, chosen by its subprotocol.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -61,12 +61,10 @@ impl Format {
         self.decode(frame, MAX_CLIENT_FRAME_DEPTH)
     }
 
-    #[inline(always)]
     pub fn decode_server(self, frame: &[u8]) -> Result<ServerMessage, DecodeError> {
         self.decode(frame, MAX_SERVER_FRAME_DEPTH)
     }
 
-    #[inline(always)]
     fn decode<M: Message>(self, frame: &[u8], max_depth: usize) -> Result<M, DecodeError> {
         match self {
             Self::MessagePack => from_message_pack(frame, max_depth),

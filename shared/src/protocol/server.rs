@@ -44,7 +44,9 @@ pub struct Seen {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "type", rename_all = "snake_case")]
+#[cfg_attr(not(feature = "lean"), serde(tag = "type"))]
+#[cfg_attr(feature = "lean", serde(rename = "type"))]
+#[serde(rename_all = "snake_case")]
 #[allow(clippy::large_enum_variant, reason = "a message holds it in a box")]
 pub enum Event {
     /// Answers `hello`. `games` maps each game to its rules version.
@@ -107,7 +109,9 @@ pub struct Watched {
 
 /// How much of a run a watcher may see.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "shows", rename_all = "snake_case")]
+#[cfg_attr(not(feature = "lean"), serde(tag = "shows"))]
+#[cfg_attr(feature = "lean", serde(rename = "shows"))]
+#[serde(rename_all = "snake_case")]
 pub enum View {
     /// The board, which [`Seen`] diffs keep up to date.
     Board { state: Box<RunState> },

@@ -7,17 +7,19 @@ use parlor_shared::{
 };
 
 use super::{campaign, editor, solution};
-use crate::address;
+use crate::{address, ui::lazy};
 
 /// Stands for the spaces of our notation, at which a chat would end the link.
 const CUP_BREAK: &str = "_";
 
 pub fn open(path: &str) -> Option<AnyView> {
-    Some(match path.split_once('/').unwrap_or((path, "")) {
-        ("levels", difficulty) => campaign::levels(difficulty.parse().ok()?),
-        ("editor", "") => editor::screen(None),
-        ("board", code) => editor::screen(Some(read(code)?)),
-        ("solution", code) => solution::screen(read(code)?),
+    let (page, rest) = path.split_once('/').unwrap_or((path, ""));
+    let rest = rest.to_owned();
+    Some(match page {
+        "levels" => lazy!(menus, rest.parse().ok().map(campaign::levels), rest: String),
+        "editor" if rest.is_empty() => lazy!(editors, editor::screen(None)),
+        "board" => lazy!(editors, read(&rest).map(Some).map(editor::screen), rest: String),
+        "solution" => lazy!(editors, read(&rest).map(solution::screen), rest: String),
         _ => return None,
     })
 }

@@ -11,7 +11,7 @@ const COLOURS: Colour = *OWN_CUPS.end() as Colour;
 pub fn recall() -> Setup {
     let kept = KEPT.get().and_then(|json| json.parse::<serde_json::Value>().ok());
     let blank = || Setup { cups: vec![Vec::new(); FIRST_CUPS], capacity: USUAL_CAPACITY.into() };
-    kept.and_then(|kept| serde::Deserialize::deserialize(&kept).ok()).unwrap_or_else(blank)
+    kept.and_then(|kept| parlor_shared::lean::read(&kept).ok()).unwrap_or_else(blank)
 }
 
 pub fn keep(draft: &Setup) {
