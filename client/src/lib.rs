@@ -21,7 +21,10 @@ mod ui;
 /// `messages` is the catalogue of the page's language.
 #[wasm_bindgen::prelude::wasm_bindgen]
 pub fn start(messages: String) {
-    std::panic::set_hook(Box::new(|panic| leptos::logging::error!("{panic}")));
+    std::panic::set_hook(Box::new(|panic| {
+        leptos::logging::error!("{panic}");
+        shell::give_up();
+    }));
     leptos::mount::mount_to_body(|| {
         settings::start();
         sound::attend();

@@ -1,26 +1,43 @@
 //! The present address, and the ways to change it without loading the page again.
 
+use std::cell::Cell;
+
 use gloo_events::{EventListener, EventListenerOptions};
+use js_sys::{Function, Object, Reflect};
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, Event, History, HtmlAnchorElement, MouseEvent};
+use web_sys::{Element, Event, History, HtmlAnchorElement, HtmlElement, MouseEvent};
 
-use crate::browser::property;
+use crate::{
+    browser::{self, property},
+    shell,
+};
 
 thread_local! {
     static MOVED: ArcTrigger = ArcTrigger::new();
+    static HAS_MOVED: Cell<bool> = const { Cell::new(false) };
 }
 
 /// Takes over Back, Forward and every link within the site.
 pub fn start() {
-    EventListener::new(&window(), "popstate", |_| MOVED.with(ArcTrigger::notify)).forget();
+    EventListener::new(&window(), "popstate", |_| match shell::is_outdated() {
+        true => browser::reload(),
+        false => moved(),
+    })
+    .forget();
     let options = EventListenerOptions::enable_prevent_default();
     EventListener::new_with_options(&window(), "click", options, |event| {
         if let Some(link) = link_followed_by(event) {
             event.prevent_default();
             let is_in_place =
                 property(&link, "replace").is_truthy() || link.pathname() == untrack(path);
-            if is_in_place { replace(&link.href()) } else { go(&link.href()) }
+            // Whoever follows a link is not in the middle of a run, so a new release can come in.
+            match (shell::is_outdated(), is_in_place) {
+                (true, true) => _ = location().replace(&link.href()),
+                (true, false) => _ = location().assign(&link.href()),
+                (false, true) => replace(&link.href()),
+                (false, false) => go(&link.href()),
+            }
         }
     })
     .forget();
@@ -36,13 +53,30 @@ pub fn go(address: &str) {
     if let Some(history) = history() {
         _ = history.push_state_with_url(&(depth() + 1.0).into(), "", Some(address));
         window().scroll_to_with_x_and_y(0.0, 0.0);
-        MOVED.with(ArcTrigger::notify);
+        moved();
     }
 }
 
 /// Like [`go`], but Back will skip the screen that is left.
 pub fn replace(address: &str) {
-    crate::browser::rename_address(address);
+    browser::rename_address(address);
+    moved();
+}
+
+/// Tells a screen reader that the screen has changed, unless the screen has placed the focus itself.
+pub fn focus_heading() {
+    let is_adrift = document().active_element().is_none_or(|active| active.tag_name() == "BODY");
+    let heading = document().query_selector("main h1").ok().flatten();
+    if let Some(heading) = heading.filter(|_| is_adrift && HAS_MOVED.get()) {
+        let (heading, options) = (heading.unchecked_into::<HtmlElement>(), Object::new());
+        _ = Reflect::set(&options, &"preventScroll".into(), &true.into());
+        heading.set_tab_index(-1);
+        _ = property(&heading, "focus").unchecked_into::<Function>().call1(&heading, &options);
+    }
+}
+
+fn moved() {
+    HAS_MOVED.set(true);
     MOVED.with(ArcTrigger::notify);
 }
 

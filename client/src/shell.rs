@@ -11,6 +11,27 @@ extern "C" {
     #[wasm_bindgen(js_name = setLanguage)]
     pub fn set_language(code: &str);
 
+    #[wasm_bindgen(js_name = setTheme)]
+    pub fn set_theme(name: &str);
+
     /// A language's catalogue.
     pub fn messages(code: &str) -> Promise;
+
+    /// Asks the server whether it now has another client than this.
+    #[wasm_bindgen(js_name = lookForRelease)]
+    pub fn look_for_release();
+
+    /// What [`look_for_release`] found.
+    #[wasm_bindgen(js_name = isOutdated)]
+    pub fn is_outdated() -> bool;
+
+    /// Whether the browser has offered to add the site to the home screen.
+    #[wasm_bindgen(js_name = canInstall)]
+    pub fn can_install() -> bool;
+
+    pub fn install();
+
+    /// Puts an apology and a way to start again in place of the screen.
+    #[wasm_bindgen(js_name = giveUp)]
+    pub fn give_up();
 }

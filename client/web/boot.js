@@ -2,6 +2,12 @@
 // between the double braces.
 const root = document.documentElement;
 const CATALOGUES = { en: "{{en.txt}}", km: "{{km.txt}}" };
+const BOOT = document.currentScript.getAttribute("src");
+const splash = new Promise((resolve) => {
+  addEventListener("DOMContentLoaded", () => resolve(document.getElementById("splash")));
+});
+let isOutdated = false;
+let installOffer;
 
 function keptSettings() {
   try {
@@ -24,18 +30,53 @@ async function download(address) {
   return response;
 }
 
+async function showTrouble(trouble) {
+  const screen = await splash;
+  screen.querySelector(`[data-trouble="${trouble}"]`).hidden = false;
+  const button = screen.querySelector("button");
+  button.hidden = false;
+  button.onclick = () => location.reload();
+  addEventListener("online", button.onclick);
+  document.body.replaceChildren(screen);
+}
+
 // The client calls these, through `src/shell.rs`.
 window.parlor = {
   language: () => root.lang,
   setLanguage: (code) => root.setAttribute("lang", code),
+  setTheme(name) {
+    root.dataset.theme = name;
+    const colour = getComputedStyle(root).getPropertyValue("--page-glow");
+    document.querySelector("[name=theme-color]").content = colour;
+  },
   messages: async (code) => (await download(CATALOGUES[code])).text(),
+  async lookForRelease() {
+    try {
+      const page = await (await download("/")).text();
+      isOutdated = !page.includes(BOOT) || !page.includes("{{app.css}}");
+    } catch {
+      // The next connection asks again.
+    }
+  },
+  isOutdated: () => isOutdated,
+  canInstall: () => installOffer !== undefined,
+  install() {
+    installOffer?.prompt();
+    installOffer = undefined;
+  },
+  giveUp: () => showTrouble("crashed"),
 };
+
+addEventListener("beforeinstallprompt", (offer) => {
+  // The browser's own banner could cover a board. The settings screen makes the offer.
+  offer.preventDefault();
+  installOffer = offer;
+});
 
 async function start() {
   const { language, theme } = keptSettings();
   root.lang = Object.hasOwn(CATALOGUES, language) ? language : firstLanguage();
   if (theme) root.dataset.theme = theme;
-  const parsed = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
   try {
     const wasm = download("{{client.wasm}}");
     const [client, messages] = await Promise.all([
@@ -43,14 +84,15 @@ async function start() {
       parlor.messages(root.lang),
       wasm,
     ]);
-    await Promise.all([client.default({ module_or_path: wasm }), parsed]);
+    const [screen] = await Promise.all([splash, client.default({ module_or_path: wasm })]);
     client.start(messages);
-    document.getElementById("splash").remove();
+    screen.remove();
   } catch (error) {
-    await parsed;
-    document.getElementById("splash-failure").hidden = false;
+    await showTrouble(navigator.onLine ? "failed" : "offline");
     throw error;
   }
+  // Plain http has no service workers. Without one, all that is lost is opening offline.
+  navigator.serviceWorker?.register("/worker.js").catch(() => {});
 }
 
 start();

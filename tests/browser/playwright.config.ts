@@ -22,7 +22,6 @@ export default defineConfig({
   use: { actionTimeout: 20_000, launchOptions: { executablePath: chromium() } },
   projects: [
     { name: "tests", testMatch: "*.spec.ts" },
-    { name: "smoothness", testMatch: "smoothness.ts" },
-    { name: "picture", testMatch: "picture.ts" },
+    ...["picture", "icons", "screenshots", "loading", "smoothness"].map((name) => ({ name, testMatch: `${name}.ts` })),
   ],
 });

@@ -8,14 +8,20 @@ mod sources;
 mod split;
 mod wasm;
 
-use std::path::{Path, PathBuf};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use self::{
     catalogues::{Catalogue, LANGUAGES},
     site::Site,
 };
+
+const PICTURES: [&str; 5] =
+    ["icon.svg", "icon-192.png", "icon-512.png", "icon-maskable.png", "preview.png"];
 
 pub struct Options {
     /// The folder that holds the workspace's `Cargo.toml`.
@@ -51,10 +57,16 @@ pub fn build(options: &Options) -> Result<Vec<String>> {
     }
     site.add_together(code);
     site.add_linked("app.css", &(styles + &sources::styles(&client)?))?;
-    for name in ["icon.svg", "boot.js"] {
-        site.add_linked(name, &sources::read(&client.join("web").join(name))?)?;
+    let web = client.join("web");
+    for name in PICTURES {
+        site.add(name, fs::read(web.join("pictures").join(name)).context(name)?);
     }
-    site.add_plain("index.html", &site.link(&sources::page(&client)?)?);
+    for name in ["app.webmanifest", "boot.js"] {
+        site.add_linked(name, &sources::text(&client, name)?)?;
+    }
+    for name in ["index.html", "worker.js"] {
+        site.add_plain(name, &site.link(&sources::text(&client, name)?).context(name)?);
+    }
     site.write(&options.out_dir, !options.quick)?;
     Ok(notices)
 }

@@ -7,6 +7,7 @@ use wasm_bindgen_cli_support::Bindgen;
 
 use crate::{
     Options,
+    sources::without_layout,
     split::{self, Pieces},
 };
 
@@ -57,9 +58,21 @@ pub fn build(options: &Options) -> Result<Vec<(String, Vec<u8>)>> {
         .remove_producers_section(true)
         .generate_output()
         .context("cannot bind the browser client")?;
-    files.push(("client.js".into(), bound.js().into()));
+    let glue = without_layout(bound.js());
+    files.push(("client.js".into(), shorten_imports(bound.wasm_mut(), glue).into()));
     files.push(("client.wasm".into(), bound.wasm_mut().emit_wasm()));
     Ok(files)
+}
+
+/// Each import's name ends in a hash, which no compression can shrink, and is sent twice.
+fn shorten_imports(module: &mut walrus::Module, mut glue: String) -> String {
+    let hashed = module.imports.iter_mut().filter(|import| import.name.starts_with("__wbg_"));
+    for (number, import) in hashed.enumerate() {
+        let short = format!("_{number}");
+        glue = glue.replace(&format!("{}:", import.name), &format!("{short}:"));
+        import.name = short;
+    }
+    glue
 }
 
 fn compile(options: &Options) -> Result<Vec<u8>> {

@@ -16,7 +16,7 @@ use super::{
     pulse::{Due, Pulse},
     socket::{Socket, SocketEvent},
 };
-use crate::browser;
+use crate::{browser, shell};
 
 const TICK_MS: u32 = 200;
 
@@ -90,7 +90,7 @@ impl Link {
             ticks: Trigger::new(),
             wire: StoredValue::new_local(Wire::default()),
         };
-        let hurry = move |_: &web_sys::Event| link.wire.write_value().pulse.hurry();
+        let hurry = move |_: &web_sys::Event| link.hurry();
         EventListener::new(&window(), "online", hurry).forget();
         EventListener::new(&document(), "visibilitychange", hurry).forget();
         EventListener::new(&window(), "offline", move |_| link.hang_up()).forget();
@@ -106,6 +106,16 @@ impl Link {
 
     pub fn is_lost(self) -> bool {
         self.status.get() == Status::Lost
+    }
+
+    /// The device itself has no network.
+    pub fn is_offline(self) -> bool {
+        self.is_lost() && !window().navigator().on_line()
+    }
+
+    /// Without waiting out the backoff.
+    pub fn hurry(self) {
+        self.wire.write_value().pulse.hurry();
     }
 
     /// How often it has connected.
@@ -255,6 +265,10 @@ impl Link {
                 self.me.set(Some(me.clone()));
                 self.status.set(Status::Online);
                 *self.welcomes.write() += 1;
+                // Every deploy ends the socket.
+                if self.welcomes.get_untracked() > 1 {
+                    shell::look_for_release();
+                }
                 self.tell(Heard::Connected);
             }
             Event::Pong { sent, now, .. } => {

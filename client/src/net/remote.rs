@@ -1,6 +1,7 @@
 //! An answer of the HTTP API that a screen shows.
 
 use leptos::{prelude::*, task::spawn_local};
+use parlor_shared::protocol::ErrorCode;
 
 use super::{Link, api::Reply};
 
@@ -27,6 +28,9 @@ impl<T: Clone + Send + Sync + 'static> Remote<T> {
         Effect::new(move || {
             remote.refetch.track();
             if link.welcomes() == 0 {
+                if link.is_lost() {
+                    remote.take(Err(ErrorCode::Unavailable));
+                }
                 return;
             }
             latest.update_value(|latest| *latest += 1);

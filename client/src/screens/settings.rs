@@ -19,6 +19,7 @@ pub fn screen() -> AnyView {
         {group(t!("settings.language"), "tabs", languages)}
         {group(t!("settings.theme"), "themes", themes)}
         {group(t!("settings.play"), "card switches", switches)}
+        {shell::can_install().then(install_button)}
         <small>{t!("settings.follow")}</small>
     };
     ui::page(t!("settings"), address::HOME.into(), content.into_any())
@@ -35,11 +36,25 @@ fn group(title: String, class: &'static str, controls: Vec<AnyView>) -> AnyView 
     .into_any()
 }
 
+/// A browser's offer can be taken up once.
+fn install_button() -> AnyView {
+    let is_used = RwSignal::new(false);
+    let install = move |_| {
+        shell::install();
+        is_used.set(true);
+    };
+    view! {
+        <button class="button" hidden=move || is_used.get() on:click=install>
+            {ui::Icon::Download.view()} {t!("settings.install")}
+        </button>
+    }
+    .into_any()
+}
+
 fn language_button(language: Language) -> AnyView {
     let code = language.code();
     view! {
         <button
-            id=format!("language-{code}")
             lang=code
             aria-pressed=(shell::language() == code).to_string()
             on:click=move |_| language.choose()

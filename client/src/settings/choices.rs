@@ -18,14 +18,12 @@ pub enum Theme {
 }
 
 impl Theme {
-    /// The page wears a theme before anything that reads this runs again.
     pub fn current() -> Self {
         let name = get("theme").unwrap_or_default();
         Self::VARIANTS.iter().copied().find(|theme| theme.name() == name).unwrap_or_default()
     }
 
     pub fn choose(self) {
-        super::device::wear("data-theme", self.name());
         set("theme", self.name());
     }
 

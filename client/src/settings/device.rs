@@ -1,29 +1,31 @@
 //! Keeps the settings on this device, and dresses the page in them.
 
+use gloo_events::EventListener;
 use js_sys::{Array, JSON, Object, Reflect};
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
 use super::{Switch, Theme, store};
-use crate::browser::Memory;
+use crate::{browser::Memory, shell};
 
 /// A JSON object of texts. `boot.js` reads the theme and the language from it.
 const KEPT: Memory = Memory::OfDevice("parlor.settings");
 
 pub fn start() {
-    for (key, value) in from_json(&KEPT.get().unwrap_or_default()) {
-        store::set(&key, &value);
-    }
+    recall();
+    // Another tab has changed them.
+    EventListener::new(&window(), "storage", |_| recall()).forget();
     Effect::new(|| _ = KEPT.set(&to_json(&store::all())));
-    Effect::new(|| wear("data-theme", Theme::current().name()));
+    Effect::new(|| shell::set_theme(Theme::current().name()));
     Effect::new(|| {
-        wear("data-motion", if Switch::ReducedMotion.is_on() { "reduced" } else { "full" });
+        let motion = if Switch::ReducedMotion.is_on() { "reduced" } else { "full" };
+        _ = document().document_element().map(|root| root.set_attribute("data-motion", motion));
     });
 }
 
-pub(super) fn wear(attribute: &str, value: &str) {
-    if let Some(root) = document().document_element() {
-        _ = root.set_attribute(attribute, value);
+fn recall() {
+    for (key, value) in from_json(&KEPT.get().unwrap_or_default()) {
+        store::set(&key, &value);
     }
 }
 

@@ -1,8 +1,6 @@
 //! What the player has chosen. A read works anywhere; inside a memo, an effect or a view's
 //! closure it also subscribes, to that one setting.
 
-#![allow(dead_code, reason = "screens take these up one by one")]
-
 mod choices;
 mod device;
 mod store;

@@ -38,7 +38,6 @@ pub fn back_button(parent: String) -> AnyView {
     .into_any()
 }
 
-#[allow(dead_code)]
 pub fn settings_button() -> AnyView {
     view! {
         <a class="button round" href=address::SETTINGS aria-label=t!("settings")>
@@ -50,4 +49,5 @@ pub fn settings_button() -> AnyView {
 
 pub fn set_title(screen: &str) {
     document().set_title(&t!("title", screen = screen));
+    queue_microtask(navigation::focus_heading);
 }

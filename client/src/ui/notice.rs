@@ -6,7 +6,7 @@ use parlor_shared::protocol::ErrorCode;
 use super::{Icon, set_title};
 use crate::{
     address,
-    net::Remote,
+    net::{Link, Remote},
     text::{self, t},
 };
 
@@ -55,9 +55,16 @@ pub fn loading() -> AnyView {
 }
 
 pub fn failure(code: ErrorCode, retry: Callback<()>) -> AnyView {
-    let retry =
-        view! { <button class="button" on:click=move |_| retry.run(())>{t!("retry")}</button> };
-    notice(Icon::Alert, t!("failed"), text::error(code), retry.into_any())
+    let link = Link::get();
+    let retry = move |_| {
+        link.hurry();
+        retry.run(());
+    };
+    let retry = view! { <button class="button" on:click=retry>{t!("retry")}</button> }.into_any();
+    match untrack(|| link.is_offline()) {
+        true => notice(Icon::Offline, t!("offline.title"), t!("offline.detail"), retry),
+        false => notice(Icon::Alert, t!("failed"), text::error(code), retry),
+    }
 }
 
 pub fn when_loaded<T: Clone + Send + Sync + 'static>(

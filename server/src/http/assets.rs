@@ -4,7 +4,7 @@ use std::{path::PathBuf, sync::Arc};
 
 use axum::{
     extract::{Path, State, rejection::PathRejection},
-    http::{HeaderMap, HeaderValue, Uri, header},
+    http::{HeaderMap, HeaderValue, header},
     response::{IntoResponse, Response},
 };
 use bytes::Bytes;
@@ -140,7 +140,7 @@ pub async fn asset(
     app.assets.serve(&format!("assets/{name}"), KEEP_FOR_GOOD, &request).await
 }
 
-/// The service worker and the manifest, which browsers know by addresses that never change.
-pub async fn fixed(State(app): State<Arc<App>>, uri: Uri, request: HeaderMap) -> Result<Response> {
-    app.assets.serve(uri.path().trim_start_matches('/'), ASK_EACH_TIME, &request).await
+/// Browsers know a service worker by an address that never changes.
+pub async fn worker(State(app): State<Arc<App>>, request: HeaderMap) -> Result<Response> {
+    app.assets.serve("worker.js", ASK_EACH_TIME, &request).await
 }
