@@ -15,7 +15,7 @@ use super::Editor;
 use crate::{
     board::{Stage, Table},
     games::{
-        GameView,
+        BoardView,
         blocks::{BlocksView, own::colours},
     },
     text::{format, t},
