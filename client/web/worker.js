@@ -28,7 +28,8 @@ async function asset(event) {
   if (kept) return kept;
   const response = await fetch(event.request).catch(Response.error);
   const copy = response.clone();
-  if (response.ok) event.waitUntil(caches.open(CACHE).then((cache) => cache.put(event.request, copy)));
+  if (response.ok)
+    event.waitUntil(caches.open(CACHE).then((cache) => cache.put(event.request, copy)));
   return response;
 }
 

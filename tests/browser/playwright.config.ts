@@ -2,6 +2,9 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { defineConfig } from "@playwright/test";
 
+/** A name for this machine that, like an address on a home network, is not a secure context. */
+const HOME_NETWORK = "--host-resolver-rules=MAP parlor.test 127.0.0.1";
+
 function chromium(): string {
   const folders = (process.env.PATH ?? "").split(delimiter);
   const names = ["chromium", "chromium-browser", "google-chrome"];
@@ -19,9 +22,15 @@ export default defineConfig({
   // A race's countdown takes up to eight seconds.
   expect: { timeout: 20_000 },
   reporter: "list",
-  use: { actionTimeout: 20_000, launchOptions: { executablePath: chromium() } },
+  use: {
+    actionTimeout: 20_000,
+    launchOptions: { executablePath: chromium(), args: [HOME_NETWORK] },
+  },
   projects: [
     { name: "tests", testMatch: "*.spec.ts" },
-    ...["picture", "icons", "screenshots", "loading", "smoothness"].map((name) => ({ name, testMatch: `${name}.ts` })),
+    ...["picture", "icons", "screenshots", "loading", "smoothness"].map((name) => ({
+      name,
+      testMatch: `${name}.ts`,
+    })),
   ],
 });

@@ -32,12 +32,17 @@ export const test = base.extend<Fixtures>({
     const contexts: BrowserContext[] = [];
     const errors: string[] = [];
     await use(async (device) => {
-      const context = await browser.newContext({ serviceWorkers: "block", baseURL: server.url, ...device });
+      const context = await browser.newContext({
+        serviceWorkers: "block",
+        baseURL: server.url,
+        ...device,
+      });
       contexts.push(context);
       context.on("console", (line) => line.type() === "error" && errors.push(line.text()));
       context.on("weberror", (thrown) => errors.push(String(thrown.error())));
       context.on("request", (request) => {
-        if (!request.url().startsWith(device.baseURL ?? server.url)) errors.push(`Called ${request.url()}`);
+        if (!request.url().startsWith(device.baseURL ?? server.url))
+          errors.push(`Called ${request.url()}`);
       });
       return new Player(await context.newPage(), device.hasTouch ?? false);
     });
