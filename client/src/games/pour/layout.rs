@@ -8,7 +8,8 @@ const SMALLEST_TARGET: f64 = 44.0;
 const NARROWEST_PHONE: f64 = 280.0;
 /// At each side, as far as the targets can spare it.
 const MARGIN: f64 = 12.0;
-const WIDEST_CUP: f64 = 80.0;
+/// On a phone, and on a wide screen.
+const WIDEST_CUP: [f64; 2] = [60.0, 80.0];
 // In cup widths.
 const ROOM_ABOVE_ROW: f64 = 0.8;
 const ROOM_TO_POUR: f64 = 1.0;
@@ -28,13 +29,14 @@ pub struct Layout {
 impl Layout {
     /// The largest cups that leave every target wide enough for a finger.
     pub fn new(area: Rect, cups: usize, capacity: u8) -> Self {
+        let widest = (area.width * 0.13).clamp(WIDEST_CUP[0], WIDEST_CUP[1]);
         let with_rows = |rows: usize| {
             let columns = cups.div_ceil(rows).max(1);
             let row_height = Vessel::new(1.0, capacity).height + ROOM_ABOVE_ROW;
             let share = |margin| (area.width - 2.0 * margin) / columns as f64;
             let share = share(MARGIN).max(share(0.0).min(SMALLEST_TARGET));
             let fits_down = area.height / (rows as f64 * row_height + ROOM_TO_POUR);
-            let width = (share / NARROWEST_PITCH).min(fits_down).min(WIDEST_CUP);
+            let width = (share / NARROWEST_PITCH).min(fits_down).min(widest);
             let across = share.min((width * WIDEST_PITCH).max(SMALLEST_TARGET));
             let pitch =
                 Point::new(across, width.midpoint(fits_down).min(width * 1.15) * row_height);

@@ -14,6 +14,7 @@ const PLINTH_HEIGHT: f64 = 28.0;
 /// Rows that would be lower than this take the headroom, and the plinth's room for a label.
 const ROOMY_ROW: f64 = 36.0;
 const BARE_PLINTH_HEIGHT: f64 = 11.0;
+const LOWEST_TARGET: f64 = 24.0;
 
 pub struct Layout {
     /// The rows of all slabs, as wide as the widest.
@@ -28,8 +29,10 @@ impl Layout {
     pub fn new(area: Rect, size: u8) -> Self {
         let size = f64::from(size);
         let is_roomy = area.height - HEADROOM - PLINTH_HEIGHT >= size * ROOMY_ROW;
-        let (headroom, plinth_height) =
-            if is_roomy { (HEADROOM, PLINTH_HEIGHT) } else { (3.0, BARE_PLINTH_HEIGHT) };
+        let (headroom, plinth_height) = match area.height - size * LOWEST_TARGET {
+            _ if is_roomy => (HEADROOM, PLINTH_HEIGHT),
+            spare => (0.0, spare.clamp(6.0, BARE_PLINTH_HEIGHT)),
+        };
         let row_height = ((area.height - headroom - plinth_height) / size).clamp(1.0, TALLEST_ROW);
         let margin = MARGIN.min(area.width * 0.09);
         let width = (area.width - 2.0 * margin).min(WIDEST_SLAB);
@@ -77,5 +80,16 @@ impl Layout {
 
     pub fn has_label(&self) -> bool {
         self.plinth_height == PLINTH_HEIGHT
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sixteen_slabs_can_be_hit_on_a_small_phone_either_way_up() {
+        let rows = |width, height| Layout::new(Rect::new(0.0, 0.0, width, height), 16).row_height;
+        assert!(rows(360.0, 494.0) >= 30.0 && rows(524.0, 390.0) >= LOWEST_TARGET);
     }
 }
