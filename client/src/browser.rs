@@ -32,9 +32,13 @@ pub fn set_style(element: &HtmlElement, property: &str, value: f64, unit: &str) 
 /// Starts the animations that the style sheet gives an element under `[data-playing]` afresh.
 pub fn replay(element: &HtmlElement) {
     _ = element.remove_attribute("data-playing");
-    // Measuring it has the browser notice the pause.
-    element.offset_width();
-    _ = element.set_attribute("data-playing", "");
+    let element = element.clone();
+    after_next_frame(Box::new(move || _ = element.set_attribute("data-playing", "")));
+}
+
+/// By then the browser has laid out what has changed, so measuring it costs nothing.
+pub fn after_next_frame(task: Box<dyn FnOnce()>) {
+    request_animation_frame(|| request_animation_frame(task));
 }
 
 /// A named text that outlives a reload. Where storage is forbidden or full, it is forgotten.

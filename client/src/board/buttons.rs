@@ -21,21 +21,27 @@ impl Buttons {
         self.shown
             .drain(controls.len().min(self.shown.len())..)
             .for_each(|(gone, _)| gone.remove());
-        self.stop = self.stop.min(controls.len().saturating_sub(1));
-        let has_switched = std::mem::replace(&mut self.is_live, is_live) != is_live;
+        let stop = self.stop.min(controls.len().saturating_sub(1));
+        let has_switched = (self.stop, self.is_live) != (stop, is_live);
+        (self.stop, self.is_live) = (stop, is_live);
         for (index, control) in controls.into_iter().enumerate() {
             match self.shown.get_mut(index) {
                 Some((_, shown)) if *shown == control && !has_switched => continue,
-                Some((_, shown)) => *shown = control,
+                Some((button, shown)) => {
+                    if shown.area != control.area {
+                        place(button, control.area);
+                    }
+                    *shown = control;
+                }
                 None => {
                     let Ok(button) = document().create_element("button") else { return };
                     _ = holder.append_child(&button);
+                    place(button.unchecked_ref(), control.area);
                     self.shown.push((button.unchecked_into(), control));
                 }
             }
             self.dress(index);
         }
-        self.dress(self.stop);
     }
 
     /// The index of the button that an event happened on.
@@ -78,9 +84,11 @@ impl Buttons {
                 None => button.remove_attribute(name),
             };
         }
-        let Rect { x, y, width, height } = control.area;
-        for (side, length) in [("left", x), ("top", y), ("width", width), ("height", height)] {
-            browser::set_style(button, side, length, "px");
-        }
+    }
+}
+
+fn place(button: &HtmlElement, Rect { x, y, width, height }: Rect) {
+    for (side, length) in [("left", x), ("top", y), ("width", width), ("height", height)] {
+        browser::set_style(button, side, length, "px");
     }
 }

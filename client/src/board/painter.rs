@@ -1,70 +1,100 @@
 //! Drawing in CSS pixels and theme colours, sharp at any pixel ratio.
 
-use std::cell::RefCell;
+use std::{cell::Cell, rc::Rc};
 
 use leptos::prelude::window;
 use wasm_bindgen::JsCast;
-use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, Path2d};
+use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement};
 
-use super::{Colour, Point, Rect};
+use super::{Colour, Point, Rect, kit::Kit, sprites::Name};
 
 /// The canvas fails a call only for a negative or infinite size, where there is nothing to draw,
 /// so its errors are dropped.
 pub struct Painter {
-    canvas: HtmlCanvasElement,
     context: CanvasRenderingContext2d,
-    /// Whether the player wants a symbol on each colour.
-    pub has_symbols: bool,
-    tokens: RefCell<Vec<(String, Colour)>>,
-    glyphs: RefCell<Vec<(&'static str, Path2d)>>,
-    font_family: String,
+    pub(super) kit: Rc<Kit>,
+    /// The context's fill, if it is known. Setting it is the dearest part of a small shape.
+    ink: Cell<Option<Colour>>,
 }
 
 impl Painter {
     pub(super) fn new(canvas: HtmlCanvasElement) -> Option<Self> {
         let context = canvas.get_context("2d").ok()??.unchecked_into();
-        let font_family = computed_style(&canvas, "font-family")?;
-        let (tokens, glyphs) = Default::default();
-        Some(Self { canvas, context, has_symbols: true, tokens, glyphs, font_family })
+        Some(Self { context, kit: Rc::new(Kit::new(canvas)?), ink: Cell::default() })
     }
 
     /// The canvas's top left, in the window.
     pub(super) fn corner(&self) -> Point {
-        let rect = self.canvas.get_bounding_client_rect();
+        let rect = self.kit.canvas.get_bounding_client_rect();
         Point::new(rect.x(), rect.y())
     }
 
     pub(super) fn area(&self) -> Rect {
-        Rect::new(0.0, 0.0, self.canvas.client_width().into(), self.canvas.client_height().into())
+        let canvas = &self.kit.canvas;
+        Rect::new(0.0, 0.0, canvas.client_width().into(), canvas.client_height().into())
     }
 
     /// Starts a frame, with one canvas pixel for each of the screen's.
     pub(super) fn clear(&self, area: Rect) {
-        let ratio = window().device_pixel_ratio();
+        let (canvas, ratio) = (&self.kit.canvas, window().device_pixel_ratio());
         let [width, height] = [area.width, area.height].map(|side| (side * ratio).round() as u32);
-        if (self.canvas.width(), self.canvas.height()) != (width, height) {
-            self.canvas.set_width(width);
-            self.canvas.set_height(height);
+        if (canvas.width(), canvas.height()) != (width, height) {
+            canvas.set_width(width);
+            canvas.set_height(height);
         }
-        _ = self.context.set_transform(ratio, 0.0, 0.0, ratio, 0.0, 0.0);
+        self.kit.ratio.set(ratio);
+        self.kit.sprites.borrow_mut().start_frame();
+        self.begin(Point::default());
         self.context.clear_rect(0.0, 0.0, area.width + 1.0, area.height + 1.0);
-        self.context.set_line_join("round");
-        self.context.set_line_cap("round");
-    }
-
-    pub(super) fn forget_colours(&self) {
-        self.tokens.take();
     }
 
     /// The theme's token `--<name>`.
-    pub fn colour(&self, name: &str) -> Colour {
-        if let Some(&(_, colour)) = self.tokens.borrow().iter().find(|token| token.0 == name) {
-            return colour;
+    pub fn colour(&self, name: &'static str) -> Colour {
+        self.kit.token(name, None)
+    }
+
+    /// The theme's token `--<name>-<number>`.
+    pub fn numbered_colour(&self, name: &'static str, number: u8) -> Colour {
+        self.kit.token(name, Some(number))
+    }
+
+    /// Whether the player wants a symbol on each colour.
+    pub fn has_symbols(&self) -> bool {
+        self.kit.has_symbols.get()
+    }
+
+    /// Shows what `draw` paints within `area`, scaled about its middle. `draw` is called only for
+    /// a new `name` or size, so those must decide the whole picture.
+    pub fn stamp(&self, name: Name, area: Rect, scale: f64, draw: &dyn Fn(&Self)) {
+        let ratio = self.kit.ratio.get();
+        let size = [area.width, area.height].map(|side| (side * ratio).ceil() as u32);
+        if size.contains(&0) || scale <= 0.0 {
+            return;
         }
-        let token = computed_style(&self.canvas, &format!("--{name}"));
-        let colour = token.and_then(|token| Colour::parse(&token)).unwrap_or_default();
-        self.tokens.borrow_mut().push((name.to_owned(), colour));
-        colour
+        // On the screen's own pixels it stays sharp.
+        let [x, y] = [area.x, area.y].map(|edge| (edge * ratio).round() / ratio);
+        let [width, height] = size.map(|side| f64::from(side) / ratio);
+        let Rect { x, y, width, height } = Rect::new(x, y, width, height).scaled(scale);
+        let copy = || {
+            let mut sprites = self.kit.sprites.borrow_mut();
+            let (sprite, context) = (sprites.find(name, size)?, &self.context);
+            context
+                .draw_image_with_html_canvas_element_and_dw_and_dh(sprite, x, y, width, height)
+                .ok()
+        };
+        if copy().is_none() {
+            let Some(context) = self.kit.sprites.borrow_mut().add(name, size) else { return };
+            let painter = Self { context, kit: self.kit.clone(), ink: Cell::default() };
+            painter.begin(area.corner());
+            draw(&painter);
+            copy();
+        }
+    }
+
+    /// A small square: the cheapest thing to paint many of.
+    pub fn speck(&self, centre: Point, size: f64, colour: Colour) {
+        self.set_ink(colour);
+        self.context.fill_rect(centre.x - size / 2.0, centre.y - size / 2.0, size, size);
     }
 
     pub fn fill(&self, rect: Rect, radius: f64, colour: Colour) {
@@ -89,6 +119,7 @@ impl Painter {
         for &(share, colour) in stops {
             _ = gradient.add_color_stop(share, &colour.css());
         }
+        self.ink.set(None);
         self.context.set_fill_style_canvas_gradient(&gradient);
         self.context.fill_rect(rect.x, rect.y, rect.width, rect.height);
     }
@@ -112,10 +143,10 @@ impl Painter {
 
     /// Fills an SVG path that is drawn from −5 to 5 each way.
     pub fn glyph(&self, path: &'static str, centre: Point, size: f64, colour: Colour) {
-        let Some(path) = self.parsed(path) else { return };
+        let Some(path) = self.kit.glyph(path) else { return };
         self.moved(centre, 0.0, &|| {
             _ = self.context.scale(size / 10.0, size / 10.0);
-            self.context.set_fill_style_str(&colour.css());
+            self.set_ink(colour);
             self.context.fill_with_path_2d(&path);
         });
     }
@@ -128,14 +159,14 @@ impl Painter {
         self.set_font(size);
         self.set_pen(size * 0.2, self.colour("shade"));
         _ = self.context.stroke_text(text, centre.x, centre.y);
-        self.context.set_fill_style_str(&colour.css());
+        self.set_ink(colour);
         _ = self.context.fill_text(text, centre.x, centre.y);
     }
 
     /// A quiet word that names a part of the board.
     pub fn label(&self, text: &str, centre: Point, size: f64) {
         self.set_font(size);
-        self.context.set_fill_style_str(&self.colour("muted").css());
+        self.set_ink(self.colour("muted"));
         _ = self.context.fill_text(text, centre.x, centre.y);
     }
 
@@ -155,32 +186,49 @@ impl Painter {
     }
 
     pub fn faded(&self, opacity: f64, draw: &dyn Fn()) {
+        if opacity >= 1.0 {
+            return draw();
+        }
         self.context.save();
-        self.context.set_global_alpha(self.context.global_alpha() * opacity.clamp(0.0, 1.0));
+        self.context.set_global_alpha(self.context.global_alpha() * opacity.max(0.0));
         self.draw_and_restore(draw);
     }
 
     pub fn glowing(&self, blur: f64, colour: Colour, draw: &dyn Fn()) {
         self.context.save();
         // Shadows ignore the canvas's scale.
-        self.context.set_shadow_blur(blur * window().device_pixel_ratio());
+        self.context.set_shadow_blur(blur * self.kit.ratio.get());
         self.context.set_shadow_color(&colour.css());
         self.draw_and_restore(draw);
     }
 
-    fn parsed(&self, path: &'static str) -> Option<Path2d> {
-        let mut glyphs = self.glyphs.borrow_mut();
-        if let Some((_, parsed)) = glyphs.iter().find(|glyph| glyph.0 == path) {
-            return Some(parsed.clone());
+    /// With `origin` at the top left of the canvas.
+    fn begin(&self, origin: Point) {
+        let ratio = self.kit.ratio.get();
+        _ = self.context.set_transform(
+            ratio,
+            0.0,
+            0.0,
+            ratio,
+            -origin.x * ratio,
+            -origin.y * ratio,
+        );
+        self.context.set_line_join("round");
+        self.context.set_line_cap("round");
+        self.ink.set(None);
+    }
+
+    fn set_ink(&self, colour: Colour) {
+        if self.ink.replace(Some(colour)) != Some(colour) {
+            self.context.set_fill_style_str(&colour.css());
         }
-        let parsed = Path2d::new_with_path_string(path).ok()?;
-        glyphs.push((path, parsed.clone()));
-        Some(parsed)
     }
 
     fn draw_and_restore(&self, draw: &dyn Fn()) {
+        let ink = self.ink.get();
         draw();
         self.context.restore();
+        self.ink.set(ink);
     }
 
     fn stroke_softly(&self, reach: f64, colour: Colour) {
@@ -202,12 +250,12 @@ impl Painter {
     }
 
     fn fill_path(&self, colour: Colour) {
-        self.context.set_fill_style_str(&colour.css());
+        self.set_ink(colour);
         self.context.fill();
     }
 
     fn set_font(&self, size: f64) {
-        self.context.set_font(&format!("900 {}px {}", size as u32, self.font_family));
+        self.context.set_font(&format!("900 {}px {}", size as u32, self.kit.font_family));
         self.context.set_text_align("center");
         self.context.set_text_baseline("middle");
     }
@@ -216,8 +264,4 @@ impl Painter {
         self.context.set_line_width(width);
         self.context.set_stroke_style_str(&colour.css());
     }
-}
-
-fn computed_style(canvas: &HtmlCanvasElement, property: &str) -> Option<String> {
-    window().get_computed_style(canvas).ok()??.get_property_value(property).ok()
 }

@@ -123,7 +123,7 @@ impl Table {
 
     /// Paints again, after the tokens around the canvas have changed.
     pub fn recolour(self) {
-        self.easel.read_value().painter.iter().for_each(Painter::forget_colours);
+        self.easel.read_value().painter.iter().for_each(|painter| painter.kit.forget());
         self.request_frame();
     }
 
@@ -167,8 +167,8 @@ impl Table {
     /// Run it in an effect, which then follows the settings that a picture depends on.
     pub(super) fn follow_settings(self) {
         let (_, has_symbols) = (Theme::current(), Switch::Symbols.is_on());
-        if let Some(painter) = &mut self.easel.write_value().painter {
-            painter.has_symbols = has_symbols;
+        if let Some(painter) = &self.easel.read_value().painter {
+            painter.kit.has_symbols.set(has_symbols);
         }
         self.recolour();
     }
@@ -178,7 +178,7 @@ impl Table {
             easel.area = easel.painter.as_ref().map(Painter::area).unwrap_or_default();
         });
         self.rearranged.notify();
-        self.request_frame();
+        self.recolour();
     }
 
     /// Those given, then the scene's.

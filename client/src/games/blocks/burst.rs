@@ -63,15 +63,19 @@ pub fn cell(painter: &Painter, layout: &Layout, cell: Cell, family: Family, age:
     let (area, colour) = (layout.cell(cell), tile::tint(painter, family));
     let gone = share(age, 0.0, 0.35);
     if gone < 1.0 {
-        let flash = colour.towards(painter.colour("light"), 0.3 + 0.7 * gone);
-        tile::raised(painter, area.scaled(1.0 + 0.25 * swell(gone) - gone * gone), flash);
+        let (scale, light) = (1.0 + 0.25 * swell(gone) - gone * gone, painter.colour("light"));
+        tile::raised(
+            painter,
+            area,
+            scale,
+            colour.towards(light, if gone > 0.2 { 0.8 } else { 0.25 }),
+        );
     }
     for number in (0..CHIPS).filter(|_| age > 0.0 && age < 1.0) {
         let seed = u32::from(cell.0) * 53 + u32::from(cell.1) * 5 + number;
         let size = layout.step * 0.42 * (1.0 - age * age) / f64::from(1 + number).sqrt();
-        let chip = Rect::around(area.centre() + spark(seed, age) * (layout.step * 2.0), size, size);
-        let colour = if number == CHIPS - 1 { painter.colour("accent") } else { colour };
-        painter.fill(chip, size * 0.25, colour);
+        let centre = area.centre() + spark(seed, age) * (layout.step * 2.0);
+        painter.speck(centre, size * 0.85, colour);
     }
 }
 

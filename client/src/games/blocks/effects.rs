@@ -146,12 +146,12 @@ impl Effect {
             Kind::Landing { piece, cell, from, cleared } => {
                 let pose =
                     from.towards(layout.on_grid(piece, cell), ease_out(share(age, 0.0, 0.35)));
-                let flash = 0.45 * swell(share(age, 0.25, 1.0));
-                let colour =
-                    tile::tint(painter, piece.family()).towards(painter.colour("light"), flash);
+                let colour = tile::tint(painter, piece.family());
+                let flash = painter.colour("light").faded(0.45 * swell(share(age, 0.25, 1.0)));
                 for (area, (row, column)) in pose.tiles(piece).zip(covered(piece, cell)) {
                     if age < 0.35 || !cleared.cover(row, column) {
-                        tile::raised(painter, area, colour);
+                        tile::raised(painter, area, 1.0, colour);
+                        tile::wash(painter, area, flash);
                     }
                 }
             }

@@ -119,15 +119,14 @@ impl Picture<'_> {
             Some((piece, Aim { clears: Some(lines), .. })) if lines.cover(row, column) => {
                 tile::tint(painter, piece.family()).towards(painter.colour("light"), 0.25)
             }
-            _ if self.scene.is_stuck => {
-                let turn = 0.7 * f64::from(row) / f64::from(self.scene.board.rules().size);
-                let greyed =
-                    share(self.age_of(|kind| matches!(kind, Kind::Greying)), turn, turn + 0.3);
-                tile::tint(painter, family).towards(painter.colour("silver"), 0.75 * greyed)
-            }
             _ => tile::tint(painter, family),
         };
-        tile::raised(painter, layout.cell(cell), colour);
+        tile::raised(painter, layout.cell(cell), 1.0, colour);
+        if self.scene.is_stuck {
+            let turn = 0.7 * f64::from(row) / f64::from(self.scene.board.rules().size);
+            let greyed = share(self.age_of(|kind| matches!(kind, Kind::Greying)), turn, turn + 0.3);
+            tile::wash(painter, layout.cell(cell), painter.colour("silver").faded(0.7 * greyed));
+        }
     }
 
     fn ghost(&self, piece: Piece, cell: Cell, colour: Colour) {
@@ -136,7 +135,7 @@ impl Picture<'_> {
 
     fn shade(&self, cell: Rect, colour: Colour) {
         let (face, radius) = tile::face(cell);
-        self.painter.fill(face, radius, colour.faded(0.45));
+        tile::wash(self.painter, cell, colour.faded(0.45));
         self.painter.outline(face.inset(1.0), radius, 2.0, colour);
     }
 

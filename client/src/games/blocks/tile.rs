@@ -6,7 +6,7 @@ use super::layout::Pose;
 use crate::board::{Colour, Painter, Rect};
 
 pub fn tint(painter: &Painter, family: Family) -> Colour {
-    painter.colour(&format!("block-{}", family as u8))
+    painter.numbered_colour("block", family as u8)
 }
 
 /// The part of a cell that is painted, and its corner radius.
@@ -16,10 +16,21 @@ pub fn face(cell: Rect) -> (Rect, f64) {
 
 pub fn flat(painter: &Painter, cell: Rect, colour: Colour) {
     let (face, radius) = face(cell);
+    painter
+        .stamp(("flat", colour.bits()), cell, 1.0, &|painter| painter.fill(face, radius, colour));
+}
+
+pub fn raised(painter: &Painter, cell: Rect, scale: f64, colour: Colour) {
+    painter.stamp(("raised", colour.bits()), cell, scale, &|painter| bevel(painter, cell, colour));
+}
+
+/// Lays a colour over a cell. Unlike a tile's own, it may change with every frame.
+pub fn wash(painter: &Painter, cell: Rect, colour: Colour) {
+    let (face, radius) = face(cell);
     painter.fill(face, radius, colour);
 }
 
-pub fn raised(painter: &Painter, cell: Rect, colour: Colour) {
+fn bevel(painter: &Painter, cell: Rect, colour: Colour) {
     let ((face, radius), light) = (face(cell), painter.colour("light"));
     painter.fill(face, radius, colour.towards(painter.colour("shade"), 0.3));
     painter.fill(face.part(0.0, 0.0, 1.0, 0.88), radius, colour.towards(light, 0.25));
@@ -29,5 +40,5 @@ pub fn raised(painter: &Painter, cell: Rect, colour: Colour) {
 
 pub fn piece(painter: &Painter, piece: Piece, pose: Pose) {
     let colour = tint(painter, piece.family());
-    pose.tiles(piece).for_each(|cell| raised(painter, cell, colour));
+    pose.tiles(piece).for_each(|cell| raised(painter, cell, 1.0, colour));
 }

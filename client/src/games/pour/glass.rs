@@ -53,7 +53,7 @@ pub fn cup_label(index: usize, units: &[Liquid]) -> String {
 }
 
 pub fn tint(painter: &Painter, liquid: Liquid) -> Colour {
-    painter.colour(&format!("liquid-{}", shade_number(liquid)))
+    painter.numbered_colour("liquid", shade_number(liquid) as u8)
 }
 
 /// A cup as it is in one frame.
@@ -72,12 +72,29 @@ pub struct Glass {
 
 impl Glass {
     pub fn paint(&self, painter: &Painter) {
+        let Vessel { width, height, .. } = self.vessel;
+        let body = Rect::new(self.mouth.x - width / 2.0, self.mouth.y, width, height);
+        if let Some((colour, strength)) = self.halo {
+            let halo = |painter: &Painter| {
+                let light = || painter.halo(&self.vessel.outline(0.0), width * 0.3, colour);
+                painter.moved(self.mouth, 0.0, &light);
+            };
+            let area = body.inset(-width * 0.32);
+            painter.faded(strength, &|| painter.stamp(("halo", colour.bits()), area, 1.0, &halo));
+        }
+        if self.tilt != 0.0 || self.filled.fract() != 0.0 {
+            return self.paint_afresh(painter);
+        }
+        let units = self.units.iter().take(self.filled as usize);
+        let contents = units.fold(0, |key, &liquid| key << 8 | (shade_number(liquid) as u64 + 1));
+        let area = body.inset(-width * 0.12);
+        painter.stamp(("cup", contents), area, 1.0, &|painter| self.paint_afresh(painter));
+    }
+
+    fn paint_afresh(&self, painter: &Painter) {
         let Vessel { width, .. } = self.vessel;
         let (outline, glass) = (self.vessel.outline(self.tilt), painter.colour("glass"));
         painter.moved(self.mouth, 0.0, &|| {
-            if let Some((colour, strength)) = self.halo {
-                painter.halo(&outline, width * 0.3, colour.faded(strength));
-            }
             painter.fill_shape(&outline, painter.colour("well").towards(glass, 0.12).faded(0.75));
             painter.clipped(&outline, &|| {
                 self.paint_liquid(painter);
@@ -107,7 +124,7 @@ impl Glass {
             }
         }
         let upright = 1.0 - self.tilt.abs() * 4.0;
-        for (index, &liquid) in layers().filter(|_| upright > 0.0 && painter.has_symbols) {
+        for (index, &liquid) in layers().filter(|_| upright > 0.0 && painter.has_symbols()) {
             let shown = (self.filled - index as f64 - 0.75).min(0.25) * 4.0;
             let centre = Point::new(0.0, height - (index as f64 + 0.48) * unit_height);
             let (ink, opacity) =

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     board::{
-        Frame, Painter, Point, Rect,
+        Colour, Frame, Painter, Point, Rect,
         motion::{ease_out, fall, shake, share, spark, swell},
     },
     browser::Millis,
@@ -136,8 +136,14 @@ impl Picture<'_> {
             width * 0.46,
         );
         painter.faded(dropped, &|| {
-            painter.fill(cork, width * 0.12, painter.colour("accent-edge"));
-            painter.fill(cork.part(-0.08, 0.0, 1.16, 0.55), width * 0.12, painter.colour("accent"));
+            painter.stamp(("cork", 0), cork.inset(-width * 0.1), 1.0, &|painter| {
+                painter.fill(cork, width * 0.12, painter.colour("accent-edge"));
+                painter.fill(
+                    cork.part(-0.08, 0.0, 1.16, 0.55),
+                    width * 0.12,
+                    painter.colour("accent"),
+                );
+            });
         });
     }
 
@@ -145,13 +151,18 @@ impl Picture<'_> {
     fn sparkles(&self, cup: usize) {
         let (Self { painter, layout, .. }, age) = (self, self.finish_age(cup));
         let (mouth, Vessel { width, height, .. }) = (layout.mouth(cup), layout.vessel);
+        let sparkle = |at: Point, scale: f64, colour: Colour| {
+            let size = width * 0.42;
+            let draw = |painter: &Painter| painter.glyph(SPARKLE, at, size, colour);
+            painter.stamp(("sparkle", colour.bits()), Rect::around(at, size, size), scale, &draw);
+        };
         for seed in (1..=10).filter(|_| age < 1.0) {
-            let (lag, size) = (f64::from(seed) * 0.03, width * 0.42 * (1.0 - age));
+            let (lag, size) = (f64::from(seed) * 0.03, 1.0 - age);
             let risen = share(age, lag, lag + 0.5);
             let winding = Point::new(shake(risen * 0.5) * width * 0.8, height * (1.0 - risen));
-            painter.glyph(SPARKLE, mouth + winding, size * swell(risen), painter.colour("light"));
+            sparkle(mouth + winding, size * swell(risen), painter.colour("light"));
             let burst = spark(seed, age) * (width * 1.5);
-            painter.glyph(SPARKLE, mouth + burst, size, painter.colour("accent"));
+            sparkle(mouth + burst, size, painter.colour("accent"));
         }
     }
 

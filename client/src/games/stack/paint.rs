@@ -114,10 +114,8 @@ fn pile(painter: &Painter, layout: &Layout, pile: &Pile, handling: &Handling, no
         let body = layout.slab(slab.width, place - FALL * height);
         let centre = body.centre() + Point::new(sway * layout.margin * 0.8, 0.0);
         let scale = if look.is_in_hand { 1.05 } else { 1.0 };
-        let body = Rect::around(Point::default(), body.width, body.height).scaled(scale);
-        painter.moved(centre, sway * TILT * (1.0 - 0.75 * look.breadth), &|| {
-            painter.faded(4.0 * (1.0 - height), &|| slab::paint(painter, body, &look));
-        });
+        let tilt = sway * TILT * (1.0 - 0.75 * look.breadth);
+        painter.faded(4.0 * (1.0 - height), &|| posed(painter, body, centre, tilt, scale, &look));
     }
 
     // A turning pile rises and shrinks, to stay on the board and clear of the slabs below.
@@ -128,10 +126,19 @@ fn pile(painter: &Painter, layout: &Layout, pile: &Pile, handling: &Handling, no
     for slab in pile.slabs().iter().filter(is_turning) {
         let body = layout.slab(slab.width, slab.place.into());
         let centre = pivot + (body.centre() - middle).turned(turn.share * PI) * scale;
-        let body = Rect::around(Point::default(), body.width, body.height).scaled(scale);
         // A slab is the same either way up, and its number must end upright.
         let tilt = (turn.share - turn.share.round()) * PI;
-        painter.moved(centre, tilt, &|| slab::paint(painter, body, &look(slab)));
+        posed(painter, body, centre, tilt, scale, &look(slab));
+    }
+}
+
+fn posed(painter: &Painter, body: Rect, centre: Point, tilt: f64, scale: f64, look: &Look) {
+    let paint = |at| slab::paint(painter, Rect::around(at, body.width, body.height), scale, look);
+    // Left unturned, it lies on the screen's pixels and stays sharp.
+    if tilt == 0.0 {
+        paint(centre)
+    } else {
+        painter.moved(centre, tilt, &|| paint(Point::default()))
     }
 }
 

@@ -22,23 +22,31 @@ pub fn radius(body: Rect) -> f64 {
     body.height * 0.3
 }
 
-pub fn paint(painter: &Painter, body: Rect, look: &Look) {
-    let (light, shade, radius) = (painter.colour("light"), painter.colour("shade"), radius(body));
-    let tint = tint(painter, look.breadth);
-    let colour = match look.flash {
-        Some(flash) => tint.towards(light, 0.08 + 0.7 * swell(flash)),
-        None if look.is_in_hand => tint,
-        None => tint.towards(shade, 0.05),
-    };
-    match look.flash {
-        _ if look.is_in_hand => {
-            painter.halo_around(body.part(0.0, 0.2, 1.0, 1.0), radius, 10.0, shade.faded(0.6));
-        }
-        Some(flash) if flash < 1.0 => {
-            painter.halo_around(body, radius, body.height * 0.4, tint.faded(swell(flash)));
-        }
-        _ => {}
+/// `scale` is about the middle of `body`.
+pub fn paint(painter: &Painter, body: Rect, scale: f64, look: &Look) {
+    let (shown, tint) = (body.scaled(scale), tint(painter, look.breadth));
+    let flash = look.flash.filter(|&flash| flash < 1.0);
+    if look.is_in_hand {
+        let shadow = painter.colour("shade").faded(0.6);
+        painter.halo_around(shown.part(0.0, 0.2, 1.0, 1.0), radius(shown), 10.0, shadow);
+    } else if let Some(flash) = flash {
+        painter.halo_around(shown, radius(shown), shown.height * 0.4, tint.faded(swell(flash)));
     }
+    let name = if look.flash.is_some() { "slab in place" } else { "slab" };
+    let draw = |painter: &Painter| block(painter, body, tint, look);
+    painter.stamp((name, tint.bits() << 8 | u64::from(look.width)), body, scale, &draw);
+    let light = painter.colour("light");
+    if look.is_in_hand {
+        painter.outline(shown, radius(shown), 2.5, light);
+    }
+    if let Some(flash) = flash {
+        painter.fill(shown, radius(shown), light.faded(0.55 * swell(flash)));
+        sparks(painter, shown, look.width, flash);
+    }
+}
+
+fn block(painter: &Painter, body: Rect, colour: Colour, look: &Look) {
+    let (light, shade, radius) = (painter.colour("light"), painter.colour("shade"), radius(body));
     painter.fill(body, radius, colour.towards(shade, 0.35));
     let face = body.part(0.0, 0.0, 1.0, 0.86);
     painter.fill(face, radius, colour.towards(light, 0.35));
@@ -46,20 +54,16 @@ pub fn paint(painter: &Painter, body: Rect, look: &Look) {
     let gleam =
         Rect::new(face.x + radius, face.y + face.height * 0.2, face.width * 0.14, radius * 0.4);
     painter.fill(gleam, radius, light.faded(0.5));
-    if look.is_in_hand {
-        painter.outline(body, radius, 2.5, light);
-    }
     let size = (body.height * 0.45 + 6.0).min(body.height * 0.8).min(26.0);
     painter.caption(&look.width.to_string(), face.centre() + Point::new(0.0, 1.5), size, light);
-    if let Some(flash) = look.flash {
+    if look.flash.is_some() {
         tick(painter, face, size.min(20.0));
-        sparks(painter, body, look.width, flash);
     }
 }
 
 fn tint(painter: &Painter, breadth: f64) -> Colour {
     let along = breadth * f64::from(TINTS - 1);
-    let token = |index: f64| painter.colour(&format!("slab-{}", index as u8));
+    let token = |index: f64| painter.numbered_colour("slab", index as u8);
     token(along.floor()).towards(token(along.ceil()), along.fract())
 }
 
@@ -72,10 +76,10 @@ fn tick(painter: &Painter, face: Rect, size: f64) {
 }
 
 fn sparks(painter: &Painter, body: Rect, width: u8, age: f64) {
-    let (colour, size) = (painter.colour("accent"), 8.0 * (1.0 - age));
-    for number in (0..SPARKS).filter(|_| age < 1.0) {
+    let (colour, size) = (painter.colour("accent"), 7.0 * (1.0 - age));
+    for number in 0..SPARKS {
         let end = body.part(f64::from(number % 2), 0.5, 0.0, 0.0).corner();
         let centre = end + spark(u32::from(width) * SPARKS + number, age) * 44.0;
-        painter.fill(Rect::around(centre, size, size), size / 2.0, colour);
+        painter.speck(centre, size, colour);
     }
 }

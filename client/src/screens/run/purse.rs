@@ -50,11 +50,13 @@ pub fn view(play: Play, game: Game, balance: Memo<Option<u64>>, pays: Signal<boo
     Effect::new(move || {
         let Some(Prize { place, time }) = play.table.prize() else { return };
         let Some(purse) = purse.get_untracked().filter(|_| pays.get_untracked()) else { return };
-        let (home, wait) = (purse.get_bounding_client_rect(), (time - browser::now()).max(0.0));
-        browser::set_style(&purse, "--x", place.x - home.x() - home.width() / 2.0, "px");
-        browser::set_style(&purse, "--y", place.y - home.y(), "px");
-        browser::set_style(&purse, "--wait", wait, "ms");
-        browser::replay(&purse);
+        browser::after_next_frame(Box::new(move || {
+            let home = purse.get_bounding_client_rect();
+            browser::set_style(&purse, "--x", place.x - home.x() - home.width() / 2.0, "px");
+            browser::set_style(&purse, "--y", place.y - home.y(), "px");
+            browser::set_style(&purse, "--wait", (time - browser::now()).max(0.0), "ms");
+            browser::replay(&purse);
+        }));
         sound::play_at(Sound::Coins, time + FLIGHT_TIME);
     });
     let label = move || {
