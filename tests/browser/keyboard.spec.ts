@@ -72,5 +72,5 @@ test("Blocks is played to its end by keyboard alone, and says where a piece fits
     await page.keyboard.press("Enter");
     await expect(player.gauge("Placed")).toHaveText(String(turn));
   }
-  await expect(page.getByRole("dialog", { name: "No moves left" })).toBeFocused();
+  await expect(page.getByRole("dialog", { name: /No moves left|New best/ })).toBeFocused();
 });

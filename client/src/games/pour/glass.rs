@@ -95,7 +95,10 @@ impl Glass {
         let Vessel { width, .. } = self.vessel;
         let (outline, glass) = (self.vessel.outline(self.tilt), painter.colour("glass"));
         painter.moved(self.mouth, 0.0, &|| {
-            painter.fill_shape(&outline, painter.colour("well").towards(glass, 0.12).faded(0.75));
+            painter.fill_shape(
+                &outline,
+                painter.colour("well").towards(painter.colour("light"), 0.14).faded(0.75),
+            );
             painter.clipped(&outline, &|| {
                 self.paint_liquid(painter);
                 painter.moved(Point::default(), self.tilt, &|| self.paint_sheen(painter));
