@@ -6,12 +6,16 @@ use crate::{
     access::Access,
     alarms::Alarms,
     deals::Deals,
+    friends::Friends,
+    history::History,
     http::Assets,
     leaderboard::Leaderboards,
+    moderation::Moderation,
     node::Node,
     play::{FreePlay, Play},
     players::Players,
-    race::Races,
+    presence::Presence,
+    race::{PrivateRaces, Races},
     socket::Roster,
     tasks::Tasks,
     tokens::OperatorToken,
@@ -21,11 +25,17 @@ use crate::{
 pub struct App {
     pub node: Arc<Node>,
     pub players: Players,
+    pub presence: Arc<Presence>,
+    pub friends: Friends,
+    pub access: Arc<Access>,
     pub play: Arc<Play>,
     pub free_play: FreePlay,
     pub races: Races,
+    pub private_races: PrivateRaces,
     pub watching: Watching,
+    pub history: History,
     pub leaderboards: Leaderboards,
+    pub moderation: Moderation,
     pub sockets: Arc<Roster>,
     pub alarms: Arc<Alarms>,
     pub operator_token: OperatorToken,
@@ -40,8 +50,10 @@ impl App {
         tasks: &Tasks,
     ) -> Arc<Self> {
         let node = Arc::new(node);
+        let players = Players::new(node.clone());
+        let presence = Presence::start(node.clone(), tasks).await;
         let deals = Arc::new(Deals::new(node.clone()));
-        let access = Arc::new(Access::new(node.clone(), deals.clone()));
+        let access = Arc::new(Access::new(node.clone()));
         let play = Play::start(node.clone(), tasks).await;
         let sockets = Arc::new(Roster::new(node.metrics.sockets.clone()));
         let alarms = Arc::new(Alarms::default());
@@ -50,12 +62,28 @@ impl App {
         tasks.spawn(alarms.clone().ring_forever(node.clock.clone()));
         tasks.spawn(node.clone().align_clock_forever());
         Arc::new(Self {
-            players: Players::new(node.clone()),
-            races: Races::new(node.clone(), deals.clone(), play.clone()),
-            watching: Watching::new(node.clone(), access.clone()),
+            friends: Friends::new(node.clone(), players.clone()),
+            races: Races::new(node.clone(), deals.clone(), access.clone(), play.clone()),
+            private_races: PrivateRaces::new(
+                node.clone(),
+                deals.clone(),
+                access.clone(),
+                play.clone(),
+            ),
+            watching: Watching::start(node.clone(), presence.clone(), access.clone(), tasks).await,
+            history: History::new(node.clone(), access.clone()),
+            moderation: Moderation::new(node.clone(), players.clone()),
             leaderboards: Leaderboards::start(node.clone(), deals.clone(), tasks),
-            free_play: FreePlay { node: node.clone(), deals, access, play: play.clone() },
+            free_play: FreePlay {
+                node: node.clone(),
+                deals,
+                access: access.clone(),
+                play: play.clone(),
+            },
             node,
+            players,
+            presence,
+            access,
             play,
             sockets,
             alarms,

@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 use parlor_shared::{
     day::{Day, Timestamp},
     dice::Seed,
-    game::{AnyGame, DAILY, Deal, Document, Order},
+    game::{AnyBoard, AnyGame, DAILY, Deal, Document, Order},
     protocol::PlayerId,
 };
 use sha2::Sha256;
@@ -65,14 +65,30 @@ impl Deals {
         self.once(&label, find).await
     }
 
-    /// The deal of the unranked heats that start at one time.
+    /// The day whose daily is this board in disguise, among those that may still be raced.
+    pub async fn day_of(
+        &self,
+        league: League,
+        game: &'static dyn AnyGame,
+        board: &dyn AnyBoard,
+    ) -> Result<Option<Day>> {
+        let today = self.node.clock.today();
+        for day in [today, today.plus(-1)].into_iter().filter(|&day| self.has_daily_on(day)) {
+            if game.read_board(&self.daily(league, game, day).await?.board)?.same_puzzle(board) {
+                return Ok(Some(day));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The deal of an unranked race. `name` tells it from others that start at the same time.
     pub async fn for_race(
         &self,
         league: League,
         game: &'static dyn AnyGame,
-        starts_at: Timestamp,
+        (name, starts_at): (&str, Timestamp),
     ) -> Result<Arc<Deal>> {
-        let label = format!("{}/{}/race/{starts_at}", league.name(), game.name());
+        let label = format!("{}/{}/{name}/{starts_at}", league.name(), game.name());
         self.once(&label, self.derive(game, &label, Day::containing(starts_at))).await
     }
 

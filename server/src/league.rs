@@ -1,5 +1,6 @@
 //! Leagues keep the load tester's bots apart from people.
 
+use parlor_shared::protocol::BoardName;
 use serde::{Deserialize, Serialize};
 
 /// Part of every seed and every key: bots use the same code and tables as people, but never
@@ -23,13 +24,24 @@ impl League {
     }
 }
 
-/// One ranking: a day's daily, or a mode of all time.
+/// One ranking.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BoardKey {
     pub league: League,
     pub game: String,
-    /// A day or a mode's name.
+    /// A [`BoardName`], written out.
     pub board: String,
+}
+
+impl BoardKey {
+    pub fn name(&self) -> BoardName {
+        BoardName::parse(&self.board)
+    }
+
+    /// Another board of the same game.
+    pub fn renamed(&self, name: &BoardName) -> Self {
+        Self { board: name.to_string(), ..self.clone() }
+    }
 }
 
 impl std::fmt::Display for BoardKey {

@@ -4,19 +4,24 @@
 mod http;
 mod socket;
 
-// Features: players, deals, access, play, race, watch and leaderboard, each using only those
-// named before it.
+// Features: players, presence, friends, deals, access, play, race, watch, history, leaderboard
+// and moderation, each using only those named before it.
 mod access;
 mod deals;
+mod friends;
+mod history;
 mod leaderboard;
+mod moderation;
 mod play;
 mod players;
+mod presence;
 mod race;
 mod watch;
 
 // What the features build on.
 mod alarms;
 mod clock;
+mod codes;
 mod error;
 mod league;
 mod limits;
@@ -24,6 +29,7 @@ mod live;
 mod mailbox;
 mod metrics;
 mod node;
+mod qr;
 mod rooms;
 mod service_url;
 mod store;
@@ -38,8 +44,8 @@ mod server;
 pub use self::{
     clock::Clock,
     limits::{
-        DEFAULT_MAX_PLAYERS, DEFAULT_PLAYERS_PER_ADDRESS, Limits, MAX_UNSAVED_ACTIONS, Rate,
-        TrustedProxies,
+        DEFAULT_MAX_PLAYERS, DEFAULT_MIN_MOVE_MS, DEFAULT_PLAYERS_PER_ADDRESS, Limits,
+        MAX_UNSAVED_ACTIONS, Rate, TrustedProxies,
     },
     server::{Config, Server},
     service_url::ServiceUrl,

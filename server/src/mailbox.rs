@@ -42,9 +42,9 @@ impl Hangup {
 }
 
 pub enum Notice {
-    /// From a room. It is dropped if the socket has left the room since.
+    /// One from a room is dropped if the socket has left the room since.
     Broadcast {
-        membership: u64,
+        membership: Option<u64>,
         broadcast: Arc<Broadcast>,
     },
     /// The socket's run has started, expired or been opened elsewhere.

@@ -62,7 +62,7 @@ pub struct Member<Guest> {
 
 impl<Guest> Member<Guest> {
     pub fn send(&self, broadcast: &Arc<Broadcast>) {
-        let (membership, broadcast) = (self.membership, broadcast.clone());
+        let (membership, broadcast) = (Some(self.membership), broadcast.clone());
         self.mailbox.post(Notice::Broadcast { membership, broadcast });
     }
 }

@@ -14,6 +14,7 @@ const JULIAN_DAY_OF_EPOCH: i32 = 2_440_588;
 /// A UTC day, written `2030-03-01`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(with = "String"))]
 pub struct Day(i32);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
@@ -35,7 +36,17 @@ impl Day {
     }
 
     pub fn next(self) -> Self {
-        Self(self.0 + 1)
+        self.plus(1)
+    }
+
+    pub fn plus(self, days: i32) -> Self {
+        Self(self.0.saturating_add(days))
+    }
+
+    /// The first day of this day's week.
+    pub fn monday(self) -> Self {
+        // The epoch was a Thursday.
+        self.plus(-(self.0 + 3).rem_euclid(7))
     }
 }
 

@@ -24,7 +24,7 @@ async fn guest_on(site: &Site, node: &Node) -> Player {
 async fn a_heat_and_its_standings_cross_nodes() {
     let (site, second) = two_nodes().await;
     let (mut here, mut there) = (site.guest().await, guest_on(&site, &second).await);
-    there.send(Request::Follow { game: "pour".into(), board: DAY.into() }).await;
+    there.send(Request::Follow { game: "pour".into(), board: DAY.into(), friends: false }).await;
     there.enter_race("pour").await;
     assert_eq!(here.race(&site, "pour").await.state, there.snapshot().await.state);
 

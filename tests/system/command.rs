@@ -9,7 +9,7 @@ use tokio::{net::TcpListener, process::Command};
 
 use crate::harness::{BackEnd, Database, Player, in_time, redis_url};
 
-fn program(name: &str, folder: &Path) -> Command {
+pub fn program(name: &str, folder: &Path) -> Command {
     let mut command = Command::new(parlor_faults::program(name).unwrap());
     command.current_dir(folder).env_clear().kill_on_drop(true);
     command

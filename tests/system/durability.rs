@@ -74,7 +74,10 @@ async fn a_result_is_answered_only_once_it_is_stored(site: Site) {
     let guest = player.guest.clone();
     drop(player);
     stall.end().await;
-    eventually("the result", async || site.database.count("bests").await == 1).await;
+    eventually("the result", async || {
+        site.database.count("bests WHERE board = '2030-03-01'").await == 1
+    })
+    .await;
     let runs: RunPage = site.get(&site.socket_for(guest).await, "/me/runs").await;
     assert_eq!(runs.runs[0].result.outcome.ending, Ending::Won);
     assert_eq!(site.database.count("actions").await, line.len() as i64);

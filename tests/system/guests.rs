@@ -93,10 +93,12 @@ async fn a_name_stays_text_and_a_bad_one_is_refused(site: Site) {
         rename(name).send().await.unwrap().error_for_status().unwrap();
         assert_eq!(site.get::<Me>(&player, "/me").await.name, name);
     }
-    for name in ["", "nul\0", &"long".repeat(7)] {
+    for name in ["", "nul\0", "right\u{202E}to left"] {
         assert_eq!(failure(rename(name)).await, (400, ErrorCode::BadName));
     }
     assert_eq!(site.get::<Me>(&player, "/me").await.name, "<img src=x>");
+    rename(&"ស្ត្រើ".repeat(30)).send().await.unwrap().error_for_status().unwrap();
+    assert_eq!(site.get::<Me>(&player, "/me").await.name, "ស្ត្រើ".repeat(24));
 }
 
 async fn every_api_error_has_a_code_and_a_message(site: Site) {

@@ -30,7 +30,7 @@ async fn finish_pour_in(site: &Site, racer: &mut Player, seconds: u64) {
 async fn standings_and_neighbours_move_as_racers_finish(site: Site) {
     let (mut slow, mut quick) = (site.guest().await, site.guest().await);
     let (slow_id, quick_id) = (slow.guest.me.id, quick.guest.me.id);
-    slow.send(Request::Follow { game: "pour".into(), board: DAY.into() }).await;
+    slow.send(Request::Follow { game: "pour".into(), board: DAY.into(), friends: false }).await;
     await_event!(slow, Event::Standings { total: 0, .. });
     await_event!(slow, Event::Neighbours { rows, .. } if rows.is_empty());
 

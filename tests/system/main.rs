@@ -32,6 +32,7 @@ mod leaderboards;
 mod limits;
 mod load_tester;
 mod modes;
+mod people;
 mod races;
 mod runs;
 mod watching;

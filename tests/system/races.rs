@@ -239,7 +239,9 @@ async fn a_deadline_outlives_the_server(mut site: Site) {
     site.revive().await;
 
     let mut follower = site.guest().await;
-    follower.send(Request::Follow { game: "blocks".into(), board: DAY.into() }).await;
+    follower
+        .send(Request::Follow { game: "blocks".into(), board: DAY.into(), friends: false })
+        .await;
     let outcome = await_event!(follower, Event::Standings { total: 1, top, .. } => top[0].outcome);
     assert_eq!((outcome.ending, outcome.moves, outcome.clock_ms), (Ending::TimeUp, 3, 180_000));
 }

@@ -8,7 +8,7 @@ use parlor_shared::{
         blocks::{Blocks, Supply},
     },
     protocol::{
-        ErrorCode, Event, Request, RunKind, ServerMessage, View, Watched,
+        Audience, ErrorCode, Event, Request, RunKind, ServerMessage, View, Watched,
         api::{Attempt, Dailies},
     },
     run::{Action, Run},
@@ -95,10 +95,11 @@ async fn two_hundred_watchers_join_a_fast_run_and_all_end_on_its_board(site: Sit
     let mut watchers = join_all((0..200).map(|_| site.guest())).await;
     let mut dice = StdRng::seed_from_u64(1);
     let joins_at: Vec<_> = watchers.iter().map(|_| dice.random_range(0..ACTIONS)).collect();
+    player.show_to(Audience::Link).await;
     player.start("pour", "expert").await;
     for seq in 0..ACTIONS {
         for (watcher, _) in watchers.iter_mut().zip(&joins_at).filter(|(_, at)| **at == seq) {
-            watcher.watch(&player, false).await;
+            watcher.follow_link(&player, false).await;
         }
         let moves = player.run().board().legal_moves();
         let is_stuck = moves.is_empty() || (seq % 3 == 2);
@@ -170,7 +171,7 @@ async fn watching_boards_unranks_a_run_under_way(site: Site) {
     // Someone who has finished has nothing to give up.
     racer.watch(&peeker, true).await;
     await_event!(racer, Event::Watching(Watched { view: View::Board { .. }, .. }));
-    assert_eq!(site.database.count("bests").await, 1);
+    assert_eq!(site.database.count("bests WHERE board = '2030-03-01'").await, 1);
     assert_eq!(site.database.count("attempts WHERE run_id IS NOT NULL").await, 1);
 }
 

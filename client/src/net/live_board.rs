@@ -40,7 +40,11 @@ impl LiveBoard {
             let Some(id) = live.id.get() else { return };
             link.subscribe(Topic::Leaderboard, move |heard| match heard {
                 Heard::Connected => {
-                    link.send(Request::Follow { game: id.game.into(), board: id.board.clone() });
+                    link.send(Request::Follow {
+                        game: id.game.into(),
+                        board: id.board.clone(),
+                        friends: false,
+                    });
                 }
                 Heard::Message(ServerMessage::Event(event)) => live.take(&id, event),
                 Heard::Message(_) => {}
@@ -56,7 +60,7 @@ impl LiveBoard {
     fn take(self, id: &BoardId, event: &Event) {
         let is_ours = |game: &str, board: &str| game == id.game && board == id.board;
         match event {
-            Event::Standings { game, board, total, top } if is_ours(game, board) => {
+            Event::Standings { game, board, total, top, .. } if is_ours(game, board) => {
                 self.total.set(Some(Ok(*total)));
                 self.top.set(top.clone());
             }

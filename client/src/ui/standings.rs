@@ -35,7 +35,7 @@ pub fn Standings(
 fn standing_rows(rows: Vec<Standing>) -> AnyView {
     let link = Link::get();
     let mut rank_above = 0;
-    let row = |Standing { rank, player, outcome }| {
+    let row = |Standing { rank, player, outcome, .. }| {
         let follows_gap = std::mem::replace(&mut rank_above, rank) + 1 < rank;
         let is_me = link.is_me(player.id);
         view! {

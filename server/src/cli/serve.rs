@@ -10,8 +10,8 @@ use anyhow::Context;
 use clap::value_parser;
 use ipnet::IpNet;
 use parlor_server::{
-    Config, DEFAULT_MAX_PLAYERS, DEFAULT_PLAYERS_PER_ADDRESS, Limits, OPERATOR_TOKEN_FILE, Server,
-    ServiceUrl, TrustedProxies,
+    Config, DEFAULT_MAX_PLAYERS, DEFAULT_MIN_MOVE_MS, DEFAULT_PLAYERS_PER_ADDRESS, Limits,
+    OPERATOR_TOKEN_FILE, Server, ServiceUrl, TrustedProxies,
 };
 use tracing_subscriber::EnvFilter;
 
@@ -31,7 +31,7 @@ pub struct Args {
     /// Share rankings and messages between nodes through Redis: redis://host:6379, or rediss:// for TLS
     #[arg(long, env = "PARLOR_REDIS_URL", hide_env_values = true, value_name = "URL")]
     redis_url: Option<String>,
-    /// Secret for /metrics and the load tester [default: made and kept in the data folder]
+    /// Secret for /metrics, `parlor admin` and the load tester [default: made and kept in the data folder]
     #[arg(long, env = "PARLOR_OPERATOR_TOKEN", hide_env_values = true, value_name = "TOKEN")]
     operator_token: Option<String>,
     /// Turn new players away once this many are connected
@@ -45,6 +45,9 @@ pub struct Args {
     /// Believe X-Forwarded-For from this address or network, like 10.0.0.0/8; may repeat
     #[arg(long, env = "PARLOR_TRUSTED_PROXY", value_delimiter = ',', value_name = "NETWORK")]
     trusted_proxy: Vec<String>,
+    /// Hold a ranked run for `parlor admin` if its moves average less than this; 0 holds none
+    #[arg(long, env = "PARLOR_MIN_MOVE_MS", default_value_t = DEFAULT_MIN_MOVE_MS, value_name = "MS")]
+    min_move_ms: u32,
     /// What to log: error, warn, info, debug, or a filter like parlor_server=debug
     #[arg(long, env = "PARLOR_LOG", default_value = "info,sqlx=warn", value_name = "FILTER")]
     log: String,
@@ -70,6 +73,7 @@ impl Args {
             web_dir: self.web_dir,
             limits: Limits {
                 players: self.max_players,
+                min_move_ms: self.min_move_ms,
                 ..Limits::for_crowds_of(self.players_per_address)
             },
             trusted_proxies: read_proxies(&self.trusted_proxy)?,

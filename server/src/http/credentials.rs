@@ -79,11 +79,16 @@ impl FromRequestParts<Arc<App>> for Account {
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self> {
         let player = app.players.authenticate(token(app, &parts.headers)?.as_deref()).await?;
-        if let Some(&address) = parts.extensions.get() {
-            app.node.limiter.admit_known_request(address, &player)?;
-        }
-        Ok(player)
+        counted(app, parts, player)
     }
+}
+
+/// Counts the request against the player's limit.
+pub fn counted(app: &App, request: &Parts, player: Account) -> Result<Account> {
+    if let Some(&address) = request.extensions.get() {
+        app.node.limiter.admit_known_request(address, &player)?;
+    }
+    Ok(player)
 }
 
 /// Proof that the request carries the operator token.

@@ -20,9 +20,11 @@ impl IntoResponse for Error {
         let status = match error.code {
             ErrorCode::BadRequest | ErrorCode::BadName => StatusCode::BAD_REQUEST,
             ErrorCode::Unauthorized => StatusCode::UNAUTHORIZED,
-            ErrorCode::Forbidden | ErrorCode::Locked | ErrorCode::Spoiler => StatusCode::FORBIDDEN,
+            ErrorCode::Forbidden | ErrorCode::Banned | ErrorCode::Locked | ErrorCode::Spoiler => {
+                StatusCode::FORBIDDEN
+            }
             ErrorCode::NotFound => StatusCode::NOT_FOUND,
-            ErrorCode::RulesChanged => StatusCode::CONFLICT,
+            ErrorCode::RulesChanged | ErrorCode::Full | ErrorCode::NotReady => StatusCode::CONFLICT,
             ErrorCode::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
             ErrorCode::Unsolvable | ErrorCode::OverBudget => StatusCode::UNPROCESSABLE_ENTITY,
             ErrorCode::TooFast => StatusCode::TOO_MANY_REQUESTS,

@@ -1,14 +1,10 @@
 //! Keeps the live rankings equal to SQL's: by the outbox, and by a rebuild when one is missing.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    sync::Arc,
-    time::Duration,
-};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
-use futures_util::future::try_join_all;
-use parlor_shared::protocol::Standing;
+use parlor_shared::protocol::BoardName;
 
+use super::weeks;
 use crate::{
     error::{Error, Result},
     league::BoardKey,
@@ -16,7 +12,7 @@ use crate::{
     node::Node,
 };
 
-const ROWS_PER_ROUND: u32 = 2000;
+const ROWS_PER_ROUND: u32 = 1000;
 /// Finds the rows of a node that died before it applied them.
 const POLL_INTERVAL: Duration = Duration::from_secs(2);
 const REST_BETWEEN_ROUNDS: Duration = Duration::from_millis(200);
@@ -41,47 +37,42 @@ impl Rankings {
         live.ranked(board, ranks).await?.ok_or(Error::Timeout("the rebuilt ranking"))
     }
 
-    /// The board's length, and the rows of each window. One query serves all the windows.
-    pub async fn standings(
-        &self,
-        board: &BoardKey,
-        windows: &[Ranks],
-    ) -> Result<(u64, Vec<Vec<Standing>>)> {
-        let windows = try_join_all(windows.iter().map(|&ranks| self.players(board, ranks))).await?;
-        let players: BTreeSet<_> =
-            windows.iter().flat_map(|window| window.players.iter().copied()).collect();
-        let rows = self.0.store.leaderboard_rows(board, players.into_iter()).await?;
-        let standings = |window: &RankedPlayers| {
-            let ranked = (window.offset + 1..).zip(&window.players);
-            let found = ranked.filter_map(|(rank, player)| Some((rank, rows.get(player)?.clone())));
-            found.map(|(rank, (player, outcome))| Standing { rank, player, outcome }).collect()
-        };
-        Ok((
-            windows.first().map_or(0, |window| window.total),
-            windows.iter().map(standings).collect(),
-        ))
-    }
-
     /// Applying a row twice is harmless, since it only says which row of SQL to copy.
     pub async fn apply_outbox(&self) -> Result<()> {
-        let Node { live, store, .. } = &*self.0;
+        let store = &self.0.store;
         if store.outbox(1).await?.is_empty() {
             return Ok(());
         }
         let _lock = store.lock_rankings().await?;
+        // Scoring a week adds rows of its own.
+        if self.apply_round().await? {
+            self.apply_round().await?;
+        }
+        Ok(())
+    }
+
+    /// Returns whether a week has changed.
+    async fn apply_round(&self) -> Result<bool> {
+        let Node { live, store, .. } = &*self.0;
         let rows = store.outbox(ROWS_PER_ROUND).await?;
         let mut changes = BTreeMap::<_, Vec<_>>::new();
         for row in &rows {
             changes.entry(&row.board).or_default().push((row.rank_key, row.player));
         }
+        let mut has_week_changed = false;
         for (board, changes) in changes {
             live.update_ranking(board, &changes).await?;
             live.publish(&Topic::ranking(board), &());
+            if let BoardName::Day(day) = board.name() {
+                let changed = changes.iter().map(|&(_, player)| player).collect();
+                has_week_changed |= weeks::rescore(store, board, day, changed).await?;
+            }
         }
         if rows.len() == ROWS_PER_ROUND as usize {
             store.outbox_filled.notify_one();
         }
-        store.clear_outbox(rows.iter().map(|row| row.id).collect()).await
+        store.clear_outbox(rows.iter().map(|row| row.id).collect()).await?;
+        Ok(has_week_changed)
     }
 
     pub async fn apply_outbox_forever(self) {

@@ -116,7 +116,6 @@ impl Limiter {
     }
 
     /// Only a wrong code counts, so that a whole class can move to new devices.
-    #[expect(dead_code, reason = "its route is on its way")]
     pub async fn attempt_recovery<T>(
         &self,
         address: Address,

@@ -18,6 +18,8 @@ pub use self::{
 pub const DEFAULT_MAX_PLAYERS: u32 = 20_000;
 /// A school, not just a classroom.
 pub const DEFAULT_PLAYERS_PER_ADDRESS: u32 = 500;
+/// Faster than a person can keep up for a whole run.
+pub const DEFAULT_MIN_MOVE_MS: u32 = 150;
 
 pub const MAX_HEADER_BYTES: usize = 64 * 1024;
 pub const MAX_BODY_BYTES: usize = 16 * 1024;
@@ -47,6 +49,8 @@ pub struct Limits {
     pub requests_per_address: Rate,
     pub guests_per_address: Rate,
     pub failed_recoveries_per_address: Rate,
+    /// A ranked run that averages less for a move is held for the operator.
+    pub min_move_ms: u32,
     pub time_for_headers: Duration,
     /// From the end of the headers to the answer, so also for sending the body.
     pub time_for_request: Duration,
@@ -66,6 +70,7 @@ impl Limits {
             requests_per_address: Rate::per_second(players).with_burst(each(20)),
             guests_per_address: Rate::per_hour(players).with_burst(players),
             failed_recoveries_per_address: Rate::per_hour(60).with_burst(60),
+            min_move_ms: DEFAULT_MIN_MOVE_MS,
             time_for_headers: Duration::from_secs(10),
             time_for_request: Duration::from_secs(60),
         }

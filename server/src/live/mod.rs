@@ -20,7 +20,10 @@ use self::{
     redis_rankings::RedisRankings, switchboard::Switchboard,
 };
 pub use self::{
-    news::{Claim, FeedNews, HeatNews, Lease, NodeMail, Position, Topic},
+    news::{
+        CircleNews, Claim, Crowd, FeedNews, HeatNews, Lease, NodeMail, Position, SocketNews,
+        Status, Topic,
+    },
     switchboard::Subscription,
 };
 use crate::{error::Result, league::BoardKey, service_url::ServiceUrl, tasks::Tasks};
@@ -60,7 +63,7 @@ pub struct RankedPlayers {
 
 impl Ranks {
     /// Offset and limit, given the rank of the player that [`Ranks::Around`] names.
-    fn window(self, rank: Option<u64>) -> (u64, u64) {
+    pub fn window(self, rank: Option<u64>) -> (u64, u64) {
         match (self, rank) {
             (Self::From { offset, limit }, _) => (offset, limit),
             (Self::Around { reach, .. }, Some(rank)) => {

@@ -5,12 +5,12 @@ use std::marker::PhantomData;
 use parlor_shared::{
     day::Timestamp,
     flat::Ints,
-    protocol::{PlayerId, RunId, RunInfo},
+    protocol::{Activity, Cheer, Player, PlayerId, RunId, RunInfo},
     run::RunState,
 };
 use serde::{Deserialize, Serialize};
 
-use crate::league::BoardKey;
+use crate::{league::BoardKey, store::DeviceId};
 
 /// A channel that carries messages of type `M`.
 pub struct Topic<M>(String, PhantomData<fn(M) -> M>);
@@ -50,7 +50,25 @@ impl Topic<HeatNews> {
     }
 }
 
+impl Topic<SocketNews> {
+    /// Heard by all nodes, any of which may have a socket of the player.
+    pub fn sockets() -> Self {
+        Self::named("sockets".into())
+    }
+}
+
+impl Topic<CircleNews> {
+    pub fn circle(player: PlayerId) -> Self {
+        Self::named(format!("circle:{player}"))
+    }
+}
+
 impl Topic<()> {
+    /// Says only that the private race has changed.
+    pub fn lobby(code: &str) -> Self {
+        Self::named(format!("lobby:{code}"))
+    }
+
     /// Says only that the ranking has changed.
     pub fn ranking(board: &BoardKey) -> Self {
         Self::named(format!("ranking:{board}"))
@@ -100,6 +118,21 @@ impl Claim {
 pub struct Lease {
     pub player: PlayerId,
     pub wants_snapshot: bool,
+    /// The node that asks, and those who watch through it.
+    #[serde(default)]
+    pub node: String,
+    #[serde(default)]
+    pub crowd: Crowd,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Crowd {
+    pub count: u32,
+    pub named: Vec<Player>,
+}
+
+impl Crowd {
+    pub const MAX_NAMED: usize = 8;
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -131,6 +164,8 @@ pub enum FeedNews {
     Left {
         at: Position,
     },
+    /// From any node: the player's name, audience, friends or blocks have changed.
+    DoorChanged,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -139,4 +174,41 @@ pub enum HeatNews {
     RosterChanged,
     /// `(lane, progress)` for the sender's racers.
     Progress(Vec<(u32, u64)>),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum SocketNews {
+    /// Tell `asker` of these players, now and for a while.
+    RollCall {
+        asker: PlayerId,
+        players: Vec<PlayerId>,
+    },
+    /// Close the sockets of one device, or of all.
+    SignOut {
+        player: PlayerId,
+        device: Option<DeviceId>,
+    },
+    Cheer {
+        player: PlayerId,
+        from: Player,
+        cheer: Cheer,
+    },
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum CircleNews {
+    /// SQL has the details.
+    Changed,
+    Present {
+        node: String,
+        players: Vec<(PlayerId, Status)>,
+    },
+}
+
+/// A player as one node knows them.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Status {
+    Away,
+    Online,
+    Playing(Activity),
 }

@@ -62,7 +62,7 @@ impl Feed {
 
     pub async fn grant_leases_forever(&self, mut leases: Subscription<Lease>) {
         loop {
-            let Lease { player, wants_snapshot } = leases.next().await;
+            let Lease { player, wants_snapshot, .. } = leases.next().await;
             let now = self.node.clock.now();
             let mut stage = self.stage.lock();
             if stage.leased_until.len() == stage.leased_until.capacity() {

@@ -117,7 +117,7 @@ async fn commit(play: &Play, runs: &[Arc<OpenRun>]) -> Result<()> {
     let batch: Vec<_> = runs.iter().map(|run| run.to_save()).collect();
     let lengths: Vec<_> = batch.iter().map(|unsaved| unsaved.entries.len()).collect();
     let began = Instant::now();
-    let mut saved = node.store.save(batch).await?;
+    let mut saved = node.store.save(batch, node.limiter.limits.min_move_ms).await?;
     node.metrics.journal_commit_seconds.observe(began.elapsed().as_secs_f64());
     for (run, entries) in runs.iter().zip(lengths) {
         let Some(result) = saved.remove(&(run.info.id, run.epoch)) else {

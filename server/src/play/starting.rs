@@ -13,7 +13,7 @@ use parlor_shared::{
 
 use super::{Opened, Play};
 use crate::{
-    access::{Access, Sight, Subject},
+    access::{Access, Subject},
     deals::Deals,
     error::{Error, Result},
     mailbox::Mailbox,
@@ -26,6 +26,13 @@ pub struct StartRequest {
     pub mode: String,
     pub day: Option<Day>,
     pub setup: Option<Document>,
+}
+
+struct OwnBoard {
+    deal: Arc<Deal>,
+    board: Box<dyn AnyBoard>,
+    /// Set if it is that day's daily in disguise, so that watchers are not spoiled by it.
+    day: Option<Day>,
 }
 
 pub struct FreePlay {
@@ -60,7 +67,7 @@ impl FreePlay {
     pub async fn solve(&self, player: &Account, puzzle: Puzzle) -> Result<Solution> {
         let game = self.node.game(&puzzle.game)?;
         let advice = match self.own_board(player, game, puzzle.mode, puzzle.setup).await {
-            Ok((_, board)) => self.node.workers.search(player.id, move || board.advise()).await?,
+            Ok(own) => self.node.workers.search(player.id, move || own.board.advise()).await?,
             Err(Error::Denied(problem)) if problem.code == ErrorCode::Unsolvable => Advice::Lost,
             Err(Error::Denied(problem)) if problem.code == ErrorCode::OverBudget => Advice::Unknown,
             Err(error) => return Err(error),
@@ -83,7 +90,7 @@ impl FreePlay {
         if !self.deals.has_daily_on(day) {
             return Err(Error::not_found("daily"));
         }
-        self.refuse_spoiler(player, Subject::Daily { game: game.name(), day }).await?;
+        self.refuse_spoiler(player, game, day).await?;
         let deal = self.deals.daily(player.league, game, day).await?;
         Ok(NewRun {
             kind: RunKind::Practice,
@@ -104,10 +111,10 @@ impl FreePlay {
         {
             return Err(Error::denied(ErrorCode::Locked, format!("win {required} first")));
         }
-        let deal = match request.setup.clone() {
-            None => self.deals.private(player.id, game, name, None).await?,
+        let (deal, day) = match request.setup.clone() {
+            None => (self.deals.private(player.id, game, name, None).await?, None),
             Some(setup) => match self.own_board(player, game, name, setup).await? {
-                (deal, board) if board.ending().is_none() => deal,
+                own if own.board.ending().is_none() => (own.deal, own.day),
                 _ => {
                     return Err(Error::denied(
                         ErrorCode::BadRequest,
@@ -117,7 +124,7 @@ impl FreePlay {
             },
         };
         let (board, is_public) = (Some(mode.name.clone()), mode.has_leaderboard);
-        Ok(NewRun { board, is_public, ..self.new_run(player, game, &mode.name, deal) })
+        Ok(NewRun { board, is_public, day, ..self.new_run(player, game, &mode.name, deal) })
     }
 
     async fn own_board(
@@ -126,21 +133,18 @@ impl FreePlay {
         game: &'static dyn AnyGame,
         mode: String,
         setup: Document,
-    ) -> Result<(Arc<Deal>, Box<dyn AnyBoard>)> {
+    ) -> Result<OwnBoard> {
         let deal = self.deals.private(player.id, game, mode, Some(setup)).await?;
         let board = game.read_board(&deal.board)?;
-        self.refuse_spoiler(player, Subject::OwnBoard { game, board: &*board }).await?;
-        Ok((deal, board))
+        let day = self.deals.day_of(player.league, game, &*board).await?;
+        if let Some(day) = day {
+            self.refuse_spoiler(player, game, day).await?;
+        }
+        Ok(OwnBoard { deal, board, day })
     }
 
-    async fn refuse_spoiler(&self, player: &Account, subject: Subject<'_>) -> Result<()> {
-        match self.access.sight(player, subject).await? {
-            Sight::Board => Ok(()),
-            Sight::ProgressOnly => Err(Error::denied(
-                ErrorCode::Spoiler,
-                "finish your ranked attempt at this daily first",
-            )),
-        }
+    async fn refuse_spoiler(&self, player: &Account, game: &dyn AnyGame, day: Day) -> Result<()> {
+        self.access.demand(player.into(), Subject::Daily { game: game.name(), day }, "daily").await
     }
 
     fn new_run(

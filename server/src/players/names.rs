@@ -11,6 +11,7 @@ const MAX_CHARS_PER_GRAPHEME: usize = 12;
 const JOINERS: [char; 2] = ['\u{200C}', '\u{200D}'];
 /// Khmer keyboards put it between words.
 const ZERO_WIDTH_SPACE: char = '\u{200B}';
+const KHMER_SUBSCRIPT_SIGN: char = '\u{17D2}';
 /// Letters and symbols by their category, yet drawn as nothing.
 const BLANKS: [char; 5] = ['\u{115F}', '\u{1160}', '\u{2800}', '\u{3164}', '\u{FFA0}'];
 
@@ -29,8 +30,8 @@ const ANIMALS: [&str; 24] = [
 pub enum BadName {
     #[error("a name needs at least one visible character")]
     Blank,
-    #[error("a name has at most {MAX_GRAPHEMES} characters")]
-    TooLong,
+    #[error("a character in a name carries at most {MAX_CHARS_PER_GRAPHEME} marks")]
+    Piled,
     #[error("a name cannot hold the hidden character U+{:04X}", u32::from(*.0))]
     Hidden(char),
 }
@@ -40,18 +41,33 @@ pub fn generate() -> String {
     format!("{} {}", pick(&MOODS), pick(&ANIMALS))
 }
 
-/// The name as it is stored: composed, with single spaces between its words.
+/// The name as it is stored: composed, with single spaces between its words, and cut to length.
 pub fn tidy(wanted: &str) -> Result<String, BadName> {
     let composed: String = wanted.chars().filter(|&c| c != ZERO_WIDTH_SPACE).nfc().collect();
     let name = composed.split_whitespace().collect::<Vec<_>>().join(" ");
     if let Some(hidden) = name.chars().find(|&c| is_hidden(c)) {
         return Err(BadName::Hidden(hidden));
     }
-    let is_piled = |grapheme: &str| grapheme.chars().count() > MAX_CHARS_PER_GRAPHEME;
-    if name.graphemes(true).count() > MAX_GRAPHEMES || name.graphemes(true).any(is_piled) {
-        return Err(BadName::TooLong);
+    let clusters: Vec<_> = clusters(&name).take(MAX_GRAPHEMES).collect();
+    if clusters.iter().any(|cluster| cluster.chars().count() > MAX_CHARS_PER_GRAPHEME) {
+        return Err(BadName::Piled);
     }
+    let name = clusters.concat().trim_end().to_owned();
     if name.chars().any(stands_alone) { Ok(name) } else { Err(BadName::Blank) }
+}
+
+/// Graphemes, but a Khmer subscript stays with the letter above it, which Unicode parts it from.
+fn clusters(name: &str) -> impl Iterator<Item = String> {
+    let mut graphemes = name.graphemes(true);
+    std::iter::from_fn(move || {
+        let mut cluster = graphemes.next()?.to_owned();
+        while cluster.ends_with(KHMER_SUBSCRIPT_SIGN)
+            && let Some(subscript) = graphemes.next()
+        {
+            cluster += subscript;
+        }
+        Some(cluster)
+    })
 }
 
 fn is_hidden(c: char) -> bool {
@@ -81,14 +97,21 @@ mod tests {
     }
 
     #[test]
-    fn blank_hidden_and_long_names_are_refused() {
+    fn blank_hidden_and_piled_names_are_refused() {
         assert_eq!(tidy(" \u{200D}\u{301} "), Err(BadName::Blank));
         for hidden in ['\0', '\u{1B}', '\u{202E}', '\u{2066}', '\u{3164}'] {
             assert_eq!(tidy(&format!("A{hidden}nn")), Err(BadName::Hidden(hidden)));
         }
-        assert!(tidy(&"ខ្មែ".repeat(12)).is_ok());
-        assert_eq!(tidy(&"a".repeat(25)), Err(BadName::TooLong));
-        assert_eq!(tidy(&format!("x{}", "\u{301}".repeat(40))), Err(BadName::TooLong));
+        assert_eq!(tidy(&format!("x{}", "\u{301}".repeat(40))), Err(BadName::Piled));
+    }
+
+    #[test]
+    fn a_long_name_is_cut_between_whole_characters() {
+        for character in ["a", "é", "ស្ត្រើ", "ខ្មោ", "👩‍🚀", "🇰🇭"]
+        {
+            assert_eq!(tidy(&character.repeat(40)), Ok(character.repeat(MAX_GRAPHEMES)));
+        }
+        assert_eq!(tidy(&"a ".repeat(40)), Ok("a ".repeat(11) + "a"));
     }
 
     proptest! {

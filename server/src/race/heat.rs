@@ -4,11 +4,10 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use parlor_shared::{
     day::Timestamp,
-    game::Pace,
     protocol::{Event, Lane, RunId},
-    run::Outcome,
 };
 
+use super::stand_ins::StandIns;
 use crate::{
     error::Result,
     live::{HeatNews, Subscription, Topic},
@@ -16,16 +15,20 @@ use crate::{
     node::Node,
     play::OpenRun,
     rooms::{Member, Members, Room},
+    store::Seat,
 };
 
 /// Every so many ticks, all is said and read again in case a message was lost.
 const TICKS_PER_HEALING: u32 = 20;
+/// A larger heat sends its lanes less often, which bounds what a phone has to download.
+const LANES_PER_TICK: usize = 25;
 
 pub struct Heat {
     node: Arc<Node>,
     key: String,
     starts_at: Timestamp,
-    pace: (Pace, Outcome),
+    /// A private heat has neither ghosts nor a pace-setter.
+    stand_ins: Option<StandIns>,
     racers: BTreeMap<u32, Lane>,
     is_roster_stale: bool,
     /// The lanes as the members have them.
@@ -34,16 +37,15 @@ pub struct Heat {
 }
 
 impl Heat {
-    pub fn new(node: Arc<Node>, key: String, run: &OpenRun) -> Self {
-        let pace = run.inspect(|run| {
-            let pace = run.board().pace();
-            (pace, pace.outcome(run.board()))
-        });
-        let (starts_at, racers, sent) = (run.info.starts_at, BTreeMap::new(), Vec::new());
-        Self { node, key, starts_at, pace, racers, is_roster_stale: true, sent, ticks: 0 }
+    pub fn new(node: Arc<Node>, seat: &Seat, run: &OpenRun) -> Self {
+        let stand_ins = (!seat.is_private()).then(|| run.inspect(StandIns::new));
+        let (key, starts_at) = (seat.heat.clone(), run.info.starts_at);
+        let (racers, sent) = Default::default();
+        Self { node, key, starts_at, stand_ins, racers, is_roster_stale: true, sent, ticks: 0 }
     }
 
     async fn read_roster(&mut self) -> Result<()> {
+        let mut racers = BTreeMap::new();
         for racer in self.node.store.racers(&self.key).await? {
             let progress = match (racer.outcome, self.racers.get(&racer.lane)) {
                 (Some(outcome), _) => outcome.progress,
@@ -55,16 +57,27 @@ impl Heat {
                 player: Some(racer.player),
                 progress,
                 outcome: racer.outcome,
+                ghost: false,
+                unplaced: racer.is_unplaced,
             };
-            self.racers.insert(racer.lane, lane);
+            racers.insert(racer.lane, lane);
+        }
+        self.racers = racers;
+        if let Some(stand_ins) = &mut self.stand_ins {
+            stand_ins.read(&self.node, &self.key, &self.racers).await?;
         }
         self.is_roster_stale = false;
         Ok(())
     }
 
+    /// `None` during the countdown.
+    fn clock_ms(&self) -> Option<u64> {
+        (self.node.clock.now() - self.starts_at).try_into().ok()
+    }
+
     /// For a racer who may have no socket anywhere, as after a restart.
     async fn stored_progress(&self, run: RunId) -> Result<u64> {
-        if self.node.clock.now() < self.starts_at {
+        if self.clock_ms().is_none() {
             return Ok(0);
         }
         let Some(stored) = self.node.store.run(run).await? else { return Ok(0) };
@@ -93,16 +106,8 @@ impl Heat {
 
     fn lanes(&self) -> Vec<Lane> {
         let mut lanes: Vec<_> = self.racers.values().cloned().collect();
-        if let [alone] = &lanes[..] {
-            let (pace, outcome) = self.pace;
-            let clock_ms = (self.node.clock.now() - self.starts_at).max(0).unsigned_abs();
-            let outcome = (clock_ms >= pace.finish_ms()).then_some(outcome);
-            lanes.push(Lane {
-                number: alone.number + 1,
-                player: None,
-                progress: pace.progress_at(clock_ms),
-                outcome,
-            });
+        if let Some(stand_ins) = &self.stand_ins {
+            stand_ins.fill(&mut lanes, self.clock_ms().unwrap_or(0));
         }
         lanes
     }
@@ -152,19 +157,26 @@ impl Room for Heat {
 
     async fn tick(&mut self, members: &mut Members<Self::Guest>) -> Result<()> {
         self.ticks += 1;
-        let is_racing = self.racers.values().any(|lane| lane.outcome.is_none());
+        // Someone may yet join a private heat.
+        let is_racing =
+            self.stand_ins.is_none() || self.racers.values().any(|lane| lane.outcome.is_none());
         let should_heal = is_racing && self.ticks.is_multiple_of(TICKS_PER_HEALING);
         self.report(members.values().map(|member| &member.guest), should_heal);
         // Lanes keep moving while the database is down.
         let roster =
             if self.is_roster_stale || should_heal { self.read_roster().await } else { Ok(()) };
+        let ghosts = match (self.clock_ms(), &mut self.stand_ins) {
+            (Some(_), Some(stand_ins)) => stand_ins.load_ghosts(&self.node).await,
+            _ => Ok(()),
+        };
         let lanes = self.lanes();
-        if lanes != self.sent {
+        let is_due = self.ticks.is_multiple_of(lanes.len().div_ceil(LANES_PER_TICK) as u32);
+        if is_due && lanes != self.sent {
             let broadcast = Broadcast::of(Event::Lanes { lanes: lanes.clone() });
             members.values().for_each(|member| member.send(&broadcast));
             self.sent = lanes;
         }
-        roster
+        roster.and(ghosts)
     }
 
     fn dismiss(&mut self, run: &Self::Guest) {

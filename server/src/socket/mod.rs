@@ -7,6 +7,7 @@ mod playing;
 mod roster;
 mod session;
 mod vigil;
+mod watchlist;
 
 use std::sync::Arc;
 

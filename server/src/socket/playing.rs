@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use parlor_shared::{
     protocol::{Event, ServerMessage},
-    run::Refusal,
+    run::{Refusal, Run},
 };
 
 use super::session::Replies;
@@ -14,6 +14,7 @@ use crate::{
     error::Result,
     mailbox::Mailbox,
     play::{Driver, NotTaken, Taken},
+    presence::{Attendance, Engagement},
     rooms::Membership,
 };
 
@@ -32,11 +33,15 @@ pub struct Playing {
     stage: Stage,
     /// For the end of the countdown, and then for the deadline.
     alarm: Option<Alarm>,
+    /// Until the run ends or goes elsewhere.
+    engagement: Option<Engagement>,
 }
 
 impl Playing {
-    pub fn new(driver: Driver, heat: Option<Membership>) -> Self {
-        Self { driver, heat, stage: Stage::Countdown, alarm: None }
+    pub fn new(driver: Driver, heat: Option<Membership>, attendance: &Arc<Attendance>) -> Self {
+        let run = driver.run();
+        let engagement = (!run.inspect(Run::is_over)).then(|| attendance.engage(&run.info));
+        Self { driver, heat, stage: Stage::Countdown, alarm: None, engagement }
     }
 
     pub fn heat(&self) -> Option<&Membership> {
@@ -97,16 +102,19 @@ impl Playing {
         self.alarm = self.driver.deadline().map(|deadline| app.alarms.set(deadline, mailbox));
     }
 
-    fn announce(&self, Taken { answer, result }: Taken) -> Replies {
+    fn announce(&mut self, Taken { answer, result }: Taken) -> Replies {
         let mut replies = vec![ServerMessage::Answer(answer)];
-        replies.extend(result.map(|result| {
-            Event::Finished { run: self.driver.run().info.id, result: *result }.into()
-        }));
+        if let Some(result) = result {
+            self.engagement = None;
+            replies
+                .push(Event::Finished { run: self.driver.run().info.id, result: *result }.into());
+        }
         replies
     }
 
     fn give_way(&mut self) -> Event {
-        (self.stage, self.heat, self.alarm) = (Stage::Superseded, None, None);
+        self.stage = Stage::Superseded;
+        (self.heat, self.alarm, self.engagement) = (None, None, None);
         self.driver.let_go();
         Event::Superseded { run: self.driver.run().info.id }
     }

@@ -7,17 +7,18 @@ use parlor_shared::{
     run::Refusal,
 };
 
-use super::playing::Playing;
+use super::{playing::Playing, watchlist::Watchlist};
 use crate::{
     app::App,
     error::{Error, Result},
-    mailbox::Mailbox,
-    play::{Opened, StartRequest},
+    leaderboard::Choice,
+    mailbox::{Broadcast, Mailbox, Notice},
+    play::{Driver, Opened, StartRequest},
+    presence::Attendance,
     rooms::Membership,
     store::Account,
+    watch::Target,
 };
-
-const MAX_WATCHED_PLAYERS: usize = 16;
 
 pub type Replies = Vec<ServerMessage>;
 
@@ -27,13 +28,19 @@ pub struct Session {
     account: Account,
     mailbox: Arc<Mailbox>,
     playing: Option<Playing>,
-    watching: Vec<(String, Membership)>,
-    following: Option<Membership>,
+    watchlist: Watchlist,
+    leaderboard: Option<Membership>,
+    friends: Option<Membership>,
+    /// With the code that it was joined by.
+    lobby: Option<(String, Membership)>,
+    attendance: Arc<Attendance>,
 }
 
 impl Session {
     pub fn new(app: Arc<App>, account: Account, mailbox: Arc<Mailbox>) -> Self {
-        Self { app, account, mailbox, playing: None, watching: Vec::new(), following: None }
+        let attendance = app.presence.attend(&account, &mailbox);
+        let (playing, watchlist, leaderboard, friends, lobby) = Default::default();
+        Self { app, account, mailbox, playing, watchlist, leaderboard, friends, lobby, attendance }
     }
 
     pub fn welcome(&self) -> Event {
@@ -51,10 +58,12 @@ impl Session {
         }
     }
 
-    pub fn holds(&self, membership: u64) -> bool {
+    pub fn holds(&self, membership: Option<u64>) -> bool {
         let heat = self.playing.as_ref().and_then(Playing::heat);
-        let watching = self.watching.iter().map(|(_, membership)| membership);
-        heat.into_iter().chain(&self.following).chain(watching).any(|held| held.id() == membership)
+        let lobby = self.lobby.as_ref().map(|(_, membership)| membership);
+        let single = [heat, lobby, self.leaderboard.as_ref(), self.friends.as_ref()];
+        let mut held = single.into_iter().flatten().chain(self.watchlist.memberships());
+        membership.is_none_or(|membership| held.any(|held| held.id() == membership))
     }
 
     /// An error ends the socket; a request that fails is answered instead.
@@ -85,74 +94,93 @@ impl Session {
     }
 
     async fn serve(&mut self, request: Request) -> Result<Option<Event>> {
-        if matches!(request, Request::Start { .. } | Request::Race { .. } | Request::Resume { .. })
-        {
+        if request.opens_a_run() {
             self.playing = None;
         }
-        let (app, account, mailbox) = (&self.app, &self.account, &self.mailbox);
+        let Self { app, account, mailbox, watchlist, lobby, .. } = self;
+        let races = &app.private_races;
+        let joined =
+            || lobby.as_ref().map(|(code, _)| code).ok_or_else(|| Error::not_found("lobby"));
+        let mut opened = None;
         match request {
             Request::Start { game, mode, day, setup, rules_version } => {
                 let game = app.node.game_with_rules(&game, rules_version)?;
-                let opened = app
-                    .free_play
-                    .start(account, &StartRequest { game, mode, day, setup }, mailbox)
-                    .await?;
-                return self.take_up(opened).await.map(Some);
+                let request = StartRequest { game, mode, day, setup };
+                opened = Some(app.free_play.start(account, &request, mailbox).await?);
             }
             Request::Race { game, rules_version } => {
                 let game = app.node.game_with_rules(&game, rules_version)?;
-                let opened = app.races.enter(account, game, mailbox).await?;
-                return self.take_up(opened).await.map(Some);
+                opened = Some(app.races.enter(account, game, mailbox).await?);
+            }
+            Request::RaceGhost { run, code, rules_version } => {
+                let ghost = (run, code.as_deref());
+                opened = Some(app.races.challenge(account, ghost, rules_version, mailbox).await?);
+            }
+            Request::EnterRace { code, rules_version } => {
+                opened = Some(races.enter(account, &code, rules_version, mailbox).await?);
             }
             Request::Resume { run, epoch } => {
-                let opened = app.play.resume(account, run, epoch, mailbox).await?;
-                return self.take_up(opened).await.map(Some);
+                opened = Some(app.play.resume(account, run, epoch, mailbox).await?);
             }
+            Request::Leave => self.playing = None,
+
+            Request::Watch { code, give_up_rank } => {
+                let player = app.players.with_watch_code(&code).await?.id;
+                let target = Target { player, link: Some(code) };
+                watchlist.watch(app, (account, mailbox), target, give_up_rank).await?;
+            }
+            Request::WatchPlayer { player, give_up_rank } => {
+                let target = Target { player, link: None };
+                watchlist.watch(app, (account, mailbox), target, give_up_rank).await?;
+            }
+            Request::Unwatch { code } => watchlist.unwatch(|it| it.link.as_ref() == Some(&code)),
+            Request::UnwatchPlayer { player } => watchlist.unwatch(|it| it.player == player),
+            Request::Cheer { player, cheer } => {
+                watchlist.cheer(app, account, player, cheer).await?
+            }
+
+            Request::Follow { game, board, friends } => {
+                let choice = Choice { game: &game, board: &board, among_friends: friends };
+                self.leaderboard = Some(app.leaderboards.follow(account, choice, mailbox).await?);
+            }
+            Request::Unfollow => self.leaderboard = None,
+            Request::FollowFriends => {
+                self.friends = Some(app.friends.follow(account.id, mailbox).await?);
+            }
+            Request::UnfollowFriends => self.friends = None,
+
+            Request::JoinLobby { code } => {
+                let membership = races.join(account, &code, mailbox).await?;
+                *lobby = Some((code, membership));
+            }
+            Request::LeaveLobby => *lobby = None,
+            Request::Ready { is_ready } => races.set_ready(account, joined()?, is_ready).await?,
+            Request::StartRace => races.start(account, joined()?).await?,
+            Request::Rematch { round } => races.rematch(account, joined()?, round).await?,
+
             Request::Ping { sent } => {
                 let saved = self.playing.as_ref().and_then(Playing::saved);
                 return Ok(Some(Event::Pong { sent, now: app.node.clock.now(), saved }));
             }
-            Request::Leave => self.playing = None,
-            Request::Watch { code, give_up_rank } => self.watch(code, give_up_rank).await?,
-            Request::Unwatch { code } => self.watching.retain(|(watched, _)| *watched != code),
-            Request::Follow { game, board } => {
-                self.following =
-                    Some(app.leaderboards.follow(account, &game, &board, mailbox).await?);
-            }
-            Request::Unfollow => self.following = None,
             Request::Hello { .. } => return Ok(Some(self.welcome())),
             Request::Unknown => {
                 return Err(Error::denied(ErrorCode::BadRequest, "no such type of message"));
             }
         }
-        Ok(None)
-    }
-
-    async fn take_up(&mut self, opened: Opened) -> Result<Event> {
         match opened {
-            Opened::Elsewhere(run) => Ok(Event::Superseded { run }),
-            Opened::Driving(driver) => {
-                let heat = self.app.races.follow_heat(driver.run(), &self.mailbox).await?;
-                Ok(self
-                    .playing
-                    .insert(Playing::new(driver, heat))
-                    .present(&self.app, &self.mailbox))
-            }
+            None => Ok(None),
+            Some(Opened::Elsewhere(run)) => Ok(Some(Event::Superseded { run })),
+            Some(Opened::Driving(driver)) => self.take_up(driver).await.map(Some),
         }
     }
 
-    async fn watch(&mut self, code: String, give_up_rank: bool) -> Result<()> {
-        if self.watching.iter().filter(|(watched, _)| *watched != code).count()
-            >= MAX_WATCHED_PLAYERS
-        {
-            let message = format!("a socket can watch at most {MAX_WATCHED_PLAYERS} players");
-            return Err(Error::denied(ErrorCode::TooLarge, message));
+    async fn take_up(&mut self, driver: Driver) -> Result<Event> {
+        let heat = self.app.races.follow_heat(driver.run(), &self.mailbox).await?;
+        if let Some(watchers) = self.app.watching.watchers_of(self.account.id) {
+            self.mailbox
+                .post(Notice::Broadcast { membership: None, broadcast: Broadcast::of(watchers) });
         }
-        let player = self.app.players.with_watch_code(&code, self.account.league).await?;
-        let membership =
-            self.app.watching.watch(&self.account, player, give_up_rank, &self.mailbox).await?;
-        self.watching.retain(|(watched, _)| *watched != code);
-        self.watching.push((code, membership));
-        Ok(())
+        let playing = self.playing.insert(Playing::new(driver, heat, &self.attendance));
+        Ok(playing.present(&self.app, &self.mailbox))
     }
 }

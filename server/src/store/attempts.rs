@@ -27,7 +27,7 @@ impl Store {
     /// Makes sure that the player can no longer rank on this daily. A running attempt may be
     /// played on, unranked; a finished one keeps its rank.
     pub async fn give_up_attempt(&self, player: PlayerId, game: &str, day: Day) -> Result<()> {
-        let [claim, unrank, release] = [
+        let statements = [
             "INSERT INTO attempts (player_id, game, day) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
             "UPDATE runs SET board = NULL, is_public = FALSE WHERE ended_at IS NULL AND id =
              (SELECT run_id FROM attempts WHERE player_id = $1 AND game = $2 AND day = $3)",
@@ -35,13 +35,6 @@ impl Store {
              AND EXISTS (SELECT 1 FROM runs WHERE id = run_id AND board IS NULL)",
         ]
         .map(|text| sql(text).bind(player).bind(game).bind(day));
-        self.transact(|mut db| {
-            Box::pin(async move {
-                db.execute(claim).await?;
-                db.execute(unrank).await?;
-                db.execute(release).await
-            })
-        })
-        .await
+        self.execute_all(statements.into()).await
     }
 }

@@ -6,14 +6,56 @@ use parlor_shared::{
     run::Outcome,
 };
 
-use super::{Store, runs::read_result, sql};
-use crate::error::Result;
+use super::{Statement, Store, runs::read_result, sql};
+use crate::{error::Result, tokens};
+
+/// How the names of these kinds of heat begin.
+pub(super) const PRIVATE: &str = "private/";
+const AGAINST_A_REPLAY: &str = "ghost/";
+
+/// A run's place in a heat.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Seat {
+    pub heat: String,
+    pub lane: u32,
+}
+
+impl Seat {
+    pub fn against_a_replay() -> Self {
+        Self { heat: format!("{AGAINST_A_REPLAY}{}", tokens::random::<8>()), lane: 0 }
+    }
+
+    pub fn is_private(&self) -> bool {
+        self.heat.starts_with(PRIVATE)
+    }
+}
+
+/// Whether the player of a row of `runs` had seen its deal: on a daily, if the run is not ranked.
+macro_rules! unplaced {
+    () => {
+        "(runs.day IS NOT NULL AND runs.board IS NULL OR EXISTS
+         (SELECT 1 FROM peeks WHERE peeks.player_id = runs.player_id AND peeks.heat = runs.heat))"
+    };
+}
+pub(super) use unplaced;
+
+/// How a viewer stands to the heat of another player's run.
+#[derive(Default)]
+pub struct Rivalry {
+    /// The viewer is an entrant of the private race that the run is in.
+    pub shares_race: bool,
+    /// The viewer is racing on the same fresh deal.
+    pub is_racing: bool,
+    /// The heat is private, and the viewer has no lane in it.
+    pub could_join: bool,
+}
 
 pub struct Racer {
     pub lane: u32,
     pub run: RunId,
     pub player: Player,
     pub outcome: Option<Outcome>,
+    pub is_unplaced: bool,
 }
 
 impl Store {
@@ -37,17 +79,61 @@ impl Store {
     }
 
     pub async fn racers(&self, heat: &str) -> Result<Vec<Racer>> {
-        let query = sql("SELECT lane, runs.id, player_id, name, result
-             FROM runs JOIN players ON players.id = player_id WHERE heat = $1");
-        let read = |(lane, run, id, name, result): (i64, i64, i64, String, Option<String>)| {
+        let query = sql(concat!(
+            "SELECT lane, runs.id, player_id, name, result, ",
+            unplaced!(),
+            " FROM runs JOIN players ON players.id = player_id WHERE heat = $1 AND banned_at IS NULL"
+        ));
+        let mut racers = self.read_racers(query.bind(heat)).await?;
+        if heat.starts_with(AGAINST_A_REPLAY) {
+            racers.iter_mut().for_each(|racer| racer.is_unplaced = false);
+        }
+        Ok(racers)
+    }
+
+    pub(super) async fn read_racers(&self, query: Statement) -> Result<Vec<Racer>> {
+        type Row = (i64, i64, i64, String, Option<String>, bool);
+        let read = |(lane, run, id, name, result, is_unplaced): Row| {
             let result = result.as_deref().map(read_result).transpose()?;
             Ok(Racer {
                 lane: lane as u32,
                 run: RunId(run),
                 player: Player { id: PlayerId(id), name },
                 outcome: result.map(|result| result.outcome),
+                is_unplaced,
             })
         };
-        self.all(query.bind(heat)).await?.into_iter().map(read).collect()
+        self.all(query).await?.into_iter().map(read).collect()
+    }
+
+    pub async fn run_in_heat(&self, heat: &str, player: PlayerId) -> Result<Option<RunId>> {
+        let query = sql("SELECT id FROM runs WHERE heat = $1 AND player_id = $2");
+        Ok(self.optional(query.bind(heat).bind(player)).await?.map(|(id,)| RunId(id)))
+    }
+
+    /// Public heats that start together share a deal.
+    pub async fn rivalry(&self, viewer: PlayerId, run: RunId) -> Result<Rivalry> {
+        let query = sql("SELECT
+             EXISTS (SELECT 1 FROM entrants
+                 WHERE player_id = $1 AND theirs.heat LIKE $3 || code || '/%'),
+             EXISTS (SELECT 1 FROM runs WHERE player_id = $1 AND game = theirs.game
+                 AND ended_at IS NULL AND kind = 'race'
+                 AND (heat = theirs.heat OR starts_at = theirs.starts_at)),
+             coalesce(heat, '') LIKE $3 || '%'
+                 AND NOT EXISTS (SELECT 1 FROM runs WHERE heat = theirs.heat AND player_id = $1)
+             FROM runs theirs WHERE id = $2");
+        let row = self.optional(query.bind(viewer).bind(run).bind(PRIVATE)).await?;
+        Ok(row.map_or_else(Rivalry::default, |(shares_race, is_racing, could_join)| Rivalry {
+            shares_race,
+            is_racing,
+            could_join,
+        }))
+    }
+
+    /// Remembers that the viewer saw a board of this run's heat.
+    pub async fn note_peek(&self, viewer: PlayerId, run: RunId) -> Result<()> {
+        let note = sql("INSERT INTO peeks (player_id, heat)
+             SELECT $1, heat FROM runs WHERE id = $2 ON CONFLICT DO NOTHING");
+        self.write::<()>(note.bind(viewer).bind(run)).await.map(drop)
     }
 }

@@ -1,20 +1,17 @@
-//! Commits a batch of log entries and results, for the runs whose epoch still holds.
+//! Runs' logs. A batch of entries and results commits for the runs whose epoch still holds.
 
 use std::collections::HashMap;
 
 use parlor_shared::{
     day::Timestamp,
-    flat::Flat,
-    protocol::{PlayerId, RunId, RunResult},
-    run::{Entry, Outcome},
+    flat::{Flat, Ints},
+    protocol::{RunId, RunResult},
+    run::{Action, Diff, Entry, Outcome},
 };
 use sqlx::{PgConnection, QueryBuilder, SqliteConnection};
 
-use super::{
-    Backend, Connection, Store, bests, ledger, pack, patiently, players::read_league,
-    runs::read_result, sql,
-};
-use crate::{error::Result, league::BoardKey};
+use super::{Backend, Connection, Store, pack, patiently, results, sql, unpack};
+use crate::error::Result;
 
 /// Six values a row stay far below SQLite's limit of 32,766 a statement.
 const SQLITE_ROWS_PER_INSERT: usize = 1000;
@@ -33,8 +30,12 @@ pub struct Unsaved {
 /// taken over, and nothing of it was written.
 pub type Saved = HashMap<(RunId, u32), Option<RunResult>>;
 
+/// `seq`, `epoch`, `time_ms`, `action` and `diff`.
+type ActionRow = (i64, i64, i64, Vec<u8>, Vec<u8>);
+
 impl Store {
-    pub async fn save(&self, batch: Vec<Unsaved>) -> Result<Saved> {
+    /// A ranked result that took less than `min_move_ms` a move is held for the operator.
+    pub async fn save(&self, batch: Vec<Unsaved>, min_move_ms: u32) -> Result<Saved> {
         let has_results = batch.iter().any(|run| run.outcome.is_some());
         if let (Backend::Postgres(pool), false) = (&self.backend, has_results) {
             // One statement is atomic by itself, which saves two round trips.
@@ -43,7 +44,7 @@ impl Store {
             })
             .await;
         }
-        let saved = self.transact(|mut db| {
+        let saved = self.transact(move |mut db| {
             Box::pin(async move {
                 let mut saved = match &mut db {
                     Connection::Postgres(db) => append_to_postgres(db, &batch).await?,
@@ -53,7 +54,7 @@ impl Store {
                     if let (Some(result), Some(end)) =
                         (saved.get_mut(&(run.run, run.epoch)), run.outcome)
                     {
-                        *result = Some(finish(&mut db, run.run, end).await?);
+                        *result = Some(results::finish(&mut db, run.run, end, min_move_ms).await?);
                     }
                 }
                 Ok(saved)
@@ -64,6 +65,23 @@ impl Store {
             self.outbox_filled.notify_one();
         }
         Ok(saved)
+    }
+
+    /// The run's log in order, and the epoch that wrote its last entry.
+    pub async fn log(&self, id: RunId) -> Result<(Vec<Entry>, u32)> {
+        let query = sql("SELECT seq, epoch, time_ms, action, diff FROM actions
+             WHERE run_id = $1 ORDER BY seq");
+        let rows: Vec<ActionRow> = self.all(query.bind(id)).await?;
+        let last_epoch = rows.last().map_or(0, |&(_, epoch, ..)| epoch as u32);
+        let entries = rows.into_iter().map(|(seq, _, time_ms, action, diff)| {
+            Ok(Entry {
+                seq: seq as u32,
+                time_ms: time_ms.unsigned_abs(),
+                action: Action::from_ints(&unpack::<Ints>("action", &action)?)?,
+                diff: Diff::from_ints(&unpack::<Ints>("diff", &diff)?)?,
+            })
+        });
+        Ok((entries.collect::<Result<_>>()?, last_epoch))
     }
 }
 
@@ -137,45 +155,4 @@ async fn append_to_sqlite(db: &mut SqliteConnection, batch: &[Unsaved]) -> Resul
         .await?;
     }
     Ok(saved)
-}
-
-#[derive(sqlx::FromRow)]
-struct Stakes {
-    player_id: i64,
-    league: String,
-    game: String,
-    mode: String,
-    board: Option<String>,
-    is_public: bool,
-    result: Option<String>,
-}
-
-/// Stores a result with all that follows from it, once.
-async fn finish(
-    db: &mut Connection<'_>,
-    run: RunId,
-    (outcome, ended_at): (Outcome, Timestamp),
-) -> Result<RunResult> {
-    let query = sql("SELECT player_id, league, game, mode, board, is_public, result
-         FROM runs JOIN players ON players.id = player_id WHERE runs.id = $1");
-    let stakes: Stakes = db.optional(query.bind(run)).await?.ok_or(sqlx::Error::RowNotFound)?;
-    if let Some(stored) = stakes.result {
-        return read_result(&stored);
-    }
-    let player = PlayerId(stakes.player_id);
-    let mut result =
-        RunResult { outcome, ended_at, leaderboard: None, is_best: false, coins_paid: 0 };
-    if let (Some(board), Some(rank_key)) = (stakes.board, outcome.merit.rank_key) {
-        let key =
-            BoardKey { league: read_league(&stakes.league)?, game: stakes.game.clone(), board };
-        result.is_best = bests::offer(db, &key, player, run, rank_key, stakes.is_public).await?;
-        result.leaderboard = stakes.is_public.then_some(key.board);
-    }
-    let (coins, reason) = (outcome.merit.coins, format!("won {}/{}", stakes.game, stakes.mode));
-    if coins > 0 && ledger::record(db, player, reason, coins.into(), ended_at).await? {
-        result.coins_paid = coins;
-    }
-    let close = sql("UPDATE runs SET ended_at = $2, result = $3 WHERE id = $1");
-    db.execute(close.bind(run).bind(ended_at).bind(serde_json::json!(result).to_string())).await?;
-    Ok(result)
 }

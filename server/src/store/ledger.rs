@@ -29,6 +29,13 @@ impl Store {
         Ok(self.optional(query).await?.map_or(0, |(coins,): (i64,)| coins.unsigned_abs()))
     }
 
+    /// Each reason with its coins and its time, oldest first.
+    pub async fn ledger(&self, player: PlayerId) -> Result<Vec<(String, i64, Timestamp)>> {
+        let query = sql("SELECT reason, coins, created_at FROM ledger WHERE player_id = $1
+             ORDER BY created_at, reason");
+        self.all(query.bind(player)).await
+    }
+
     /// Whether `reason` is paid for, now or earlier; false if the player has too few coins.
     pub async fn spend(
         &self,

@@ -1,24 +1,15 @@
-//! Runs: making, finding and taking them over. `journal` writes their logs and results.
+//! Runs: making, finding and taking them over. `journal` has their logs.
 
 use std::sync::Arc;
 
 use parlor_shared::{
     day::{Day, Timestamp},
-    flat::{Flat, Ints},
     game::Deal,
-    protocol::{PlayerId, RunId, RunInfo, RunKind, RunResult, api::FinishedRun},
-    run::{Action, Diff, Entry},
+    protocol::{PlayerId, RunId, RunInfo, RunKind, RunResult},
 };
 
-use super::{Statement, Store, pack, sql, unpack};
+use super::{Seat, Statement, Store, pack, sql, unpack};
 use crate::error::{Error, Result};
-
-/// A run's place in a heat.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Seat {
-    pub heat: String,
-    pub lane: u32,
-}
 
 pub struct NewRun {
     pub player: PlayerId,
@@ -51,6 +42,7 @@ macro_rules! select_info {
         sql(concat!("SELECT id, game, mode, kind, day, starts_at, rules_version", $rest))
     };
 }
+pub(super) use select_info;
 
 macro_rules! select_run {
     ($rest:literal) => {
@@ -62,7 +54,7 @@ macro_rules! select_run {
 }
 
 #[derive(sqlx::FromRow)]
-struct InfoRow {
+pub(super) struct InfoRow {
     id: i64,
     game: String,
     mode: String,
@@ -85,18 +77,8 @@ struct RunRow {
     result: Option<String>,
 }
 
-#[derive(sqlx::FromRow)]
-struct FinishedRow {
-    #[sqlx(flatten)]
-    info: InfoRow,
-    result: String,
-}
-
-/// `seq`, `epoch`, `time_ms`, `action` and `diff`.
-type ActionRow = (i64, i64, i64, Vec<u8>, Vec<u8>);
-
 impl InfoRow {
-    fn read(self) -> Result<RunInfo> {
+    pub fn read(self) -> Result<RunInfo> {
         let day = self.day.map(|day| day.parse()).transpose();
         Ok(RunInfo {
             id: RunId(self.id),
@@ -222,6 +204,18 @@ impl Store {
         self.one_run(query.bind(player).bind(begun_by)).await
     }
 
+    /// Some of the player's runs, finished or not, in order from the one after `after`.
+    pub async fn runs_after(
+        &self,
+        player: PlayerId,
+        after: RunId,
+        limit: u32,
+    ) -> Result<Vec<StoredRun>> {
+        let query = select_run!("WHERE player_id = $1 AND id > $2 ORDER BY id LIMIT $3");
+        let rows = self.all(query.bind(player).bind(after).bind(limit)).await?;
+        rows.into_iter().map(RunRow::read).collect()
+    }
+
     pub async fn overdue_runs(&self, due_by: Timestamp, limit: u32) -> Result<Vec<RunId>> {
         let query = sql("SELECT id FROM runs WHERE ended_at IS NULL AND deadline IS NOT NULL
              AND deadline <= $1 ORDER BY deadline LIMIT $2");
@@ -235,22 +229,6 @@ impl Store {
              ORDER BY id DESC LIMIT 500"
         );
         self.all(query.bind(player).bind(game)).await?.into_iter().map(InfoRow::read).collect()
-    }
-
-    pub async fn finished_runs(
-        &self,
-        player: PlayerId,
-        before: RunId,
-        limit: u32,
-    ) -> Result<Vec<FinishedRun>> {
-        let query = select_info!(
-            ", result FROM runs WHERE player_id = $1 AND id < $2 AND ended_at IS NOT NULL
-             ORDER BY id DESC LIMIT $3"
-        );
-        let read = |row: FinishedRow| {
-            Ok(FinishedRun { run: row.info.read()?, result: read_result(&row.result)? })
-        };
-        self.all(query.bind(player).bind(before).bind(limit)).await?.into_iter().map(read).collect()
     }
 
     /// Raises the run's epoch, after which no earlier owner can write. `None` if it has ended,
@@ -269,23 +247,6 @@ impl Store {
         let take = take.bind(run.info.id).bind(owner).bind(latest_writer).bind(run.epoch);
         let row = self.write(take).await?;
         Ok(row.map(|(epoch,): (i64,)| epoch as u32))
-    }
-
-    /// The run's log in order, and the epoch that wrote its last entry.
-    pub async fn log(&self, id: RunId) -> Result<(Vec<Entry>, u32)> {
-        let query = sql("SELECT seq, epoch, time_ms, action, diff FROM actions
-             WHERE run_id = $1 ORDER BY seq");
-        let rows: Vec<ActionRow> = self.all(query.bind(id)).await?;
-        let last_epoch = rows.last().map_or(0, |&(_, epoch, ..)| epoch as u32);
-        let entries = rows.into_iter().map(|(seq, _, time_ms, action, diff)| {
-            Ok(Entry {
-                seq: seq as u32,
-                time_ms: time_ms.unsigned_abs(),
-                action: Action::from_ints(&unpack::<Ints>("action", &action)?)?,
-                diff: Diff::from_ints(&unpack::<Ints>("diff", &diff)?)?,
-            })
-        });
-        Ok((entries.collect::<Result<_>>()?, last_epoch))
     }
 
     async fn one_run(&self, query: Statement) -> Result<Option<StoredRun>> {

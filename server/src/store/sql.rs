@@ -65,6 +65,10 @@ impl Statement {
         self.values.push(value.into());
         self
     }
+
+    pub fn bind_ids(self, players: impl IntoIterator<Item = PlayerId>) -> Self {
+        self.bind(players.into_iter().map(|player| player.0).collect::<Vec<_>>())
+    }
 }
 
 pub enum Value {

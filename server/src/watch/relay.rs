@@ -4,19 +4,21 @@ use std::{sync::Arc, time::Duration};
 
 use parlor_shared::{
     flat::Flat,
-    protocol::{Event, PlayerId, RunId, Seen, ServerMessage, View, Watched},
+    protocol::{Event, PlayerId, Seen, ServerMessage},
     run::{Diff, Run},
 };
 
-use super::sighting::Sighting;
+use super::{
+    gallery::{Gallery, Watcher},
+    sighting::Sighting,
+};
 use crate::{
-    access::{Access, Sight, Subject},
+    access::Sight,
     error::Result,
-    live::{FeedNews, Lease, Position, Subscription, Topic},
+    live::{Crowd, FeedNews, Lease, Position, Subscription, Topic},
     mailbox::Broadcast,
     node::Node,
     rooms::{Member, Members, Room},
-    store::Account,
 };
 
 /// How long the first watcher waits for a node to say that it has the player.
@@ -25,48 +27,43 @@ const FIRST_ANSWER_PATIENCE: Duration = Duration::from_millis(250);
 const MAX_UNANSWERED_LEASES: u32 = 2;
 /// Fan-out pauses this often, so that a crowd of watchers does not delay moves.
 const WATCHERS_PER_TURN: usize = 64;
-
-pub struct Watcher {
-    viewer: Account,
-    gives_up_rank: bool,
-    /// What they have been shown, of which run. `None` means that they are owed a `watching`.
-    shown: Option<(RunId, Sight)>,
-}
-
-impl Watcher {
-    pub fn new(viewer: Account, gives_up_rank: bool) -> Self {
-        Self { viewer, gives_up_rank, shown: None }
-    }
-}
+/// Access is read again this often, in case the news of a change was lost.
+const TICKS_PER_CHECK: u32 = 8;
 
 pub struct Relay {
     node: Arc<Node>,
-    access: Arc<Access>,
-    player: Account,
+    gallery: Gallery,
     sighting: Option<Sighting>,
     has_looked: bool,
     has_asked_for_snapshot: bool,
     unanswered_leases: u32,
-    /// The `watching` for each sight, while the replica has not changed.
-    introductions: [Option<Arc<Broadcast>>; 2],
+    ticks_until_check: u32,
 }
 
 impl Relay {
-    pub fn new(node: Arc<Node>, access: Arc<Access>, player: Account) -> Self {
+    pub fn new(node: Arc<Node>, gallery: Gallery) -> Self {
         Self {
             node,
-            access,
-            player,
+            gallery,
             sighting: None,
             has_looked: false,
             has_asked_for_snapshot: false,
             unanswered_leases: 0,
-            introductions: Default::default(),
+            ticks_until_check: TICKS_PER_CHECK,
         }
     }
 
     fn lease(&self, wants_snapshot: bool) {
-        self.node.live.publish(&Topic::leases(), &Lease { player: self.player.id, wants_snapshot });
+        let (player, node, crowd) =
+            (self.gallery.player, self.node.id.clone(), self.gallery.crowd());
+        self.node.live.publish(&Topic::leases(), &Lease { player, wants_snapshot, node, crowd });
+    }
+
+    /// A larger crowd is only counted, with the next tick's lease.
+    fn name_watchers(&self) {
+        if self.gallery.crowd().count as usize <= Crowd::MAX_NAMED {
+            self.lease(false);
+        }
     }
 
     /// At most once a tick, however many messages show that the replica is behind.
@@ -86,7 +83,7 @@ impl Relay {
         }
         if self.sighting.is_none()
             && let Some(stored) =
-                self.node.store.latest_run(self.player.id, self.node.clock.now()).await?
+                self.node.store.latest_run(self.gallery.player, self.node.clock.now()).await?
         {
             self.sighting = Some(Sighting::stored(&self.node, stored).await?);
         }
@@ -94,40 +91,16 @@ impl Relay {
         Ok(())
     }
 
-    async fn introduce(&mut self, member: &mut Member<Watcher>) -> Result<()> {
-        let watcher = &mut member.guest;
-        // Until access is decided, the watcher gets nothing of this run.
-        let sight = match (&self.sighting, watcher.shown.take()) {
-            (None, _) => Sight::ProgressOnly,
-            (Some(seen), Some((run, Sight::Board))) if run == seen.info.id => Sight::Board,
-            (Some(seen), _) => self.access.sight(&watcher.viewer, Subject::Run(&seen.info)).await?,
-        };
-        watcher.shown = self.sighting.as_ref().map(|seen| (seen.info.id, sight));
-        let (player, seen) = (&self.player, self.sighting.as_ref());
-        member.send(self.introductions[sight as usize].get_or_insert_with(|| {
-            Broadcast::of(Event::Watching(Watched {
-                code: player.watch_code.clone(),
-                player: player.player(),
-                run: seen.map(|seen| seen.info.clone()),
-                is_live: seen.is_some_and(|seen| seen.shown_at.is_some()),
-                view: seen.map_or(View::Nothing, |seen| seen.view(sight)),
-                outcome: seen.and_then(|seen| seen.run.outcome()),
-            }))
-        }));
-        Ok(())
+    async fn introduce_to_all(&mut self, members: &mut Members<Watcher>) -> Result<()> {
+        self.gallery.introduce_to_all(members, self.sighting.as_ref()).await
     }
 
-    async fn introduce_to_all(&mut self, members: &mut Members<Watcher>) -> Result<()> {
-        self.introductions = Default::default();
-        let mut introduced = Ok(());
-        for member in members.values_mut() {
-            match introduced {
-                Ok(()) => introduced = self.introduce(member).await,
-                // The database is down, and the next tick tries again.
-                Err(_) => member.guest.shown = None,
-            }
-        }
-        introduced
+    /// If the database is down, every tick tries again.
+    async fn check_watchers(&mut self, members: &mut Members<Watcher>) -> Result<()> {
+        self.ticks_until_check = 0;
+        self.gallery.check_all(members, self.sighting.as_ref()).await?;
+        self.ticks_until_check = TICKS_PER_CHECK;
+        Ok(())
     }
 
     async fn pass_on(
@@ -147,15 +120,15 @@ impl Relay {
             self.ask_for_snapshot();
             return Ok(());
         }
-        self.introductions = Default::default();
-        let (player, run) = (self.player.id, &seen.run);
+        self.gallery.forget_introductions();
+        let (player, run) = (self.gallery.player, &seen.run);
         let moved = Broadcast::of(ServerMessage::Seen(Seen { player, seq: at.seq, time_ms, diff }));
         let progressed = Broadcast::of(progress_of(player, run));
         for (count, member) in (1..).zip(members.values()) {
-            match member.guest.shown {
-                Some((_, Sight::Board)) => member.send(&moved),
-                Some((_, Sight::ProgressOnly)) => member.send(&progressed),
-                None => {}
+            match member.guest.sight() {
+                Sight::Full => member.send(&moved),
+                Sight::ProgressOnly => member.send(&progressed),
+                Sight::Nothing => {}
             }
             if count % WATCHERS_PER_TURN == 0 {
                 tokio::task::yield_now().await;
@@ -187,7 +160,7 @@ impl Room for Relay {
     const TICK: Duration = Duration::from_millis(1500);
 
     fn topic(&self) -> Topic<FeedNews> {
-        Topic::feed(self.player.id)
+        Topic::feed(self.gallery.player)
     }
 
     async fn admit(
@@ -195,13 +168,15 @@ impl Room for Relay {
         newcomer: &mut Member<Watcher>,
         feed: &mut Subscription<FeedNews>,
     ) -> Result<()> {
+        self.gallery.check(&newcomer.guest).await?;
         if !self.has_looked {
             self.look_for_player(feed).await?;
+            // The door may have changed during that wait.
+            self.gallery.check(&newcomer.guest).await?;
         }
-        if let Some(seen) = self.sighting.as_ref().filter(|_| newcomer.guest.gives_up_rank) {
-            self.access.give_up_rank(&newcomer.guest.viewer, &seen.info).await?;
-        }
-        self.introduce(newcomer).await
+        self.gallery.seat(newcomer, self.sighting.as_ref()).await?;
+        self.name_watchers();
+        Ok(())
     }
 
     async fn hear(&mut self, news: FeedNews, members: &mut Members<Watcher>) -> Result<()> {
@@ -209,6 +184,10 @@ impl Room for Relay {
         match news {
             FeedNews::Moved { at, time_ms, diff } => {
                 return self.pass_on(at, time_ms, Diff::from_ints(&diff)?, members).await;
+            }
+            FeedNews::DoorChanged => {
+                self.check_watchers(members).await?;
+                self.name_watchers();
             }
             FeedNews::Left { at } => {
                 if let Some(seen) = self.sighting.as_mut().filter(|seen| seen.position() == at) {
@@ -242,11 +221,15 @@ impl Room for Relay {
         if self.unanswered_leases > MAX_UNANSWERED_LEASES {
             self.fall_back_on_store(members).await?;
         }
-        if self.sighting.is_some() {
-            for member in members.values_mut().filter(|member| member.guest.shown.is_none()) {
-                self.introduce(member).await?;
-            }
+        self.ticks_until_check = self.ticks_until_check.saturating_sub(1);
+        if self.ticks_until_check == 0 {
+            self.check_watchers(members).await?;
         }
-        Ok(())
+        self.gallery.introduce_where_owed(members, self.sighting.as_ref()).await
+    }
+
+    fn dismiss(&mut self, watcher: &Watcher) {
+        self.gallery.unseat(watcher);
+        self.name_watchers();
     }
 }

@@ -47,7 +47,8 @@ impl Sighting {
 
     pub fn view(&self, sight: Sight) -> View {
         match sight {
-            Sight::Board => View::Board { state: Box::new(self.run.state()) },
+            Sight::Nothing => View::Nothing,
+            Sight::Full => View::Board { state: Box::new(self.run.state()) },
             Sight::ProgressOnly => View::Progress {
                 progress: self.run.board().progress(),
                 moves: self.run.tally().moves,

@@ -2,8 +2,8 @@
 
 use serde::de::DeserializeOwned;
 
-use super::hash::digest;
 use crate::game::{DealError, Document};
+use crate::hash::digest;
 
 /// The mode that takes a setup. Its canonical name adds the setup's fingerprint.
 pub const CUSTOM: &str = "custom";

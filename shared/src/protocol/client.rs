@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{RunId, codec::Message};
+use super::{Cheer, PlayerId, RunId, codec::Message};
 use crate::{
     day::Day,
     flat::{Flat, Ints},
@@ -49,6 +49,17 @@ pub enum Request {
         game: String,
         rules_version: Option<u32>,
     },
+    /// Races the ghost of a finished run on its deal, unranked. `code` is as for its replay.
+    RaceGhost {
+        run: RunId,
+        code: Option<String>,
+        rules_version: Option<u32>,
+    },
+    /// Takes the player's lane in the present round of a private race, once that is called.
+    EnterRace {
+        code: String,
+        rules_version: Option<u32>,
+    },
     /// Opens one of the player's runs on this socket. With the `epoch` of an earlier snapshot
     /// it is a reconnect, which gives way if another socket has played since.
     Resume {
@@ -67,12 +78,47 @@ pub enum Request {
     Unwatch {
         code: String,
     },
-    /// Follows one leaderboard live, in place of any other. `board` is a day or a mode's name.
+    /// As `watch`, for a friend or another racer in a private race, who need no code.
+    WatchPlayer {
+        player: PlayerId,
+        #[serde(default)]
+        give_up_rank: bool,
+    },
+    UnwatchPlayer {
+        player: PlayerId,
+    },
+    /// Cheers on a player whom this socket watches.
+    Cheer {
+        player: PlayerId,
+        cheer: Cheer,
+    },
+    /// Follows one [leaderboard](super::BoardName) live, in place of any other.
     Follow {
         game: String,
         board: String,
+        /// Ranks only the player and their friends.
+        #[serde(default)]
+        friends: bool,
     },
     Unfollow,
+    /// Follows the player's friends, requests and invitations live.
+    FollowFriends,
+    UnfollowFriends,
+    /// Joins a private race and follows its lobby, in place of any other.
+    JoinLobby {
+        code: String,
+    },
+    LeaveLobby,
+    /// The round is called when two or more are present and all of them are ready.
+    Ready {
+        is_ready: bool,
+    },
+    /// The host calls the round without waiting; on the daily, only if all others are ready.
+    StartRace,
+    /// Opens the round after `round`, on a fresh deal, and is ready for it.
+    Rematch {
+        round: u32,
+    },
     /// A heartbeat. `sent` is any number, and comes back in the pong.
     Ping {
         #[serde(default)]
@@ -81,6 +127,17 @@ pub enum Request {
     /// A message from a later release.
     #[serde(other)]
     Unknown,
+}
+
+impl Request {
+    /// Whether it puts the socket's run aside for another.
+    pub fn opens_a_run(&self) -> bool {
+        use Request::{EnterRace, Race, RaceGhost, Resume, Start};
+        matches!(
+            self,
+            Start { .. } | Race { .. } | RaceGhost { .. } | EnterRace { .. } | Resume { .. }
+        )
+    }
 }
 
 impl ClientMessage {

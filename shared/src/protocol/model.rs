@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Audience;
 use crate::{
     day::{Day, Timestamp},
     run::Outcome,
@@ -12,6 +13,7 @@ macro_rules! id {
         #[derive(
             Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
         )]
+        #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
         pub struct $name(pub i64);
 
         impl std::fmt::Display for $name {
@@ -27,6 +29,7 @@ id!(RunId);
 
 /// A player as others see them.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Player {
     pub id: PlayerId,
     pub name: String,
@@ -34,11 +37,14 @@ pub struct Player {
 
 /// A player as they see themselves.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Me {
     pub id: PlayerId,
     pub name: String,
-    /// Whoever has this code can watch the player, at `/watch/<code>`.
+    /// While the audience is `link`, whoever has this code can watch, at `/watch/<code>`.
     pub watch_code: String,
+    #[serde(default)]
+    pub audience: Audience,
 }
 
 #[derive(
@@ -52,6 +58,7 @@ pub struct Me {
     strum::EnumString,
     strum::IntoStaticStr,
 )]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum RunKind {
@@ -59,9 +66,9 @@ pub enum RunKind {
     Free,
     /// The day's one ranked attempt, raced in a heat.
     Daily,
-    /// A heat on a fresh deal, once the day's attempt is used.
+    /// An unranked heat: on a fresh deal, or against a replay.
     Race,
-    /// A daily played again, alone and unranked.
+    /// A daily played again, unranked.
     Practice,
     /// A kind from a later release.
     #[serde(other)]
@@ -70,12 +77,13 @@ pub enum RunKind {
 
 /// What never changes about a run.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct RunInfo {
     pub id: RunId,
     pub game: String,
     pub mode: String,
     pub kind: RunKind,
-    /// The day whose daily is played, for [`RunKind::Daily`] and [`RunKind::Practice`].
+    /// The day whose daily is played, also if the player brought it as a board of their own.
     pub day: Option<Day>,
     /// When the run's clock starts. The times of its actions count from here.
     pub starts_at: Timestamp,
@@ -84,6 +92,7 @@ pub struct RunInfo {
 
 /// A finished run's result, as it was stored.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct RunResult {
     pub outcome: Outcome,
     pub ended_at: Timestamp,
@@ -92,6 +101,20 @@ pub struct RunResult {
     /// Whether it became the player's best on its daily or in its mode.
     pub is_best: bool,
     pub coins_paid: u32,
+    /// Set while the result is kept off the leaderboards.
+    #[serde(default)]
+    pub review: Option<Review>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Review {
+    /// It was too fast for a person, and waits for the operator.
+    Held,
+    /// The operator has taken it off.
+    #[serde(other)]
+    Struck,
 }
 
 /// One racer in a heat.
@@ -105,13 +128,25 @@ pub struct Lane {
     pub progress: u64,
     /// Set once the racer has finished. Places follow `merit.rank_key`.
     pub outcome: Option<Outcome>,
+    /// The lane plays back an earlier run of `player`, and must be labelled so.
+    #[serde(default)]
+    pub ghost: bool,
+    /// The racer had seen the deal before they began, and takes no place.
+    #[serde(default)]
+    pub unplaced: bool,
 }
 
 /// One row of a leaderboard.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Standing {
     /// From 1. Equal results are ordered by player id, so no two rows share a rank.
     pub rank: u64,
     pub player: Player,
+    /// On a week's board, that of the player's latest daily in it.
     pub outcome: Outcome,
+    pub run: RunId,
+    /// Set on a week's board.
+    #[serde(default)]
+    pub points: Option<u32>,
 }

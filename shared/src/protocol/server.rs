@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Lane, Me, Player, PlayerId, Problem, RunId, RunInfo, RunResult, Standing,
+    Cheer, Circle, Lane, Lobby, Me, Player, PlayerId, Problem, RunId, RunInfo, RunResult, Standing,
     codec::{Message, write_flat},
 };
 use crate::{
@@ -69,8 +69,26 @@ pub enum Event {
     Watching(Watched),
     /// A watched player moved, on a run whose board the watcher may not see.
     Progress { player: PlayerId, progress: u64, moves: u32 },
-    /// The top ten of the followed leaderboard, at most twice a second.
-    Standings { game: String, board: String, total: u64, top: Vec<Standing> },
+    /// A watched player may no longer be watched. Nothing more of them follows.
+    WatchEnded { player: PlayerId },
+    /// Who watches the player, whenever that changes: how many, and the first few of them.
+    Watchers { count: u32, players: Vec<Player> },
+    /// A watcher cheers the player on.
+    Cheered { from: Player, cheer: Cheer },
+    /// The followed friends, at first and whenever anything about them changes.
+    Friends(Circle),
+    /// The joined private race, at first and whenever it changes.
+    Lobby(Lobby),
+    /// The top ten of the followed leaderboard, at most twice a second. While `stale`, the live
+    /// rankings cannot be reached and it is slow to change.
+    Standings {
+        game: String,
+        board: String,
+        total: u64,
+        top: Vec<Standing>,
+        #[serde(default)]
+        stale: bool,
+    },
     /// The player's own row and two on each side, at most every two seconds; empty if unranked.
     Neighbours { game: String, board: String, rows: Vec<Standing> },
     /// Answers `ping`. `saved` is the watermark of the socket's run, if it has one.
@@ -96,10 +114,10 @@ pub struct Snapshot {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Watched {
-    /// The code that the watcher asked with.
+    /// The code that the watcher asked with; empty after `watch_player`.
     pub code: String,
     pub player: Player,
-    /// The player's latest run; `None` if they have not begun one.
+    /// The player's latest run; `None` if they have begun none that the watcher may know of.
     pub run: Option<RunInfo>,
     /// Whether the player has the run open now.
     pub is_live: bool,

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Used;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Ending {
     /// The puzzle is solved, or every piece of a finite deal is placed.
@@ -33,6 +34,7 @@ pub struct Finish {
 
 /// A game's verdict on a finished run. Fields that a game has no use for keep their defaults.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Merit {
     /// Orders personal bests, leaderboards and heats, lowest first. `None` earns no place.
@@ -51,6 +53,7 @@ pub struct Merit {
 
 /// A finished run's result, in terms that need no knowledge of its game.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Outcome {
     pub ending: Ending,
     pub moves: u32,
@@ -62,6 +65,7 @@ pub struct Outcome {
 
 /// A place in an order, lowest first. It has 53 bits, which Redis scores and JSON hold exactly.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct RankKey(u64);
 
 const MAJOR_MAX: u64 = (1 << 31) - 1;
@@ -82,6 +86,11 @@ impl RankKey {
 
     pub fn get(self) -> u64 {
         self.0
+    }
+
+    /// The `value` that [`highest`](Self::highest) made the key `key` from.
+    pub fn highest_value(key: u64) -> u64 {
+        MAJOR_MAX.saturating_sub(key >> MINOR_BITS)
     }
 }
 

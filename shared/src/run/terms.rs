@@ -9,6 +9,7 @@ pub const MAX_ACTIONS: u32 = 20_000;
 pub const UNLIMITED: u32 = MAX_ACTIONS;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Undo {
     #[default]
@@ -19,6 +20,7 @@ pub enum Undo {
 
 /// The default allows moves and resigning, with no clock.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Terms {
     pub undo: Undo,

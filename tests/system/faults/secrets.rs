@@ -76,7 +76,9 @@ async fn postgres_and_redis_are_reached_by_verified_tls_and_the_fullest_log_has_
     let url = |path| format!("http://{}{path}", server.address);
     let guest: Guest = http.post(url("/api/v1/guests")).send().await.unwrap().json().await.unwrap();
     let mut player = Player::connect(server.address, guest.clone(), CATALOG).await;
-    player.send(Request::Follow { game: "stack".into(), board: "slide-5".into() }).await;
+    player
+        .send(Request::Follow { game: "stack".into(), board: "slide-5".into(), friends: false })
+        .await;
     player.start("stack", "slide-5").await;
     player.win().await;
     await_event!(player, Event::Standings { total: 1, .. });

@@ -18,6 +18,9 @@ use crate::{
     watching::follow_to,
 };
 
+/// Without the rows that a daily adds to its week, and to its board by moves.
+const RANKED: &str = "bests JOIN runs ON runs.id = run_id AND runs.board = bests.board";
+
 #[tokio::test]
 async fn five_seconds_of_held_moves_are_all_taken_in_one_burst() {
     let site = site_with(Limits::default()).await;
@@ -90,7 +93,7 @@ async fn a_node_that_wakes_from_a_freeze_spoils_nothing_for_the_players_who_left
     slow.win().await;
     assert!(cluster.end(0, "TERM").await.unwrap());
     let moves = i64::from(finisher.run().seq() + slow.run().seq());
-    let counts = join_all(["runs", "bests", "actions"].map(|rows| count(&cluster, rows))).await;
+    let counts = join_all(["runs", RANKED, "actions"].map(|rows| count(&cluster, rows))).await;
     assert_eq!(counts, [2, 2, moves]);
 }
 
@@ -131,7 +134,7 @@ async fn a_daily_that_is_finished_while_postgres_is_stopped_counts_once_when_it_
     drop(racer);
 
     cluster.start_postgres().await.unwrap();
-    eventually("the result", async || count(&cluster, "bests").await == 1).await;
+    eventually("the result", async || count(&cluster, RANKED).await == 1).await;
     assert_eq!(count(&cluster, "runs").await, 1);
     assert_eq!(count(&cluster, "actions").await, line.len() as i64);
 }

@@ -30,7 +30,7 @@ async fn a_new_game_gets_tools_resuming_watching_races_and_leaderboards() {
     await_event!(watcher, Event::Watching(Watched { view: View::Board { state: seen }, .. }) if *seen == state);
     assert_eq!(player.win().await.leaderboard.as_deref(), Some("relaxed"));
 
-    watcher.send(Request::Follow { game: "lamps".into(), board: DAY.into() }).await;
+    watcher.send(Request::Follow { game: "lamps".into(), board: DAY.into(), friends: false }).await;
     player.race(&site, "lamps").await;
     player.play(2).await;
     await_event!(player, Event::Lanes { lanes } if lanes[0].progress == 500 && lanes[1].player.is_none());

@@ -1,5 +1,6 @@
 //! A real installation per test, and players who speak the real protocol.
 
+mod api;
 mod client;
 mod database;
 mod node;
@@ -9,6 +10,7 @@ mod site;
 use std::time::Duration;
 
 pub use self::{
+    api::Api,
     client::Client,
     database::{BackEnd, Database, redis_url},
     node::Node,

@@ -9,17 +9,19 @@ use parlor_shared::{
     flat::Ints,
     game::{Advice, Catalog, Document},
     protocol::{
-        Answer, ClientMessage, ErrorCode, Event, Format, Request, RunInfo, RunResult,
-        ServerMessage, Snapshot, api::Guest,
+        Answer, Audience, Circle, ClientMessage, ErrorCode, Event, Format, PlayerId, Request,
+        RunInfo, RunResult, ServerMessage, Snapshot, api::Guest,
     },
     replica::{Confirmation, Replica, Tail},
     run::{Action, Refusal, Run},
 };
+use serde_json::json;
 
-use super::{Client, Site, await_event, eventually};
+use super::{Api, Client, Site, await_event, eventually};
 
 pub struct Player {
     pub guest: Guest,
+    pub api: Api,
     client: Client,
     catalog: Catalog,
     replica: Option<Replica>,
@@ -42,7 +44,12 @@ impl DerefMut for Player {
 impl Player {
     pub async fn connect(address: SocketAddr, guest: Guest, catalog: Catalog) -> Self {
         let client = Client::greeted(address, Format::MessagePack, &guest.token).await;
-        Self { guest, client, catalog, replica: None }
+        let api = Api { address, token: guest.token.clone() };
+        Self { guest, api, client, catalog, replica: None }
+    }
+
+    pub fn id(&self) -> PlayerId {
+        self.guest.me.id
     }
 
     pub fn replica(&self) -> &Replica {
@@ -89,7 +96,27 @@ impl Player {
         self.snapshot().await
     }
 
+    pub async fn show_to(&self, audience: Audience) {
+        self.api.text("PUT /me/privacy", json!({ "audience": audience })).await;
+    }
+
+    pub async fn befriend(&self, other: &Player) {
+        let code = other.api.get::<Circle>("/me/friends").await.friend_code;
+        self.api.text("POST /me/friends", json!({ "code": code })).await;
+        other.api.order(&format!("PUT /me/friends/{}", self.id())).await;
+    }
+
+    pub async fn watch_by_id(&mut self, player: &Player, give_up_rank: bool) {
+        self.send(Request::WatchPlayer { player: player.id(), give_up_rank }).await;
+    }
+
+    /// The other player opens their link to all, and this one follows it.
     pub async fn watch(&mut self, player: &Player, give_up_rank: bool) {
+        player.show_to(Audience::Link).await;
+        self.follow_link(player, give_up_rank).await;
+    }
+
+    pub async fn follow_link(&mut self, player: &Player, give_up_rank: bool) {
         self.send(Request::Watch { code: player.guest.me.watch_code.clone(), give_up_rank }).await;
     }
 
@@ -105,6 +132,7 @@ impl Player {
     pub async fn reconnect_without_waiting(&mut self, address: SocketAddr) -> Client {
         let mut client = Client::greeted(address, Format::MessagePack, &self.guest.token).await;
         client.send(self.replica().tail().resume()).await;
+        self.api.address = address;
         std::mem::replace(&mut self.client, client)
     }
 

@@ -12,7 +12,7 @@ use parlor_shared::{
 use reqwest::{Method, RequestBuilder};
 use tempfile::TempDir;
 
-use super::{BackEnd, Database, Node, Player, redis_url};
+use super::{Api, BackEnd, Database, Node, Player, redis_url};
 
 /// Every site starts at noon of this day.
 pub const DAY: &str = "2030-03-01";
@@ -51,6 +51,7 @@ impl Site {
             limits: Limits {
                 frames_per_socket: TIRELESS,
                 requests_per_player: TIRELESS,
+                min_move_ms: 0,
                 ..Limits::default()
             },
             ..Config::new(([127, 0, 0, 1], 0).into(), data_dir.path().into())
@@ -107,9 +108,24 @@ impl Site {
     }
 
     pub async fn get<T: serde::de::DeserializeOwned>(&self, player: &Player, path: &str) -> T {
-        let request =
-            self.request(Method::GET, &format!("/api/v1{path}")).bearer_auth(&player.guest.token);
-        request.send().await.unwrap().error_for_status().unwrap().json().await.unwrap()
+        self.api(&player.guest.token).get(path).await
+    }
+
+    pub fn api(&self, token: &str) -> Api {
+        Api { address: self.address(), token: token.to_owned() }
+    }
+
+    pub fn operator(&self) -> Api {
+        self.api(OPERATOR_TOKEN)
+    }
+
+    /// New guests with open sockets.
+    pub async fn guests<const COUNT: usize>(&self) -> [Player; COUNT] {
+        let mut guests = Vec::new();
+        while guests.len() < COUNT {
+            guests.push(self.guest().await);
+        }
+        guests.try_into().unwrap_or_else(|_| unreachable!("there are as many as that"))
     }
 
     pub async fn metric(&self, name: &str) -> u64 {

@@ -1,7 +1,7 @@
 //! Recognises a board under other colours and another order of cups.
 
 use super::{Board, Cup};
-use crate::games::hash::{digest, scramble};
+use crate::hash::{digest, scramble};
 
 /// A hash that survives relabelling, reordering, and empty or finished cups being added.
 ///

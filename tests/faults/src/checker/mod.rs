@@ -93,7 +93,7 @@ async fn check_coins(
 async fn check_dailies(database: &mut Link, findings: &mut Findings) -> anyhow::Result<()> {
     let query = "SELECT runs.player_id, runs.game, day, count(*), count(bests.run_id),
             count(CASE WHEN result LIKE '%\"is_best\":true%' THEN 1 END)
-        FROM runs LEFT JOIN bests ON bests.run_id = runs.id
+        FROM runs LEFT JOIN bests ON bests.run_id = runs.id AND bests.board = runs.board
         WHERE kind = 'daily' GROUP BY runs.player_id, runs.game, day";
     for row in database.rows::<(i64, String, String, i64, i64, i64)>(query).await? {
         let (player, game, day, runs, rows, ranked) = row;

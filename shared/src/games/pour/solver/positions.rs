@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::games::{
+use crate::{
+    games::pour::{Cup, MAX_CUPS, Move},
     hash::scramble,
-    pour::{Cup, MAX_CUPS, Move},
 };
 
 /// A position's number, in order of discovery.

@@ -1,53 +1,29 @@
-//! The JSON bodies of `/api/v1`.
+//! Dailies, leaderboards and where a player stands in a game.
 
 use serde::{Deserialize, Serialize};
 
-use super::{Me, Problem, RunId, RunInfo, RunResult, Standing};
 use crate::{
     day::{Day, Timestamp},
     game::Document,
+    protocol::{RunId, RunInfo, Standing},
     run::Outcome,
 };
 
-/// The body of every response that is not a success.
+/// Today's dailies, as they stand for the player. It holds nothing of the deals.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct ErrorBody {
-    pub error: Problem,
-}
-
-/// `POST /guests` makes one for a script; `POST /bots` makes many for the load tester.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Guest {
-    pub me: Me,
-    /// Sent as `Authorization: Bearer <token>`. The server keeps only its hash.
-    pub token: String,
-}
-
-/// The most bots that one `POST /bots` makes.
-pub const MAX_BOTS_PER_REQUEST: u32 = 500;
-
-/// The request of `POST /bots`.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct BotOrder {
-    pub count: u32,
-}
-
-/// The request of `PATCH /me`.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Rename {
-    pub name: String,
-}
-
-/// `GET /dailies`: today's, as they stand for the player. It holds nothing of the deals.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Dailies {
     pub day: Day,
     pub now: Timestamp,
     pub next_at: Timestamp,
     pub games: Vec<Daily>,
+    /// Days in a row with a finished daily, up to today or yesterday.
+    #[serde(default)]
+    pub streak: u32,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Daily {
     pub game: String,
     pub attempt: Attempt,
@@ -57,6 +33,7 @@ pub struct Daily {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "state", rename_all = "snake_case")]
 pub enum Attempt {
     Unused,
@@ -73,22 +50,9 @@ pub enum Attempt {
     Other,
 }
 
-/// `GET /me/runs?before=&limit=`: finished runs, newest first.
+/// Where the player stands in one game.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct RunPage {
-    pub runs: Vec<FinishedRun>,
-    /// Pass as `before` for the next page.
-    pub next: Option<RunId>,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct FinishedRun {
-    pub run: RunInfo,
-    pub result: RunResult,
-}
-
-/// `GET /me/games/{game}`: where the player stands in one game.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Record {
     /// The balance, which all games share.
     pub coins: u64,
@@ -99,35 +63,43 @@ pub struct Record {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Best {
     pub mode: String,
     pub outcome: Outcome,
+    pub run: RunId,
 }
 
-/// `GET /leaderboards/{game}/{board}?offset=&limit=`, where `board` is a day or a mode's name.
+/// One page of a leaderboard.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Leaderboard {
     pub total: u64,
     pub rows: Vec<Standing>,
     /// The player's own row and two on each side; empty if they are not on it.
     pub neighbours: Vec<Standing>,
+    /// The live rankings cannot be reached, so the newest results may be missing.
+    #[serde(default)]
+    pub stale: bool,
 }
 
-/// The request of `POST /solve`: a player's own board, as `start` would take it.
+/// A player's own board, as `start` would take it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Puzzle {
     pub game: String,
     pub mode: String,
     pub setup: Document,
 }
 
-/// The answer of `POST /solve`.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Solution {
     /// `None` if the solver ran out of budget.
     pub solvable: Option<bool>,
     /// Whether the moves are proven shortest.
     pub optimal: bool,
     /// The game's moves in flat form.
+    #[cfg_attr(feature = "schema", schemars(with = "Vec<Vec<u32>>"))]
     pub moves: Vec<crate::flat::Ints>,
 }

@@ -1,0 +1,134 @@
+//! `parlor admin`. It talks to a running server, which keeps its live state in step.
+
+mod remote;
+
+use parlor_shared::protocol::{
+    Player,
+    api::{Case, Dossier, NewName},
+};
+use reqwest::Method;
+use serde::Serialize;
+use serde_json::json;
+
+use self::remote::{Remote, Target};
+use super::{Failure, print, wording};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    target: Target,
+    /// Print JSON
+    #[arg(long, global = true)]
+    json: bool,
+    /// The most rows that a list prints, newest first
+    #[arg(long, global = true, default_value_t = 100, value_name = "ROWS")]
+    limit: usize,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// List players, with the ids that other commands take
+    Players {
+        /// A part of the name
+        name: Option<String>,
+    },
+    /// List players whose names have been reported
+    Reports,
+    /// Let a reported name stand
+    Dismiss { player: i64 },
+    /// Give a player another name, or a generated one
+    Rename { player: i64, name: Option<String> },
+    /// Shut a player out, and take them off every board, ghost list and friend list
+    Ban { player: i64 },
+    /// Let a banned player back in, with their results but not their friends
+    Unban { player: i64 },
+    /// List a player's finished runs
+    Runs { player: i64 },
+    /// List the runs that are held as too fast for a person
+    Flagged,
+    /// Let a held or struck run count
+    Clear { run: i64 },
+    /// Take a run's result off the leaderboards
+    Strike { run: i64 },
+}
+
+pub fn run(args: Args) -> Result<(), Failure> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    runtime.map_err(|error| Failure::Failed(error.into()))?.block_on(administer(args))
+}
+
+async fn administer(Args { command, target, json, limit }: Args) -> Result<(), Failure> {
+    let server = Remote::new(target).map_err(Failure::BadInput)?;
+    let players = async |path: &str, name: &str, if_none| {
+        let rows = server.list(path, name, limit, |row: &Dossier| row.player.id.0).await?;
+        print_list(&rows, json, if_none, dossier)
+    };
+    let runs = async |path: &str, if_none| {
+        let rows = server.list(path, "", limit, |row: &Case| row.run.id.0).await?;
+        print_list(&rows, json, if_none, case)
+    };
+    let decide = async |method, path: String, report: String| {
+        server.send(server.request(method, &path)).await?;
+        print(&if json { json!({ "done": report }).to_string() } else { report })
+    };
+    match command {
+        Command::Players { name } => {
+            players("players", name.as_deref().unwrap_or(""), "No player has such a name.").await
+        }
+        Command::Reports => players("reports", "", "No name is reported.").await,
+        Command::Runs { player } => {
+            runs(&format!("players/{player}/runs"), "No run is finished.").await
+        }
+        Command::Flagged => runs("flagged", "No run is held.").await,
+        Command::Rename { player, name } => {
+            let request = server.request(Method::PUT, &format!("players/{player}/name"));
+            let renamed: Player = server.fetch(request.json(&NewName { name })).await?;
+            let report = format!("Player {player} is now {}.", wording::text(&renamed.name));
+            print(&if json { json!(renamed).to_string() } else { report })
+        }
+        Command::Dismiss { player } => {
+            let report = format!("The name of player {player} stands.");
+            decide(Method::DELETE, format!("reports/{player}"), report).await
+        }
+        Command::Ban { player } => {
+            let report = format!("Player {player} is banned.");
+            decide(Method::PUT, format!("players/{player}/ban"), report).await
+        }
+        Command::Unban { player } => {
+            let report = format!("Player {player} may play again.");
+            decide(Method::DELETE, format!("players/{player}/ban"), report).await
+        }
+        Command::Clear { run } => {
+            decide(Method::DELETE, format!("runs/{run}/review"), format!("Run {run} counts.")).await
+        }
+        Command::Strike { run } => {
+            decide(Method::PUT, format!("runs/{run}/review"), format!("Run {run} is struck.")).await
+        }
+    }
+}
+
+fn print_list<T: Serialize>(
+    rows: &[T],
+    as_json: bool,
+    if_none: &str,
+    line: fn(&T) -> String,
+) -> Result<(), Failure> {
+    print(&match rows {
+        _ if as_json => json!(rows).to_string(),
+        [] => if_none.to_owned(),
+        _ => rows.iter().map(line).collect::<Vec<_>>().join("\n"),
+    })
+}
+
+fn dossier(Dossier { player, is_banned, reports, .. }: &Dossier) -> String {
+    let banned = if *is_banned { "banned\t" } else { "" };
+    format!("Player {}\treports: {reports}\t{banned}{}", player.id, wording::text(&player.name))
+}
+
+fn case(Case { player, run, result }: &Case) -> String {
+    let (run, result, name) =
+        (wording::run(run), wording::result(result), wording::text(&player.name));
+    format!("{run}\t{result}\tplayer {}\t{name}", player.id)
+}

@@ -1,0 +1,111 @@
+//! The running server that `parlor admin` talks to.
+
+use std::{path::PathBuf, time::Duration};
+
+use anyhow::{Context, anyhow, ensure};
+use parlor_server::OPERATOR_TOKEN_FILE;
+use parlor_shared::protocol::api::ErrorBody;
+use reqwest::{Client, Method, RequestBuilder, Response};
+use serde::de::DeserializeOwned;
+use url::Url;
+
+use crate::cli::Failure;
+
+const PATIENCE: Duration = Duration::from_secs(30);
+const ROWS_PER_PAGE: usize = 100;
+
+#[derive(clap::Args)]
+pub struct Target {
+    /// Where any one node listens
+    #[arg(long, global = true, env = "PARLOR_URL", default_value = "http://127.0.0.1:8080")]
+    url: String,
+    /// The server's operator token [default: the one in the data folder]
+    #[arg(long, global = true, env = "PARLOR_OPERATOR_TOKEN", hide_env_values = true)]
+    token: Option<String>,
+    /// Where to look for the operator token
+    #[arg(long, global = true, env = "PARLOR_DATA_DIR", default_value = "parlor-data")]
+    data_dir: PathBuf,
+}
+
+pub struct Remote {
+    client: Client,
+    url: Url,
+    token: String,
+}
+
+impl Remote {
+    pub fn new(Target { url, token, data_dir }: Target) -> anyhow::Result<Self> {
+        let form = "--url is a node's own address, written like http://127.0.0.1:8080";
+        let url = if url.contains("://") { url } else { format!("http://{url}") };
+        let url = Url::parse(&url).context(form)?;
+        ensure!(url.scheme() == "http", form);
+        let file = data_dir.join(OPERATOR_TOKEN_FILE);
+        let token = token.filter(|token| !token.is_empty());
+        let token = token.map_or_else(|| std::fs::read_to_string(&file), Ok);
+        let token = token.with_context(|| {
+            format!("no --token was given, and {} cannot be read", file.display())
+        })?;
+        let client = Client::builder().no_proxy().timeout(PATIENCE).build()?;
+        Ok(Self { client, url, token: token.trim().to_owned() })
+    }
+
+    pub fn request(&self, method: Method, path: &str) -> RequestBuilder {
+        self.client.request(method, self.address(path)).bearer_auth(&self.token)
+    }
+
+    pub async fn send(&self, request: RequestBuilder) -> Result<Response, Failure> {
+        let unreachable =
+            || format!("no Parlor server answers at {}", self.url.origin().ascii_serialization());
+        let response = request.send().await.map_err(reqwest::Error::without_url);
+        let response = response.with_context(unreachable).map_err(Failure::Failed)?;
+        let status = response.status();
+        if status.is_success() {
+            return Ok(response);
+        }
+        let body = response.json::<ErrorBody>().await;
+        let error =
+            body.map_or_else(|_| anyhow!("{}: {status}", unreachable()), |it| it.error.into());
+        Err(if status.is_client_error() {
+            Failure::BadInput(error)
+        } else {
+            Failure::Failed(error)
+        })
+    }
+
+    pub async fn fetch<T: DeserializeOwned>(&self, request: RequestBuilder) -> Result<T, Failure> {
+        let answer = self.send(request).await?.json().await;
+        answer.context("the server's answer cannot be read").map_err(Failure::Failed)
+    }
+
+    /// Up to `limit` rows, page by page.
+    pub async fn list<T: DeserializeOwned>(
+        &self,
+        path: &str,
+        name: &str,
+        limit: usize,
+        id_of: fn(&T) -> i64,
+    ) -> Result<Vec<T>, Failure> {
+        let mut rows = Vec::new();
+        while rows.len() < limit {
+            let wanted = ROWS_PER_PAGE.min(limit - rows.len());
+            let before = rows.last().map_or(i64::MAX, id_of);
+            let mut address = self.address(path);
+            address.set_query(Some(&format!("before={before}&limit={wanted}")));
+            address.query_pairs_mut().append_pair("name", name);
+            let page: Vec<T> =
+                self.fetch(self.client.get(address).bearer_auth(&self.token)).await?;
+            let is_last = page.len() < wanted;
+            rows.extend(page);
+            if is_last {
+                break;
+            }
+        }
+        Ok(rows)
+    }
+
+    fn address(&self, path: &str) -> Url {
+        let mut address = self.url.clone();
+        address.set_path(&format!("/api/v1/admin/{path}"));
+        address
+    }
+}

@@ -1,0 +1,205 @@
+//! Routes for a player's identity, devices and data.
+
+use aide::axum::routing::{delete_with, get_with, post_with, put_with};
+use axum::{
+    Extension, Json,
+    extract::State,
+    http::{
+        HeaderMap,
+        header::{SET_COOKIE, USER_AGENT},
+    },
+    response::{IntoResponse, Response},
+};
+use futures_util::TryStreamExt;
+use parlor_shared::protocol::{
+    ErrorCode, Me,
+    api::{
+        BotOrder, Code, Devices, Guest, Key, MAX_BOTS_PER_REQUEST, Privacy, Qr, QrOrder, Rename,
+    },
+};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use super::{
+    Answer, Done, Routes, Shared, about, done, download,
+    inputs::{AnyAccount, Body, Path, within},
+};
+use crate::{
+    app::App,
+    error::{Error, Result},
+    http::credentials::{self, Operator},
+    league::League,
+    limits::Address,
+    qr,
+    store::{Account, DeviceId},
+};
+
+pub fn routes() -> Routes {
+    let session = post_with(open_session, |operation| {
+        operation.summary("Be the cookie's player, or a new guest").response::<200, Json<Me>>()
+    })
+    .put_with(recover_session, |operation| {
+        operation.summary("Make the cookie that of a code's player").response::<200, Json<Me>>()
+    })
+    .delete_with(close_session, about("Sign this device out"));
+    let me = get_with(me, about("Who the token's player is"))
+        .patch_with(rename, about("Change the player's name"))
+        .delete_with(erase, about("Erase the player and all their data"));
+    let settings = get_with(settings, about("The settings that the player's devices share"))
+        .put_with(keep_settings, about("Replace them"));
+    let export = get_with(export, |operation| {
+        operation.summary("All of the player's data").response::<200, Json<Value>>()
+    });
+    Routes::new()
+        .api_route("/session", session)
+        .api_route("/guests", post_with(add_guest, about("Make a guest")))
+        .api_route("/recover", post_with(recover, about("Trade a code for a token")))
+        .api_route("/bots", post_with(add_bots, about("Make players in the bots' league")))
+        .api_route("/me", me)
+        .api_route("/me/privacy", put_with(set_privacy, about("Choose who may watch")))
+        .api_route("/me/watch-code", post_with(new_watch_code, about("Replace the watch code")))
+        .api_route("/me/settings", settings)
+        .api_route("/me/recovery-code", post_with(new_recovery_code, about("Make a lasting code")))
+        .api_route("/me/pairing-code", post_with(new_pairing_code, about("Make a one-time code")))
+        .api_route("/me/devices", get_with(devices, about("Where the player is signed in")))
+        .api_route("/me/devices/{device}", delete_with(sign_out, about("Sign a device out")))
+        .api_route("/me/export", export)
+        .api_route("/qr", post_with(draw_qr, about("Draw a text as a QR code")))
+}
+
+fn user_agent(headers: &HeaderMap) -> &str {
+    headers.get(USER_AGENT).and_then(|agent| agent.to_str().ok()).unwrap_or_default()
+}
+
+/// The token goes only into the cookie, where scripts never see it.
+fn with_cookie(app: &App, request: &HeaderMap, Guest { me, token }: Guest) -> Response {
+    ([(SET_COOKIE, credentials::cookie(app, request, token))], Json(me)).into_response()
+}
+
+async fn open_session(
+    State(app): Shared,
+    address: Extension<Address>,
+    headers: HeaderMap,
+) -> Result<Response> {
+    let token = credentials::token(&app, &headers)?;
+    let guest = match app.players.authenticate(token.as_deref()).await {
+        Ok(account) => Guest { me: account.me(), token: token.unwrap_or_default() },
+        Err(Error::Denied(problem)) if problem.code == ErrorCode::Unauthorized => {
+            add_guest(State(app.clone()), address, headers.clone()).await?.0
+        }
+        Err(error) => return Err(error),
+    };
+    Ok(with_cookie(&app, &headers, guest))
+}
+
+async fn recover_session(
+    State(app): Shared,
+    address: Extension<Address>,
+    headers: HeaderMap,
+    key: Body<Code>,
+) -> Result<Response> {
+    let Json(guest) = recover(State(app.clone()), address, headers.clone(), key).await?;
+    Ok(with_cookie(&app, &headers, guest))
+}
+
+async fn close_session(State(app): Shared, AnyAccount(player): AnyAccount) -> Done {
+    app.players.sign_out(&player, player.device).await.map(done)
+}
+
+async fn add_guest(
+    State(app): Shared,
+    Extension(address): Extension<Address>,
+    headers: HeaderMap,
+) -> Answer<Guest> {
+    app.node.limiter.admit_guest(address)?;
+    app.players.add_guest(user_agent(&headers)).await.map(Json)
+}
+
+async fn recover(
+    State(app): Shared,
+    Extension(address): Extension<Address>,
+    headers: HeaderMap,
+    Body(key): Body<Code>,
+) -> Answer<Guest> {
+    let attempt = app.players.recover(&key.code, user_agent(&headers));
+    app.node.limiter.attempt_recovery(address, attempt).await.map(Json)
+}
+
+async fn add_bots(
+    State(app): Shared,
+    _: Operator,
+    Body(order): Body<BotOrder>,
+) -> Answer<Vec<Guest>> {
+    let count = within("count", order.count, MAX_BOTS_PER_REQUEST)?;
+    app.players.add(League::Bots, count, "").await.map(Json)
+}
+
+async fn me(player: Account) -> Json<Me> {
+    Json(player.me())
+}
+
+async fn rename(State(app): Shared, player: Account, Body(wanted): Body<Rename>) -> Answer<Me> {
+    app.players.rename(player.id, Some(&wanted.name)).await.map(Json)
+}
+
+async fn erase(State(app): Shared, AnyAccount(player): AnyAccount) -> Done {
+    app.players.erase(player.id).await.map(done)
+}
+
+async fn set_privacy(
+    State(app): Shared,
+    player: Account,
+    Body(wanted): Body<Privacy>,
+) -> Answer<Me> {
+    app.players.set_audience(player.id, wanted.audience).await.map(Json)
+}
+
+async fn new_watch_code(State(app): Shared, player: Account) -> Answer<Me> {
+    app.players.replace_watch_code(player.id).await.map(Json)
+}
+
+async fn settings(State(app): Shared, player: Account) -> Answer<Value> {
+    app.players.settings(player.id).await.map(Json)
+}
+
+async fn keep_settings(
+    State(app): Shared,
+    player: Account,
+    Body(settings): Body<Map<String, Value>>,
+) -> Done {
+    app.players.keep_settings(player.id, &settings.into()).await.map(done)
+}
+
+async fn new_recovery_code(State(app): Shared, player: Account) -> Answer<Key> {
+    app.players.new_recovery_code(&player).await.map(Json)
+}
+
+async fn new_pairing_code(State(app): Shared, player: Account) -> Answer<Key> {
+    app.players.new_pairing_code(&player).await.map(Json)
+}
+
+async fn devices(State(app): Shared, player: Account) -> Answer<Devices> {
+    app.players.devices(&player).await.map(Json)
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct OfDevice {
+    device: String,
+}
+
+async fn sign_out(State(app): Shared, player: Account, Path(path): Path<OfDevice>) -> Done {
+    app.players.sign_out(&player, DeviceId::parse(&path.device)).await.map(done)
+}
+
+async fn export(State(app): Shared, AnyAccount(player): AnyAccount) -> Result<Response> {
+    let (circle, devices) =
+        (app.friends.circle(player.id).await?, app.players.devices(&player).await?);
+    let pieces = app.history.clone().export(player, circle, devices).await?;
+    let body = axum::body::Body::from_stream(pieces.map_err(Error::into_problem));
+    Ok(download("parlor-data.json", "application/json", body))
+}
+
+async fn draw_qr(_: Account, Body(order): Body<QrOrder>) -> Answer<Qr> {
+    qr::draw(&order.text).map(Json)
+}

@@ -1,0 +1,88 @@
+//! Rows of a leaderboard, in the live layer's order or, when that cannot be had, in SQL's.
+
+use std::{collections::BTreeSet, sync::Arc};
+
+use futures_util::future::try_join_all;
+use parlor_shared::{
+    protocol::{BoardName, PlayerId, Standing},
+    run::RankKey,
+};
+
+use super::rankings::Rankings;
+use crate::{
+    error::Result,
+    league::BoardKey,
+    live::{RankedPlayers, Ranks},
+    node::Node,
+    store::BoardRow,
+};
+
+/// The board's length, and the rows of each window that was asked for.
+pub struct Windows {
+    pub total: u64,
+    pub rows: Vec<Vec<Standing>>,
+}
+
+#[derive(Clone)]
+pub struct Board {
+    pub node: Arc<Node>,
+    pub key: BoardKey,
+}
+
+impl Board {
+    pub async fn live(&self, windows: &[Ranks]) -> Result<Windows> {
+        let rankings = Rankings::new(self.node.clone());
+        let ranked = windows.iter().map(|&ranks| rankings.players(&self.key, ranks));
+        self.with_rows(try_join_all(ranked).await?).await
+    }
+
+    /// Each window counts the whole board, so ask for few.
+    pub async fn stored(&self, windows: &[Ranks]) -> Result<Windows> {
+        let (store, mut ranked) = (&self.node.store, Vec::new());
+        for &ranks in windows {
+            let (total, rank) = store.count_ranks(&self.key, centre(ranks)).await?;
+            let (offset, limit) = ranks.window(rank);
+            let players = store.ranked(&self.key, offset, limit).await?;
+            ranked.push(RankedPlayers { total, offset, players });
+        }
+        self.with_rows(ranked).await
+    }
+
+    pub async fn among_friends(&self, player: PlayerId, windows: &[Ranks]) -> Result<Windows> {
+        let order = self.node.store.ranked_among_friends(&self.key, player).await?;
+        let cut = |&ranks: &Ranks| {
+            let rank = order.iter().position(|&other| Some(other) == centre(ranks));
+            let (offset, limit) = ranks.window(rank.map(|rank| rank as u64));
+            let players = order.iter().skip(offset as usize).take(limit as usize).copied();
+            RankedPlayers { total: order.len() as u64, offset, players: players.collect() }
+        };
+        self.with_rows(windows.iter().map(cut).collect()).await
+    }
+
+    /// One query serves all the windows.
+    async fn with_rows(&self, windows: Vec<RankedPlayers>) -> Result<Windows> {
+        let players: BTreeSet<_> =
+            windows.iter().flat_map(|window| window.players.iter().copied()).collect();
+        let stored = self.node.store.leaderboard_rows(&self.key, players.into_iter()).await?;
+        let is_week = matches!(self.key.name(), BoardName::Week(_));
+        let standing = |(rank, player)| {
+            let BoardRow { player, run, rank_key, outcome } = stored.get(player)?.clone();
+            let points = is_week.then(|| RankKey::highest_value(rank_key) as u32);
+            Some(Standing { rank, player, outcome, run, points })
+        };
+        let rows = windows.iter().map(|window| {
+            (window.offset + 1..).zip(&window.players).filter_map(standing).collect()
+        });
+        Ok(Windows {
+            total: windows.first().map_or(0, |window| window.total),
+            rows: rows.collect(),
+        })
+    }
+}
+
+fn centre(ranks: Ranks) -> Option<PlayerId> {
+    match ranks {
+        Ranks::Around { player, .. } => Some(player),
+        Ranks::From { .. } => None,
+    }
+}

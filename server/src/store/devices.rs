@@ -1,0 +1,114 @@
+//! The tokens that devices hold, and the keys that bring a player to a new one.
+
+use parlor_shared::{
+    day::Timestamp,
+    protocol::{PlayerId, api::Device},
+};
+use serde::{Deserialize, Serialize};
+
+use super::{Account, Statement, Store, sql};
+use crate::error::Result;
+
+/// Names a token by the start of its hash, which does not give the token away.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct DeviceId([u8; 8]);
+
+impl DeviceId {
+    pub(super) fn of(token_hash: &[u8]) -> Self {
+        Self(token_hash.first_chunk().copied().unwrap_or_default())
+    }
+
+    pub fn parse(text: &str) -> Option<Self> {
+        hex::FromHex::from_hex(text).ok().map(Self)
+    }
+}
+
+pub struct NewToken {
+    pub hash: [u8; 32],
+    pub label: String,
+}
+
+impl NewToken {
+    pub(super) fn insert(self, player: PlayerId, now: Timestamp) -> Statement {
+        sql("INSERT INTO tokens (hash, label, player_id, created_at) VALUES ($1, $2, $3, $4)")
+            .bind(self.hash.to_vec())
+            .bind(self.label)
+            .bind(player)
+            .bind(now)
+    }
+}
+
+impl Store {
+    pub async fn devices(&self, player: &Account) -> Result<Vec<Device>> {
+        let query = sql("SELECT hash, label, created_at FROM tokens WHERE player_id = $1
+             ORDER BY created_at DESC");
+        let read = |(hash, label, created_at): (Vec<u8>, String, i64)| {
+            let id = DeviceId::of(&hash);
+            Device { id: hex::encode(id.0), label, created_at, is_this: player.device == Some(id) }
+        };
+        Ok(self.all(query.bind(player.id)).await?.into_iter().map(read).collect())
+    }
+
+    /// Whether the player had that device. A pairing code that it may have made goes with it.
+    pub async fn remove_device(&self, player: PlayerId, device: DeviceId) -> Result<bool> {
+        let remove = sql(
+            "DELETE FROM tokens WHERE player_id = $1 AND substr(hash, 1, 8) = $2 RETURNING player_id",
+        );
+        let remove = remove.bind(player).bind(device.0.to_vec());
+        let unpair = sql("DELETE FROM keys WHERE player_id = $1 AND kind = 'pairing'").bind(player);
+        self.transact(|mut db| {
+            Box::pin(async move {
+                db.execute(unpair).await?;
+                Ok(db.optional::<()>(remove).await?.is_some())
+            })
+        })
+        .await
+    }
+
+    /// Replaces the player's pairing code if it expires, and else their recovery code.
+    pub async fn set_key(
+        &self,
+        player: PlayerId,
+        hash: [u8; 32],
+        expires_at: Option<Timestamp>,
+    ) -> Result<()> {
+        let kind = if expires_at.is_some() { "pairing" } else { "recovery" };
+        let set =
+            sql("INSERT INTO keys (player_id, kind, hash, expires_at) VALUES ($1, $2, $3, $4)
+             ON CONFLICT (player_id, kind) DO UPDATE SET hash = $3, expires_at = $4");
+        let set = set.bind(player).bind(kind).bind(hash.to_vec()).bind(expires_at);
+        self.write::<()>(set).await.map(drop)
+    }
+
+    pub async fn has_recovery_code(&self, player: PlayerId) -> Result<bool> {
+        let query = sql("SELECT kind FROM keys WHERE player_id = $1 AND kind = 'recovery'");
+        Ok(self.optional::<()>(query.bind(player)).await?.is_some())
+    }
+
+    /// Gives the key's player one more token, and drops their oldest beyond `max_devices`.
+    pub async fn redeem_key(
+        &self,
+        key_hash: [u8; 32],
+        token: NewToken,
+        max_devices: u32,
+        now: Timestamp,
+    ) -> Result<Option<PlayerId>> {
+        let recover = sql("SELECT player_id FROM keys WHERE hash = $1 AND kind = 'recovery'");
+        let pair = sql("DELETE FROM keys WHERE hash = $1 AND expires_at > $2 RETURNING player_id");
+        let trim = sql("DELETE FROM tokens WHERE player_id = $1 AND hash NOT IN
+             (SELECT hash FROM tokens WHERE player_id = $1 ORDER BY created_at DESC LIMIT $2)");
+        self.transact(move |mut db| {
+            Box::pin(async move {
+                let found = match db.optional(recover.bind(key_hash.to_vec())).await? {
+                    None => db.optional(pair.bind(key_hash.to_vec()).bind(now)).await?,
+                    found => found,
+                };
+                let Some(player) = found.map(|(id,)| PlayerId(id)) else { return Ok(None) };
+                db.execute(trim.bind(player).bind(max_devices - 1)).await?;
+                db.execute(token.insert(player, now)).await?;
+                Ok(Some(player))
+            })
+        })
+        .await
+    }
+}

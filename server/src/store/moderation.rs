@@ -1,0 +1,121 @@
+//! Reported names, and results under review.
+
+use parlor_shared::protocol::{
+    ErrorCode, Player, PlayerId, Review, RunId,
+    api::{Case, Dossier, FinishedRun},
+};
+
+use super::{
+    Statement, Store, bests,
+    history::FinishedRow,
+    results,
+    runs::{read_result, select_info},
+    sql,
+};
+use crate::error::{Error, Result};
+
+macro_rules! select_dossiers {
+    ($condition:literal) => {
+        sql(concat!(
+            "SELECT id, name, created_at, banned_at IS NOT NULL,
+                 (SELECT count(*) FROM reports WHERE player_id = id)
+             FROM players WHERE id < $1 AND ",
+            $condition,
+            " ORDER BY id DESC LIMIT $2"
+        ))
+    };
+}
+
+#[derive(sqlx::FromRow)]
+struct CaseRow {
+    #[sqlx(flatten)]
+    run: FinishedRow,
+    player_id: i64,
+    name: String,
+}
+
+impl Store {
+    pub async fn report(&self, reporter: PlayerId, player: PlayerId) -> Result<()> {
+        let report = sql("INSERT INTO reports (reporter_id, player_id) VALUES ($1, $2)
+             ON CONFLICT DO NOTHING");
+        self.write::<()>(report.bind(reporter).bind(player)).await.map(drop)
+    }
+
+    pub async fn dismiss_reports(&self, player: PlayerId) -> Result<()> {
+        self.write::<()>(sql("DELETE FROM reports WHERE player_id = $1").bind(player))
+            .await
+            .map(drop)
+    }
+
+    pub async fn reported_by(&self, reporter: PlayerId) -> Result<Vec<PlayerId>> {
+        let query = sql("SELECT player_id FROM reports WHERE reporter_id = $1 ORDER BY player_id");
+        self.player_ids(query.bind(reporter)).await
+    }
+
+    pub async fn reported_players(&self, before: PlayerId, limit: u32) -> Result<Vec<Dossier>> {
+        let query = select_dossiers!("id IN (SELECT player_id FROM reports)");
+        self.dossiers(query.bind(before).bind(limit)).await
+    }
+
+    /// The people whose name has `part` in it, in any case of its Latin letters.
+    pub async fn players_named(
+        &self,
+        part: &str,
+        before: PlayerId,
+        limit: u32,
+    ) -> Result<Vec<Dossier>> {
+        let query = select_dossiers!(
+            "league = 'people' AND ($3 = '' OR replace(lower(name), lower($3), '') <> lower(name))"
+        );
+        self.dossiers(query.bind(before).bind(limit).bind(part)).await
+    }
+
+    pub async fn held_runs(&self, before: RunId, limit: u32) -> Result<Vec<Case>> {
+        let query = select_info!(
+            ", result, player_id, (SELECT name FROM players WHERE id = player_id) AS name
+             FROM runs WHERE review = 'held' AND id < $1 ORDER BY id DESC LIMIT $2"
+        );
+        let read = |CaseRow { run, player_id, name }| {
+            let FinishedRun { run, result } = run.read()?;
+            Ok(Case { player: Player { id: PlayerId(player_id), name }, run, result })
+        };
+        self.all(query.bind(before).bind(limit)).await?.into_iter().map(read).collect()
+    }
+
+    /// Strikes a ranked result, or with `None` lets it count, and corrects the leaderboards.
+    pub async fn review_run(&self, run: RunId, review: Option<Review>) -> Result<()> {
+        let query = sql("SELECT player_id, result, board, is_public FROM runs WHERE id = $1");
+        self.transact(move |mut db| {
+            Box::pin(async move {
+                let row: Option<(i64, Option<String>, _, bool)> =
+                    db.optional(query.bind(run)).await?;
+                let (player, Some(result), board, true) =
+                    row.ok_or_else(|| Error::not_found("run"))?
+                else {
+                    let message = "this run is unfinished, or is not for a leaderboard";
+                    return Err(Error::denied(ErrorCode::BadRequest, message));
+                };
+                let mut result = read_result(&result)?;
+                let has_place = review.is_none() && result.outcome.merit.rank_key.is_some();
+                (result.review, result.leaderboard) =
+                    (review, if has_place { board } else { None });
+                db.execute(results::keep(run, &result)).await?;
+                if review.is_some() {
+                    db.execute(sql("DELETE FROM ghosts WHERE run_id = $1").bind(run)).await?;
+                }
+                bests::recount(&mut db, PlayerId(player)).await
+            })
+        })
+        .await?;
+        self.outbox_filled.notify_one();
+        Ok(())
+    }
+
+    async fn dossiers(&self, query: Statement) -> Result<Vec<Dossier>> {
+        let read = |(id, name, created_at, is_banned, reports): (i64, String, i64, bool, i64)| {
+            let player = Player { id: PlayerId(id), name };
+            Dossier { player, created_at, is_banned, reports: reports as u32 }
+        };
+        Ok(self.all(query).await?.into_iter().map(read).collect())
+    }
+}

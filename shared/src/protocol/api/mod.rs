@@ -1,0 +1,19 @@
+//! The JSON bodies of `/api/v1`. `/api/v1/openapi.json` says which route takes and gives each.
+
+mod account;
+mod history;
+mod moderation;
+mod people;
+mod playing;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::{account::*, history::*, moderation::*, people::*, playing::*};
+use super::Problem;
+
+/// The body of every response that is not a success.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct ErrorBody {
+    pub error: Problem,
+}

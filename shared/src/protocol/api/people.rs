@@ -1,0 +1,44 @@
+//! Requests about other players.
+
+use serde::{Deserialize, Serialize};
+
+use crate::protocol::{Player, PlayerId};
+
+/// What one player is to the one who asks.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Tie {
+    Own,
+    Friend,
+    /// They have asked, and wait for an answer.
+    Asking,
+    /// They have been asked.
+    Asked,
+    /// They are blocked by the one who asks.
+    Blocked,
+    #[serde(other)]
+    Stranger,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Acquaintance {
+    pub player: Player,
+    pub tie: Tie,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Someone {
+    pub player: PlayerId,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct RaceOrder {
+    pub game: String,
+    /// Race today's daily, as each racer's ranked attempt, in place of a fresh deal.
+    #[serde(default)]
+    pub is_daily: bool,
+}

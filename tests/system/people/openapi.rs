@@ -1,0 +1,57 @@
+//! The OpenAPI document tells the truth about the routes.
+
+use reqwest::Method;
+use serde_json::Value;
+
+use crate::harness::{BackEnd, Site};
+
+pub struct Operation {
+    pub method: Method,
+    /// With its `{blanks}`.
+    pub path: String,
+    pub description: Value,
+}
+
+async fn document(site: &Site) -> Value {
+    site.request(Method::GET, "/api/v1/openapi.json").send().await.unwrap().json().await.unwrap()
+}
+
+pub async fn operations(site: &Site) -> Vec<Operation> {
+    let mut operations = Vec::new();
+    for (path, methods) in document(site).await["paths"].as_object().unwrap() {
+        for (method, description) in methods.as_object().unwrap().clone() {
+            let method = method.to_uppercase().parse().unwrap();
+            operations.push(Operation { method, path: path.clone(), description });
+        }
+    }
+    operations
+}
+
+#[tokio::test]
+async fn every_operation_is_described_and_needs_what_it_says() {
+    let site = Site::start(BackEnd::Sqlite).await;
+    let (document, operations) = (document(&site).await, operations(&site).await);
+    for reference in document.to_string().split("\"$ref\":\"#").skip(1) {
+        let pointer = reference.split('"').next().unwrap();
+        assert!(document.pointer(pointer).is_some(), "{pointer} is not in the document");
+    }
+    let manual = include_str!("../../../docs/protocol.md");
+    let player = site.new_guest().await;
+    for Operation { method, path, description } in &operations {
+        assert!(path.starts_with("/admin/") || manual.contains(path), "the manual lacks {path}");
+        let responses = description["responses"].as_object().unwrap();
+        assert!(description["summary"].is_string() && responses.len() == 2, "{description}");
+        let parameters = description["parameters"].as_array().into_iter().flatten();
+        let blanks =
+            parameters.filter(|it| it["in"] == "path").map(|it| it["name"].as_str().unwrap());
+        let filled =
+            blanks.fold(path.clone(), |path, name| path.replace(&format!("{{{name}}}"), "1"));
+        assert!(!filled.contains('{'), "{path} has a blank that is not described");
+
+        let needs = &description["security"][0];
+        let wrong_token = if needs["operator"].is_array() { &player.token } else { "unknown" };
+        let answer = site.api(wrong_token).send(&format!("{method} {filled}"), Value::Null).await;
+        assert_eq!(answer.status() == 401, !needs.is_null(), "{method} {path}");
+    }
+    assert!(operations.len() > 40);
+}
