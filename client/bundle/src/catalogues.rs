@@ -6,7 +6,6 @@ use anyhow::Result;
 
 use crate::sources::{files_named, read};
 
-/// The first stands in for any message that another lacks.
 pub const LANGUAGES: [&str; 2] = ["en", "km"];
 
 pub struct Catalogue(BTreeMap<String, String>);
@@ -15,7 +14,6 @@ impl Catalogue {
     /// Reads every `<language>.properties` under `locales` and `src`.
     pub fn read(client: &Path, language: &str) -> Result<Self> {
         let mut messages = BTreeMap::new();
-        for language in [LANGUAGES[0], language] {
             for folder in ["locales", "src"] {
                 for file in files_named(&client.join(folder), &format!("{language}.properties"))? {
                     let text = read(&file)?;
@@ -24,7 +22,6 @@ impl Catalogue {
                         messages.insert(key.trim().to_owned(), text.trim().to_owned());
                     }
                 }
-            }
         }
         Ok(Self(messages))
     }

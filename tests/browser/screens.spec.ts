@@ -1,0 +1,114 @@
+import { AxeBuilder } from "@axe-core/playwright";
+import type { Page } from "@playwright/test";
+import { place, placements } from "./support/blocks.ts";
+import { expect, test } from "./support/fixtures.ts";
+import { at, PHONE } from "./support/player.ts";
+import { LONGEST_KHMER_NAME, TOURS, tour } from "./support/screens.ts";
+import { THEMES } from "./support/words.ts";
+
+const STILL_PHONE = { ...PHONE, reducedMotion: "reduce" } as const;
+
+/** axe will not judge text on a gradient, so each ground is shown as its plain colour. */
+function flatten(): void {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync("* { background-image: none !important }");
+  document.adoptedStyleSheets = [sheet];
+}
+
+async function violations(page: Page): Promise<string[]> {
+  const found = [];
+  await page.evaluate(flatten);
+  for (const theme of THEMES) {
+    await page.evaluate(
+      (theme) => Object.assign(document.documentElement.dataset, { theme }),
+      theme,
+    );
+    const axe = new AxeBuilder({ page }).setLegacyMode();
+    // A theme changes nothing but colours.
+    if (theme === THEMES[0]) axe.options({ rules: { "target-size": { enabled: true } } });
+    else axe.withRules(["color-contrast", "link-in-text-block"]);
+    for (const { id, nodes } of (await axe.analyze()).violations) {
+      found.push(...nodes.map((node) => `${theme}, ${id}: ${node.html.slice(0, 140)}`));
+    }
+  }
+  return found;
+}
+
+/** Text that runs off the screen, or out of the button or card that holds it. */
+function overflows(): string[] {
+  const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+  const found = document.documentElement.scrollWidth > innerWidth ? ["the page"] : [];
+  for (let text = walker.nextNode(); text; text = walker.nextNode()) {
+    const holder = text.parentElement;
+    if (!holder?.checkVisibility() || holder.closest(".unseen, .name, textarea")) continue;
+    const range = new Range();
+    range.selectNodeContents(text);
+    const words = range.getBoundingClientRect();
+    const box = (
+      holder.closest("a, button, .card, .sheet") ?? document.body
+    ).getBoundingClientRect();
+    const sticksOut = words.left < box.left - 1 || words.right > box.right + 1;
+    if (words.width > 0 && sticksOut) found.push(text.textContent ?? "");
+  }
+  return found;
+}
+
+for (const [name, screens] of Object.entries(TOURS)) {
+  test(`axe finds nothing on ${name}, in any theme`, async ({ arrive }) => {
+    test.slow();
+    const player = await arrive(STILL_PHONE);
+    await tour(player, "en", screens, async (screen) => {
+      expect.soft(await violations(player.page), screen).toEqual([]);
+    });
+  });
+
+  test(`Khmer fits ${name} on a small phone`, async ({ arrive }) => {
+    const player = await arrive({ ...STILL_PHONE, locale: "km" });
+    await tour(player, "km", screens, async (screen) => {
+      expect.soft(await player.page.evaluate(overflows), screen).toEqual([]);
+    });
+  });
+}
+
+test("the longest Khmer name is drawn whole, in our font", async ({ arrive }) => {
+  const player = await arrive(STILL_PHONE);
+  const { page } = player;
+  await page.goto("/");
+  await player.rename(LONGEST_KHMER_NAME);
+  await page.goto("/run/start/blocks/classic");
+  await player.boardIsLive();
+  await place(player, at(await placements(player), 0));
+  await player.resign();
+  await expect(player.ending).toBeVisible();
+  await page.goto("/leaderboard/blocks/classic");
+  const name = page.locator(".row.mine .name");
+  await expect(name).toHaveText(LONGEST_KHMER_NAME);
+  await page.evaluate(() => document.fonts.ready);
+
+  const browser = await page.context().newCDPSession(page);
+  await browser.send("DOM.enable");
+  await browser.send("CSS.enable");
+  const { root } = await browser.send("DOM.getDocument");
+  const selector = ".row.mine .name";
+  const { nodeId } = await browser.send("DOM.querySelector", { nodeId: root.nodeId, selector });
+  const { fonts } = await browser.send("CSS.getPlatformFontsForNode", { nodeId });
+  // A dotted circle or a plus mark comes of a cluster that is drawn partly in another font.
+  expect(fonts.filter((font) => !font.isCustomFont)).toEqual([]);
+  expect(fonts.map((font) => font.familyName).join()).toContain("Khmer");
+
+  const room = await name.evaluate((name) => {
+    const style = getComputedStyle(name);
+    const pen = new OffscreenCanvas(1, 1).getContext("2d") as OffscreenCanvasRenderingContext2D;
+    pen.font = `${style.fontWeight} ${style.fontSize} ${style.fontFamily}`;
+    const ink = pen.measureText(name.textContent);
+    const leading =
+      (name.clientHeight - ink.fontBoundingBoxAscent - ink.fontBoundingBoxDescent) / 2;
+    return {
+      above: leading + ink.fontBoundingBoxAscent - ink.actualBoundingBoxAscent,
+      below: leading + ink.fontBoundingBoxDescent - ink.actualBoundingBoxDescent,
+    };
+  });
+  expect(Math.min(room.above, room.below), JSON.stringify(room)).toBeGreaterThanOrEqual(0);
+  // The browser cuts a line only between clusters.
+  await expect(name).toHaveCSS("text-overflow", "ellipsis");
+});

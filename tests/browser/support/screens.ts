@@ -1,0 +1,111 @@
+import { expect, type Page } from "@playwright/test";
+import { at, centre, type Player } from "./player.ts";
+import { type Language, words } from "./words.ts";
+
+/** 24 clusters, with subscripts and the vowels that are drawn on both sides of a letter. */
+export const LONGEST_KHMER_NAME = "ស្រើក្រោខ្លៅ".repeat(8);
+
+const ONE_POUR = encodeURIComponent('{"cups":[[0,0,0],[0],[1,1,1,1]],"capacity":4}');
+
+type Visit = {
+  player: Player;
+  page: Page;
+  /** Opens an address without loading the page again. */
+  open: (address: string) => Promise<void>;
+  /** Presses what has this key's message for its name. */
+  press: (key: string, within?: string) => Promise<void>;
+  api: (method: string, path: string, data?: object) => Promise<Record<string, unknown>>;
+};
+
+/** A name, what shows once it is ready, and its address or the steps from the screen before. */
+type Screen = [name: string, ready: string, way: string | ((visit: Visit) => Promise<unknown>)];
+
+const LIVE_BOARD = ".run .stage button:not([aria-disabled])";
+
+/** Every screen. The accessibility tests and the screenshots both follow this list. */
+export const TOURS: Record<string, Screen[]> = {
+  menus: [
+    ["home", ".daily", "/"],
+    ["settings", ".themes", "/settings"],
+    ["missing", ".notice", "/no/such/page"],
+    ["history-empty", ".notice", "/history"],
+    ["leaderboard-empty", ".notice", "/leaderboard/stack/slide-6"],
+    ["pour", ".daily", "/games/pour"],
+    ["pour-levels", "main nav", "/games/pour/levels/easy"],
+    ["pour-editor", "main [role=group]", "/games/pour/editor"],
+    ["pour-solution", ".stage", "/games/pour/solution/4~aacb_aacb_bccb_-"],
+    ["blocks", ".daily", "/games/blocks"],
+    ["blocks-editor", "textarea", "/games/blocks/edit"],
+    ["stack", ".daily", "/games/stack"],
+  ],
+  runs: [
+    ["pour-run", LIVE_BOARD, "/run/start/pour/expert-1"],
+    ["pause", ".menu", ({ press }) => press("tool.pause")],
+    ["locked", ".notice", "/run/start/pour/easy-9"],
+    ["pour-won", ".ending .sheet", winInOnePour],
+    ["stack-run", LIVE_BOARD, "/run/start/stack/slide-8"],
+    ["blocks-run", LIVE_BOARD, "/run/start/blocks/power"],
+    ["question", "dialog[open]", ({ press }) => press("resign")],
+    ["lesson", ".lesson", "/run/race/blocks"],
+    ["countdown", ".countdown", ({ page }) => page.locator(".lesson .accent").click()],
+    ["race", LIVE_BOARD, async () => {}],
+    ["race-over", ".ending .sheet", placeAndResign],
+    ["leaderboard", ".row.mine", "/leaderboard/blocks/today"],
+    ["history", ".row", "/history"],
+  ],
+};
+
+async function winInOnePour({ player, open }: Visit): Promise<void> {
+  await open(`/run/start/pour/custom/${ONE_POUR}`);
+  await player.boardIsLive();
+  const cups = await player.controls();
+  for (const cup of [1, 0]) await player.tap(centre(at(cups, cup)));
+}
+
+/** A game with no move has no rank. */
+async function placeAndResign({ page, press }: Visit): Promise<void> {
+  await page.locator(".stage .piece").first().press("Enter");
+  await page.locator(".stage button[aria-label^=C3]").press("Enter");
+  await press("resign");
+  await press("resign", "dialog[open]");
+}
+
+/** Leads a player with the longest name through some screens, and stops at each. */
+export async function tour(
+  player: Player,
+  language: Language,
+  screens: Screen[],
+  stop: (name: string) => Promise<void>,
+): Promise<void> {
+  const { page } = player;
+  const say = words(language);
+  const visit: Visit = {
+    player,
+    page,
+    open: (address) => page.evaluate(followLink, address),
+    press: (key, within) =>
+      player.press(new RegExp(`^${say(key)}$`), within ? page.locator(within) : page),
+    api: async (method, path, data) => {
+      const response = await page.request.fetch(`/api/v1/${path}`, { method, data });
+      await expect(response).toBeOK();
+      return response.status() === 204 ? {} : response.json();
+    },
+  };
+  await visit.api("POST", "session");
+  await visit.api("PATCH", "me", { name: LONGEST_KHMER_NAME });
+  await page.goto("/no/such/page");
+  await expect(page.locator(".notice")).toBeVisible();
+  for (const [name, ready, way] of screens) {
+    await (typeof way === "string" ? visit.open(way) : way(visit));
+    await expect(page.locator(ready).first(), name).toBeVisible();
+    await expect(page.locator(".loading"), name).toHaveCount(0);
+    await page.evaluate(() => document.fonts.ready);
+    await stop(name);
+  }
+}
+
+function followLink(href: string): void {
+  const link = document.body.appendChild(Object.assign(document.createElement("a"), { href }));
+  link.click();
+  link.remove();
+}
