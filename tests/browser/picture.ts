@@ -1,15 +1,16 @@
-// Makes the README's picture from real play: `npm run picture`.
+// Makes the README's pictures from real play: `npm run picture`.
 import { join } from "node:path";
+import type { Page } from "@playwright/test";
 import * as blocks from "./support/blocks.ts";
 import { expect, test } from "./support/fixtures.ts";
 import { at, PHONE, type Player } from "./support/player.ts";
 import { plan, pour } from "./support/pour.ts";
 import { raceTogether } from "./support/race.ts";
 import { freeClock, stopClock } from "./support/senses.ts";
+import { THEMES } from "./support/words.ts";
 
-const PICTURE = join(import.meta.dirname, "../../docs/images/parlor.png");
+const FOLDER = join(import.meta.dirname, "../../docs/images");
 const SCREEN = { width: 360, height: 676 };
-const SHOWN_WIDTH = 252;
 
 /** Makes a move, and photographs its animation `ms` later, by holding the page's clock. */
 async function photograph(player: Player, ms: number, move: () => Promise<unknown>) {
@@ -32,7 +33,37 @@ async function fillUntilClear(player: Player): Promise<blocks.Placement> {
   }
 }
 
-test("the README's picture", async ({ arrive }) => {
+async function putSideBySide(page: Page, photos: Buffer[], width: number, name: string) {
+  const screens = photos.map(
+    (png) => `<img src="data:image/png;base64,${png.toString("base64")}" width="${width}">`,
+  );
+  await page.setContent(`<style>p { display: inline-flex; gap: ${width / 16}px }
+    img { border-radius: ${width / 12}px }</style> <p>${screens.join("")}</p>`);
+  await page.locator("p").screenshot({ path: join(FOLDER, name), omitBackground: true });
+}
+
+test("the themes, in Khmer", async ({ arrive }) => {
+  const player = await arrive({
+    ...PHONE,
+    viewport: SCREEN,
+    locale: "km",
+    reducedMotion: "reduce",
+  });
+  const screens = ["/games/pour", "/run/start/stack/slide-7", "/", "/run/start/pour/hard-1"];
+  const photos = [];
+  for (const [turn, address] of [...screens, "/settings"].entries()) {
+    await player.page.goto("/settings");
+    await player.page.locator(`button[data-theme=${THEMES[turn + 1]}]`).tap();
+    await player.page.goto(address, { waitUntil: "networkidle" });
+    await expect(
+      player.page.locator("main :is(.stage button, .daily, .themes)").first(),
+    ).toBeVisible();
+    photos.push(await player.page.screenshot({ animations: "disabled" }));
+  }
+  await putSideBySide((await arrive({})).page, photos, 150, "themes.png");
+});
+
+test("the three games", async ({ arrive }) => {
   const phone = { ...PHONE, viewport: SCREEN, deviceScaleFactor: 1.4 };
   const [me, rival] = [await arrive(phone), await arrive(PHONE)];
   await Promise.all([me.page.goto("/"), rival.page.goto("/")]);
@@ -49,11 +80,5 @@ test("the README's picture", async ({ arrive }) => {
   const next = await fillUntilClear(me);
   const clear = await photograph(me, 300, () => blocks.place(me, next));
 
-  const { page } = await arrive({});
-  const screens = [home, race, clear].map(
-    (png) => `<img src="data:image/png;base64,${png.toString("base64")}" width="${SHOWN_WIDTH}">`,
-  );
-  await page.setContent(`<style>p { display: inline-flex; gap: 16px } img { border-radius: 22px }</style>
-    <p>${screens.join("")}</p>`);
-  await page.locator("p").screenshot({ path: PICTURE, omitBackground: true });
+  await putSideBySide((await arrive({})).page, [home, race, clear], 252, "parlor.png");
 });

@@ -1,5 +1,4 @@
-import { AxeBuilder } from "@axe-core/playwright";
-import type { Page } from "@playwright/test";
+import axe from "axe-core";
 import { place, placements } from "./support/blocks.ts";
 import { expect, test } from "./support/fixtures.ts";
 import { at, PHONE } from "./support/player.ts";
@@ -8,26 +7,23 @@ import { THEMES } from "./support/words.ts";
 
 const STILL_PHONE = { ...PHONE, reducedMotion: "reduce" } as const;
 
-/** axe will not judge text on a gradient, so each ground is shown as its plain colour. */
-function flatten(): void {
-  const sheet = new CSSStyleSheet();
-  sheet.replaceSync("* { background-image: none !important }");
-  document.adoptedStyleSheets = [sheet];
-}
-
-async function violations(page: Page): Promise<string[]> {
+/** Runs in the page, which has its own `axe`. */
+async function violations(themes: readonly string[]): Promise<string[]> {
+  // axe will not judge text on a gradient, so each ground is shown as its plain colour.
+  const flat = new CSSStyleSheet();
+  flat.replaceSync("* { background-image: none !important }");
+  document.adoptedStyleSheets = [flat];
+  const { axe: checker } = window as unknown as { axe: typeof axe };
   const found = [];
-  await page.evaluate(flatten);
-  for (const theme of THEMES) {
-    await page.evaluate(
-      (theme) => Object.assign(document.documentElement.dataset, { theme }),
-      theme,
-    );
-    const axe = new AxeBuilder({ page }).setLegacyMode();
+  for (const theme of themes) {
+    document.documentElement.dataset.theme = theme;
     // A theme changes nothing but colours.
-    if (theme === THEMES[0]) axe.options({ rules: { "target-size": { enabled: true } } });
-    else axe.withRules(["color-contrast", "link-in-text-block"]);
-    for (const { id, nodes } of (await axe.analyze()).violations) {
+    const rules =
+      theme === themes[0]
+        ? { rules: { "target-size": { enabled: true } } }
+        : { runOnly: ["color-contrast", "link-in-text-block"] };
+    const results = await checker.run({ ...rules, resultTypes: ["violations"], preload: false });
+    for (const { id, nodes } of results.violations) {
       found.push(...nodes.map((node) => `${theme}, ${id}: ${node.html.slice(0, 140)}`));
     }
   }
@@ -57,8 +53,9 @@ for (const [name, screens] of Object.entries(TOURS)) {
   test(`axe finds nothing on ${name}, in any theme`, async ({ arrive }) => {
     test.slow();
     const player = await arrive(STILL_PHONE);
+    await player.page.addInitScript(axe.source);
     await tour(player, "en", screens, async (screen) => {
-      expect.soft(await violations(player.page), screen).toEqual([]);
+      expect.soft(await player.page.evaluate(violations, THEMES), screen).toEqual([]);
     });
   });
 

@@ -37,3 +37,41 @@ test("a first visit is in Khmer if the browser lists it or keeps Cambodia's time
     await expect(page.locator("main h1")).toHaveText(title);
   }
 });
+
+test("settings follow a player to another device, and neither undoes the other's", async ({
+  arrive,
+}) => {
+  const phone = await arrive(PHONE);
+  const keptOnServer = async () => (await phone.page.request.get("/api/v1/me/settings")).json();
+  await phone.page.goto("/settings");
+  await phone.press("Night");
+  await expect.poll(keptOnServer).toEqual({ theme: "night" });
+
+  const cookies = await phone.page.context().cookies();
+  const laptop = await arrive({ ...DESKTOP, storageState: { cookies, origins: [] } });
+  await laptop.page.goto("/settings");
+  await expect(laptop.page.locator("html")).toHaveAttribute("data-theme", "night");
+  await laptop.press("Ocean");
+  await expect.poll(keptOnServer).toEqual({ theme: "ocean" });
+
+  await phone.page.getByRole("switch", { name: "Sound" }).tap();
+  await expect.poll(keptOnServer).toEqual({ theme: "ocean", sound: "off" });
+  await expect(phone.page.locator("html")).toHaveAttribute("data-theme", "ocean");
+});
+
+test("the operator can make Khmer the language of previews and first visits", async ({
+  arrive,
+  server,
+}) => {
+  await server.stop();
+  await server.start("--language", "km");
+  const player = await arrive(DESKTOP);
+  const { page } = player;
+  await page.goto("/settings");
+  await expect(page.locator("main h1")).toHaveText("ការកំណត់");
+  await expect(page.locator('[property="og:description"]')).toHaveAttribute("content", /ល្បែង/);
+  await player.press("English");
+  await expect(page.locator("main h1")).toHaveText("Settings");
+  await page.reload();
+  await expect(page.locator("main h1")).toHaveText("Settings");
+});

@@ -14,14 +14,14 @@ impl Catalogue {
     /// Reads every `<language>.properties` under `locales` and `src`.
     pub fn read(client: &Path, language: &str) -> Result<Self> {
         let mut messages = BTreeMap::new();
-            for folder in ["locales", "src"] {
-                for file in files_named(&client.join(folder), &format!("{language}.properties"))? {
-                    let text = read(&file)?;
-                    let lines = text.lines().filter(|line| !line.starts_with('#'));
-                    for (key, text) in lines.filter_map(|line| line.split_once('=')) {
-                        messages.insert(key.trim().to_owned(), text.trim().to_owned());
-                    }
+        for folder in ["locales", "src"] {
+            for file in files_named(&client.join(folder), &format!("{language}.properties"))? {
+                let text = read(&file)?;
+                let lines = text.lines().filter(|line| !line.starts_with('#'));
+                for (key, text) in lines.filter_map(|line| line.split_once('=')) {
+                    messages.insert(key.trim().to_owned(), text.trim().to_owned());
                 }
+            }
         }
         Ok(Self(messages))
     }

@@ -45,6 +45,15 @@ pub async fn solve(puzzle: &Puzzle) -> Reply<Solution> {
     read(send(Request::post("/api/v1/solve"), serde_json::to_string(puzzle).ok()).await?)
 }
 
+/// A JSON object.
+pub async fn settings() -> Reply<String> {
+    get("me/settings").await
+}
+
+pub async fn keep_settings(json: String) -> Reply<()> {
+    send(Request::put("/api/v1/me/settings"), Some(json)).await.map(drop)
+}
+
 async fn get(path: &str) -> Reply<String> {
     send(Request::get(&format!("/api/v1/{path}")), None).await
 }

@@ -5,7 +5,7 @@ use js_sys::{Array, JSON, Object, Reflect};
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
-use super::{Switch, Theme, store};
+use super::{Settings, Switch, Theme, store};
 use crate::{browser::Memory, shell};
 
 /// A JSON object of texts. `boot.js` reads the theme and the language from it.
@@ -30,14 +30,14 @@ fn recall() {
 }
 
 /// Whatever is not a text under a key is passed over.
-pub(super) fn from_json(json: &str) -> Vec<(String, String)> {
+pub fn from_json(json: &str) -> Settings {
     let object = JSON::parse(json).ok().and_then(|value| value.dyn_into::<Object>().ok());
     let entries = object.as_ref().map(Object::entries).unwrap_or_default();
     let pair = |entry: Array| entry.get(0).as_string().zip(entry.get(1).as_string());
     entries.iter().filter_map(|entry| pair(entry.unchecked_into())).collect()
 }
 
-pub(super) fn to_json(settings: &[(String, String)]) -> String {
+pub fn to_json(settings: &Settings) -> String {
     let object = Object::new();
     for (key, value) in settings {
         _ = Reflect::set(&object, &key.into(), &value.into());

@@ -9,8 +9,8 @@ mod tests;
 
 pub use self::{
     choices::{Language, Switch, Theme},
-    device::start,
-    store::{get, set},
+    device::{from_json, start, to_json},
+    store::{Settings, all, get, set},
 };
 
 fn lesson_key(lesson: &str) -> String {

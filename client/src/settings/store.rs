@@ -4,6 +4,9 @@ use std::cell::RefCell;
 
 use leptos::{prelude::*, reactive::graph::Observer};
 
+/// Keys and their values.
+pub type Settings = Vec<(String, String)>;
+
 struct Entry {
     key: String,
     value: Option<String>,
@@ -31,7 +34,7 @@ pub fn set(key: &str, value: &str) {
 }
 
 /// Every setting that has a value. It subscribes to all of them.
-pub(super) fn all() -> Vec<(String, String)> {
+pub fn all() -> Settings {
     ANY_CHANGED.with(subscribe);
     let pair = |entry: &Entry| Some((entry.key.clone(), entry.value.clone()?));
     ENTRIES.with_borrow(|entries| entries.iter().filter_map(pair).collect())

@@ -29,7 +29,8 @@ impl Collection {
 
     pub fn find(self, name: &str) -> Option<Settings> {
         let lines = self.memory.get()?;
-        Settings::import(lines.lines().filter_map(entry).find(|entry| entry.0 == name)?.1).ok()
+        let (_, json) = lines.lines().filter_map(entry).find(|entry| entry.0 == name)?;
+        Settings::from_value(&json.parse().ok()?).ok()
     }
 
     /// Replaces any of that name, and returns whether the device took them.

@@ -97,7 +97,7 @@ pub fn faults(title: String, lines: Vec<String>, actions: AnyView) -> AnyView {
 fn report(mood: &'static str, title: String, lines: Vec<String>, actions: AnyView) -> AnyView {
     view! {
         <div class="card report" data-mood=mood role="status">
-            <h3>{title}</h3>
+            <h2 class="minor">{title}</h2>
             {lines.into_iter().map(|line| view! { <p>{line}</p> }).collect_view()}
             <div class="actions">{actions}</div>
         </div>
