@@ -3,6 +3,7 @@
 const root = document.documentElement;
 const CATALOGUES = { en: "{{en.txt}}", km: "{{km.txt}}" };
 const BOOT = document.currentScript.getAttribute("src");
+const RETRY_MS = 3000;
 const splash = new Promise((resolve) => {
   addEventListener("DOMContentLoaded", () => resolve(document.getElementById("splash")));
 });
@@ -30,13 +31,17 @@ async function download(address) {
   return response;
 }
 
+/** `navigator.onLine` is true on any network, even one that leads nowhere. */
+async function isReachable() {
+  return Boolean(await download("/healthz").catch(() => false));
+}
+
 async function showTrouble(trouble) {
   const screen = await splash;
   screen.querySelector(`[data-trouble="${trouble}"]`).hidden = false;
   const button = screen.querySelector("button");
   button.hidden = false;
   button.onclick = () => location.reload();
-  addEventListener("online", button.onclick);
   document.body.replaceChildren(screen);
 }
 
@@ -88,7 +93,9 @@ async function start() {
     client.start(messages);
     screen.remove();
   } catch (error) {
-    await showTrouble(navigator.onLine ? "failed" : "offline");
+    const isOffline = !(await isReachable());
+    await showTrouble(isOffline ? "offline" : "failed");
+    if (isOffline) setInterval(async () => (await isReachable()) && location.reload(), RETRY_MS);
     throw error;
   }
   // Plain http has no service workers. Without one, all that is lost is opening offline.

@@ -80,15 +80,17 @@ test("opened with no network, it says so and comes back by itself", async ({
     await (await page.context().newCDPSession(page)).send("Network.clearBrowserCache");
     await setOnline(false);
     await page.goto("/");
-    await expect(page.getByText("Parlor will open when you are back online")).toBeVisible();
+    await expect(page.getByText("There is no connection")).toBeVisible();
     await setOnline(true);
     await expect(player.daily("Pour")).toBeVisible();
   });
 
   await test.step("with the whole home screen", async () => {
     await setOnline(false);
+    await expect(page.getByText("Offline. Reconnecting")).toBeVisible();
     await page.goto("/");
-    await expect(page.getByRole("heading", { name: "You are offline" }).first()).toBeVisible();
+    // Chromium's emulation forgets to tell a new page that it is offline.
+    await expect(page.getByText(/You are offline|cannot be reached/).first()).toBeVisible();
     await player.boardIsLive();
     await setOnline(true);
     await expect(player.daily("Pour")).toBeVisible();
@@ -114,7 +116,7 @@ test("a new release comes in after the run, and not during it", async ({
   await server.stop();
   await pour(player, pours.slice(0, 2));
   await server.start();
-  await page.waitForFunction("parlor.isOutdated()");
+  await expect.poll(() => page.evaluate("parlor.isOutdated()")).toBe(true);
   await pour(player, pours.slice(2));
   await expect(player.ending).toContainText("Sorted!");
   expect(loads).toBe(0);
