@@ -5,6 +5,7 @@ mod friends;
 mod ghosts;
 mod history;
 mod identity;
+mod migration;
 mod moderation;
 mod openapi;
 mod privacy;
