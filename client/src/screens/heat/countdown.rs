@@ -53,6 +53,9 @@ pub fn countdown(
                 <p><strong>{game.race_rule(day)}</strong> {game.lesson(mode, day)}</p>
             </div>
             {super::lanes(lanes, game)}
+            <small hidden=move || !lanes.read().iter().any(|lane| lane.ghost)>
+                {t!("lane.ghost.detail")}
+            </small>
         </div>
     }
     .into_any()

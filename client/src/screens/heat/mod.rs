@@ -16,11 +16,7 @@ pub use self::{
 use crate::{net::Link, text::t};
 
 pub fn is_mine(link: Link, lane: &Lane) -> bool {
-    !is_ghost(lane) && lane.player.as_ref().is_some_and(|player| link.is_me(player.id))
-}
-
-fn is_ghost(_lane: &Lane) -> bool {
-    false
+    !lane.ghost && lane.player.as_ref().is_some_and(|player| link.is_me(player.id))
 }
 
 fn name(lane: &Lane) -> String {
@@ -31,9 +27,9 @@ fn name(lane: &Lane) -> String {
 fn racer(link: Link, lane: &Lane) -> AnyView {
     let tag = match is_mine(link, lane) {
         true => Some(t!("you")),
-        false => is_ghost(lane).then(|| t!("lane.ghost")),
+        false => lane.ghost.then(|| t!("lane.ghost")),
     };
-    let is_machine = lane.player.is_none() || is_ghost(lane);
+    let is_machine = lane.player.is_none() || lane.ghost;
     view! {
         <span class="racer" class:machine=is_machine>
             <bdi class="name">{name(lane)}</bdi>
