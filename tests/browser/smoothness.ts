@@ -7,6 +7,8 @@ import { at, centre, PHONE, type Player } from "./support/player.ts";
 import { plan, pour } from "./support/pour.ts";
 import * as stack from "./support/stack.ts";
 
+/** Milliseconds of script: all since the frame before, and the share that painted this one. */
+type Frame = { all: number; painting: number };
 type TraceEvent = { name: string; ts: number; dur?: number; tid: number };
 
 const SLOWDOWN = 4;
@@ -17,6 +19,7 @@ const SCRIPT = [
   "TimerFire",
   "RunMicrotasks",
 ];
+const SAME_FRAME_US = 300;
 const LEVELS = 100;
 
 declare global {
@@ -25,19 +28,21 @@ declare global {
   }
 }
 
-/** The milliseconds of script that led up to each animation frame, its own callback included. */
-function scriptPerFrame(trace: TraceEvent[]): number[] {
+function scriptPerFrame(trace: TraceEvent[]): Frame[] {
   const thread = trace.find((event) => event.name === "FireAnimationFrame")?.tid;
   const events = trace.filter((event) => event.tid === thread && SCRIPT.includes(event.name));
-  const frames: number[] = [];
-  let [spent, countedUntil] = [0, 0];
+  const frames: Frame[] = [];
+  let [spent, countedUntil, lastFrame] = [0, 0, -1];
   for (const { name, ts, dur = 0 } of events.toSorted((a, b) => a.ts - b.ts)) {
     // Events nest, and each microsecond counts once.
     spent += Math.max(0, ts + dur - Math.max(ts, countedUntil));
     countedUntil = Math.max(countedUntil, ts + dur);
     if (name === "FireAnimationFrame") {
-      frames.push(spent / 1_000);
-      spent = 0;
+      // Callbacks that follow each other at once belong to one frame.
+      const begun = ts - lastFrame < SAME_FRAME_US ? frames.pop() : undefined;
+      const { all = 0, painting = 0 } = begun ?? {};
+      frames.push({ all: all + spent / 1_000, painting: painting + dur / 1_000 });
+      [spent, lastFrame] = [0, ts + dur];
     }
   }
   return frames;
@@ -54,10 +59,13 @@ async function traced(browser: Browser, { page }: Player, play: () => Promise<un
   return scriptPerFrame(traceEvents);
 }
 
-function report(scene: string, frames: number[]): void {
-  const sorted = frames.toSorted((a, b) => a - b);
-  const ms = (share: number) => at(sorted, Math.floor((sorted.length - 1) * share)).toFixed(1);
-  console.log(`${scene}: ${frames.length} frames, p50 ${ms(0.5)} ms, p95 ${ms(0.95)} ms`);
+function report(scene: string, frames: Frame[]): void {
+  const figures = (part: keyof Frame) => {
+    const sorted = frames.map((frame) => frame[part]).toSorted((a, b) => a - b);
+    const ms = (share: number) => at(sorted, Math.floor((sorted.length - 1) * share)).toFixed(1);
+    return `${part} p50 ${ms(0.5)} ms, p95 ${ms(0.95)} ms`;
+  };
+  console.log(`${scene}: ${frames.length} frames; ${figures("painting")}; ${figures("all")}`);
 }
 
 test("frames of Pour", async ({ arrive, browser }) => {

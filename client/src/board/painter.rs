@@ -153,14 +153,20 @@ impl Painter {
 
     /// A few outlined characters. Text that may wrap belongs in the DOM.
     pub fn caption(&self, text: &str, centre: Point, size: f64, colour: Colour) {
-        if size < 1.0 {
-            return;
-        }
         self.set_font(size);
         self.set_pen(size * 0.2, self.colour("shade"));
         _ = self.context.stroke_text(text, centre.x, centre.y);
         self.set_ink(colour);
         _ = self.context.fill_text(text, centre.x, centre.y);
+    }
+
+    /// A caption that grows or moves. Setting a font for each size on the way would be slow.
+    pub fn shout(&self, text: &str, centre: Point, size: f64, scale: f64, colour: Colour) {
+        let mix = |key: u64, byte: u8| key.wrapping_mul(257).wrapping_add(byte.into());
+        let name = ("shout", text.bytes().fold(colour.bits(), mix));
+        let area =
+            Rect::around(centre, size * (0.7 * text.chars().count() as f64 + 1.0), size * 2.2);
+        self.stamp(name, area, scale, &|painter| painter.caption(text, centre, size, colour));
     }
 
     /// A quiet word that names a part of the board.

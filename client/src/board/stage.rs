@@ -112,7 +112,10 @@ impl Hands {
             "focusin" => {
                 let index = button()?;
                 self.buttons.write_value().stop_at(index);
-                self.give(Input::Consider(index));
+                let target: Element = event.target()?.unchecked_into();
+                if target.matches(":focus-visible") == Ok(true) {
+                    self.give(Input::Consider(index));
+                }
             }
             _ => {}
         }

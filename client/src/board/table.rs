@@ -22,6 +22,7 @@ struct Easel {
     is_frame_requested: bool,
     /// Whether it sounds and speaks.
     is_aloud: bool,
+    is_motion_reduced: bool,
     focus: Option<usize>,
 }
 
@@ -40,13 +41,14 @@ pub struct Table {
 impl Table {
     /// A silent one, as for a wall of boards.
     pub fn new() -> Self {
+        let is_motion_reduced = untrack(|| Switch::ReducedMotion.is_on());
         Self {
             run: RwSignal::new(None),
             rearranged: Trigger::new(),
             words: RwSignal::new(String::new()),
             prize: RwSignal::new(None),
             is_still: RwSignal::new(true),
-            easel: StoredValue::new_local(Easel::default()),
+            easel: StoredValue::new_local(Easel { is_motion_reduced, ..Easel::default() }),
         }
     }
 
@@ -167,6 +169,7 @@ impl Table {
     /// Run it in an effect, which then follows the settings that a picture depends on.
     pub(super) fn follow_settings(self) {
         let (_, has_symbols) = (Theme::current(), Switch::Symbols.is_on());
+        self.easel.write_value().is_motion_reduced = Switch::ReducedMotion.is_on();
         if let Some(painter) = &self.easel.read_value().painter {
             painter.kit.has_symbols.set(has_symbols);
         }
@@ -211,8 +214,8 @@ impl Table {
     }
 
     fn frame_for_change(self) -> Frame {
-        let now = if untrack(|| Switch::ReducedMotion.is_on()) { LONG_AGO } else { browser::now() };
-        Frame { area: self.easel.read_value().area, now }
+        let Easel { area, is_motion_reduced, .. } = *self.easel.read_value();
+        Frame { area, now: if is_motion_reduced { LONG_AGO } else { browser::now() } }
     }
 
     fn request_frame(self) {

@@ -29,8 +29,8 @@ thread_local! {
 
 /// Has every button click, and wakes the speaker at the gestures that browsers allow it at.
 pub fn attend() {
-    EventListener::new(&window(), "pointerup", |_| _ = speaker().map(|speaker| speaker.resume()))
-        .forget();
+    let wake = |_: &_| _ = speaker().filter(is_asleep).map(|speaker| speaker.resume());
+    EventListener::new(&window(), "pointerup", wake).forget();
     EventListener::new(&window(), "click", |event| {
         let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
         if target.is_some_and(|target| matches!(target.closest(".button, .tabs"), Ok(Some(_)))) {
@@ -55,7 +55,7 @@ pub fn play_at(sound: Sound, time: Millis) {
     let Some(speaker) = speaker() else { return };
     let time = time.max(browser::now());
     spawn_local(async move {
-        if speaker.state() != AudioContextState::Running
+        if is_asleep(&speaker)
             && let Ok(waking) = speaker.resume()
         {
             _ = JsFuture::from(waking).await;
@@ -66,6 +66,10 @@ pub fn play_at(sound: Sound, time: Millis) {
             sound.notes().into_iter().for_each(|note| _ = strike(&speaker, note, start));
         }
     });
+}
+
+fn is_asleep(speaker: &AudioContext) -> bool {
+    speaker.state() != AudioContextState::Running
 }
 
 fn is_on(setting: Switch) -> bool {

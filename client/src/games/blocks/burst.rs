@@ -41,8 +41,8 @@ impl Score {
         let start = layout.cell(self.origin).centre().towards(layout.grid.centre(), 0.62);
         let at = start - Point::new(0.0, layout.step * 0.9 * ease_out(age));
         let caption = |text: String, line: f64, scale: f64, delay: f64, colour| {
-            let size_now = size * scale * overshoot(share(age, delay, delay + 0.22));
-            painter.caption(&text, at + Point::new(0.0, line * size), size_now, colour);
+            let grown = overshoot(share(age, delay, delay + 0.22));
+            painter.shout(&text, at + Point::new(0.0, line * size), size * scale, grown, colour);
         };
         painter.faded(1.0 - share(age, 0.75, 1.0), &|| {
             let points = t!("blocks.points", points = format::number(self.points.into()));
@@ -98,6 +98,6 @@ pub fn award(painter: &Painter, layout: &Layout, power_up: PowerUp, pocket: usiz
     painter.faded(1.0 - share(age, 0.6, 0.75), &|| {
         let (name, below) = (power::text(power_up, "name"), Point::new(0.0, home.width * 1.15));
         let name = t!("blocks.power.gained", name = name);
-        painter.caption(&name, shown + below, home.width * 0.6 * grown, painter.colour("accent"));
+        painter.shout(&name, shown + below, home.width * 0.6, grown, painter.colour("accent"));
     });
 }

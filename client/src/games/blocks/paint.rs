@@ -98,7 +98,7 @@ impl Picture<'_> {
     fn combo(&self) {
         if let Some(combo) = self.scene.board.combo().filter(|combo| combo.level > 0) {
             let pulse = swell(self.age_of(|kind| matches!(kind, Kind::Scoring(_))));
-            self.footnote(&t!("blocks.combo", count = combo.level + 1), 0.85 + 0.3 * pulse);
+            self.footnote(&t!("blocks.combo", count = combo.level + 1), 1.0 + 0.3 * pulse);
         }
     }
 
@@ -106,7 +106,7 @@ impl Picture<'_> {
     fn footnote(&self, text: &str, scale: f64) {
         let Self { painter, layout, .. } = self;
         let foot = layout.grid.part(0.0, 1.0, 1.0, 0.03).centre();
-        painter.caption(text, foot, layout.grid.width * 0.055 * scale, painter.colour("accent"));
+        painter.shout(text, foot, layout.grid.width * 0.05, scale, painter.colour("accent"));
     }
 
     fn cell(&self, cell @ (row, column): Cell, aim: Option<(Piece, Aim)>) {

@@ -89,8 +89,8 @@ fn next_round(scene: &StackScene, handover: &Handover, painter: &Painter, frame:
         pile(painter, &layout, &handover.sorted, &Handling::default(), now);
         let points = t!("stack.points", points = format::number(handover.points));
         let centre = layout.tower.centre() - Point::new(0.0, 40.0 * age);
-        let size = 56.0 * overshoot(share(age, 0.0, 0.25));
-        painter.caption(&points, centre, size, painter.colour("accent"));
+        let grown = overshoot(share(age, 0.0, 0.25));
+        painter.shout(&points, centre, 56.0, grown, painter.colour("accent"));
     });
     aside(1.0 - gone, &|| round(scene, painter, &scene.layout(area), now));
 }
