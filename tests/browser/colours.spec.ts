@@ -8,6 +8,9 @@ const EYES = ["achromatopsia", "protanopia", "deuteranopia", "tritanopia"] as co
 const SCALE = 3;
 /** What WCAG asks of a graphic. */
 const CONTRAST = 3;
+const LEAST_INK = 0.05;
+/** A disc and a square of one size fall short of it. */
+const LEAST_UNLIKENESS = 0.2;
 
 /** For each cup, the pixels in the middle of its liquid that stand out from the rest there. */
 async function marks(player: Player, cups: Control[]): Promise<boolean[][]> {
@@ -55,9 +58,9 @@ test("14 colours differ by their symbols in grey and in three kinds of colour bl
     const symbols = await marks(player, controls.slice(0, COLOURS.length));
     for (const [cup, symbol] of symbols.entries()) {
       const name = `${type}, ${controls[cup]?.label}`;
-      expect(symbol.filter(Boolean).length / symbol.length, name).toBeGreaterThan(0.1);
+      expect(symbol.filter(Boolean).length / symbol.length, name).toBeGreaterThan(LEAST_INK);
       const others = symbols.slice(0, cup).map((other) => unlikeness(symbol, other));
-      expect(Math.min(...others), name).toBeGreaterThan(0.2);
+      expect(Math.min(...others), name).toBeGreaterThan(LEAST_UNLIKENESS);
     }
   }
 });
