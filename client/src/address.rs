@@ -1,6 +1,10 @@
 //! The address of every screen. `screens::ROUTES` lists them.
 
-use parlor_shared::{game::Document, protocol::RunId};
+mod people;
+
+use parlor_shared::{day::Day, game::Document, protocol::RunId};
+
+pub use self::people::*;
 
 pub const HOME: &str = "/";
 pub const HISTORY: &str = "/history";
@@ -26,16 +30,33 @@ pub fn leaderboard(game: &str, board: &str) -> String {
     format!("/leaderboard/{game}/{board}")
 }
 
-pub fn watch(code: &str) -> String {
-    format!("/watch/{code}")
-}
-
 /// What an address under `/run/` asks for. A new run's address is replaced by its id's, so that
 /// a reload never starts another.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Intent {
-    Start { game: String, mode: String, setup: Option<Document> },
-    Race { game: String },
+    Start {
+        game: String,
+        mode: String,
+        setup: Option<Document>,
+    },
+    Race {
+        game: String,
+    },
+    Practice {
+        game: String,
+        day: Day,
+    },
+    /// A lane in a private race.
+    Enter {
+        game: String,
+        code: String,
+    },
+    /// A race against a replay. `code` is its player's watch code.
+    Ghost {
+        game: String,
+        run: RunId,
+        code: Option<String>,
+    },
     Resume(RunId),
 }
 
@@ -51,6 +72,13 @@ impl Intent {
             ["start", game, mode] => start(game, mode, None),
             ["start", game, mode, setup] => start(game, mode, Some(setup.parse().ok()?)),
             ["race", game] => Self::Race { game: game.into() },
+            ["practice", game, day] => Self::Practice { game: game.into(), day: day.parse().ok()? },
+            ["enter", game, code] => Self::Enter { game: game.into(), code: code.into() },
+            ["ghost", game, run, ref code @ ..] => Self::Ghost {
+                game: game.into(),
+                run: RunId(run.parse().ok()?),
+                code: code.first().map(|&code| code.into()),
+            },
             [id] => Self::Resume(RunId(id.parse().ok()?)),
             _ => return None,
         })
@@ -70,6 +98,18 @@ pub fn race(game: &str) -> String {
     format!("/run/race/{game}")
 }
 
+pub fn practice(game: &str, day: Day) -> String {
+    format!("/run/practice/{game}/{day}")
+}
+
+pub fn enter(game: &str, code: &str) -> String {
+    format!("{}/run/enter/{game}/{code}", lobby(code))
+}
+
+pub fn ghost(game: &str, run: RunId, code: Option<&str>) -> String {
+    format!("/run/ghost/{game}/{run}/{}", code.unwrap_or_default())
+}
+
 pub fn run(id: RunId) -> String {
     format!("/run/{id}")
 }
@@ -87,6 +127,12 @@ mod tests {
         assert_eq!(read(start(&game, &mode)), started(None));
         assert_eq!(read(start(&game, &mode) + "/[4]"), started(Some([4].into())));
         assert_eq!(read(run(RunId(7))), Some(Intent::Resume(RunId(7))));
+        let ghost_of = |code: Option<&str>| {
+            Some(Intent::Ghost { game: game.clone(), run: RunId(7), code: code.map(Into::into) })
+        };
+        for code in [None, Some("a1")] {
+            assert_eq!(read(ghost(&game, RunId(7), code)), ghost_of(code));
+        }
         assert_eq!(Intent::parse("seven"), None);
     }
 }

@@ -32,6 +32,9 @@ pub fn again(run: &RunInfo) -> String {
     match recall(run) {
         Some(setup) => address::start_with(&run.game, &run.mode, &setup),
         None if is_custom(&run.mode) => address::game(&run.game),
-        None => address::start(&run.game, &run.mode),
+        None => match run.day {
+            Some(day) => address::practice(&run.game, day),
+            None => address::start(&run.game, &run.mode),
+        },
     }
 }

@@ -1,13 +1,16 @@
 //! Calls to `/api/v1`. A failure is a code, for which the catalogue has words.
 
+mod people;
+
 use gloo_net::http::{Request, RequestBuilder};
 use parlor_shared::protocol::{
-    ErrorCode, Me, RunId,
-    api::{Dailies, ErrorBody, Leaderboard, Puzzle, Record, Rename, RunPage, Solution},
+    ErrorCode, Me,
+    api::{Dailies, ErrorBody, Leaderboard, Puzzle, Record, Rename, Solution},
 };
 use serde::de::DeserializeOwned;
 use web_sys::AbortSignal;
 
+pub use self::people::*;
 use super::BoardId;
 
 pub type Reply<T> = Result<T, ErrorCode>;
@@ -32,13 +35,9 @@ pub async fn record(game: &str) -> Reply<Record> {
     read(get(&format!("me/games/{game}")).await?)
 }
 
-pub async fn finished_runs(before: Option<RunId>) -> Reply<RunPage> {
-    let before = before.map(|run| format!("&before={run}")).unwrap_or_default();
-    read(get(&format!("me/runs?limit={PAGE_LENGTH}{before}")).await?)
-}
-
-pub async fn leaderboard(BoardId { game, board }: BoardId, offset: u64) -> Reply<Leaderboard> {
-    read(get(&format!("leaderboards/{game}/{board}?offset={offset}&limit={PAGE_LENGTH}")).await?)
+pub async fn leaderboard(id: BoardId, friends: bool, offset: u64) -> Reply<Leaderboard> {
+    let (BoardId { game, board }, page) = (id, format!("offset={offset}&limit={PAGE_LENGTH}"));
+    read(get(&format!("leaderboards/{game}/{board}?{page}&friends={friends}")).await?)
 }
 
 pub async fn solve(puzzle: &Puzzle) -> Reply<Solution> {

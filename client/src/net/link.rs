@@ -7,7 +7,10 @@ use gloo_events::EventListener;
 use leptos::{prelude::*, task::spawn_local};
 use parlor_shared::{
     day::Timestamp,
-    protocol::{ClientMessage, CloseCode, Event, Me, PlayerId, Request, ServerMessage, VERSION},
+    protocol::{
+        ClientMessage, CloseCode, ErrorCode, Event, Me, PlayerId, Request, ServerMessage, VERSION,
+        Watched,
+    },
 };
 
 use super::{
@@ -33,7 +36,25 @@ pub enum Heard<'a> {
 pub enum Topic {
     Run,
     Leaderboard,
-    Player { code: String },
+    Friends,
+    Lobby,
+    Player(Subject),
+}
+
+/// How a watched player is named.
+#[derive(Clone, PartialEq, Eq)]
+pub enum Subject {
+    Code(String),
+    Id(PlayerId),
+}
+
+impl Subject {
+    pub fn names(&self, watched: &Watched) -> bool {
+        match self {
+            Self::Code(code) => watched.code == *code,
+            Self::Id(id) => watched.player.id == *id,
+        }
+    }
 }
 
 impl Topic {
@@ -41,7 +62,10 @@ impl Topic {
         match self {
             Self::Run => Request::Leave,
             Self::Leaderboard => Request::Unfollow,
-            Self::Player { code } => Request::Unwatch { code: code.clone() },
+            Self::Friends => Request::UnfollowFriends,
+            Self::Lobby => Request::LeaveLobby,
+            Self::Player(Subject::Code(code)) => Request::Unwatch { code: code.clone() },
+            &Self::Player(Subject::Id(player)) => Request::UnwatchPlayer { player },
         }
     }
 }
@@ -51,6 +75,7 @@ enum Status {
     Starting,
     Online,
     Lost,
+    Banned,
 }
 
 #[derive(Clone)]
@@ -116,6 +141,10 @@ impl Link {
     /// Without waiting out the backoff.
     pub fn hurry(self) {
         self.wire.write_value().pulse.hurry();
+    }
+
+    pub fn is_banned(self) -> bool {
+        self.status.get() == Status::Banned
     }
 
     /// How often it has connected.
@@ -196,6 +225,9 @@ impl Link {
 
     fn tick(self) {
         self.ticks.notify();
+        if untrack(|| self.is_banned()) {
+            return;
+        }
         let due = self.wire.read_value().pulse.due(browser::now());
         match due {
             Some(Due::Dial) => self.dial(),
@@ -210,7 +242,11 @@ impl Link {
         self.wire.write_value().pulse.asked(dialled_at);
         spawn_local(async move {
             let had_session = self.wire.read_value().has_session;
-            let has_session = had_session || api::open_session().await.is_ok();
+            let refusal = if had_session { None } else { api::open_session().await.err() };
+            if refusal == Some(ErrorCode::Banned) {
+                return self.status.set(Status::Banned);
+            }
+            let has_session = refusal.is_none();
             let mut wire = self.wire.write_value();
             wire.has_session |= has_session;
             let was_overtaken = wire.pulse.asked_at() != dialled_at;

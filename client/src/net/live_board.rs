@@ -19,6 +19,10 @@ pub struct LiveBoard {
     pub total: RwSignal<Option<Reply<u64>>>,
     pub top: RwSignal<Vec<Standing>>,
     pub neighbours: RwSignal<Vec<Standing>>,
+    /// Ranks only the player and their friends.
+    pub friends_only: RwSignal<bool>,
+    /// The server cannot reach its live rankings.
+    pub is_stale: RwSignal<bool>,
     retry: Trigger,
 }
 
@@ -30,6 +34,8 @@ impl LiveBoard {
             total: RwSignal::new(None),
             top: RwSignal::default(),
             neighbours: RwSignal::default(),
+            friends_only: RwSignal::new(false),
+            is_stale: RwSignal::new(false),
             retry: Trigger::new(),
         };
         Effect::new(move || {
@@ -38,12 +44,13 @@ impl LiveBoard {
             live.top.set(Vec::new());
             live.neighbours.set(Vec::new());
             let Some(id) = live.id.get() else { return };
+            let friends = live.friends_only.get();
             link.subscribe(Topic::Leaderboard, move |heard| match heard {
                 Heard::Connected => {
                     link.send(Request::Follow {
                         game: id.game.into(),
                         board: id.board.clone(),
-                        friends: false,
+                        friends,
                     });
                 }
                 Heard::Message(ServerMessage::Event(event)) => live.take(&id, event),
@@ -60,9 +67,10 @@ impl LiveBoard {
     fn take(self, id: &BoardId, event: &Event) {
         let is_ours = |game: &str, board: &str| game == id.game && board == id.board;
         match event {
-            Event::Standings { game, board, total, top, .. } if is_ours(game, board) => {
+            Event::Standings { game, board, total, top, stale } if is_ours(game, board) => {
                 self.total.set(Some(Ok(*total)));
                 self.top.set(top.clone());
+                self.is_stale.set(*stale);
             }
             Event::Neighbours { game, board, rows } if is_ours(game, board) => {
                 self.neighbours.set(rows.clone());

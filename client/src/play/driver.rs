@@ -2,7 +2,7 @@
 //! clock: it is told what happened, and leaves [`Step`]s for its owner to take.
 
 use parlor_shared::{
-    game::Catalog,
+    game::{Catalog, DAILY},
     protocol::{
         Answer, ClientMessage, ErrorCode, Event, Lane, Request, RunInfo, RunKind, RunResult,
         ServerMessage, Snapshot,
@@ -101,6 +101,21 @@ impl Driver {
             Intent::Race { game } => {
                 Request::Race { game: game.clone(), rules_version: rules_version(game) }
             }
+            Intent::Enter { game, code } => {
+                Request::EnterRace { code: code.clone(), rules_version: rules_version(game) }
+            }
+            Intent::Ghost { game, run, code } => Request::RaceGhost {
+                run: *run,
+                code: code.clone(),
+                rules_version: rules_version(game),
+            },
+            Intent::Practice { game, day } => Request::Start {
+                game: game.clone(),
+                mode: DAILY.into(),
+                day: Some(*day),
+                setup: None,
+                rules_version: rules_version(game),
+            },
             Intent::Start { game, mode, setup } => Request::Start {
                 game: game.clone(),
                 mode: mode.clone(),
@@ -169,7 +184,10 @@ impl Driver {
                 self.replica.iter_mut().for_each(|replica| replica.mark_saved(*saved));
             }
             Event::Error { request, error }
-                if matches!(&**request, "start" | "race" | "resume") =>
+                if matches!(
+                    &**request,
+                    "start" | "race" | "enter_race" | "race_ghost" | "resume"
+                ) =>
             {
                 self.fail(error.code);
             }
@@ -181,8 +199,12 @@ impl Driver {
     fn asked_for(&self, run: &RunInfo) -> bool {
         match &self.intent {
             Intent::Resume(id) => run.id == *id,
-            Intent::Race { game } => run.game == *game && is_race(run),
-            Intent::Start { game, .. } => run.game == *game && !is_race(run),
+            Intent::Race { game } | Intent::Enter { game, .. } | Intent::Ghost { game, .. } => {
+                run.game == *game && is_race(run)
+            }
+            Intent::Start { game, .. } | Intent::Practice { game, .. } => {
+                run.game == *game && !is_race(run)
+            }
         }
     }
 

@@ -1,13 +1,23 @@
 //! The rows of a leaderboard.
 
 use leptos::prelude::*;
-use parlor_shared::protocol::Standing;
+use parlor_shared::protocol::{BoardName, Standing};
 
-use super::{Icon, failure, loading, notice};
+use super::{Icon, failure, loading, maybe, nothing, notice, paragraph, person};
 use crate::{
     net::{Link, LiveBoard},
     text::{format, t},
 };
+
+/// A row, and the way that it came to its place.
+#[derive(Clone, PartialEq)]
+struct Row {
+    standing: Standing,
+    /// How many rows further down it was before.
+    climb: isize,
+    /// Changes with each move, which starts the row's animation again.
+    is_odd_move: bool,
+}
 
 /// The leaders of a live leaderboard, then the player's own row among its neighbours.
 #[component]
@@ -18,41 +28,56 @@ pub fn Standings(
     #[prop(optional, into)]
     further: Signal<Vec<Standing>>,
 ) -> impl IntoView {
-    (move || match live.total.get() {
+    let standings = Memo::new(move |_| {
+        let top = live.top.get().into_iter().take(leaders);
+        merge([top.collect(), live.neighbours.get(), further.get()])
+    });
+    let rows = Memo::new(move |before: Option<&Vec<Row>>| {
+        rearrange(before.map_or(&[], Vec::as_slice), standings.get())
+    });
+    let list = super::live(move || match live.total.get() {
         None => loading(),
         Some(Err(code)) => failure(code, Callback::new(move |()| live.retry())),
         Some(Ok(0)) => {
-            notice(Icon::Trophy, t!("standings.empty"), t!("standings.be_first"), ().into_any())
+            notice(Icon::Trophy, t!("standings.empty"), t!("standings.be_first"), nothing())
         }
         Some(Ok(_)) => {
-            let top = live.top.get().into_iter().take(leaders);
-            standing_rows(merge([top.collect(), live.neighbours.get(), further.get()]))
+            standing_rows(rows.get(), live.id.get().map(|id| BoardName::parse(&id.board)))
         }
-    })
-    .into_any()
+    });
+    let note = move || maybe(live.is_stale.get().then(|| paragraph("note", t!("standings.stale"))));
+    vec![super::live(note), list].into_any()
 }
 
-fn standing_rows(rows: Vec<Standing>) -> AnyView {
+fn standing_rows(rows: Vec<Row>, board: Option<BoardName>) -> AnyView {
     let link = Link::get();
     let mut rank_above = 0;
-    let row = |Standing { rank, player, outcome, .. }| {
+    let row = |Row { standing, climb, is_odd_move }| {
+        let Standing { rank, player, outcome, run, points } = standing;
         let follows_gap = std::mem::replace(&mut rank_above, rank) + 1 < rank;
-        let is_me = link.is_me(player.id);
+        let figure = match (points, &board) {
+            (Some(points), _) => t!("standings.points", count = points),
+            (None, Some(BoardName::DayByMoves(_))) => t!("moves", count = outcome.moves),
+            (None, _) => format::outcome(&outcome),
+        };
+        let slide = (climb != 0).then_some(if is_odd_move { "odd" } else { "even" });
         view! {
-            <li class="row" class:mine=is_me class:after-gap=follows_gap>
+            <li
+                class="row"
+                class:mine=link.is_me(player.id)
+                class:after-gap=follows_gap
+                data-slide=slide
+                style=("--climb", climb.to_string())
+            >
                 <span class="rank" data-rank=rank.to_string()>{format::number(rank)}</span>
-                <bdi class="name">{player.name}</bdi>
-                {is_me.then(|| view! { <span class="tag">{t!("you")}</span> })}
-                <span class="figure">{format::outcome(&outcome)}</span>
+                {person(&player, None, points.is_none().then_some(run))}
+                <span class="figure">{figure}</span>
             </li>
         }
+        .into_any()
     };
-    view! {
-        <ol class="rows standings" aria-label=t!("leaderboard")>
-            {rows.into_iter().map(row).collect_view()}
-        </ol>
-    }
-    .into_any()
+    let rows: Vec<_> = rows.into_iter().map(row).collect();
+    view! { <ol class="rows standings" aria-label=t!("leaderboard")>{rows}</ol> }.into_any()
 }
 
 /// Lists arrive at different times and may disagree, so the first to name a rank or a player wins.
@@ -65,4 +90,15 @@ fn merge(lists: [Vec<Standing>; 3]) -> Vec<Standing> {
         }
     }
     rows
+}
+
+/// A newcomer rises from below the last row. The first rows, and a further page, just appear.
+fn rearrange(before: &[Row], standings: Vec<Standing>) -> Vec<Row> {
+    let row = |(place, standing): (usize, Standing)| {
+        let was = before.iter().position(|row| row.standing.player.id == standing.player.id);
+        let climb = was.unwrap_or(before.len().max(place)) as isize - place as isize;
+        let is_odd_move = !before.get(place).is_some_and(|row| row.is_odd_move);
+        Row { standing, climb, is_odd_move }
+    };
+    standings.into_iter().enumerate().map(row).collect()
 }

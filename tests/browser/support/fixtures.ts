@@ -4,6 +4,7 @@ import { type BackEnd, Server } from "./server.ts";
 
 type Fixtures = {
   backEnd: BackEnd;
+  holdsFastRuns: boolean;
   server: Server;
   /** Console errors that the test brings about on purpose. Any other fails it. */
   expectedErrors: RegExp[];
@@ -17,8 +18,10 @@ export const OUTAGE = /WebSocket connection to .* failed|net::ERR_(CONNECTION|IN
 export const test = base.extend<Fixtures>({
   backEnd: ["SQLite", { option: true }],
 
-  server: async ({ backEnd }, use, info) => {
-    const server = new Server(backEnd);
+  holdsFastRuns: [false, { option: true }],
+
+  server: async ({ backEnd, holdsFastRuns }, use, info) => {
+    const server = new Server(backEnd, holdsFastRuns);
     await server.start();
     await use(server);
     await server.remove();

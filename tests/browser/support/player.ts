@@ -62,18 +62,26 @@ export class Player {
     return () => send("touchEnd");
   }
 
+  /** From the home screen, and back to it. */
   async rename(name: string): Promise<void> {
+    await this.press(/^Account/);
     const field = this.page.getByLabel("Your name");
     await expect(field).not.toHaveValue("");
     await field.fill(name);
     await this.press("Save");
     await expect(this.page.getByText("Name saved.")).toBeVisible();
+    await this.press(/^Back$/);
   }
 
+  /** Lets anyone with the link watch. From the home screen, and back to it. */
   async watchLink(): Promise<string> {
+    await this.press(/^Account/);
+    await this.press("With link");
     const field = this.page.getByLabel("Your watch link");
     await expect(field).toHaveValue(/\/watch\/./);
-    return field.inputValue();
+    const link = await field.inputValue();
+    await this.press(/^Back$/);
+    return link;
   }
 
   daily(game: string): Locator {
@@ -114,6 +122,10 @@ export class Player {
 
   get ending(): Locator {
     return this.page.locator(".ending .sheet");
+  }
+
+  get popup(): Locator {
+    return this.page.locator("dialog[open]");
   }
 
   get connectionNotice(): Locator {

@@ -37,7 +37,9 @@ export class Server {
   private readonly database?: string;
   private process?: ChildProcess;
 
-  constructor(backEnd: BackEnd) {
+  /** Scripted play is faster than any person's, and is held only if `holdsFastRuns`. */
+  constructor(backEnd: BackEnd, holdsFastRuns = false) {
+    this.flags.push("--min-move-ms", holdsFastRuns ? "60000" : "0");
     if (process.env.PARLOR_WEB_DIR) this.flags.push("--web-dir", process.env.PARLOR_WEB_DIR);
     if (backEnd === "Postgres and Redis") {
       this.database = freshDatabase();
@@ -71,6 +73,12 @@ export class Server {
     if (this.process?.exitCode === null && this.process.kill("SIGTERM")) {
       await once(this.process, "exit");
     }
+  }
+
+  /** Runs `parlor admin` against this server. */
+  admin(...words: string[]): string {
+    const flags = ["--url", this.url, "--data-dir", this.folder];
+    return execFileSync(setting("PARLOR_BIN"), ["admin", ...flags, ...words], { encoding: "utf8" });
   }
 
   /** For arranging what no deal can be relied on to bring. */

@@ -8,10 +8,7 @@ use parlor_shared::{
 use strum::VariantArray;
 
 use super::{FIRST_SIZE, rule_of, rule_title};
-use crate::{
-    address::{self, TODAY},
-    text::t,
-};
+use crate::{address, text::t};
 
 /// The same size, or Tower mode again, under another rule.
 fn under(variant: Variant, rule: Rule) -> Variant {
@@ -22,7 +19,7 @@ fn under(variant: Variant, rule: Rule) -> Variant {
     }
 }
 
-/// Links to every leaderboard: the daily's or a rule's, and then that rule's sizes.
+/// Links to every leaderboard of all time: a rule's, and then that rule's sizes.
 pub fn leaderboards(board: &str) -> AnyView {
     let link = |target: String, title: String, is_current: bool| {
         let (href, current) =
@@ -30,7 +27,6 @@ pub fn leaderboards(board: &str) -> AnyView {
         view! { <a href=href prop:replace=true aria-current=current>{title}</a> }
     };
     let shown = board.parse().unwrap_or(Variant::Daily);
-    let today = link(TODAY.into(), t!("daily.heading"), board == TODAY);
     let rules = Rule::VARIANTS.iter().map(|&rule| {
         link(under(shown, rule).to_string(), rule_title(rule), rule_of(shown) == Some(rule))
     });
@@ -41,6 +37,6 @@ pub fn leaderboards(board: &str) -> AnyView {
             .map(|(variant, title)| link(variant.to_string(), title, variant == shown));
         view! { <nav class="tabs sizes" aria-label=t!("stack.slabs")>{links.collect_view()}</nav> }
     });
-    view! { <div class="modes"><nav class="tabs">{today} {rules.collect_view()}</nav> {sizes}</div> }
+    view! { <div class="modes"><nav class="tabs">{rules.collect_view()}</nav> {sizes}</div> }
         .into_any()
 }

@@ -11,6 +11,7 @@ use parlor_shared::protocol::Lane;
 pub use self::{
     countdown::countdown,
     lanes::{lanes, with_overtakes},
+    order::ranked,
     podium::podium,
 };
 use crate::{net::Link, text::t};

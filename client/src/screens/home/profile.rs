@@ -1,68 +1,71 @@
-//! The player's name, watch link and past runs.
+//! The player, their friends, and the ways to both.
 
-use leptos::{html, prelude::*, task::spawn_local};
-use web_sys::SubmitEvent;
+use leptos::prelude::*;
 
 use crate::{
     address,
-    net::{Link, api},
-    text::{self, t},
-    ui::{CopyField, Icon},
+    net::{Company, Link, Remote, api},
+    screens::people,
+    text::t,
+    ui::{self, Icon},
 };
 
+const MOST_FRIENDS: usize = 4;
+
 pub fn section() -> AnyView {
-    view! {
-        <section class="section">
-            <header>
-                <h2>{t!("you")}</h2>
-                <a class="aside" href=address::HISTORY>
-                    {t!("history.title")} {Icon::Forward.view()}
-                </a>
-            </header>
-            <div class="cards">{name_form()} {watch_link()}</div>
-        </section>
-    }
-    .into_any()
+    vec![friends(), you()].into_any()
 }
 
-fn name_form() -> AnyView {
-    let link = Link::get();
-    let field = NodeRef::<html::Input>::new();
-    // What the line under the field says, and whether it is bad news.
-    let note = RwSignal::new((t!("name.purpose"), false));
-    // A memo, so that a reconnect does not overwrite what is being typed.
-    let name = Memo::new(move |_| link.me.get().map(|me| me.name).unwrap_or_default());
-    let save = move |event: SubmitEvent| {
-        event.prevent_default();
-        let Some(field) = field.get_untracked() else { return };
-        spawn_local(async move {
-            note.try_set(match api::rename(field.value()).await {
-                Ok(me) => {
-                    link.me.set(Some(me));
-                    _ = field.blur();
-                    (t!("name.saved"), false)
-                }
-                Err(code) => (text::error(code), true),
-            });
-        });
-    };
-    view! {
-        <form class="card field" on:submit=save>
-            <label for="name">{Icon::Pencil.view()} {t!("name.label")}</label>
-            <input id="name" node_ref=field prop:value=name autocomplete="nickname" />
-            <button class="button">{Icon::Check.view()} {t!("name.save")}</button>
-            <small aria-live="polite" class:bad=move || note.read().1>{move || note.get().0}</small>
-        </form>
-    }
-    .into_any()
-}
-
-fn watch_link() -> AnyView {
-    let link = Link::get();
-    let text = Signal::derive(move || {
-        let watch = link.me.get().map(|me| address::watch(&me.watch_code));
-        watch.as_deref().map(address::in_full).unwrap_or_default()
+fn friends() -> AnyView {
+    let company = Company::get();
+    let online = ui::live(move || {
+        let friends = company.friends();
+        let online = friends.iter().filter(|friend| friend.is_online).take(MOST_FRIENDS);
+        match online.map(people::friend_row).collect::<Vec<_>>() {
+            rows if rows.is_empty() => ui::nothing(),
+            rows => ui::div("cards", rows),
+        }
     });
-    let (label, purpose) = (t!("share.label"), t!("share.purpose"));
-    view! { <CopyField id="watch-link" icon=Icon::Eye label purpose text /> }.into_any()
+    let list = ui::live(move || {
+        let circle = company.known();
+        let detail = match (circle.asking.len(), circle.friends.len()) {
+            (0, 0) => t!("friends.purpose"),
+            (0, count) => t!("friends.count", count = count),
+            (count, _) => t!("friends.waiting", count = count),
+        };
+        tile(Icon::Friends, t!("friends"), detail, address::FRIENDS)
+    });
+    let race = tile(Icon::Race, t!("race"), t!("race.purpose"), address::RACES);
+    ui::section(
+        t!("home.together"),
+        ui::nothing(),
+        vec![online, ui::div("cards", vec![list, race])],
+    )
+}
+
+fn you() -> AnyView {
+    let (link, dailies) = (Link::get(), Remote::new(api::dailies));
+    let profile = ui::live(move || {
+        let detail = match dailies.value().map_or(0, |dailies| dailies.streak) {
+            0 => t!("streak.start"),
+            days => t!("streak.days", count = days),
+        };
+        tile(Icon::Fire, t!("profile"), detail, address::PROFILE)
+    });
+    let account = ui::live(move || {
+        let name = link.me.get().map(|me| me.name).unwrap_or_default();
+        tile(Icon::Person, t!("account"), name, address::ACCOUNT)
+    });
+    let tiles = vec![
+        profile,
+        tile(Icon::Clock, t!("history.title"), t!("history.replays"), address::HISTORY),
+        tile(Icon::Calendar, t!("archive"), t!("archive.purpose"), address::ARCHIVE),
+        account,
+    ];
+    ui::section(t!("you"), ui::nothing(), vec![ui::div("cards pairs", tiles)])
+}
+
+fn tile(icon: Icon, title: String, detail: String, address: &str) -> AnyView {
+    let parts = vec![ui::div("tile-icon", vec![icon.view()]), ui::captioned(title, detail)];
+    ui::link("button tile", address.into(), parts)
 }

@@ -12,7 +12,7 @@ use crate::{
     games::Game,
     net::{BoardId, Link, LiveBoard},
     play::{self, Play},
-    screens::{emblem, heat, home_button},
+    screens::{emblem, heat, home_button, people},
     setups,
     sound::{self, Sound},
     text::{format, t},
@@ -111,6 +111,10 @@ fn sheet(
         }
     });
     let is_last = next.is_none();
+    let again = people::back_to_lobby().unwrap_or_else(|| {
+        view! { <a class="button" class:primary=is_last href=again prop:replace=true>{label}</a> }
+            .into_any()
+    });
     view! {
         <div class="overlay ending" class:triumph=is_triumph>
             <div class="sheet" role="dialog" aria-labelledby="ending" tabindex="-1" node_ref=focused()>
@@ -129,11 +133,8 @@ fn sheet(
                     {is_race.then(|| heat::podium(play.lanes, game))}
                     {live.id.get_untracked().map(|id| leaderboard(id, live))}
                 </div>
-                <div class="actions">
-                    {next}
-                    {home_button()}
-                    <a class="button" class:primary=is_last href=again prop:replace=true>{label}</a>
-                </div>
+                {people::after_run(game, run, result, play.lanes)}
+                <div class="actions">{next} {home_button()} {again}</div>
             </div>
             {is_triumph.then(confetti)}
         </div>

@@ -3,14 +3,14 @@
 use leptos::prelude::*;
 use parlor_shared::{
     games::CATALOG,
-    protocol::{Event, Request, Seen, ServerMessage, View, Watched},
+    protocol::{ErrorCode, Event, Request, Seen, ServerMessage, View, Watched},
     run::{Diff, Run},
 };
 
 use crate::{
     board::Table,
     games::{self, Game},
-    net::{Heard, Link, Topic, api::Reply},
+    net::{Heard, Link, Subject, Topic, api::Reply},
 };
 
 #[derive(Clone, Copy)]
@@ -18,19 +18,21 @@ pub struct Feed {
     pub table: Table,
     /// `None` until the first answer. A board in its view is as it was then: see `table`.
     pub watched: RwSignal<Option<Reply<Watched>>>,
-    code: StoredValue<String>,
+    subject: StoredValue<Subject>,
+    is_unanswered: StoredValue<bool>,
     link: Link,
 }
 
 impl Feed {
-    pub fn open(code: String) -> Self {
+    pub fn open(subject: Subject, table: Table) -> Self {
         let feed = Self {
-            table: Table::new(),
+            table,
             watched: RwSignal::new(None),
-            code: StoredValue::new(code.clone()),
+            subject: StoredValue::new(subject.clone()),
+            is_unanswered: StoredValue::new(false),
             link: Link::get(),
         };
-        feed.link.subscribe(Topic::Player { code }, move |heard| match heard {
+        feed.link.subscribe(Topic::Player(subject), move |heard| match heard {
             Heard::Connected => feed.ask(false),
             Heard::Message(ServerMessage::Seen(seen)) => feed.see(seen),
             Heard::Message(ServerMessage::Event(event)) => feed.hear(event),
@@ -40,7 +42,11 @@ impl Feed {
     }
 
     pub fn ask(self, give_up_rank: bool) {
-        self.link.send(Request::Watch { code: self.code.get_value(), give_up_rank });
+        self.is_unanswered.set_value(true);
+        self.link.send(match self.subject.get_value() {
+            Subject::Code(code) => Request::Watch { code, give_up_rank },
+            Subject::Id(player) => Request::WatchPlayer { player, give_up_rank },
+        });
     }
 
     pub fn with<T>(self, read: impl FnOnce(&Watched) -> Option<T>) -> Option<T> {
@@ -51,35 +57,57 @@ impl Feed {
         self.with(|watched| games::find(&watched.run.as_ref()?.game))
     }
 
+    /// Whether the player's board is on the table, and not hidden by a pause.
+    pub fn has_board(self) -> bool {
+        self.table.with_run(|run| run.tally().paused_at_ms.is_none()) == Some(true)
+    }
+
+    /// How far the player has come, while that is all that may be shown.
+    pub fn hidden_progress(self) -> Option<(u64, u32)> {
+        self.with(|watched| match watched.view {
+            View::Progress { progress, moves } => Some((progress, moves)),
+            _ => None,
+        })
+    }
+
     fn hear(self, event: &Event) {
+        let is_ours = |player| self.with(|watched| Some(watched.player.id)) == Some(player);
         match event {
-            Event::Watching(watched) if watched.code == *self.code.read_value() => {
+            Event::Watching(watched) if self.subject.read_value().names(watched) => {
                 let id = |watched: &Watched| watched.run.as_ref().map(|run| run.id);
                 let run = board_of(watched);
+                self.is_unanswered.set_value(false);
                 if run.is_none() || self.with(id) != id(watched) {
                     self.table.clear();
                 }
                 self.watched.set(Some(Ok(watched.clone())));
                 run.inspect(|run| self.show(run, None));
             }
-            &Event::Progress { player, progress, moves } => {
-                if let Some(Ok(watched)) = &mut *self.watched.write()
-                    && watched.player.id == player
-                {
+            &Event::Progress { player, progress, moves } if is_ours(player) => {
+                if let Some(Ok(watched)) = &mut *self.watched.write() {
                     watched.view = View::Progress { progress, moves };
                 }
             }
-            Event::Error { request, error } if request == "watch" => {
-                self.watched.set(Some(Err(error.code)));
+            &Event::WatchEnded { player } if is_ours(player) => self.fail(ErrorCode::Forbidden),
+            // An error does not say whom it is about, so every feed that waits takes it.
+            Event::Error { request, error }
+                if request.starts_with("watch") && self.is_unanswered.get_value() =>
+            {
+                self.fail(error.code);
             }
             _ => {}
         }
     }
 
+    fn fail(self, code: ErrorCode) {
+        self.table.clear();
+        self.watched.set(Some(Err(code)));
+    }
+
     fn see(self, seen: &Seen) {
         let is_ours = self.with(|watched| Some(watched.player.id)) == Some(seen.player);
-        let run = self.table.with_run(Run::clone).filter(|run| is_ours && seen.seq > run.seq());
-        let Some(mut run) = run else { return };
+        let is_news = |run: &Run| (is_ours && seen.seq > run.seq()).then(|| run.clone());
+        let Some(mut run) = self.table.with_run(is_news).flatten() else { return };
         if seen.seq == run.seq() + 1 && run.apply(&seen.diff, seen.time_ms).is_ok() {
             self.show(&run, Some(&seen.diff));
         } else {

@@ -1,0 +1,98 @@
+//! The addresses of the screens about people, and the codes in them.
+
+use leptos::prelude::untrack;
+use parlor_shared::protocol::{PlayerId, RunId};
+
+use crate::navigation;
+
+pub const ACCOUNT: &str = "/account";
+pub const ARCHIVE: &str = "/archive";
+pub const FRIENDS: &str = "/friends";
+pub const PROFILE: &str = "/profile";
+pub const RACES: &str = "/race";
+pub const RECOVER: &str = "/recover";
+pub const WALL: &str = "/wall";
+
+pub fn friend(code: &str) -> String {
+    format!("/friend/{code}")
+}
+
+pub fn player(player: PlayerId) -> String {
+    format!("/players/{player}")
+}
+
+pub fn runs_of(player: PlayerId) -> String {
+    format!("/players/{player}/history")
+}
+
+pub fn watch(code: &str) -> String {
+    format!("/watch/{code}")
+}
+
+pub fn watch_player(player: PlayerId) -> String {
+    format!("/watch/player/{player}")
+}
+
+/// The wall of the heat that this run of the player's is in.
+pub fn heat(run: RunId) -> String {
+    format!("/heat/{run}")
+}
+
+pub fn replay(run: RunId) -> String {
+    format!("/replay/{run}")
+}
+
+pub fn lobby(code: &str) -> String {
+    format!("{RACES}/{code}")
+}
+
+/// The private race that an address lies under.
+pub fn race_code(address: &str) -> Option<&str> {
+    address.strip_prefix("/race/")?.split('/').next().filter(|code| !code.is_empty())
+}
+
+/// The address under the present private race, if there is one, so that the player stays in it.
+pub fn in_race(address: &str) -> String {
+    match race_code(&untrack(navigation::path)) {
+        Some(code) => lobby(code) + address.trim_end_matches('/'),
+        None => address.to_owned(),
+    }
+}
+
+/// The code in what someone typed or pasted, which may be a whole link.
+pub fn code_in(text: &str) -> Option<String> {
+    let path = text.split('?').next()?.trim().trim_end_matches('/');
+    let last =
+        race_code(&path[path.find("/race/").unwrap_or(0)..]).or(path.rsplit(['/', '#']).next())?;
+    let code = parlor_shared::text::tidy(last).ok()?.replace(char::is_whitespace, "");
+    let is_code = code.chars().all(|c| c.is_ascii_alphanumeric() || c == '-');
+    (is_code && code.contains(char::is_alphanumeric)).then_some(code)
+}
+
+/// Case, spaces and hyphens do not matter.
+pub fn is_same_code(one: &str, other: &str) -> bool {
+    let plain = |code: &str| code.replace("%20", "").replace(['-', ' '], "").to_ascii_uppercase();
+    plain(one) == plain(other)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_code_is_found_however_it_was_typed_or_pasted() {
+        for text in [
+            "AB2-CD3",
+            " ab 2cd3\u{200B}\n",
+            "AB\u{17E2}\u{2013}CD3",
+            "https://example.org/friend/AB2CD3/?from=chat",
+            "https://example.org/race/AB2CD3/run/7",
+            "https://example.org/recover#AB2-CD3",
+        ] {
+            assert!(code_in(text).is_some_and(|code| is_same_code(&code, "AB2CD3")), "{text}");
+        }
+        for text in ["", " - ", "#", "..", "<b>", "a%2Fb"] {
+            assert_eq!(code_in(text), None, "{text}");
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! A player's recent dailies as bars. A better result is a taller bar, be it a score or a time.
+
+use leptos::prelude::*;
+use parlor_shared::{protocol::api::DayResult, run::Outcome};
+
+use crate::{
+    text::{format, t},
+    ui,
+};
+
+/// In percent: the bar of a daily that was not finished.
+const STUB: u64 = 4;
+
+pub fn view(dailies: &[DayResult]) -> AnyView {
+    let (Some(first), Some(last)) = (dailies.first(), dailies.last()) else { return ui::nothing() };
+    let outcomes = || dailies.iter().map(|daily| daily.outcome);
+    let best =
+        outcomes().min_by_key(|outcome| (outcome.merit.rank_key.is_none(), outcome.merit.rank_key));
+    let best = best.unwrap_or(last.outcome);
+    let words = |daily: &DayResult| {
+        format!("{}: {}", format::day(daily.day), format::outcome(&daily.outcome))
+    };
+    let bar = |daily: &DayResult| {
+        let height = height(&daily.outcome, &best);
+        view! { <i class:top=height == 100 title=words(daily) style:height=format!("{height}%") /> }
+            .into_any()
+    };
+    let bars: Vec<_> = dailies.iter().map(bar).collect();
+    let label = dailies.iter().map(words).collect::<Vec<_>>().join(", ");
+    let ends =
+        |left, right| ui::div("ends", vec![ui::span("caption", left), ui::span("caption", right)]);
+    let last_day = if first.day < last.day { format::day(last.day) } else { String::new() };
+    view! {
+        <div>
+            {ends(t!("chart", count = dailies.len()), t!("ending.to_beat", best = format::outcome(&best)))}
+            <div class="chart" role="img" aria-label=label>{bars}</div>
+            {ends(format::day(first.day), last_day)}
+        </div>
+    }
+    .into_any()
+}
+
+/// In proportion to the score, or to the speed.
+fn height(outcome: &Outcome, best: &Outcome) -> u64 {
+    let share = match (outcome.merit.race_time_ms, best.merit.race_time_ms) {
+        _ if outcome.merit.rank_key.is_none() => return STUB,
+        (Some(time), Some(fastest)) => fastest * 100 / time.max(1),
+        _ => outcome.merit.score.unwrap_or(0) * 100 / best.merit.score.unwrap_or(0).max(1),
+    };
+    share.clamp(STUB, 100)
+}

@@ -1,0 +1,33 @@
+//! How other people show on screens that are about something else.
+
+mod audience;
+mod callouts;
+mod identity;
+mod result;
+mod rows;
+
+use leptos::prelude::*;
+
+pub use self::{
+    audience::cheer_icon,
+    identity::{Farewell, start_anew},
+    result::{after_run, back_to_lobby, review_note},
+    rows::{friend_row, request_row},
+};
+use crate::{
+    net::{Company, Link, Party},
+    settings::Language,
+    ui::{self, popup},
+};
+
+/// Follows friends, watchers and the private race, and gives what floats over every screen.
+pub fn attend(link: Link, language: ReadSignal<Language>) -> AnyView {
+    Company::provide(link);
+    Party::provide(link);
+    identity::guard(link);
+    let worded = ui::each(
+        move || vec![language.get().code().to_owned()],
+        |_| vec![audience::strip(), callouts::stack()].into_any(),
+    );
+    vec![worded, popup::place()].into_any()
+}

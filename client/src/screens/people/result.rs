@@ -1,0 +1,66 @@
+//! What there is to do with a finished run, besides playing again.
+
+use leptos::prelude::*;
+use parlor_shared::protocol::{Lane, Review, RunInfo, RunResult};
+
+use crate::{
+    address,
+    games::Game,
+    navigation,
+    net::Link,
+    text::{format, t},
+    ui::{self, Icon},
+};
+
+/// For the ending of the player's own run. `lanes` are those of its heat.
+pub fn after_run(game: Game, run: &RunInfo, result: &RunResult, lanes: Memo<Vec<Lane>>) -> AnyView {
+    let (link, id, boast) = (Link::get(), run.id, boast(game, run, result));
+    let share =
+        ui::face("small", Icon::Share, t!("share")).on_press(move || ui::share(boast.clone()));
+    let replay = address::in_race(&address::replay(id));
+    let replay = ui::face("small", Icon::Play, t!("replay")).leads_to(replay);
+    let wall = ui::live(move || {
+        let is_racing = |lane: &Lane| {
+            let is_rival = lane.player.as_ref().is_some_and(|player| !link.is_me(player.id));
+            is_rival && !lane.ghost && lane.outcome.is_none()
+        };
+        let wall = || {
+            ui::face("small", Icon::Eye, t!("watch")).leads_to(address::in_race(&address::heat(id)))
+        };
+        ui::maybe(lanes.read().iter().any(is_racing).then(wall))
+    });
+    let actions = ui::div("actions", vec![share, replay, wall]);
+    ui::div("stacked after-run", vec![review_note(result), actions])
+}
+
+/// In a private race, the way on from a finished run.
+pub fn back_to_lobby() -> Option<AnyView> {
+    let lobby = address::lobby(address::race_code(&untrack(navigation::path))?);
+    let back = move || {
+        if !navigation::go_back() {
+            navigation::replace(&lobby);
+        }
+    };
+    Some(ui::face("primary", Icon::Trophy, t!("race.results")).on_press(back))
+}
+
+/// Says why a result is off the leaderboards, if it is.
+pub fn review_note(result: &RunResult) -> AnyView {
+    ui::maybe(result.review.map(|review| {
+        let note = match review {
+            Review::Held => t!("review.held.detail"),
+            Review::Struck => t!("review.struck.detail"),
+        };
+        ui::paragraph("note", note)
+    }))
+}
+
+/// It holds figures only, so it spoils nothing.
+fn boast(game: Game, run: &RunInfo, RunResult { outcome, .. }: &RunResult) -> String {
+    let stars = outcome.merit.stars;
+    let mut figures = vec![format::outcome(outcome), t!("moves", count = outcome.moves)];
+    figures.dedup();
+    figures.extend((stars > 0).then(|| t!("stars", count = stars)));
+    let title = t!("title", screen = game.full_title(run));
+    [title, figures.join(" · "), address::in_full(&address::game(game.name()))].join("\n")
+}

@@ -1,0 +1,127 @@
+//! Private races: making one, its lobby, and its results.
+
+mod gathering;
+mod new;
+mod results;
+
+use leptos::prelude::*;
+use parlor_shared::{
+    day::Day,
+    protocol::{Entrant, ErrorCode, Lane, Lobby},
+};
+
+pub use self::new::screen as new;
+use super::emblem;
+use crate::{
+    address,
+    games::{self, Game},
+    navigation,
+    net::{Link, Party},
+    text::{self, t},
+    ui::{self, Icon},
+};
+
+pub fn screen() -> AnyView {
+    let party = Party::get();
+    let lobby = Memo::new(move |_| party.known());
+    enter_when_called(party, lobby);
+    // The parts below update themselves, and are made again only for another stage of the race.
+    let stage = Memo::new(move |_| {
+        let known = |lobby: Lobby| (games::find(&lobby.game), lobby.starts_at.is_some());
+        party.lobby.get().map(|reply| reply.map(known))
+    });
+    let content = ui::each(
+        move || vec![stage_key(stage.get())],
+        move |_| match stage.get() {
+            None => ui::loading(),
+            Some(Ok((Some(game), false))) => gathering::view(game, lobby),
+            Some(Ok((Some(game), true))) => results::view(game, lobby),
+            Some(Ok((None, _))) => turned_away(party, ErrorCode::RulesChanged),
+            Some(Err(code)) => turned_away(party, code),
+        },
+    );
+    ui::page(t!("race"), address::HOME.into(), content)
+}
+
+type Stage = Option<Result<(Option<Game>, bool), ErrorCode>>;
+
+fn stage_key(stage: Stage) -> String {
+    match stage {
+        None => String::new(),
+        Some(Ok((_, is_called))) => is_called.to_string(),
+        Some(Err(code)) => <&str>::from(code).to_owned(),
+    }
+}
+
+/// Whoever is in the lobby at the call takes their lane. A latecomer is asked first, as is
+/// anyone who has not agreed to spend their attempt at the daily.
+fn enter_when_called(party: Party, lobby: Memo<Option<Lobby>>) {
+    Effect::new(move |was_gathering: Option<bool>| {
+        let Some(lobby) = lobby.get() else { return false };
+        let is_due = party.me(&lobby).is_some_and(|me| {
+            let has_agreed = !lobby.is_daily || me.is_ready || lobby.host == Some(me.player.id);
+            // A rematch may be opened and called between two views of the lobby.
+            has_agreed && me.run.is_none() && (was_gathering == Some(true) || me.is_ready)
+        });
+        if is_due && lobby.starts_at.is_some() && party.take_call(lobby.round) {
+            navigation::go(&address::enter(&lobby.game, &lobby.code));
+        }
+        lobby.starts_at.is_none()
+    });
+}
+
+fn turned_away(party: Party, code: ErrorCode) -> AnyView {
+    let (title, detail) = match code {
+        ErrorCode::NotFound => (t!("race.unknown"), t!("race.unknown.detail")),
+        ErrorCode::Full => (t!("race.full"), t!("race.full.detail")),
+        ErrorCode::Forbidden => (t!("race.unknown"), text::error(code)),
+        _ => return ui::failure(code, Callback::new(move |()| party.retry())),
+    };
+    let own = ui::face("primary", Icon::Race, t!("race.make")).turns_to(address::RACES.into());
+    ui::notice(Icon::Alert, title, detail, own)
+}
+
+/// Those who have taken a lane in the lobby's round.
+pub fn lanes_of(lobby: &Lobby) -> Vec<Lane> {
+    let lane = |racer: &Entrant| Lane {
+        number: racer.player.id.0 as u32,
+        player: Some(racer.player.clone()),
+        progress: racer.outcome.map_or(0, |outcome| outcome.progress),
+        outcome: racer.outcome,
+        ghost: false,
+        unplaced: racer.unplaced,
+    };
+    lobby.racers.iter().filter(|racer| racer.run.is_some()).map(lane).collect()
+}
+
+/// The game, the deal and what wins.
+fn heading(game: Game, lobby: &Lobby) -> AnyView {
+    let deal = match (lobby.is_daily, lobby.round) {
+        (true, _) => t!("race.daily"),
+        (false, 1) => t!("race.fresh"),
+        (false, round) => t!("race.round", round = round),
+    };
+    let title = t!("game_and_mode", game = game.text("title"), mode = deal);
+    let rule = game.race_rule(today());
+    ui::div("intro race-intro", vec![emblem(game), ui::captioned(title, rule)])
+}
+
+/// The day whose rules the round follows.
+fn today() -> Day {
+    Day::containing(untrack(|| Link::get().time()))
+}
+
+/// The buttons at the foot of the screen, under a line that says what is awaited.
+fn dock(party: Party, line: String, buttons: Vec<AnyView>) -> AnyView {
+    let (class, line) = match party.refusal.get() {
+        Some(code) => ("bad", text::error(code)),
+        None => ("caption", line),
+    };
+    view! { <div class="dock"><p class=class aria-live="polite">{line}</p> {ui::div("actions", buttons)}</div> }
+        .into_any()
+}
+
+/// A view of the lobby, for as long as there is one.
+fn part(lobby: Memo<Option<Lobby>>, show: impl Fn(&Lobby) -> AnyView + Send + 'static) -> AnyView {
+    ui::live(move || ui::maybe(lobby.get().as_ref().map(&show)))
+}

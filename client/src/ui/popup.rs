@@ -1,0 +1,133 @@
+//! The sheet and the passing message that any screen can raise.
+
+use std::{cell::Cell, pin::Pin, sync::Arc};
+
+use leptos::{html, prelude::*, task::spawn_local};
+use web_sys::MouseEvent;
+
+use super::{Icon, div, each, face, nothing, paragraph};
+use crate::{
+    browser, navigation,
+    net::api::Reply,
+    text::{self, t},
+};
+
+const TOAST_MS: u32 = 4_000;
+
+#[derive(Clone)]
+struct Sheet {
+    /// Tells it from the sheet before.
+    number: u32,
+    title: String,
+    content: Arc<dyn Fn() -> AnyView + Send + Sync>,
+}
+
+thread_local! {
+    static RAISED: Cell<u32> = const { Cell::new(0) };
+    static SHEET: ArcRwSignal<Option<Sheet>> = ArcRwSignal::new(None);
+    static TOAST: ArcRwSignal<Option<String>> = ArcRwSignal::new(None);
+}
+
+/// Shows a sheet in place of any other, until it is closed or the address changes.
+pub fn open(title: String, content: impl Fn() -> AnyView + Send + Sync + 'static) {
+    raise(title, Arc::new(content));
+}
+
+fn raise(title: String, content: Arc<dyn Fn() -> AnyView + Send + Sync>) {
+    let number = RAISED.replace(RAISED.get() + 1);
+    SHEET.with(|sheet| sheet.set(Some(Sheet { number, title, content })));
+}
+
+pub fn close() {
+    SHEET.with(|sheet| sheet.set(None));
+}
+
+/// Asks before something that cannot be taken back.
+pub fn confirm(question: String, detail: String, yes: String, go: Arc<dyn Fn() + Send + Sync>) {
+    open(question, move || {
+        let go = go.clone();
+        let agree = face("accent", Icon::Check, yes.clone()).on_press(move || {
+            close();
+            go();
+        });
+        let cancel = face("", Icon::Close, t!("cancel")).on_press(close);
+        div("stacked", vec![paragraph("", detail.clone()), div("actions", vec![cancel, agree])])
+    });
+}
+
+/// Shows a line for a few seconds.
+pub fn say(line: String) {
+    TOAST.with(|toast| toast.set(Some(line)));
+}
+
+/// Runs a call in the background, and says why if it fails.
+pub fn attempt(call: impl Future<Output = Reply<()>> + 'static) {
+    fn erased(call: Pin<Box<dyn Future<Output = Reply<()>>>>) {
+        spawn_local(async move {
+            if let Err(code) = call.await {
+                say(text::error(code));
+            }
+        });
+    }
+    erased(Box::pin(call));
+}
+
+/// Where both appear. The page has one.
+pub fn place() -> AnyView {
+    Effect::new(|is_later: Option<()>| {
+        navigation::path();
+        is_later.inspect(|()| close());
+    });
+    let toast = || TOAST.with(|toast| toast.get());
+    Effect::new(move || {
+        if toast().is_some() {
+            browser::every(TOAST_MS, || TOAST.with(|toast| toast.set(None)));
+        }
+    });
+    let toasts = each(move || Vec::from_iter(toast()), |line| paragraph("", line));
+    view! { {dialog()} <div class="toast" role="status">{toasts}</div> }.into_any()
+}
+
+fn sheet() -> Option<Sheet> {
+    SHEET.with(|sheet| sheet.get())
+}
+
+fn dialog() -> AnyView {
+    let node = NodeRef::<html::Dialog>::new();
+    Effect::new(move || match (node.get(), sheet()) {
+        // After its content is there, so that the focus moves into it.
+        (Some(dialog), Some(_)) => request_animation_frame(move || {
+            _ = untrack(sheet).map(|_| dialog.show_modal());
+        }),
+        (Some(dialog), None) => dialog.close(),
+        (None, _) => {}
+    });
+    let close_on_backdrop = |event: MouseEvent| {
+        if event.target() == event.current_target() {
+            close();
+        }
+    };
+    let content = |_| {
+        let Some(Sheet { title, content, .. }) = sheet() else { return nothing() };
+        let close = face("round", Icon::Close, t!("close")).on_press(close);
+        view! {
+            <div>
+                <header><h2 id="popup-title"><bdi>{title}</bdi></h2> {close}</header>
+                {content()}
+            </div>
+        }
+        .into_any()
+    };
+    view! {
+        <dialog
+            class="sheet popup"
+            node_ref=node
+            aria-labelledby="popup-title"
+            on:cancel=|_: web_sys::Event| close()
+            on:click=close_on_backdrop
+        >
+            {each(|| Vec::from_iter(sheet().map(|sheet| sheet.number.to_string())), content)}
+        </dialog>
+    }
+    .into_any()
+}

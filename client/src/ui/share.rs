@@ -1,0 +1,113 @@
+//! Handing a link, a code or a result to someone else.
+
+use js_sys::{Function, Object, Promise, Reflect, futures::JsFuture};
+use leptos::{html, prelude::*, task::spawn_local};
+use wasm_bindgen::JsCast;
+use web_sys::SubmitEvent;
+
+use super::{CopyField, Icon, div, face, live, loading, popup, span};
+use crate::{
+    address,
+    browser::property,
+    net::{Remote, api},
+    text::t,
+};
+
+/// By the device's share sheet, or else the clipboard, or else a field to copy from.
+pub fn share(text: String) {
+    spawn_local(async move {
+        if offer(&text).await {
+            return;
+        }
+        let navigator = window().navigator();
+        let has_clipboard = !property(&navigator, "clipboard").is_undefined();
+        let is_link = !text.contains('\n');
+        if has_clipboard && JsFuture::from(navigator.clipboard().write_text(&text)).await.is_ok() {
+            return popup::say(if is_link { t!("copy.link") } else { t!("copy.text") });
+        }
+        popup::open(t!("share"), move || {
+            let (label, purpose) = (t!("share.text"), t!("share.by_hand"));
+            let (text, has_lines) = (Signal::stored(text.clone()), !is_link);
+            view! { <CopyField id="shared" icon=Icon::Share label purpose text has_lines /> }
+                .into_any()
+        });
+    });
+}
+
+/// Returns whether the device's share sheet was shown.
+async fn offer(text: &str) -> bool {
+    let (navigator, data) = (window().navigator(), Object::new());
+    _ = Reflect::set(&data, &"text".into(), &text.into());
+    let share = property(&navigator, "share").dyn_into::<Function>();
+    let Ok(shown) = share.and_then(|share| share.call1(&navigator, &data)) else { return false };
+    match JsFuture::from(shown.unchecked_into::<Promise>()).await {
+        Ok(_) => true,
+        // The player closed the sheet.
+        Err(error) => property(&error, "name") == "AbortError",
+    }
+}
+
+/// A code in large type, with its link to share or scan.
+pub fn code_card(title: String, code: String, address: &str) -> AnyView {
+    let link = address::in_full(address);
+    let (scanned, heading, typed) = (link.clone(), title.clone(), code.clone());
+    let show_qr = face("round", Icon::Qr, t!("share.qr")).on_press(move || {
+        let (link, code) = (scanned.clone(), typed.clone());
+        popup::open(heading.clone(), move || {
+            div("stacked", vec![qr(link.clone()), span("code", code.clone())])
+        });
+    });
+    let share =
+        face("accent round", Icon::Share, t!("share.link")).on_press(move || share(link.clone()));
+    let text = div("tile-text", vec![span("caption", title), span("code", code)]);
+    div("card code-card", vec![text, show_qr, share])
+}
+
+pub fn qr(link: String) -> AnyView {
+    let drawn = Remote::new(move || api::qr(link.clone()));
+    live(move || {
+        match drawn.reply() {
+        None => div("qr", vec![loading()]),
+        Some(Err(code)) => super::failure(code, Callback::new(move |()| drawn.refetch())),
+        Some(Ok(qr)) => view! {
+            <svg class="qr" role="img" aria-label=t!("share.qr") viewBox=format!("0 0 {0} {0}", qr.size)>
+                <path d=qr.path />
+            </svg>
+        }
+        .into_any(),
+    }
+    })
+}
+
+/// Takes a code, typed or pasted with its link around it.
+pub fn code_form(
+    label: String,
+    action: String,
+    value: String,
+    take: Box<dyn Fn(String)>,
+) -> AnyView {
+    let field = NodeRef::<html::Input>::new();
+    let submit = move |event: SubmitEvent| {
+        event.prevent_default();
+        let Some(field) = field.get_untracked() else { return };
+        match address::code_in(&field.value()) {
+            Some(code) => take(code),
+            None => popup::say(t!("code.none")),
+        }
+    };
+    view! {
+        <form class="card field" on:submit=submit>
+            <label for="code">{Icon::Key.view()} {label}</label>
+            <input
+                id="code"
+                node_ref=field
+                value=value
+                autocomplete="off"
+                autocapitalize="characters"
+                spellcheck="false"
+            />
+            <button class="button primary">{action}</button>
+        </form>
+    }
+    .into_any()
+}

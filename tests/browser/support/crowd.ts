@@ -1,0 +1,59 @@
+import type { Page } from "@playwright/test";
+
+declare global {
+  interface Window {
+    crowd: WebSocket[];
+  }
+}
+
+/** Scripted guests, each on a socket of their own, for screens that need more than a few people. */
+export class Crowd {
+  private constructor(private readonly page: Page) {}
+
+  /** `page` must be in a browser that is no player itself. */
+  static async gather(page: Page, names: string[]): Promise<Crowd> {
+    await page.goto("/healthz");
+    await page.evaluate(async (names) => {
+      window.crowd = [];
+      for (const name of names) {
+        const { token } = await (await fetch("/api/v1/guests", { method: "POST" })).json();
+        const headers = { Authorization: `Bearer ${token}`, "Content-Type": "application/json" };
+        await fetch("/api/v1/me", { method: "PATCH", headers, body: JSON.stringify({ name }) });
+        const socket = new WebSocket(`ws://${location.host}/ws`, "parlor.json");
+        socket.onopen = () => socket.send(JSON.stringify({ type: "hello", protocol: 1, token }));
+        await new Promise((welcomed) => socket.addEventListener("message", welcomed));
+        window.crowd.push(socket);
+      }
+    }, names);
+    return new Crowd(page);
+  }
+
+  async join(code: string): Promise<void> {
+    await this.send({ type: "join_lobby", code }, '"type":"lobby"');
+  }
+
+  /** All get ready, take their lanes and see the board. */
+  async start(code: string): Promise<void> {
+    await this.send({ type: "ready", is_ready: true }, '"starts_at":\\d');
+    await this.send({ type: "enter_race", code }, '"type":"snapshot"');
+  }
+
+  async resign(): Promise<void> {
+    await this.send([0, 1, 2], '"type":"finished"');
+  }
+
+  /** Each sends the message, and waits for one that matches the pattern `answer`. */
+  async send(message: unknown, answer: string): Promise<void> {
+    await this.page.evaluate(
+      async ({ message, answer }) => {
+        const ask = (socket: WebSocket) =>
+          new Promise((answered) => {
+            socket.onmessage = ({ data }) => new RegExp(answer).test(data) && answered(null);
+            socket.send(JSON.stringify(message));
+          });
+        await Promise.all(window.crowd.map(ask));
+      },
+      { message, answer },
+    );
+  }
+}
