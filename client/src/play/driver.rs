@@ -199,8 +199,10 @@ impl Driver {
     fn asked_for(&self, run: &RunInfo) -> bool {
         match &self.intent {
             Intent::Resume(id) => run.id == *id,
-            Intent::Race { game } | Intent::Enter { game, .. } | Intent::Ghost { game, .. } => {
-                run.game == *game && is_race(run)
+            Intent::Race { game } => run.game == *game && is_race(run),
+            // On a daily that cannot be ranked, the run is practice.
+            Intent::Enter { game, .. } | Intent::Ghost { game, .. } => {
+                run.game == *game && run.kind != RunKind::Free
             }
             Intent::Start { game, .. } | Intent::Practice { game, .. } => {
                 run.game == *game && !is_race(run)

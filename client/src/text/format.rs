@@ -43,6 +43,7 @@ pub fn day(day: Day) -> String {
 pub fn outcome(outcome: &Outcome) -> String {
     match (outcome.merit.score, outcome.merit.race_time_ms) {
         (_, Some(time_ms)) => race_time(time_ms),
+        (Some(0), None) if outcome.merit.rank_key.is_none() => t!("outcome.unfinished"),
         (Some(score), None) => number(score),
         _ if outcome.merit.rank_key.is_some() => t!("moves", count = outcome.moves),
         _ => t!("outcome.unfinished"),

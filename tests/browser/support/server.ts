@@ -51,10 +51,7 @@ export class Server {
   /** A second start takes the port of the first. */
   async start(...flags: string[]): Promise<void> {
     const address = this.url ? new URL(this.url).host : "127.0.0.1:0";
-    const server = spawn(setting("PARLOR_BIN"), ["--bind", address, ...this.flags, ...flags], {
-      // Scripts play faster than people, and would be held for the operator.
-      env: { PARLOR_MIN_MOVE_MS: "0", ...process.env },
-    });
+    const server = spawn(setting("PARLOR_BIN"), ["--bind", address, ...this.flags, ...flags]);
     this.process = server;
     server.stderr.on("data", (text) => {
       this.log += text;

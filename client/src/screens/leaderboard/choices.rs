@@ -6,6 +6,7 @@ use parlor_shared::{day::Day, protocol::BoardName};
 use crate::{
     address::{self, TODAY},
     games::{Game, Measure},
+    navigation,
     net::LiveBoard,
     text::{format, t},
     ui::{self, Icon},
@@ -74,7 +75,7 @@ pub fn view(game: Game, board: &BoardName, today: Day, live: LiveBoard) -> AnyVi
     };
     let by_moves = other_order.map(|(is_on, address)| {
         ui::face("small", Icon::Flip, t!("leaderboard.moves"))
-            .toggle(is_on, move || crate::navigation::replace(&address))
+            .toggle(is_on, move || navigation::replace(&address))
     });
     let note = matches!(board, BoardName::Week(_))
         .then(|| ui::paragraph("caption", t!("leaderboard.points")));

@@ -67,7 +67,7 @@ fn sheet(
         Ending::TimeUp => t!("ending.time_up"),
         Ending::Resigned | Ending::TooLong | Ending::Other => t!("ending.over"),
     };
-    let is_race = play::is_race(run);
+    let is_race = play::is_race(run) || !play.lanes.read().is_empty();
     let is_record =
         result.is_best && !is_race && merit.score.map_or(best.is_some(), |score| score > 0);
     let is_triumph = ending == Ending::Won || is_record;

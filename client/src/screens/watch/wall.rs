@@ -13,6 +13,7 @@ use crate::{
     board::Table,
     games::{self, Game},
     net::{Company, Heard, Link, Party, Subject, Topic},
+    play,
     screens::{not_found, parameter, race},
     text::t,
     ui::{self, Icon},
@@ -55,7 +56,7 @@ pub fn heat() -> AnyView {
         Heard::Message(ServerMessage::Event(event)) => match &**event {
             Event::Snapshot(snapshot) if snapshot.run.id == run => {
                 game.set(games::find(&snapshot.run.game));
-                if !crate::play::is_race(&snapshot.run) {
+                if !play::is_race(&snapshot.run) && lanes.read().is_none() {
                     lanes.set(Some(Ok(Vec::new())));
                 }
             }
