@@ -55,7 +55,7 @@ test("a second device is paired, signed out, and the account deleted", async ({
   await laptop.press(/^Account/);
   await laptop.page.getByLabel("Your name").fill(" \u200b ");
   await laptop.press("Save");
-  await expect(laptop.page.getByText("Choose a name of 1 to 24")).toBeVisible();
+  await expect(laptop.page.getByText("Choose a name of visible")).toBeVisible();
 
   await phone.page.goto("/run/start/blocks/classic");
   await phone.boardIsLive();
@@ -120,6 +120,7 @@ test.describe("with a check on pace", () => {
     await page.goto("/history");
     await expect(rowOf(player, "Stack")).toContainText("Held");
     await page.goto("/account");
+    await expect(page.getByLabel("Your name")).not.toHaveValue("");
     await page.getByLabel("Your name").clear();
     await page.keyboard.press("ControlOrMeta+V");
     await expect(page.getByLabel("Your name")).toHaveValue(/^Stack.*games\/stack$/);

@@ -40,6 +40,7 @@ test("a latecomer sees sixteen of a crowd's boards, and then races unplaced", as
 }) => {
   const [ana, stands] = [await arrive(DESKTOP), await arrive(DESKTOP)];
   const names = Array.from({ length: 18 }, (_, number) => `Racer ${number}`);
+  await stands.page.goto("/healthz");
   const crowd = await Crowd.gather(stands.page, names);
   await ana.page.goto("/race");
   await ana.press("Create race");

@@ -69,9 +69,10 @@ pub fn code_in(text: &str) -> Option<String> {
     (is_code && code.contains(char::is_alphanumeric)).then_some(code)
 }
 
-/// Case, spaces and hyphens do not matter.
+/// Case, spaces and hyphens do not matter, and a letter passes for the digit that it looks like.
 pub fn is_same_code(one: &str, other: &str) -> bool {
     let plain = |code: &str| code.replace("%20", "").replace(['-', ' '], "").to_ascii_uppercase();
+    let plain = |code| plain(code).replace('O', "0").replace(['I', 'L'], "1");
     plain(one) == plain(other)
 }
 
@@ -91,6 +92,7 @@ mod tests {
         ] {
             assert!(code_in(text).is_some_and(|code| is_same_code(&code, "AB2CD3")), "{text}");
         }
+        assert!(is_same_code("Oil", "011") && !is_same_code("Oil", "012"));
         for text in ["", " - ", "#", "..", "<b>", "a%2Fb"] {
             assert_eq!(code_in(text), None, "{text}");
         }

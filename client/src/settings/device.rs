@@ -15,7 +15,7 @@ pub fn start() {
     recall();
     // Another tab has changed them.
     EventListener::new(&window(), "storage", |_| recall()).forget();
-    Effect::new(|| _ = KEPT.set(&to_json(&store::all())));
+    Effect::new(keep);
     Effect::new(|| shell::set_theme(Theme::current().name()));
     Effect::new(|| {
         let motion = if Switch::ReducedMotion.is_on() { "reduced" } else { "full" };
@@ -27,6 +27,10 @@ fn recall() {
     for (key, value) in from_json(&KEPT.get().unwrap_or_default()) {
         store::set(&key, &value);
     }
+}
+
+pub fn keep() {
+    KEPT.set(&to_json(&store::all()));
 }
 
 /// Whatever is not a text under a key is passed over.

@@ -9,7 +9,7 @@ mod tests;
 
 pub use self::{
     choices::{Language, Switch, Theme},
-    device::{from_json, start, to_json},
+    device::{from_json, keep, start, to_json},
     store::{Settings, all, get, set},
 };
 

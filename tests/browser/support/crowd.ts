@@ -3,6 +3,7 @@ import type { Page } from "@playwright/test";
 declare global {
   interface Window {
     crowd: WebSocket[];
+    tokens: string[];
   }
 }
 
@@ -10,11 +11,10 @@ declare global {
 export class Crowd {
   private constructor(private readonly page: Page) {}
 
-  /** `page` must be in a browser that is no player itself. */
+  /** They live in `page` until it loads another. Their tokens take the place of its cookie. */
   static async gather(page: Page, names: string[]): Promise<Crowd> {
-    await page.goto("/healthz");
     await page.evaluate(async (names) => {
-      window.crowd = [];
+      [window.crowd, window.tokens] = [[], []];
       for (const name of names) {
         const { token } = await (await fetch("/api/v1/guests", { method: "POST" })).json();
         const headers = { Authorization: `Bearer ${token}`, "Content-Type": "application/json" };
@@ -23,9 +23,24 @@ export class Crowd {
         socket.onopen = () => socket.send(JSON.stringify({ type: "hello", protocol: 1, token }));
         await new Promise((welcomed) => socket.addEventListener("message", welcomed));
         window.crowd.push(socket);
+        window.tokens.push(token);
       }
     }, names);
     return new Crowd(page);
+  }
+
+  /** Each asks the owner of this code to be friends. */
+  async ask(code: string): Promise<void> {
+    await this.page.evaluate(async (code) => {
+      for (const token of window.tokens) {
+        const headers = { Authorization: `Bearer ${token}`, "Content-Type": "application/json" };
+        await fetch("/api/v1/me/friends", {
+          method: "POST",
+          headers,
+          body: JSON.stringify({ code }),
+        });
+      }
+    }, code);
   }
 
   async join(code: string): Promise<void> {

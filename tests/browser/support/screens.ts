@@ -1,4 +1,5 @@
 import { expect, type Page } from "@playwright/test";
+import { Crowd } from "./crowd.ts";
 import { at, centre, type Player } from "./player.ts";
 import { type Language, words } from "./words.ts";
 
@@ -52,8 +53,34 @@ export const TOURS: Record<string, Screen[]> = {
     ["race-over", ".ending .sheet", placeAndResign],
     ["leaderboard", ".row.mine", "/leaderboard/blocks/today"],
     ["history", ".row", "/history"],
+    ["replay", ".transport", ({ page }) => page.locator("a.row").first().click()],
+    ["profile", ".chart", "/profile"],
+  ],
+  people: [
+    ["friends-empty", ".code", "/friends"],
+    ["qr", "svg.qr", ({ press }) => press("share.qr")],
+    ["friends", ".friend .primary", meetFriend],
+    ["person", "dialog[open] .stacked", ({ page }) => page.locator(".person").click()],
+    ["wall", ".wall-tile canvas", "/wall"],
+    ["watch", ".cheers", ({ page }) => page.locator(".wall-tile a").click()],
+    ["race-new", ".game-choice", "/race"],
+    ["lobby", ".entrant", ({ press }) => press("race.create")],
+    ["archive", ".notice, .game-choice", "/archive"],
+    ["account", ".device", "/account"],
+    ["recovery-code", "#recovery-code", ({ press }) => press("keys.recovery")],
+    ["recover", "#code", "/recover"],
   ],
 };
+
+/** A scripted friend, who has a game open. */
+async function meetFriend({ page, api }: Visit): Promise<void> {
+  await page.keyboard.press("Escape");
+  const friend = await Crowd.gather(page, [LONGEST_KHMER_NAME]);
+  await friend.ask(String((await api("GET", "me/friends")).friend_code));
+  await page.locator(".friend .primary").click();
+  await friend.send({ type: "start", game: "stack", mode: "slide-8" }, '"type":"snapshot"');
+  await expect(page.locator(".friend a")).toBeVisible();
+}
 
 async function winInOnePour({ player, open }: Visit): Promise<void> {
   await open(`/run/start/pour/custom/${ONE_POUR}`);

@@ -10,7 +10,7 @@ use crate::{
     ui::{self, Icon},
 };
 
-const MOST_FRIENDS: usize = 4;
+const MOST_FRIENDS: usize = 3;
 
 pub fn section() -> AnyView {
     vec![friends(), you()].into_any()

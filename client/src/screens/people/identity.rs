@@ -7,6 +7,7 @@ use crate::{
     address,
     browser::Memory,
     net::Link,
+    settings,
     text::t,
     ui::{self, Icon, popup},
 };
@@ -33,6 +34,10 @@ pub fn start_anew(reason: Farewell, address: Option<&str>) {
     }
     for storage in [window().local_storage(), window().session_storage()] {
         _ = storage.ok().flatten().map(|storage| storage.clear());
+    }
+    // A recovered player brings settings of their own. A new guest must be able to read the reason.
+    if reason != Farewell::Recovered {
+        untrack(settings::keep);
     }
     REASON.set(reason.into());
     _ = address.map_or_else(|| location().reload(), |address| location().replace(address));
