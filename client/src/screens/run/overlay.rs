@@ -43,7 +43,8 @@ pub fn during_run(play: Play, game: Game, run: RunInfo, lanes: Memo<Vec<Lane>>) 
             }
             Phase::Playing => return None,
         };
-        Some(view! { <div class="overlay">{way_out()} {content}</div> })
+        let title = game.full_title(&run);
+        Some(view! { <section class="overlay" aria-label=title>{way_out()} {content}</section> })
     })
     .into_any()
 }
