@@ -112,7 +112,7 @@ fn write_with_siblings(folder: &Path, path: &str, bytes: &[u8], is_final: bool) 
 
 #[cfg(test)]
 mod tests {
-    use super::Site;
+    use super::{HASH_TO_COME, Site};
 
     fn address_of_sheet(font: &[u8]) -> String {
         let mut site = Site::default();
@@ -125,6 +125,21 @@ mod tests {
     fn a_name_changes_with_whatever_the_file_links_to() {
         assert_eq!(address_of_sheet(b"one"), address_of_sheet(b"one"));
         assert_ne!(address_of_sheet(b"one"), address_of_sheet(b"two"));
+    }
+
+    #[test]
+    fn files_that_name_each_other_share_a_hash_of_them_all() {
+        let script_beside = |part: &[u8]| {
+            let mut site = Site::default();
+            let script = format!("/assets/part-{HASH_TO_COME}.wasm").into_bytes();
+            site.add_together(vec![("part.wasm".into(), part.into()), ("load.js".into(), script)]);
+            assert_eq!(
+                site.assets["load.js"].bytes,
+                site.link("{{part.wasm}}").unwrap().as_bytes()
+            );
+            site.link("{{load.js}}").unwrap()
+        };
+        assert_ne!(script_beside(b"one"), script_beside(b"two"));
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! A leaderboard that keeps itself up to date.
 
 use leptos::prelude::*;
-use parlor_shared::protocol::{Event, Request, ServerMessage, Standing};
+use parlor_shared::protocol::{ErrorCode, Event, Request, ServerMessage, Standing};
 
 use super::{Heard, Link, Topic, api::Reply};
 
@@ -56,6 +56,11 @@ impl LiveBoard {
                 Heard::Message(ServerMessage::Event(event)) => live.take(&id, event),
                 Heard::Message(_) => {}
             });
+        });
+        Effect::new(move || {
+            if link.is_lost() && live.total.read().is_none() {
+                live.total.set(Some(Err(ErrorCode::Unavailable)));
+            }
         });
         live
     }

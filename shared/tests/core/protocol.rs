@@ -3,7 +3,7 @@ use parlor_shared::{
     games::pour,
     protocol::{
         Answer, ClientMessage, DecodeError, ErrorCode, Event, Format, MAX_CLIENT_FRAME_DEPTH,
-        PlayerId, Problem, Request, RunId, Seen, ServerMessage,
+        PlayerId, Problem, Request, RunId, Seen, ServerMessage, unpack,
     },
     run::{Action, Diff, MAX_ACTIONS, Refusal},
 };
@@ -108,6 +108,7 @@ fn a_reader_ignores_what_a_later_release_adds() {
     for format in FORMATS {
         for (form, message) in &cases {
             assert_eq!(format.decode_server(&format.encode(form)).as_ref(), Ok(message));
+            assert_eq!(unpack(&Format::MessagePack.encode(form)).as_ref(), Some(message));
         }
     }
 }
@@ -158,6 +159,18 @@ proptest! {
         prop_assert_eq!(packed, text);
         let [packed, text] = FORMATS.map(|format| format.decode_client(&format.encode(&document)).ok());
         prop_assert_eq!(packed, text);
+    }
+
+    #[test]
+    fn a_browser_reads_a_whole_frame_and_survives_a_damaged_one(sent: u64, now: i64, saved: Option<u32>, at: prop::sample::Index, byte: u8) {
+        let pong = ServerMessage::from(Event::Pong { sent, now, saved });
+        let mut frame = Format::MessagePack.encode(&pong);
+        prop_assert_eq!(unpack(&frame), Some(pong));
+        prop_assert_eq!(unpack(&frame[..at.index(frame.len())]), None);
+        *at.get_mut(&mut frame) = byte;
+        if let (Some(lean), Ok(full)) = (unpack(&frame), Format::MessagePack.decode_server(&frame)) {
+            prop_assert_eq!(lean, full);
+        }
     }
 
     #[test]

@@ -6,6 +6,7 @@ use parlor_shared::protocol::{ErrorCode, Lane, RunInfo};
 use crate::{
     address,
     games::{Game, day_of},
+    net::Link,
     play::{Phase, Play},
     screens::{heat, home_button},
     text::{self, t},
@@ -14,6 +15,7 @@ use crate::{
 
 /// Until the server has said which run it is. `front` is the address of its game.
 pub fn before_run(play: Play, front: String) -> AnyView {
+    let link = Link::get();
     let content = move || match play.phase.get() {
         Phase::Failed(ErrorCode::Locked) => {
             let way_on = view! {
@@ -24,6 +26,7 @@ pub fn before_run(play: Play, front: String) -> AnyView {
             ui::notice(Icon::Lock, t!("locked"), text::error(ErrorCode::Locked), way_on.into_any())
         }
         Phase::Failed(code) => failure(play, code),
+        _ if link.is_lost() => ui::failure(ErrorCode::Unavailable, Callback::new(|()| {})),
         _ => ui::loading(),
     };
     view! { <main class="overlay">{way_out()} {content}</main> }.into_any()
