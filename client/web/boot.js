@@ -21,7 +21,10 @@ function keptSettings() {
 /** The page arrives in the operator's language. */
 function firstLanguage() {
   const listsKhmer = navigator.languages.some((tag) => /^km\b/i.test(tag));
-  const isInCambodia = Intl.DateTimeFormat().resolvedOptions().timeZone === "Asia/Phnom_Penh";
+  // Asking for the zone's name is slow, and holds up the first paint.
+  const isInCambodia =
+    new Date().getTimezoneOffset() === -7 * 60 &&
+    Intl.DateTimeFormat().resolvedOptions().timeZone === "Asia/Phnom_Penh";
   return listsKhmer || isInCambodia ? "km" : root.lang;
 }
 

@@ -74,7 +74,7 @@ test("opened with no network, it says so and comes back by itself", async ({
     await page.context().setOffline(!isOnline);
   };
   await page.goto("/");
-  await page.waitForFunction(() => navigator.serviceWorker.controller);
+  await expect.poll(() => page.evaluate(() => !!navigator.serviceWorker.controller)).toBe(true);
 
   await test.step("with only what the service worker keeps", async () => {
     await (await page.context().newCDPSession(page)).send("Network.clearBrowserCache");

@@ -30,13 +30,15 @@ async function violations(themes: readonly string[]): Promise<string[]> {
   return found;
 }
 
-/** Text that runs off the screen, or out of the button or card that holds it. */
-function overflows(): string[] {
+/** Text that runs off the screen, or out of the button or card that holds it. Only a name may. */
+function overflows(name: string): string[] {
   const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
   const found = document.documentElement.scrollWidth > innerWidth ? ["the page"] : [];
   for (let text = walker.nextNode(); text; text = walker.nextNode()) {
     const holder = text.parentElement;
-    if (!holder?.checkVisibility() || holder.closest(".unseen, .name, textarea")) continue;
+    if (!holder?.checkVisibility() || holder.closest(".unseen, textarea")) continue;
+    const line = holder.closest(".name, h1") ?? holder;
+    if (text.textContent === name && getComputedStyle(line).textOverflow === "ellipsis") continue;
     const range = new Range();
     range.selectNodeContents(text);
     const words = range.getBoundingClientRect();
@@ -62,7 +64,7 @@ for (const [name, screens] of Object.entries(TOURS)) {
   test(`Khmer fits ${name} on a small phone`, async ({ arrive }) => {
     const player = await arrive({ ...STILL_PHONE, locale: "km" });
     await tour(player, "km", screens, async (screen) => {
-      expect.soft(await player.page.evaluate(overflows), screen).toEqual([]);
+      expect.soft(await player.page.evaluate(overflows, LONGEST_KHMER_NAME), screen).toEqual([]);
     });
   });
 }
