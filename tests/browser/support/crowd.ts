@@ -53,6 +53,33 @@ export class Crowd {
     await this.send({ type: "enter_race", code }, '"type":"snapshot"');
   }
 
+  /** One of them sorts a tower of eight, after wasting this many pairs of moves. */
+  async sortTower(who: number, wasted: number): Promise<void> {
+    await this.page.evaluate(
+      ({ who, wasted }) =>
+        new Promise((finished) => {
+          const socket = window.crowd[who] as WebSocket;
+          let seq = 0;
+          const slide = (from: number, to: number) =>
+            socket.send(JSON.stringify([0, ++seq, 0, from, to]));
+          socket.onmessage = ({ data }) => {
+            const { type, state } = JSON.parse(data);
+            if (type === "finished") finished(null);
+            if (type !== "snapshot") return;
+            const slabs: number[] = state.board.slabs;
+            for (let move = 0; move < 2 * wasted; move++) slide(0, 1);
+            for (const to of slabs.keys()) {
+              const from = slabs.indexOf(to + 1);
+              slabs.splice(to, 0, ...slabs.splice(from, 1));
+              if (from !== to) slide(from, to);
+            }
+          };
+          socket.send(JSON.stringify({ type: "start", game: "stack", mode: "slide-8" }));
+        }),
+      { who, wasted },
+    );
+  }
+
   async resign(): Promise<void> {
     await this.send([0, 1, 2], '"type":"finished"');
   }

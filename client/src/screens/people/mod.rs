@@ -11,7 +11,7 @@ use leptos::prelude::*;
 pub use self::{
     audience::cheer_icon,
     identity::{Farewell, start_anew},
-    result::{after_run, back_to_lobby, review_note},
+    result::{after_run, review_note, way_back},
     rows::{friend_row, request_row},
 };
 use crate::{

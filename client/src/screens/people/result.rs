@@ -1,7 +1,7 @@
 //! What there is to do with a finished run, besides playing again.
 
 use leptos::prelude::*;
-use parlor_shared::protocol::{Lane, Review, RunInfo, RunResult};
+use parlor_shared::protocol::{Lane, Review, RunInfo, RunKind, RunResult};
 
 use crate::{
     address,
@@ -33,15 +33,19 @@ pub fn after_run(game: Game, run: &RunInfo, result: &RunResult, lanes: Memo<Vec<
     ui::div("stacked after-run", vec![review_note(result), actions])
 }
 
-/// In a private race, the way on from a finished run.
-pub fn back_to_lobby() -> Option<AnyView> {
-    let lobby = address::lobby(address::race_code(&untrack(navigation::path))?);
-    let back = move || {
-        if !navigation::go_back() {
-            navigation::replace(&lobby);
-        }
+/// The way on from a private race, or from a race against a replay: back to where it began.
+pub fn way_back(run: &RunInfo, lanes: &[Lane]) -> Option<AnyView> {
+    let is_duel = run.kind != RunKind::Daily && lanes.iter().any(|lane| lane.ghost);
+    let (icon, label, origin) = match address::race_code(&untrack(navigation::path)) {
+        Some(code) => (Icon::Trophy, t!("race.results"), address::lobby(code)),
+        None if is_duel => (Icon::Undo, t!("replay.back"), address::replay(run.id)),
+        None => return None,
     };
-    Some(ui::face("primary", Icon::Trophy, t!("race.results")).on_press(back))
+    Some(ui::face("primary", icon, label).on_press(move || {
+        if !navigation::go_back() {
+            navigation::replace(&origin);
+        }
+    }))
 }
 
 /// Says why a result is off the leaderboards, if it is.

@@ -111,7 +111,7 @@ fn sheet(
         }
     });
     let is_last = next.is_none();
-    let again = people::back_to_lobby().unwrap_or_else(|| {
+    let again = people::way_back(run, &play.lanes.read()).unwrap_or_else(|| {
         view! { <a class="button" class:primary=is_last href=again prop:replace=true>{label}</a> }
             .into_any()
     });
