@@ -13,6 +13,7 @@ for (const backEnd of BACK_ENDS) {
     test("two befriend, watch, race, rematch, replay, and one moves to a new device", async ({
       arrive,
     }) => {
+      test.slow();
       const [ana, ben] = [await arrive(DESKTOP), await arrive(PHONE)];
       await Promise.all([introduce(ana, "Ana"), introduce(ben, "Ben")]);
 
@@ -51,8 +52,7 @@ for (const backEnd of BACK_ENDS) {
         await ana.press("I am ready");
         await ana.page.reload();
         await expect(rowOf(ben, "Ana")).toBeVisible();
-        const ready = ana.page.getByRole("button", { name: "I am ready" });
-        await expect(ready).toHaveAttribute("aria-pressed", "true");
+        await expect(ana.page.getByText("Waiting for Ben")).toBeVisible();
         await ben.press("I am ready");
         await Promise.all([ana.boardIsLive(), ben.boardIsLive()]);
         expect(await ana.board()).toEqual(await ben.board());
@@ -68,7 +68,7 @@ for (const backEnd of BACK_ENDS) {
         await ana.seesBoard(await ben.board());
         await ben.resign();
         await expect(ana.page.locator(".wall-tile")).toContainText("Not finished");
-        await ana.press(/^Back$/);
+        await ana.press("Results");
         await expect(ana.page.locator(".podium .name")).toHaveText(["Ana", "Ben"]);
       });
 

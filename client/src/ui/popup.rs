@@ -76,7 +76,10 @@ pub fn attempt(call: impl Future<Output = Reply<()>> + 'static) {
 pub fn place() -> AnyView {
     Effect::new(|is_later: Option<()>| {
         navigation::path();
-        is_later.inspect(|()| close());
+        if is_later.is_some() {
+            close();
+            TOAST.with(|toast| toast.set(None));
+        }
     });
     let toast = || TOAST.with(|toast| toast.get());
     Effect::new(move || {

@@ -54,7 +54,7 @@ export const TOURS: Record<string, Screen[]> = {
     ["leaderboard", ".row.mine", "/leaderboard/blocks/today"],
     ["history", ".row", "/history"],
     ["replay", ".transport", ({ page }) => page.locator("a.row").first().click()],
-    ["profile", ".chart", "/profile"],
+    ["profile", ".calendar", "/profile"],
   ],
   people: [
     ["friends-empty", ".code", "/friends"],

@@ -4,15 +4,21 @@ use leptos::prelude::*;
 use parlor_shared::{protocol::api::DayResult, run::Outcome};
 
 use crate::{
+    address,
     text::{format, t},
     ui,
 };
 
 /// In percent: the bar of a daily that was not finished.
 const STUB: u64 = 4;
+/// Fewer results than this show no trend, and are listed.
+const FEWEST_BARS: usize = 3;
 
 pub fn view(dailies: &[DayResult]) -> AnyView {
     let (Some(first), Some(last)) = (dailies.first(), dailies.last()) else { return ui::nothing() };
+    if dailies.len() < FEWEST_BARS {
+        return ui::div("bests", dailies.iter().map(chip).collect());
+    }
     let outcomes = || dailies.iter().map(|daily| daily.outcome);
     let best =
         outcomes().min_by_key(|outcome| (outcome.merit.rank_key.is_none(), outcome.merit.rank_key));
@@ -29,15 +35,19 @@ pub fn view(dailies: &[DayResult]) -> AnyView {
     let label = dailies.iter().map(words).collect::<Vec<_>>().join(", ");
     let ends =
         |left, right| ui::div("ends", vec![ui::span("caption", left), ui::span("caption", right)]);
-    let last_day = if first.day < last.day { format::day(last.day) } else { String::new() };
     view! {
         <div>
             {ends(t!("chart", count = dailies.len()), t!("ending.to_beat", best = format::outcome(&best)))}
             <div class="chart" role="img" aria-label=label>{bars}</div>
-            {ends(format::day(first.day), last_day)}
+            {ends(format::day(first.day), format::day(last.day))}
         </div>
     }
     .into_any()
+}
+
+fn chip(DayResult { day, run, outcome }: &DayResult) -> AnyView {
+    let text = ui::captioned(format::outcome(outcome), t!("kind.daily", day = format::day(*day)));
+    ui::link("row", address::replay(*run), vec![text])
 }
 
 /// In proportion to the score, or to the speed.

@@ -57,12 +57,12 @@ fn show(profile: &Profile) -> AnyView {
     let month = calendar::view(profile.days.clone(), joined, profile.today);
     let mut parts = vec![
         ui::div("nameplate", vec![ui::avatar(&profile.player), card, edit]),
-        ui::div("card stacked", vec![ui::div("actions", streaks), month]),
-        runs,
+        ui::div("actions", streaks),
     ];
     parts.extend(GAMES.iter().filter_map(|&game| {
         Some(record(game, profile.games.iter().find(|record| record.game == game.name())?))
     }));
+    parts.extend([runs, ui::div("card stacked", vec![month])]);
     parts.into_any()
 }
 

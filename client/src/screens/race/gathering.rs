@@ -67,15 +67,19 @@ fn controls(party: Party, lobby: &Lobby) -> AnyView {
     let present = || lobby.racers.iter().filter(|racer| racer.is_present);
     let (total, ready) = (present().count(), present().filter(|racer| racer.is_ready).count());
     let is_ready = me.is_ready;
-    let toggle = ui::face(if is_ready { "" } else { "primary" }, Icon::Check, t!("race.im_ready"))
-        .toggle(is_ready, move || party.send(Request::Ready { is_ready: !is_ready }));
+    let toggle = match is_ready {
+        true => ui::face("", Icon::Undo, t!("race.cancel_ready")),
+        false => ui::face("primary", Icon::Check, t!("race.im_ready")),
+    };
+    let toggle = toggle.on_press(move || party.send(Request::Ready { is_ready: !is_ready }));
     let others_agree = !lobby.is_daily || present().all(|racer| racer.is_ready || racer == me);
     let start = (lobby.host == Some(me.player.id) && others_agree).then(|| {
         ui::face("accent", Icon::Race, t!("race.start"))
             .on_press(move || party.send(Request::StartRace))
     });
-    let line = match total {
-        0 | 1 => t!("race.alone"),
+    let line = match present().find(|racer| !racer.is_ready) {
+        _ if total < 2 => t!("race.alone"),
+        Some(last) if is_ready && ready + 1 == total => t!("race.awaited", name = last.player.name),
         _ => t!("race.readiness", ready = ready, total = total),
     };
     dock(party, line, vec![toggle, ui::maybe(start)])

@@ -1,7 +1,9 @@
 //! Where a replay stands, and when its next action is due. It has no clock of its own.
 
 /// A longer think, or a night's break, is cut to this.
-const LONGEST_WAIT_MS: u64 = 3_000;
+const LONGEST_WAIT_MS: u64 = 1_500;
+/// A replay that opened on a still board would look stuck.
+const FIRST_WAIT_MS: u64 = 600;
 
 pub struct Reel {
     /// When each action was taken.
@@ -38,7 +40,8 @@ impl Reel {
         let from = self.shown;
         self.waited_ms += ms;
         while let Some(next_ms) = self.times_ms.get(self.shown) {
-            let wait_ms = next_ms.saturating_sub(self.last_ms()).min(LONGEST_WAIT_MS);
+            let longest_ms = if self.shown == 0 { FIRST_WAIT_MS } else { LONGEST_WAIT_MS };
+            let wait_ms = next_ms.saturating_sub(self.last_ms()).min(longest_ms);
             let Some(left_ms) = self.waited_ms.checked_sub(wait_ms) else { break };
             (self.shown, self.waited_ms) = (self.shown + 1, left_ms);
         }
@@ -62,11 +65,12 @@ mod tests {
         let mut reel = Reel::new(vec![500, 600, 86_400_000]);
         assert_eq!((reel.advance(499), reel.time_ms()), (0..0, 499));
         assert_eq!((reel.advance(151), reel.time_ms()), (0..2, 650));
-        assert_eq!(reel.advance(2_949), 2..2);
+        assert_eq!(reel.advance(1_449), 2..2);
         assert_eq!((reel.advance(900), reel.time_ms()), (2..3, 86_400_000));
         assert!(reel.is_over());
 
         reel.seek(1);
         assert_eq!((reel.time_ms(), reel.advance(100)), (500, 1..2));
+        assert_eq!(Reel::new(vec![9_000]).advance(FIRST_WAIT_MS), 0..1);
     }
 }

@@ -12,6 +12,7 @@ use crate::{
     address,
     board::Table,
     games::{self, Game},
+    navigation,
     net::{Company, Heard, Link, Party, Subject, Topic},
     play,
     screens::{not_found, parameter, race},
@@ -121,11 +122,18 @@ fn wall(
         });
         tile(lane, feed, heat)
     });
+    let race = untrack(|| address::race_code(&navigation::path()).map(address::lobby));
+    let results = race.unwrap_or_else(|| parent.clone());
     let state = ui::live(move || match seats.get() {
         None => ui::loading(),
         Some(Err(code)) => ui::failure(code, retry),
         Some(Ok(_)) if lanes.read().is_empty() => {
             ui::notice(Icon::Eye, t!("wall.empty"), t!("wall.empty.detail"), ui::nothing())
+        }
+        Some(Ok(_)) if lanes.read().iter().all(|lane| lane.outcome.is_some()) => {
+            let way_on = ui::face("primary", Icon::Trophy, t!("race.results"));
+            let line = ui::paragraph("", t!("race.over"));
+            ui::div("card stacked", vec![line, way_on.turns_to(results.clone())])
         }
         Some(Ok(_)) => ui::nothing(),
     });
