@@ -43,10 +43,11 @@ fn every_text_stands_out_from_all_that_it_can_lie_on() {
 
 #[test]
 fn a_switch_has_its_default_until_it_is_turned() {
-    assert_eq!([Switch::Sound.is_on(), Switch::Symbols.is_on()], [true, false]);
+    let switches = [Switch::Sound, Switch::ReducedMotion];
+    assert_eq!(switches.map(Switch::is_on), [true, false]);
     Switch::Sound.turn(false);
-    Switch::Symbols.turn(true);
-    assert_eq!([Switch::Sound.is_on(), Switch::Symbols.is_on()], [false, true]);
+    Switch::ReducedMotion.turn(true);
+    assert_eq!(switches.map(Switch::is_on), [false, true]);
 }
 
 #[test]

@@ -101,7 +101,7 @@ fn a_reader_ignores_what_a_later_release_adds() {
             Event::Superseded { run: RunId(3) }.into(),
         ),
         (
-            json!({"type": "error", "request": "start", "error": {"code": "banned", "message": "no"}}),
+            json!({"type": "error", "request": "start", "error": {"code": "out_of_season", "message": "no"}}),
             later_error.into(),
         ),
     ];
