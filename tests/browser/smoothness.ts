@@ -1,17 +1,27 @@
 // Measures script time per frame, and memory over 100 levels: `npm run smoothness`.
+// It slows the browser's CPU, which needs an idle machine. With CPU_TIME=1 it multiplies the
+// main thread's CPU time instead, which other work disturbs less.
 import type { Browser } from "@playwright/test";
 import * as blocks from "./support/blocks.ts";
 import { openPowerAt, piece } from "./support/blocks-position.ts";
 import { expect, test } from "./support/fixtures.ts";
 import { at, centre, PHONE, type Player } from "./support/player.ts";
-import { plan, pour } from "./support/pour.ts";
+import { plan } from "./support/pour.ts";
 import * as stack from "./support/stack.ts";
 
 /** Milliseconds of script: all since the frame before, and the share that painted this one. */
 type Frame = { all: number; painting: number };
-type TraceEvent = { name: string; ts: number; dur?: number; tid: number };
+type TraceEvent = {
+  name: string;
+  ts: number;
+  dur?: number;
+  tts?: number;
+  tdur?: number;
+  tid: number;
+};
 
 const SLOWDOWN = 4;
+const BY_CPU_TIME = Boolean(process.env.CPU_TIME);
 const SCRIPT = [
   "FunctionCall",
   "EventDispatch",
@@ -19,7 +29,6 @@ const SCRIPT = [
   "TimerFire",
   "RunMicrotasks",
 ];
-const SAME_FRAME_US = 300;
 const LEVELS = 100;
 
 declare global {
@@ -30,33 +39,40 @@ declare global {
 
 function scriptPerFrame(trace: TraceEvent[]): Frame[] {
   const thread = trace.find((event) => event.name === "FireAnimationFrame")?.tid;
-  const events = trace.filter((event) => event.tid === thread && SCRIPT.includes(event.name));
+  const events = trace.filter((event) => event.tid === thread);
   const frames: Frame[] = [];
-  let [spent, countedUntil, lastFrame] = [0, 0, -1];
+  let [frame, countedUntil] = [{ all: 0, painting: 0 }, 0];
   for (const { name, ts, dur = 0 } of events.toSorted((a, b) => a.ts - b.ts)) {
-    // Events nest, and each microsecond counts once.
-    spent += Math.max(0, ts + dur - Math.max(ts, countedUntil));
-    countedUntil = Math.max(countedUntil, ts + dur);
-    if (name === "FireAnimationFrame") {
-      // Callbacks that follow each other at once belong to one frame.
-      const begun = ts - lastFrame < SAME_FRAME_US ? frames.pop() : undefined;
-      const { all = 0, painting = 0 } = begun ?? {};
-      frames.push({ all: all + spent / 1_000, painting: painting + dur / 1_000 });
-      [spent, lastFrame] = [0, ts + dur];
+    if (SCRIPT.includes(name)) {
+      // Events nest, and each microsecond counts once.
+      frame.all += Math.max(0, ts + dur - Math.max(ts, countedUntil)) / 1_000;
+      countedUntil = Math.max(countedUntil, ts + dur);
+    }
+    if (name === "FireAnimationFrame") frame.painting += dur / 1_000;
+    // Each of the browser's frames ends in a commit.
+    if (name === "Commit") {
+      if (frame.painting > 0) frames.push(frame);
+      frame = { all: 0, painting: 0 };
     }
   }
   return frames;
 }
 
+function onSlowerCpu({ tts = 0, tdur = 0, ...event }: TraceEvent): TraceEvent {
+  return { ...event, ts: tts * SLOWDOWN, dur: tdur * SLOWDOWN };
+}
+
 async function traced(browser: Browser, { page }: Player, play: () => Promise<unknown>) {
   const tab = await page.context().newCDPSession(page);
-  await tab.send("Emulation.setCPUThrottlingRate", { rate: SLOWDOWN });
-  await browser.startTracing(page, { categories: ["devtools.timeline", "v8.execute"] });
+  await tab.send("Emulation.setCPUThrottlingRate", { rate: BY_CPU_TIME ? 1 : SLOWDOWN });
+  await browser.startTracing(page, {
+    categories: ["devtools.timeline", "disabled-by-default-devtools.timeline", "v8.execute"],
+  });
   await play();
   await page.waitForTimeout(1_300);
   const { traceEvents } = JSON.parse(String(await browser.stopTracing()));
   await tab.send("Emulation.setCPUThrottlingRate", { rate: 1 });
-  return scriptPerFrame(traceEvents);
+  return scriptPerFrame(BY_CPU_TIME ? traceEvents.map(onSlowerCpu) : traceEvents);
 }
 
 function report(scene: string, frames: Frame[]): void {
@@ -116,32 +132,40 @@ test.describe(() => {
   });
 });
 
-test("memory over a campaign", async ({ arrive }) => {
-  test.setTimeout(0);
-  const player = await arrive({ ...PHONE, reducedMotion: "reduce" });
-  const { page } = player;
-  await page.addInitScript(() => {
-    const { instantiateStreaming } = WebAssembly;
-    WebAssembly.instantiateStreaming = async (...given) => {
-      const made = await instantiateStreaming(...given);
-      window.wasmMemory ??= made.instance.exports.memory as WebAssembly.Memory;
-      return made;
-    };
-  });
-  await page.goto("/run/start/pour/easy-1");
-  const tab = await page.context().newCDPSession(page);
-  for (let level = 1; level <= LEVELS; level++) {
-    await expect(player.gauge("Easy")).toHaveText(String(level));
-    if (level === 10 || level % 25 === 0) {
-      await tab.send("HeapProfiler.collectGarbage");
-      const heap = (await tab.send("Runtime.getHeapUsage")).usedSize >> 10;
-      const { nodes, jsEventListeners } = await tab.send("Memory.getDOMCounters");
-      const wasm = await page.evaluate(() => (window.wasmMemory?.buffer.byteLength ?? 0) >> 10);
-      console.log(
-        `Level ${level}: wasm ${wasm} KiB, heap ${heap} KiB, ${nodes} nodes, ${jsEventListeners} listeners`,
-      );
+// A campaign's record of bests grows with each level. That of one level played again does not.
+for (const onward of ["Next level", "Play again"])
+  test(`memory over ${LEVELS} wins, pressing ${onward}`, async ({ arrive }) => {
+    test.setTimeout(0);
+    const player = await arrive({ ...PHONE, reducedMotion: "reduce" });
+    const { page } = player;
+    await page.addInitScript(() => {
+      const { instantiateStreaming } = WebAssembly;
+      WebAssembly.instantiateStreaming = async (...given) => {
+        const made = await instantiateStreaming(...given);
+        window.wasmMemory ??= made.instance.exports.memory as WebAssembly.Memory;
+        return made;
+      };
+    });
+    await page.goto("/run/start/pour/easy-1");
+    const tab = await page.context().newCDPSession(page);
+    for (let level = 1; level <= LEVELS; level++) {
+      await expect(player.gauge("Moves")).toHaveText("0");
+      if (level === 10 || level % 25 === 0) {
+        await tab.send("HeapProfiler.collectGarbage");
+        const heap = (await tab.send("Runtime.getHeapUsage")).usedSize >> 10;
+        const { nodes, jsEventListeners } = await tab.send("Memory.getDOMCounters");
+        const wasm = await page.evaluate(() => (window.wasmMemory?.buffer.byteLength ?? 0) >> 10);
+        console.log(
+          `Game ${level}: wasm ${wasm} KiB, heap ${heap} KiB, ${nodes} nodes, ${jsEventListeners} listeners`,
+        );
+      }
+      const cups = (await plan(player)).flat();
+      await page.locator(".stage button").evaluateAll(async (buttons: HTMLElement[], cups) => {
+        for (const [tap, cup] of cups.entries()) {
+          buttons[cup]?.click();
+          if (tap % 2 === 1) await new Promise(requestAnimationFrame);
+        }
+      }, cups);
+      if (level < LEVELS) await player.press(onward);
     }
-    await pour(player, await plan(player));
-    if (level < LEVELS) await player.press("Next level");
-  }
-});
+  });
