@@ -1,6 +1,7 @@
 //! Paints the strip beyond the tray: the pockets of power-ups, and the next tray.
 
 use parlor_shared::games::blocks::{MAX_HELD, PowerUp};
+use strum::VariantArray;
 
 use super::{effects::Effect, layout::Layout, power, scene::BlocksScene, tile};
 use crate::{
@@ -29,7 +30,18 @@ fn pocket(scene: &BlocksScene, painter: &Painter, layout: &Layout, index: usize,
     let area = layout.pocket(index).inset(3.0);
     painter.fill(area, area.width, painter.colour("grid"));
     painter.outline(area, area.width, 1.5, painter.colour("line"));
-    let Some(&power_up) = scene.board.power_ups().held().get(index) else { return };
+    let Some(&power_up) = scene.board.power_ups().held().get(index) else {
+        // An empty pocket shows, faintly, what will be earned for it.
+        let power_ups = scene.board.power_ups();
+        let turn = power_ups.upcoming() as usize + index - power_ups.held().len();
+        let coming = glyph(PowerUp::VARIANTS[turn % PowerUp::VARIANTS.len()]);
+        return painter.glyph(
+            coming,
+            area.centre(),
+            area.width * 0.5,
+            painter.colour("muted").faded(0.4),
+        );
+    };
     let armed = scene.armed.filter(|armed| armed.pocket == index);
     let is_hinted = scene.armed.is_none() && scene.hint.and_then(power::spent_by) == Some(power_up);
     if armed.is_some() || is_hinted {
@@ -43,7 +55,14 @@ fn pocket(scene: &BlocksScene, painter: &Painter, layout: &Layout, index: usize,
 
 /// A power-up as a golden counter.
 pub fn token(painter: &Painter, power_up: PowerUp, area: Rect) {
-    let glyph = match power_up {
+    let face = area.part(0.0, 0.0, 1.0, 0.92);
+    painter.fill(area, area.width, painter.colour("accent-edge"));
+    painter.fill(face, area.width, painter.colour("accent"));
+    painter.glyph(glyph(power_up), face.centre(), area.width * 0.58, painter.colour("on-bright"));
+}
+
+fn glyph(power_up: PowerUp) -> &'static str {
+    match power_up {
         PowerUp::Bomb => {
             "M-.8-2.6a3.6 3.6 0 1 1-.01 0zM.4-2.4l1.2-1.2 1.8 1.8-1.2 1.2z\
              M3.8-5.4l.5 1.1 1.1.5-1.1.5-.5 1.1-.5-1.1-1.1-.5 1.1-.5z"
@@ -52,9 +71,5 @@ pub fn token(painter: &Painter, power_up: PowerUp, area: Rect) {
         PowerUp::NewTray => {
             "M-4.5-3.2h5.5v-1.8l3.8 2.7-3.8 2.7v-1.8h-5.5zM4.5 3.2h-5.5v1.8l-3.8-2.7 3.8-2.7v1.8h5.5z"
         }
-    };
-    let face = area.part(0.0, 0.0, 1.0, 0.92);
-    painter.fill(area, area.width, painter.colour("accent-edge"));
-    painter.fill(face, area.width, painter.colour("accent"));
-    painter.glyph(glyph, face.centre(), area.width * 0.58, painter.colour("on-bright"));
+    }
 }

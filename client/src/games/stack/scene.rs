@@ -218,11 +218,13 @@ impl Scene for StackScene {
         self.pile.fall_in(self.board.slabs().size(), now);
     }
 
-    /// The narrowest of the slabs below goes to the top, which every rule allows.
+    /// The narrowest slab that is astray goes to the top, which every rule allows.
     fn gesture(&self, area: Rect) -> Option<Gesture> {
         let is_untouched =
             self.board.round() == 1 && self.board.round_moves() == 0 && !self.is_paused;
-        let from = self.places().skip(1).min_by_key(|&place| self.width_at(place))?;
+        let is_astray = |&place: &u8| self.width_at(place) != place + 1;
+        let from =
+            self.places().skip(1).filter(is_astray).min_by_key(|&place| self.width_at(place))?;
         let layout = self.layout(area);
         let beside_number = Point::new(layout.tower.width * 0.08, 0.0);
         let [at, top] = [from, 0].map(|place| layout.centre(place.into()) + beside_number);

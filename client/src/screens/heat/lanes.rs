@@ -3,7 +3,7 @@
 use leptos::{html, prelude::*};
 use parlor_shared::protocol::Lane;
 
-use super::{is_mine, order, racer};
+use super::{face, is_mine, order, racer};
 use crate::{
     browser,
     games::Game,
@@ -45,7 +45,7 @@ pub fn lanes(lanes: Memo<Vec<Lane>>, game: Game) -> AnyView {
                 >
                     <span class="rank" data-rank=rank.clone()>{rank.clone()}</span>
                     {racer(link, lane)}
-                    <span class="track"><i style:width=format!("{percent}%") /></span>
+                    <span class="track"><i style:width=format!("{percent}%")>{face(lane)}</i></span>
                     <span class="figure">{figure}</span>
                 </li>
             })

@@ -12,9 +12,13 @@ pub use self::{
     countdown::countdown,
     lanes::{lanes, with_overtakes},
     order::ranked,
-    podium::podium,
+    podium::{podium, verdict},
 };
-use crate::{net::Link, text::t};
+use crate::{
+    net::Link,
+    text::t,
+    ui::{self, Icon},
+};
 
 pub fn is_mine(link: Link, lane: &Lane) -> bool {
     !lane.ghost && lane.player.as_ref().is_some_and(|player| link.is_me(player.id))
@@ -22,6 +26,11 @@ pub fn is_mine(link: Link, lane: &Lane) -> bool {
 
 fn name(lane: &Lane) -> String {
     lane.player.as_ref().map_or_else(|| t!("lane.pace_setter"), |player| player.name.clone())
+}
+
+/// The pace-setter has a clock for one.
+fn face(lane: &Lane) -> AnyView {
+    lane.player.as_ref().map_or_else(|| Icon::Clock.view(), ui::avatar)
 }
 
 /// A name, and a tag on the player's own and on a ghost.

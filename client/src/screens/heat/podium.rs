@@ -1,14 +1,33 @@
-//! The places of a heat. The style sheet raises the first three onto steps.
+//! The places of a heat. The style sheet raises those who have earned it onto steps.
 
 use leptos::prelude::*;
 use parlor_shared::protocol::Lane;
 
-use super::{is_mine, lanes::ROWS, order, racer};
+use super::{face, is_mine, lanes::ROWS, order, racer};
 use crate::{
     games::Game,
     net::Link,
     text::{format, t},
+    ui::Icon,
 };
+
+const STEPS: usize = 3;
+
+/// Whether the racer has finished with something to show for it.
+fn has_result(lane: &Lane) -> bool {
+    lane.progress > 0 && lane.outcome.is_some_and(|outcome| outcome.merit.rank_key.is_some())
+}
+
+/// How the player has done among others, once they have a result.
+pub fn verdict(link: Link, lanes: &[Lane]) -> Option<String> {
+    let ranked = order::ranked(lanes);
+    let place = ranked.iter().position(|lane| is_mine(link, lane) && has_result(lane))?;
+    (lanes.len() > 1).then(|| match place {
+        0 if lanes.iter().all(|lane| lane.outcome.is_some()) => t!("lane.won"),
+        0 => t!("lane.leading"),
+        _ => t!("lane.placed", place = place + 1, total = lanes.len()),
+    })
+}
 
 /// Of a crowd, it lists the leaders and the player's neighbours.
 pub fn podium(lanes: Memo<Vec<Lane>>, game: Game) -> AnyView {
@@ -17,12 +36,16 @@ pub fn podium(lanes: Memo<Vec<Lane>>, game: Game) -> AnyView {
         let lanes = lanes.read();
         let ranked = order::ranked(&lanes);
         let mine = ranked.iter().position(|lane| is_mine(link, lane));
+        let steps = ranked.iter().take(STEPS).take_while(|lane| has_result(lane)).count();
         let row = |place: usize| {
             let (lane, rank) = (ranked[place], (place + 1).to_string());
             let so_far = || t!("lane.racing", progress = game.measure().label(lane.progress));
+            let is_step = place < steps;
             view! {
-                <li class="row" class:mine=is_mine(link, lane)>
-                    <span class="rank" data-rank=rank.clone()>{rank.clone()}</span>
+                <li class="row" class:step=is_step class:mine=is_mine(link, lane)>
+                    <span class="rank" data-rank=is_step.then(|| rank.clone())>{rank.clone()}</span>
+                    {(is_step && place == 0).then(|| Icon::Crown.view())}
+                    {face(lane)}
                     {racer(link, lane)}
                     <span class="figure">
                         {lane.outcome.as_ref().map_or_else(so_far, format::outcome)}

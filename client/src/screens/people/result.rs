@@ -18,7 +18,7 @@ pub fn after_run(game: Game, run: &RunInfo, result: &RunResult, lanes: Memo<Vec<
     let share =
         ui::face("small", Icon::Share, t!("share")).on_press(move || ui::share(boast.clone()));
     let replay = address::in_race(&address::replay(id));
-    let replay = ui::face("small", Icon::Play, t!("replay")).leads_to(replay);
+    let replay = ui::face("small", Icon::Play, t!("ending.replay")).leads_to(replay);
     let wall = ui::live(move || {
         let is_racing = |lane: &Lane| {
             let is_rival = lane.player.as_ref().is_some_and(|player| !link.is_me(player.id));

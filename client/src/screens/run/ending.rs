@@ -10,7 +10,7 @@ use super::focused;
 use crate::{
     address,
     games::Game,
-    net::{BoardId, Link, LiveBoard},
+    net::{BoardId, Link, LiveBoard, Remote, api},
     play::{self, Play},
     screens::{emblem, heat, home_button, people},
     setups,
@@ -81,6 +81,10 @@ fn sheet(
         true if ending != Ending::Won => (t!("ending.best"), Some(cause)),
         _ => (cause, is_record.then(|| t!("ending.best"))),
     };
+    // In a heat, the place is the news. It may change until the last racer is in.
+    let link = Link::get();
+    let verdict = Memo::new(move |_| heat::verdict(link, &play.lanes.read()));
+    let heading = move || verdict.get().unwrap_or_else(|| heading.clone());
     let tags = [
         news,
         to_beat.map(|best| t!("ending.to_beat", best = format::outcome(&best))),
@@ -128,18 +132,26 @@ fn sheet(
                     <strong class="headline">{format::outcome(&result.outcome)}</strong>
                     <p>{reckoning(&result.outcome)}</p>
                     <p>{game.summary(&result.outcome)}</p>
-                    <div class="tags">{tags.collect_view()} {rank(live, result.is_best)}</div>
+                    <div class="tags">{tags.collect_view()} {rank(live, result.is_best, is_race)} {run.day.map(|_| streak())}</div>
                     {coins}
                     {is_race.then(|| heat::podium(play.lanes, game))}
                     {live.id.get_untracked().map(|id| leaderboard(id, live))}
                 </div>
-                {people::after_run(game, run, result, play.lanes)}
                 <div class="actions">{next} {home_button()} {again}</div>
+                {people::after_run(game, run, result, play.lanes)}
             </div>
             {is_triumph.then(confetti)}
         </div>
     }
     .into_any()
+}
+
+fn streak() -> AnyView {
+    let dailies = Remote::new(api::dailies);
+    ui::live(move || {
+        let days = dailies.value().map(|dailies| dailies.streak).filter(|&days| days > 0);
+        ui::maybe(days.map(|days| ui::span("tag", t!("streak.days", count = days))))
+    })
 }
 
 fn confetti() -> AnyView {
@@ -181,9 +193,13 @@ fn reckoning(&Outcome { moves, clock_ms, merit, .. }: &Outcome) -> Option<String
 }
 
 /// A leaderboard holds only the player's best, which may be an earlier run.
-fn rank(live: LiveBoard, is_best: bool) -> AnyView {
+fn rank(live: LiveBoard, is_best: bool, is_race: bool) -> AnyView {
     let link = Link::get();
-    let key = if is_best { "ending.rank" } else { "ending.rank_of_best" };
+    let key = match is_best {
+        true if is_race => "ending.rank_of_day",
+        true => "ending.rank",
+        false => "ending.rank_of_best",
+    };
     let tag = move || {
         let rank = live.neighbours.read().iter().find(|row| link.is_me(row.player.id))?.rank;
         let [rank, total] = [rank, live.total.get()?.ok()?.max(rank)].map(format::number);
