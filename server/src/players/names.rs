@@ -25,6 +25,43 @@ const ANIMALS: [&str; 24] = [
     "Heron", "Ibis", "Koala", "Lemur", "Lynx", "Marten", "Newt", "Otter", "Owl", "Panda", "Puffin",
     "Robin", "Tapir", "Wren",
 ];
+/// Model-written, like the Khmer catalogue.
+const KHMER_MOODS: [&str; 16] = [
+    "ក្លាហាន",
+    "ឆ្លាត",
+    "រីករាយ",
+    "រហ័ស",
+    "ស្លូត",
+    "មានសំណាង",
+    "មាស",
+    "ប្រាក់",
+    "ស្ងប់ស្ងាត់",
+    "រួសរាយ",
+    "ខ្លាំង",
+    "ពូកែ",
+    "ឧស្សាហ៍",
+    "ញញឹម",
+    "ភ្លឺ",
+    "តូច",
+];
+const KHMER_ANIMALS: [&str; 16] = [
+    "ខ្លា",
+    "ដំរី",
+    "ទន្សាយ",
+    "ក្ងោក",
+    "ក្រៀល",
+    "ផ្សោត",
+    "អណ្ដើក",
+    "មេអំបៅ",
+    "ឥន្ទ្រី",
+    "ក្ដាន់",
+    "កំប្រុក",
+    "សេក",
+    "ឆ្មា",
+    "តោ",
+    "ភេ",
+    "ទីទុយ",
+];
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum BadName {
@@ -36,9 +73,13 @@ pub enum BadName {
     Hidden(char),
 }
 
-pub fn generate() -> String {
+pub fn generate(in_khmer: bool) -> String {
     let pick = |words: &[&'static str]| words[rand::random_range(0..words.len())];
-    format!("{} {}", pick(&MOODS), pick(&ANIMALS))
+    if in_khmer {
+        [pick(&KHMER_ANIMALS), pick(&KHMER_MOODS)].concat()
+    } else {
+        format!("{} {}", pick(&MOODS), pick(&ANIMALS))
+    }
 }
 
 /// The name as it is stored: composed, with single spaces between its words, and cut to length.

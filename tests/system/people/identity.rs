@@ -13,6 +13,7 @@ use super::{host, ranked, win_daily};
 use crate::harness::{Api, DAY, Player, Site, await_event};
 
 on_both_back_ends!(
+    a_guest_who_reads_khmer_is_named_in_it,
     a_clean_browser_recovers_streak_coins_friends_and_settings,
     a_pairing_code_works_once_and_not_for_long,
     a_device_that_is_signed_out_loses_its_socket_and_its_token,
@@ -27,6 +28,15 @@ async fn new_key(player: &Player, kind: &str) -> Value {
 
 fn nobody(site: &Site) -> Api {
     site.api("")
+}
+
+async fn a_guest_who_reads_khmer_is_named_in_it(site: Site) {
+    for (languages, is_khmer) in [("en-GB, km-KH;q=0.5", true), ("km", true), ("kmr, en", false)] {
+        let request =
+            site.request(Method::POST, "/api/v1/guests").header("accept-language", languages);
+        let name = request.send().await.unwrap().json::<Guest>().await.unwrap().me.name;
+        assert_eq!(name.starts_with(|letter| ('ក'..='ឳ').contains(&letter)), is_khmer, "{name}");
+    }
 }
 
 async fn a_clean_browser_recovers_streak_coins_friends_and_settings(site: Site) {

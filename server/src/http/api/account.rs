@@ -6,7 +6,7 @@ use axum::{
     extract::State,
     http::{
         HeaderMap,
-        header::{SET_COOKIE, USER_AGENT},
+        header::{ACCEPT_LANGUAGE, SET_COOKIE, USER_AGENT},
     },
     response::{IntoResponse, Response},
 };
@@ -31,6 +31,7 @@ use crate::{
     http::credentials::{self, Operator},
     league::League,
     limits::Address,
+    players::Newcomer,
     qr,
     store::{Account, DeviceId},
 };
@@ -70,6 +71,13 @@ pub fn routes() -> Routes {
 
 fn user_agent(headers: &HeaderMap) -> &str {
     headers.get(USER_AGENT).and_then(|agent| agent.to_str().ok()).unwrap_or_default()
+}
+
+fn newcomer<'a>(app: &App, headers: &'a HeaderMap) -> Newcomer<'a> {
+    let accepted = headers.get(ACCEPT_LANGUAGE).and_then(|list| list.to_str().ok());
+    let mut languages = accepted.unwrap_or_default().split(',').chain([app.assets.language()]);
+    let reads_khmer = languages.any(|tag| tag.trim().split(['-', ';']).next() == Some("km"));
+    Newcomer { user_agent: user_agent(headers), reads_khmer }
 }
 
 /// The token goes only into the cookie, where scripts never see it.
@@ -113,7 +121,7 @@ async fn add_guest(
     headers: HeaderMap,
 ) -> Answer<Guest> {
     app.node.limiter.admit_guest(address)?;
-    app.players.add_guest(user_agent(&headers)).await.map(Json)
+    app.players.add_guest(newcomer(&app, &headers)).await.map(Json)
 }
 
 async fn recover(
@@ -132,7 +140,7 @@ async fn add_bots(
     Body(order): Body<BotOrder>,
 ) -> Answer<Vec<Guest>> {
     let count = within("count", order.count, MAX_BOTS_PER_REQUEST)?;
-    app.players.add(League::Bots, count, "").await.map(Json)
+    app.players.add(League::Bots, count, Newcomer::default()).await.map(Json)
 }
 
 async fn me(player: Account) -> Json<Me> {
