@@ -5,8 +5,9 @@ use std::fs;
 use parlor_fuzz::{DEALS, Dealt, FRAME_END};
 use parlor_shared::{
     game::Advice,
-    games::blocks::settings::Settings,
+    games::{CATALOG, blocks::settings::Settings},
     protocol::{Answer, ClientMessage, Event, Format, ServerMessage},
+    replay::file,
     run::{Action, Entry, Referee, Tool},
 };
 use serde_json::{Value, json};
@@ -33,6 +34,13 @@ fn main() {
             let heard = [snapshot(dealt, &log[..2])].into_iter().chain(log[2..].iter().map(answer));
             save("server_frames", &[], heard.map(|message| format.encode(&message)));
         }
+    }
+    for game in ["blocks", "pour", "stack"] {
+        let path = format!("{}/../tests/fixtures/0.1/{game}.jsonl", env!("CARGO_MANIFEST_DIR"));
+        let text = fs::read(path).unwrap();
+        let replay = file::check(&text, CATALOG).unwrap().replay;
+        save("replay_file", &[], [text]);
+        save("replay_file", &[], [Format::MessagePack.encode(&replay)]);
     }
     for request in requests(&settings) {
         for format in FORMATS {

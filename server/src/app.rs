@@ -59,6 +59,7 @@ impl App {
         let alarms = Arc::new(Alarms::default());
         tasks.spawn(sockets.clone().find_silent_forever());
         tasks.spawn(sockets.clone().keep_vigil_forever());
+        tasks.spawn(players.clone().sweep_forever());
         tasks.spawn(alarms.clone().ring_forever(node.clock.clone()));
         tasks.spawn(node.clone().align_clock_forever());
         Arc::new(Self {

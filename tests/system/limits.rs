@@ -7,11 +7,12 @@ use parlor_server::{Limits, Rate, TrustedProxies};
 use parlor_shared::{
     protocol::{
         CloseCode, ErrorCode, Event, Format, Request,
-        api::{BotOrder, ErrorBody, Guest},
+        api::{BotOrder, Code, ErrorBody, Guest, Key},
     },
     run::Action,
 };
 use reqwest::{Method, RequestBuilder};
+use serde_json::Value;
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
     net::TcpStream,
@@ -61,7 +62,7 @@ async fn a_classroom_behind_one_address_meets_no_default_limit() {
         assert_eq!(status(site.request(Method::POST, "/api/v1/session")).await, 200);
         let mut pupil = site.guest().await;
         let second_tab = site.socket_for(pupil.guest.clone()).await;
-        site.get::<serde_json::Value>(&pupil, "/dailies").await;
+        site.get::<Value>(&pupil, "/dailies").await;
         pupil.start("pour", "easy-1").await;
         (pupil.win().await.coins_paid, pupil, second_tab)
     };
@@ -172,6 +173,22 @@ async fn new_guests_are_limited_by_address_and_those_who_return_are_not() {
     assert_too_many(post("session"), "new guests").await;
     assert_eq!(status(post("session").bearer_auth(guest.token)).await, 200);
     new_bot(&site).await;
+}
+
+#[tokio::test]
+async fn only_wrong_recovery_codes_count_against_an_address() {
+    let site =
+        site_with(Limits { failed_recoveries_per_address: only(2), ..Limits::default() }).await;
+    let key: Key = site.guest().await.api.call("POST /me/recovery-code", Value::Null).await;
+    let recover =
+        |method, path, code: &str| site.request(method, path).json(&Code { code: code.into() });
+    for (code, expected) in
+        [(&*key.code, 200), ("AAAA", 404), (&key.code, 200), (&key.code, 200), ("", 404)]
+    {
+        assert_eq!(status(recover(Method::POST, "/api/v1/recover", code)).await, expected);
+    }
+    assert_too_many(recover(Method::POST, "/api/v1/recover", &key.code), "recovery codes").await;
+    assert_too_many(recover(Method::PUT, "/api/v1/session", &key.code), "recovery codes").await;
 }
 
 #[tokio::test]

@@ -10,6 +10,7 @@ use crate::{
     league::BoardKey,
     live::{RankedPlayers, Ranks, Topic},
     node::Node,
+    tokens,
 };
 
 const ROWS_PER_ROUND: u32 = 1000;
@@ -32,7 +33,8 @@ impl Rankings {
         }
         let _lock = store.lock_rankings().await?;
         if live.ranked(board, ranks).await?.is_none() {
-            live.rebuild_ranking(board, store.rank_keys(board).await?).await?;
+            let turn = self.take_turn().await?;
+            live.rebuild_ranking(&turn, board, store.rank_keys(board).await?).await?;
         }
         live.ranked(board, ranks).await?.ok_or(Error::Timeout("the rebuilt ranking"))
     }
@@ -44,15 +46,25 @@ impl Rankings {
             return Ok(());
         }
         let _lock = store.lock_rankings().await?;
+        let turn = self.take_turn().await?;
         // Scoring a week adds rows of its own.
-        if self.apply_round().await? {
-            self.apply_round().await?;
+        if self.apply_round(&turn).await? {
+            self.apply_round(&turn).await?;
         }
         Ok(())
     }
 
+    /// The lock alone is not enough: a node that froze has lost it without knowing, and a write
+    /// that timed out may still arrive. So each write names its turn, and only the latest counts.
+    async fn take_turn(&self) -> Result<String> {
+        let turn = tokens::random::<8>();
+        self.0.live.take_turn_at_rankings(&turn).await?;
+        self.0.store.take_turn_at_rankings(&turn).await?;
+        Ok(turn)
+    }
+
     /// Returns whether a week has changed.
-    async fn apply_round(&self) -> Result<bool> {
+    async fn apply_round(&self, turn: &str) -> Result<bool> {
         let Node { live, store, .. } = &*self.0;
         let rows = store.outbox(ROWS_PER_ROUND).await?;
         let mut changes = BTreeMap::<_, Vec<_>>::new();
@@ -61,11 +73,11 @@ impl Rankings {
         }
         let mut has_week_changed = false;
         for (board, changes) in changes {
-            live.update_ranking(board, &changes).await?;
+            live.update_ranking(turn, board, &changes).await?;
             live.publish(&Topic::ranking(board), &());
             if let BoardName::Day(day) = board.name() {
                 let changed = changes.iter().map(|&(_, player)| player).collect();
-                has_week_changed |= weeks::rescore(store, board, day, changed).await?;
+                has_week_changed |= weeks::rescore(store, turn, board, day, changed).await?;
             }
         }
         if rows.len() == ROWS_PER_ROUND as usize {

@@ -26,9 +26,10 @@ fn rank(leaders: &[PlayerId], player: PlayerId) -> Option<usize> {
 }
 
 /// Scores the players whose row on a day's board has `changed`, and the leaders whom that moved.
-/// Returns whether the week changed. Hold the rankings lock.
+/// Returns whether the week changed.
 pub async fn rescore(
     store: &Store,
+    turn: &str,
     board: &BoardKey,
     day: Day,
     mut changed: BTreeSet<PlayerId>,
@@ -56,7 +57,9 @@ pub async fn rescore(
             changes.push((player, row));
         }
     }
-    store.keep_week((board, &now), &board.renamed(&BoardName::week_of(day)), &changes).await?;
+    store
+        .keep_week(turn, (board, &now), &board.renamed(&BoardName::week_of(day)), &changes)
+        .await?;
     Ok(!changes.is_empty())
 }
 

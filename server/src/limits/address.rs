@@ -50,6 +50,8 @@ fn read_hop(hop: &[u8]) -> Option<IpAddr> {
 
 #[cfg(test)]
 mod tests {
+    use axum::http::HeaderValue;
+
     use super::*;
 
     #[test]
@@ -69,7 +71,8 @@ mod tests {
         for (peer, lines, client) in cases {
             let mut headers = HeaderMap::new();
             for line in lines {
-                headers.append("x-forwarded-for", line.parse().unwrap());
+                headers
+                    .append("x-forwarded-for", HeaderValue::from_bytes(line.as_bytes()).unwrap());
             }
             let found = proxies.client(peer.parse().unwrap(), &headers);
             assert_eq!(found, Address(client.parse().unwrap()), "{peer} {lines:?}");

@@ -31,6 +31,15 @@ pub const MAX_UNSAVED_ACTIONS: usize = 256;
 pub const MAX_WAITING_NOTICES: usize = 1024;
 /// What the kernel holds for a client that does not read, where it can be told.
 pub const MAX_UNSENT_BYTES: u32 = 16 * 1024;
+pub const MAX_WATCHED_PLAYERS: usize = 16;
+/// Friends and open requests, in both directions.
+pub const MAX_FRIENDS: i64 = 200;
+pub const MAX_BLOCKS: i64 = 1000;
+/// In one private race.
+pub const MAX_RACERS: u32 = 100;
+/// One more signs out the oldest.
+pub const MAX_DEVICES: u32 = 20;
+pub const IDLE_GUEST_LIFETIME: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
 /// The limits that an operator or a test may set.
 #[derive(Debug, Clone)]

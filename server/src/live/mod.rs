@@ -130,27 +130,42 @@ impl Live {
         }
     }
 
+    /// Call it before reading from SQL what is to be written. Writes of earlier turns are refused
+    /// from now on, so that one which was delayed cannot undo a newer one.
+    pub async fn take_turn_at_rankings(&self, turn: &str) -> Result<()> {
+        match &self.backend {
+            Backend::InProcess(_) => Ok(()),
+            Backend::Redis { rankings, .. } => rankings.take_turn(turn).await,
+        }
+    }
+
     /// Sets players' keys; `None` removes a player.
     pub async fn update_ranking(
         &self,
+        turn: &str,
         board: &BoardKey,
         changes: &[(Option<u64>, PlayerId)],
     ) -> Result<()> {
         match &self.backend {
             Backend::InProcess(rankings) => rankings.update(board, changes),
-            Backend::Redis { rankings, .. } => rankings.update(board, changes).await?,
+            Backend::Redis { rankings, .. } => rankings.write(turn, board, changes, false).await?,
         }
         Ok(())
     }
 
     pub async fn rebuild_ranking(
         &self,
+        turn: &str,
         board: &BoardKey,
         keys: Vec<(u64, PlayerId)>,
     ) -> Result<()> {
         match &self.backend {
             Backend::InProcess(rankings) => rankings.rebuild(board, keys),
-            Backend::Redis { rankings, .. } => rankings.rebuild(board, &keys).await?,
+            Backend::Redis { rankings, .. } => {
+                let all: Vec<_> =
+                    keys.into_iter().map(|(key, player)| (Some(key), player)).collect();
+                rankings.write(turn, board, &all, true).await?;
+            }
         }
         Ok(())
     }

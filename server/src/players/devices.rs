@@ -6,6 +6,7 @@ use super::Players;
 use crate::{
     codes,
     error::{Error, Result},
+    limits::MAX_DEVICES,
     live::{SocketNews, Topic},
     store::{Account, DeviceId, NewToken},
     tokens,
@@ -16,8 +17,6 @@ const RECOVERY_CODE_LENGTH: usize = 20;
 /// 60 bits, for ten minutes.
 const PAIRING_CODE_LENGTH: usize = 12;
 const PAIRING_MS: i64 = 10 * 60_000;
-/// One more signs out the oldest.
-const MAX_DEVICES: u32 = 20;
 
 /// Browsers name their ancestors too, so the first match counts.
 const BROWSERS: [(&str, &str); 8] = [

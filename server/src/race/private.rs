@@ -21,6 +21,7 @@ use crate::{
     codes,
     deals::Deals,
     error::{Error, Result},
+    limits::MAX_RACERS,
     live::{CircleNews, Topic},
     mailbox::Mailbox,
     node::Node,
@@ -28,8 +29,6 @@ use crate::{
     rooms::{Membership, Rooms},
     store::{Account, NewRun, PrivateRace, Seat},
 };
-
-const MAX_RACERS: u32 = 100;
 
 pub struct PrivateRaces {
     node: Arc<Node>,

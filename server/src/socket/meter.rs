@@ -46,10 +46,12 @@ impl Meter {
 
     /// The answer to a request that is over its player's limit. Letting go is never refused.
     pub fn refusal(&self, limiter: &Limiter, message: &ClientMessage) -> Option<ServerMessage> {
-        use Request::{Leave, Ping, Unfollow, Unwatch};
+        use Request::{Leave, LeaveLobby, Ping, Unfollow, UnfollowFriends, Unwatch, UnwatchPlayer};
         match message {
             ClientMessage::Act { .. }
-            | ClientMessage::Request(Ping { .. } | Leave | Unwatch { .. } | Unfollow) => None,
+            | ClientMessage::Request(Ping { .. } | Leave | LeaveLobby)
+            | ClientMessage::Request(Unwatch { .. } | UnwatchPlayer { .. })
+            | ClientMessage::Request(Unfollow | UnfollowFriends) => None,
             ClientMessage::Request(request) => {
                 let error = limiter.admit_request_of(self.payer?).err()?;
                 let (request, error) = (<&str>::from(request).to_owned(), error.into_problem());

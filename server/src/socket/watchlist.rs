@@ -10,13 +10,13 @@ use parlor_shared::protocol::{Cheer, ErrorCode, PlayerId};
 use crate::{
     app::App,
     error::{Error, Result},
+    limits::MAX_WATCHED_PLAYERS,
     mailbox::Mailbox,
     rooms::Membership,
     store::Account,
     watch::Target,
 };
 
-const MAX_WATCHED_PLAYERS: usize = 16;
 const SHORTEST_CHEER_INTERVAL: Duration = Duration::from_millis(300);
 
 #[derive(Default)]

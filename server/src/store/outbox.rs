@@ -14,6 +14,8 @@ use crate::{error::Result, league::BoardKey};
 
 /// Any number that no other user of the database locks.
 const RANKINGS_ADVISORY_LOCK: i64 = 0x7061_726c_6f72;
+/// The lock's transaction is idle for a whole round, which may take longer than others get.
+const BEGIN_HOLDING: &str = "BEGIN; SET LOCAL idle_in_transaction_session_timeout = '10s'";
 
 /// A row of `bests` as it is now; no key means that it is gone.
 pub struct OutboxRow {
@@ -32,6 +34,12 @@ pub struct RankingsLock<'a> {
 pub(super) fn announce(key: &BoardKey, player: PlayerId) -> Statement {
     let insert = sql("INSERT INTO outbox (league, game, board, player_id) VALUES ($1, $2, $3, $4)");
     on_board(insert, key).bind(player)
+}
+
+/// A setting cannot be null, so this fails its transaction once a later turn has been taken.
+pub(super) fn fail_unless_in(turn: &str) -> Statement {
+    sql("UPDATE settings SET value = CASE WHEN value = $1 THEN value END WHERE name = 'turn'")
+        .bind(turn)
 }
 
 impl Store {
@@ -57,13 +65,23 @@ impl Store {
         self.write::<()>(delete.bind(ids)).await.map(drop)
     }
 
+    /// SQLite has one node, whose lock is enough.
+    pub async fn take_turn_at_rankings(&self, turn: &str) -> Result<()> {
+        let take = sql("INSERT INTO settings (name, value) VALUES ('turn', $1)
+             ON CONFLICT (name) DO UPDATE SET value = $1");
+        match self.backend {
+            Backend::Postgres(_) => self.write::<()>(take.bind(turn)).await.map(drop),
+            Backend::Sqlite(_) => Ok(()),
+        }
+    }
+
     pub async fn lock_rankings(&self) -> Result<RankingsLock<'_>> {
         patiently(async {
             // Queueing here first keeps waiters from holding all of the pool's connections.
             let on_this_node = self.rankings_lock.lock().await;
             let mut among_nodes = None;
             if let Backend::Postgres(pool) = &self.backend {
-                let transaction = among_nodes.insert(pool.begin().await?);
+                let transaction = among_nodes.insert(pool.begin_with(BEGIN_HOLDING).await?);
                 let lock =
                     sqlx::query("SELECT pg_advisory_xact_lock($1)").bind(RANKINGS_ADVISORY_LOCK);
                 lock.execute(&mut **transaction).await?;

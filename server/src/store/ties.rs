@@ -7,11 +7,10 @@ use super::{
     players::{no_player, read_audience},
     sql,
 };
-use crate::error::{Error, Result};
-
-/// Friends and open requests, in both directions.
-pub const MAX_FRIENDS: i64 = 200;
-pub const MAX_BLOCKS: i64 = 1000;
+use crate::{
+    error::{Error, Result},
+    limits::{MAX_BLOCKS, MAX_FRIENDS},
+};
 
 /// Another player, as the one who asks stands to them.
 #[derive(PartialEq)]

@@ -69,13 +69,17 @@ impl Store {
     /// Commits a day's leaders with the changes that they make to the week; `None` removes a row.
     pub async fn keep_week(
         &self,
+        turn: &str,
         (day, leaders): (&BoardKey, &[PlayerId]),
         week: &BoardKey,
         changes: &[(PlayerId, Option<(RankKey, RunId)>)],
     ) -> Result<()> {
         let keep = sql("INSERT INTO day_leaders (league, game, day, players)
              VALUES ($1, $2, $3, $4) ON CONFLICT (league, game, day) DO UPDATE SET players = $4");
-        let mut statements = vec![on_board(keep, day).bind(serde_json::json!(leaders).to_string())];
+        let mut statements = vec![
+            outbox::fail_unless_in(turn),
+            on_board(keep, day).bind(serde_json::json!(leaders).to_string()),
+        ];
         for &(player, row) in changes {
             let set = sql("INSERT INTO bests (league, game, board, player_id, rank_key, run_id)
                  VALUES ($1, $2, $3, $4, $5, $6)

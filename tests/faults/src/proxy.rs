@@ -48,7 +48,7 @@ struct State {
     turn: usize,
     /// With the number of each one's target.
     pipes: Vec<(usize, Weak<Pipe>)>,
-    trap: Option<oneshot::Sender<CaughtCommit>>,
+    traps: Vec<oneshot::Sender<CaughtCommit>>,
 }
 
 #[derive(Default)]
@@ -117,7 +117,7 @@ impl Proxy {
     /// The trap is set at once, and holds until the receiver is dropped.
     pub fn catch_commit(&self) -> oneshot::Receiver<CaughtCommit> {
         let (trap, caught) = oneshot::channel();
-        self.shared.state().trap = Some(trap);
+        self.shared.state().traps.push(trap);
         caught
     }
 
@@ -197,9 +197,15 @@ impl Shared {
         }
     }
 
+    fn next_trap(&self) -> Option<oneshot::Sender<CaughtCommit>> {
+        let traps = &mut self.state().traps;
+        traps.retain(|trap| !trap.is_closed());
+        traps.pop()
+    }
+
     async fn spring_trap(&self, bytes: &[u8], pipe: &Arc<Pipe>) {
         let is_commit = bytes.starts_with(b"Q") && bytes.ends_with(b"COMMIT\0");
-        if let Some(trap) = is_commit.then(|| self.state().trap.take()).flatten() {
+        if let Some(trap) = is_commit.then(|| self.next_trap()).flatten() {
             let (waiting, released) = oneshot::channel();
             trap.send(CaughtCommit { pipe: pipe.clone(), _waiting: waiting }).ok();
             released.await.ok();

@@ -3,12 +3,16 @@
 mod machine;
 mod proof;
 mod secrets;
+mod services;
 mod stories;
 
 use parlor_faults::Cluster;
 use parlor_shared::games::CATALOG;
 
 use crate::harness::Player;
+
+/// Without the rows that a daily adds to its week, and to its board by moves.
+const RANKED: &str = "bests JOIN runs ON runs.id = run_id AND runs.board = bests.board";
 
 async fn player_on(cluster: &Cluster, node: usize) -> Player {
     let (address, bot) = tokio::try_join!(cluster.address_of(node), cluster.new_bot()).unwrap();

@@ -5,8 +5,12 @@ use std::{fs, path::Path};
 use parlor_faults::{Postgres, Process, Redis, program};
 use parlor_shared::{
     games::CATALOG,
-    protocol::{Event, Format, Request, VERSION, api::Guest},
+    protocol::{
+        Event, Format, Request, VERSION,
+        api::{Guest, Key},
+    },
 };
+use serde_json::{Value, json};
 use tempfile::TempDir;
 use tokio::process::Command;
 
@@ -52,7 +56,7 @@ async fn postgres_and_redis_are_reached_by_verified_tls_and_the_fullest_log_has_
             &format!("{database}?sslpassword={PASSWORD}&{postgres_query}"),
         ]);
         command.args(["--redis-url", &format!("rediss://:{PASSWORD}@{}", redis.address)]);
-        command.args(["--operator-token", PASSWORD, "--log", "trace"]);
+        command.args(["--operator-token", PASSWORD, "--log", "trace", "--min-move-ms", "0"]);
         Process::serve(command.envs(authority.map(|file| ("SSL_CERT_FILE", file)))).await
     };
     let log = || fs::read_to_string(file("log")).unwrap();
@@ -84,6 +88,13 @@ async fn postgres_and_redis_are_reached_by_verified_tls_and_the_fullest_log_has_
     await_event!(player, Event::Standings { total: 1, .. });
     assert_eq!(http.get(url("/metrics")).bearer_auth(PASSWORD).send().await.unwrap().status(), 200);
 
+    let name = "\"<b>%s{}\\n";
+    player.api.text("PATCH /me", json!({ "name": name })).await;
+    let export: Value = player.api.get("/me/export").await;
+    assert_eq!(export["account"]["me"]["name"], name);
+    let key: Key = player.api.call("POST /me/recovery-code", Value::Null).await;
+    let recovered: Guest = player.api.call("POST /recover", json!({ "code": key.code })).await;
+
     let mut script = Client::open(server.address, Format::Json, &[]).await;
     script.send(Request::Hello { protocol: VERSION, token: Some(guest.token.clone()) }).await;
     script.send_bytes(r#"{"type":"resume","run":"\nERROR forged \u001b[2J"}"#.into()).await;
@@ -91,7 +102,7 @@ async fn postgres_and_redis_are_reached_by_verified_tls_and_the_fullest_log_has_
     let log = log();
     assert!(log.contains("forged") && !log.contains("\nERROR forged") && !log.contains('\x1b'));
     let token_in_hex: String = guest.token.bytes().map(|byte| format!("{byte:02x}")).collect();
-    for secret in [PASSWORD, &guest.token, &token_in_hex] {
+    for secret in [PASSWORD, &guest.token, &token_in_hex, &key.code, &recovered.token] {
         assert_eq!(log.lines().find(|line| line.contains(secret)), None);
     }
 }

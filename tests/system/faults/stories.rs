@@ -7,19 +7,16 @@ use parlor_faults::{Cluster, Flow, Proxy};
 use parlor_server::Limits;
 use parlor_shared::{
     games::CATALOG,
-    protocol::{CloseCode, Event},
+    protocol::CloseCode,
     run::{Action, Ending},
 };
 
-use super::{count, player_on, racer_on};
+use super::{RANKED, count, player_on, racer_on};
 use crate::{
-    harness::{BackEnd, Player, Site, await_event, eventually, in_time},
+    harness::{BackEnd, Player, Site, eventually, in_time},
     limits::site_with,
     watching::follow_to,
 };
-
-/// Without the rows that a daily adds to its week, and to its board by moves.
-const RANKED: &str = "bests JOIN runs ON runs.id = run_id AND runs.board = bests.board";
 
 #[tokio::test]
 async fn five_seconds_of_held_moves_are_all_taken_in_one_burst() {
@@ -40,7 +37,8 @@ async fn five_seconds_of_held_moves_are_all_taken_in_one_burst() {
     }
     tunnel.set_flow(Flow::Free);
     player.await_answers().await;
-    assert!(player.result().await.leaderboard.is_some());
+    let result = player.result().await;
+    assert!(result.review.is_none() && result.leaderboard.is_some(), "{result:?}");
 }
 
 #[tokio::test]
@@ -122,24 +120,6 @@ async fn a_hundred_watchers_who_stop_reading_are_dropped_and_find_the_board_on_r
 }
 
 #[tokio::test]
-async fn a_daily_that_is_finished_while_postgres_is_stopped_counts_once_when_it_returns() {
-    let cluster = Cluster::on_postgres(1).await.unwrap();
-    let mut racer = racer_on(&cluster, 0).await;
-    cluster.stop_postgres(false).await.unwrap();
-    let line = racer.line();
-    for action in &line {
-        racer.act_without_waiting(action).await;
-    }
-    await_event!(racer, Event::Saving);
-    drop(racer);
-
-    cluster.start_postgres().await.unwrap();
-    eventually("the result", async || count(&cluster, RANKED).await == 1).await;
-    assert_eq!(count(&cluster, "runs").await, 1);
-    assert_eq!(count(&cluster, "actions").await, line.len() as i64);
-}
-
-#[tokio::test]
 async fn a_socket_that_is_half_open_does_not_keep_its_run_from_the_next() {
     let site = Site::start(BackEnd::Sqlite).await;
     let tunnel = Proxy::to(site.address()).unwrap();
@@ -169,20 +149,4 @@ async fn sigterm_turns_readiness_off_and_hands_unsaved_moves_to_the_next_node() 
     assert!(!is_ready().await);
     assert_eq!(player.reconnect(cluster.address_of(1).await.unwrap()).await.saved, 5);
     player.play(1).await;
-}
-
-#[tokio::test]
-async fn a_node_whose_connections_to_postgres_all_go_silent_makes_new_ones() {
-    let cluster = Cluster::on_postgres(1).await.unwrap();
-    let mut player = player_on(&cluster, 0).await;
-    player.start("pour", "hard").await;
-    // With a slow Postgres, these take up every connection that the pool may have.
-    let to_postgres = &cluster.nodes[0].to_postgres;
-    to_postgres.set_flow(Flow::Slow(Duration::from_millis(20)));
-    join_all((0..30).map(|_| cluster.new_bot())).await;
-    to_postgres.set_flow(Flow::Free);
-    to_postgres.leave_half_open(1);
-    join_all((0..30).map(|_| cluster.new_bot())).await;
-
-    assert_eq!(player.win().await.outcome.ending, Ending::Won);
 }

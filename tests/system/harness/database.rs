@@ -2,10 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use parlor_faults::Link;
 use parlor_shared::{game::Deal, protocol::RunId};
-use sqlx::{
-    AssertSqlSafe, Connection, Decode, PgConnection, Postgres, Sqlite, SqliteConnection, Type,
-};
+use sqlx::{Decode, Postgres, Sqlite, Type};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum BackEnd {
@@ -24,11 +23,6 @@ pub fn redis_url() -> String {
 pub enum Database {
     Sqlite(PathBuf),
     Postgres(String),
-}
-
-enum Link {
-    Sqlite(SqliteConnection),
-    Postgres(PgConnection),
 }
 
 /// No action can be saved while this lives.
@@ -55,7 +49,7 @@ impl Database {
     }
 
     pub async fn execute(&self, sql: &str) {
-        self.connect().await.execute(sql).await;
+        self.connect().await.execute(sql).await.unwrap();
     }
 
     pub async fn column<T>(&self, sql: &str) -> Vec<T>
@@ -63,11 +57,8 @@ impl Database {
         T: for<'r> Decode<'r, Sqlite> + for<'r> Decode<'r, Postgres>,
         T: Type<Sqlite> + Type<Postgres> + Send + Unpin,
     {
-        let sql = AssertSqlSafe(sql);
-        match self.connect().await {
-            Link::Sqlite(mut link) => sqlx::query_scalar(sql).fetch_all(&mut link).await.unwrap(),
-            Link::Postgres(mut link) => sqlx::query_scalar(sql).fetch_all(&mut link).await.unwrap(),
-        }
+        let rows = self.connect().await.rows(sql).await.unwrap();
+        rows.into_iter().map(|(value,)| value).collect()
     }
 
     pub async fn count(&self, rows: &str) -> i64 {
@@ -87,26 +78,16 @@ impl Database {
             Self::Sqlite(_) => link.execute("BEGIN IMMEDIATE").await,
             Self::Postgres(_) => link.execute("BEGIN; LOCK actions IN SHARE MODE").await,
         }
+        .unwrap();
         Stall(link)
     }
 
     async fn connect(&self) -> Link {
-        match self {
-            Self::Sqlite(file) => {
-                Link::Sqlite(SqliteConnection::connect(file.to_str().unwrap()).await.unwrap())
-            }
-            Self::Postgres(url) => Link::Postgres(PgConnection::connect(url).await.unwrap()),
-        }
-    }
-}
-
-impl Link {
-    async fn execute(&mut self, sql: &str) {
-        let sql = sqlx::raw_sql(AssertSqlSafe(sql));
-        match self {
-            Self::Sqlite(link) => drop(sql.execute(link).await.unwrap()),
-            Self::Postgres(link) => drop(sql.execute(link).await.unwrap()),
-        }
+        let database = match self {
+            Self::Sqlite(file) => parlor_faults::Database::Sqlite(file.clone()),
+            Self::Postgres(url) => parlor_faults::Database::Postgres(url.clone()),
+        };
+        database.connect().await.unwrap()
     }
 }
 
@@ -116,8 +97,8 @@ impl Stall {
         if let Link::Postgres(_) = self.0 {
             let cut_waiters = "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity
                 WHERE datname = current_database() AND wait_event_type = 'Lock'";
-            self.0.execute(cut_waiters).await;
+            self.0.execute(cut_waiters).await.unwrap();
         }
-        self.0.execute("ROLLBACK").await;
+        self.0.execute("ROLLBACK").await.unwrap();
     }
 }

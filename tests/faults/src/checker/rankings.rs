@@ -79,8 +79,8 @@ impl<'a> Reader<'a> {
     async fn page(&self, game: &str, board: &str, offset: usize) -> anyhow::Result<Leaderboard> {
         let path = format!("/leaderboards/{game}/{board}?limit={PAGE}&offset={offset}");
         let response = self.cluster.request(Method::GET, &path).bearer_auth(&self.token).send();
-        let page: serde_json::Value = response.await?.error_for_status()?.json().await?;
-        ensure!(page["stale"] != true, "{game}/{board} stays stale");
-        Ok(serde_json::from_value(page)?)
+        let page: Leaderboard = response.await?.error_for_status()?.json().await?;
+        ensure!(!page.stale, "{game}/{board} stays stale");
+        Ok(page)
     }
 }

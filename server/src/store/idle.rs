@@ -1,0 +1,27 @@
+//! Which guests have left nothing behind.
+
+use parlor_shared::{day::Timestamp, protocol::PlayerId};
+
+use super::{Store, sql};
+use crate::error::Result;
+
+impl Store {
+    /// The players that follow `after`, and whether each was made before `before` and has no
+    /// move, no friend, no recovery code and no later run.
+    pub async fn idleness(
+        &self,
+        before: Timestamp,
+        after: PlayerId,
+        limit: u32,
+    ) -> Result<Vec<(PlayerId, bool)>> {
+        // A ban is kept, since erasing the player would lift it.
+        let query = sql("SELECT id, CASE WHEN created_at >= $1 OR banned_at IS NOT NULL THEN FALSE ELSE
+                 NOT EXISTS (SELECT 1 FROM runs WHERE player_id = players.id AND (starts_at >= $1
+                     OR EXISTS (SELECT 1 FROM actions WHERE run_id = runs.id)))
+                 AND NOT EXISTS (SELECT 1 FROM ties WHERE player_id = players.id AND kind = 'friend')
+                 AND NOT EXISTS (SELECT 1 FROM keys WHERE player_id = players.id AND expires_at IS NULL)
+             END FROM players WHERE id > $2 ORDER BY id LIMIT $3");
+        let rows = self.all(query.bind(before).bind(after).bind(limit)).await?;
+        Ok(rows.into_iter().map(|(id, is_idle)| (PlayerId(id), is_idle)).collect())
+    }
+}
