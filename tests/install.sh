@@ -4,7 +4,7 @@
 has() { command -v "$1" >/dev/null; }
 
 has_chromium() {
-  [ -n "${CHROMIUM:-}" ] || has chromium || has chromium-browser || has google-chrome
+  [ -n "${CHROMIUM:-}" ] || has chromium-headless-shell || has chromium || has chromium-browser || has google-chrome
 }
 
 install_missing() {
@@ -12,7 +12,7 @@ install_missing() {
   local packages=()
   postgres_bin >/dev/null || packages+=(postgresql)
   has redis-server || packages+=(redis-server)
-  has_chromium || packages+=(chromium)
+  has_chromium || packages+=(chromium-headless-shell)
   has node || packages+=(nodejs)
   has npm || packages+=(npm)
   has faketime || packages+=(faketime)

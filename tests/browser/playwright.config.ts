@@ -7,7 +7,8 @@ const HOME_NETWORK = "--host-resolver-rules=MAP parlor.test 127.0.0.1";
 
 function chromium(): string {
   const folders = (process.env.PATH ?? "").split(delimiter);
-  const names = ["chromium", "chromium-browser", "google-chrome"];
+  // The shell has no window of its own to draw, which on two cores is much of the work.
+  const names = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"];
   const onPath = names.flatMap((name) => folders.map((folder) => join(folder, name)));
   const found = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path));
   if (!found) throw new Error("Install Chromium, or set CHROMIUM to its program.");
