@@ -20,6 +20,10 @@ test("three time zones and a wrong date get one daily and one countdown", async 
   const players = await Promise.all(zones.map((timezoneId) => arrive({ ...PHONE, timezoneId })));
   await players[2]?.page.clock.setSystemTime(new Date("2011-06-15T03:00:00Z"));
   for (const player of players) {
+    // Cambodia's time zone would otherwise choose Khmer.
+    await player.page.addInitScript(() => {
+      localStorage.setItem("parlor.settings", JSON.stringify({ language: "en" }));
+    });
     await player.page.goto("/");
     await expect(player.page.locator(".day")).toHaveText(dayName(Date.now()));
     await expect.poll(() => countdownErrorMs(player)).toBeLessThan(2_000);
