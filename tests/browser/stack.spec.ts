@@ -27,7 +27,7 @@ for (const rule of RULES) {
     const score = (await player.ending.locator(".headline").textContent()) ?? "";
     await expect(player.gauge("Score")).toHaveText(score);
     await player.press("See all");
-    await expect(page.locator("[aria-current]")).toHaveText([rule, "5"]);
+    await expect(page.locator("[aria-current]")).toHaveText(["All time", rule, "5"]);
     await expect(page.locator(".mine .figure")).toHaveText(score);
     await player.press(/^6$/);
     await expect(page.getByText("Nobody here yet")).toBeVisible();

@@ -38,6 +38,8 @@ pub fn section(games: Vec<Game>) -> AnyView {
         let left = format::time_left(link.time_until(next_at.get()?));
         Some(t!("daily.next", time = left))
     };
+    let blanks = games.clone();
+    let blanks = move || dailies.reply().is_none().then(|| blank_cards(&blanks));
     let cards = move |dailies: Dailies| {
         let daily = |game: Game| dailies.games.iter().find(|daily| daily.game == game.name());
         let cards = games.iter().filter_map(|&game| Some(card(game, dailies.day, daily(game)?)));
@@ -49,10 +51,18 @@ pub fn section(games: Vec<Game>) -> AnyView {
                 <h2>{t!("daily.heading")} <small class="day">{day}</small></h2>
                 <span class="aside" role="timer">{countdown}</span>
             </header>
-            {ui::when_loaded(dailies, cards)}
+            <div class="dailies">{blanks} {ui::when_loaded(dailies, cards)}</div>
         </section>
     }
     .into_any()
+}
+
+/// They hold the room of those to come, so that nothing below moves under a finger.
+fn blank_cards(games: &[Game]) -> AnyView {
+    let unused =
+        Daily { game: String::new(), attempt: Attempt::Unused, finishers: None, rank: None };
+    let cards = games.iter().map(|&game| card(game, Day::containing(0), &unused)).collect_view();
+    view! { <div class="cards blank" aria-hidden="true">{cards}</div> }.into_any()
 }
 
 fn card(game: Game, day: Day, daily: &Daily) -> AnyView {
