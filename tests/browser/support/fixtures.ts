@@ -12,8 +12,9 @@ type Fixtures = {
   arrive: (device: BrowserContextOptions) => Promise<Player>;
 };
 
-/** What Chromium itself logs while the server is away. */
-export const OUTAGE = /WebSocket connection to .* failed|net::ERR_(CONNECTION|INTERNET|EMPTY)/;
+/** What Chromium itself logs while the server is going down, or away. */
+export const OUTAGE =
+  /WebSocket connection to .* failed|net::ERR_(CONNECTION|INTERNET|EMPTY)|status of 503/;
 
 export const test = base.extend<Fixtures>({
   backEnd: ["SQLite", { option: true }],
