@@ -35,8 +35,11 @@ fn won_daily(id: u32, moves: u32, clock_ms: u64) -> String {
     let merit = Merit::of_race(&finish, 8);
     let outcome = Outcome { ending: Ending::Won, moves, clock_ms, progress: 1000, merit };
     let result = json!({ "outcome": outcome, "ended_at": 1, "is_best": true, "coins_paid": 0 });
+    // Recently enough not to be swept as an idle guest.
+    let made_at = DAY.parse::<Day>().unwrap().starts_at();
     format!(
-        "INSERT INTO players (league, name, watch_code, created_at) VALUES ('people', 'P', '{id}', 0);
+        "INSERT INTO players (league, name, watch_code, created_at)
+         VALUES ('people', 'P', '{id}', {made_at});
          INSERT INTO runs (player_id, game, mode, kind, day, slot, deal, rules_version, starts_at,
              board, is_public, epoch, owner, ended_at, result)
          VALUES ({id}, 'stack', 'daily', 'daily', '{DAY}', '', '', 1, 0, '{DAY}', TRUE, 1, '', 1, '{result}');
