@@ -32,17 +32,26 @@ fn board_of(watched: &Watched) -> Option<Run> {
     Run::restore(CATALOG.find(&watched.run.as_ref()?.game)?, state).ok()
 }
 
-/// Follows the diffs from the first board until it has had `seq` actions.
+/// Follows the diffs from the first board until it has had `seq` actions. A relay that has
+/// fallen behind sends a later board in place of the diffs that it missed.
 pub async fn follow_to(watcher: &mut Client, seq: u32) -> Run {
-    let mut run = await_event!(watcher, Event::Watching(watched) if watched.run.is_some() => board_of(&watched).unwrap());
+    let first = await_event!(watcher, Event::Watching(watched) if watched.run.is_some() => watched);
+    let mut run = board_of(&first).unwrap();
     while run.seq() < seq {
         let pick = |message: &ServerMessage| match message {
-            ServerMessage::Seen(seen) => Some(seen.clone()),
-            _ => None,
+            ServerMessage::Seen(seen) => {
+                let mut next = run.clone();
+                assert_eq!(seen.seq, run.seq() + 1);
+                next.apply(&seen.diff, seen.time_ms).unwrap();
+                Some(next)
+            }
+            ServerMessage::Event(event) => match &**event {
+                Event::Watching(watched) if watched.run == first.run => board_of(watched),
+                _ => None,
+            },
+            ServerMessage::Answer(_) => None,
         };
-        let seen = watcher.message("a watched move", pick).await;
-        assert_eq!(seen.seq, run.seq() + 1);
-        run.apply(&seen.diff, seen.time_ms).unwrap();
+        run = watcher.message("a watched move", pick).await;
     }
     run
 }
@@ -97,6 +106,10 @@ async fn two_hundred_watchers_join_a_fast_run_and_all_end_on_its_board(site: Sit
     let joins_at: Vec<_> = watchers.iter().map(|_| dice.random_range(0..ACTIONS)).collect();
     player.show_to(Audience::Link).await;
     player.start("pour", "expert").await;
+    // Without a relay that is up already, the run could end before anyone has joined it.
+    let mut first = site.guest().await;
+    first.follow_link(&player, false).await;
+    await_event!(first, Event::Watching(Watched { is_live: true, .. }));
     for seq in 0..ACTIONS {
         for (watcher, _) in watchers.iter_mut().zip(&joins_at).filter(|(_, at)| **at == seq) {
             watcher.follow_link(&player, false).await;

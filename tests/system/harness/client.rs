@@ -75,9 +75,11 @@ impl Client {
         what: &str,
         pick: impl Fn(&ServerMessage) -> Option<T>,
     ) -> T {
+        // For all frames together, since the server's pings would renew it for ever.
+        let deadline = tokio::time::Instant::now() + super::PATIENCE;
         for index in 0.. {
             while index == self.unread.len() {
-                let frame = tokio::time::timeout(super::PATIENCE, self.socket.next()).await;
+                let frame = tokio::time::timeout_at(deadline, self.socket.next()).await;
                 match frame {
                     Ok(Some(Ok(frame @ (Message::Binary(_) | Message::Text(_))))) => {
                         self.keep(frame)
