@@ -1,11 +1,9 @@
 //! A load test during which faults are injected. Its bots expect trouble, play more kinds of
 //! run, and keep a record to hold the database against afterwards.
 
-use std::{
-    collections::HashMap,
-    sync::{Mutex, MutexGuard, PoisonError},
-};
+use std::collections::HashMap;
 
+use parking_lot::{Mutex, MutexGuard};
 use parlor_shared::{
     protocol::{RunId, RunResult},
     run::Action,
@@ -29,8 +27,6 @@ pub struct Record {
     /// By the player's number.
     pub activity: HashMap<usize, Activity>,
     pub comebacks: Vec<Comeback>,
-    /// Set this to end the test before its time.
-    pub is_called_off: bool,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -62,7 +58,7 @@ impl Drill {
     }
 
     pub fn record(&self) -> MutexGuard<'_, Record> {
-        self.record.lock().unwrap_or_else(PoisonError::into_inner)
+        self.record.lock()
     }
 }
 

@@ -1,79 +1,117 @@
-//! A server's address, and the few things that are asked of it over HTTP.
+//! A server's address, and connections to it, with or without TLS.
 
-use std::{str::FromStr, time::Duration};
+use std::{
+    fmt,
+    io::{self, ErrorKind},
+    str::FromStr,
+    sync::Arc,
+};
 
-use anyhow::{Context, bail, ensure};
-use parlor_shared::protocol::api::{BotOrder, ErrorBody, Guest, MAX_BOTS_PER_REQUEST};
-use reqwest::{Client, Method, RequestBuilder, StatusCode};
+use anyhow::{Context, anyhow, bail, ensure};
+use tokio::net::TcpStream;
+use tokio_rustls::{
+    TlsConnector,
+    client::TlsStream,
+    rustls::{ClientConfig, RootCertStore, pki_types::ServerName},
+};
+use tokio_util::either::Either;
 use url::{Position, Url};
 
-const PATIENCE: Duration = Duration::from_secs(30);
+/// `EMFILE`, which has no `ErrorKind`.
+const TOO_MANY_OPEN_FILES: i32 = 24;
 
-/// Host and port.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Endpoint(String);
+pub type Stream = Either<TcpStream, Box<TlsStream<TcpStream>>>;
+
+#[derive(Debug, Clone)]
+pub struct Endpoint {
+    /// As the `Host` header has it.
+    authority: String,
+    host: String,
+    port: u16,
+    tls: Option<Arc<ClientConfig>>,
+}
 
 impl FromStr for Endpoint {
     type Err = anyhow::Error;
 
     fn from_str(text: &str) -> anyhow::Result<Self> {
-        let form = "write it like http://127.0.0.1:8080";
+        let form = "write it like http://127.0.0.1:8080 or https://play.example.org";
         let with_scheme =
             if text.contains("://") { text.to_owned() } else { format!("http://{text}") };
         let url = Url::parse(&with_scheme).context(form)?;
-        ensure!(
-            ["http", "ws"].contains(&url.scheme()),
-            "only http:// and ws:// are spoken; {form}"
-        );
         ensure!(["/", "/ws"].contains(&url.path()), "Parlor has no such path; {form}");
-        Ok(Self(url[Position::BeforeHost..Position::AfterPort].to_owned()))
+        let tls = match url.scheme() {
+            "http" | "ws" => None,
+            "https" | "wss" => Some(trust_system_authorities()?),
+            _ => bail!("only http, https, ws and wss are spoken; {form}"),
+        };
+        Ok(Self {
+            authority: url[Position::BeforeHost..Position::AfterPort].to_owned(),
+            host: url.host_str().context(form)?.trim_matches(['[', ']']).to_owned(),
+            port: url.port_or_known_default().context(form)?,
+            tls,
+        })
+    }
+}
+
+impl fmt::Display for Endpoint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.authority)
     }
 }
 
 impl Endpoint {
-    pub(crate) fn socket_url(&self) -> String {
-        format!("ws://{}/ws", self.0)
+    pub(crate) async fn connect(&self) -> anyhow::Result<Stream> {
+        let stream = TcpStream::connect((&*self.host, self.port)).await.map_err(explain)?;
+        stream.set_nodelay(true)?;
+        let Some(tls) = self.tls.clone() else { return Ok(Either::Left(stream)) };
+        let name = ServerName::try_from(self.host.clone())?;
+        let stream = Box::pin(TlsConnector::from(tls).connect(name, stream)).await;
+        Ok(Either::Right(Box::new(stream.context("TLS failed")?)))
     }
+}
 
-    pub(crate) async fn check_health(&self) -> anyhow::Result<()> {
-        let health = self.request(Method::GET, "/healthz")?.send().await;
-        health
-            .and_then(reqwest::Response::error_for_status)
-            .with_context(|| format!("no Parlor server answers at {}", self.0))?;
-        Ok(())
+/// Or those in `SSL_CERT_FILE`, if that is set.
+fn trust_system_authorities() -> anyhow::Result<Arc<ClientConfig>> {
+    let mut authorities = RootCertStore::empty();
+    authorities.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
+    ensure!(!authorities.is_empty(), "this machine trusts no certificate; set SSL_CERT_FILE");
+    Ok(ClientConfig::builder().with_root_certificates(authorities).with_no_client_auth().into())
+}
+
+/// Some failures to connect are this machine's, and must not pass for the server's.
+fn explain(error: io::Error) -> anyhow::Error {
+    if matches!(error.kind(), ErrorKind::AddrNotAvailable | ErrorKind::AddrInUse) {
+        anyhow!("this machine has used up its ports; widen net.ipv4.ip_local_port_range")
+    } else if error.raw_os_error() == Some(TOO_MANY_OPEN_FILES) {
+        anyhow!("this process has used up its open files; raise `ulimit -n`")
+    } else {
+        error.into()
     }
+}
 
-    pub(crate) async fn make_bots(
-        &self,
-        operator_token: &str,
-        count: u32,
-    ) -> anyhow::Result<Vec<Guest>> {
-        let mut bots = Vec::new();
-        for made in (0..count).step_by(MAX_BOTS_PER_REQUEST as usize) {
-            let order = BotOrder { count: (count - made).min(MAX_BOTS_PER_REQUEST) };
-            let request = self
-                .request(Method::POST, "/api/v1/bots")?
-                .bearer_auth(operator_token)
-                .json(&order);
-            let response = request.send().await.context("cannot make bots")?;
-            match response.status() {
-                StatusCode::OK => bots.extend(response.json::<Vec<Guest>>().await?),
-                StatusCode::UNAUTHORIZED => bail!("{} does not accept this operator token", self.0),
-                status => {
-                    let body = response.json::<ErrorBody>().await;
-                    bail!(
-                        "cannot make bots: {}",
-                        body.map_or(status.to_string(), |body| body.error.message)
-                    );
-                }
-            }
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn addresses_are_read_in_each_usual_form() {
+        for (text, host, port) in
+            [("a.test:81", "a.test", 81), ("ws://[::1]:82/ws", "::1", 82), ("http://b", "b", 80)]
+        {
+            let endpoint: Endpoint = text.parse().unwrap();
+            assert_eq!((&*endpoint.host, endpoint.port), (host, port));
         }
-        Ok(bots)
+        for text in ["ftp://a.test", "http://a.test/game", "http://", "a.test:port"] {
+            assert!(text.parse::<Endpoint>().is_err(), "{text}");
+        }
     }
 
-    fn request(&self, method: Method, path: &str) -> anyhow::Result<RequestBuilder> {
-        // The sockets take no proxy, so neither may this.
-        let client = Client::builder().no_proxy().timeout(PATIENCE).build()?;
-        Ok(client.request(method, format!("http://{}{path}", self.0)))
+    #[test]
+    fn this_machines_own_limits_are_named() {
+        let explained = |error: io::Error| explain(error).to_string();
+        assert!(explained(ErrorKind::AddrNotAvailable.into()).contains("used up its ports"));
+        assert!(explained(io::Error::from_raw_os_error(24)).contains("ulimit -n"));
+        assert_eq!(explained(ErrorKind::ConnectionRefused.into()), "connection refused");
     }
 }

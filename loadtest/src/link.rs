@@ -5,34 +5,39 @@ use std::{sync::Arc, time::Duration};
 use anyhow::{Context, bail};
 use futures_util::{SinkExt, StreamExt};
 use parlor_shared::protocol::{self, ClientMessage, Event, Format, Request, ServerMessage};
-use tokio::{net::TcpStream, time::timeout};
+use tokio::time::{Instant, timeout};
 use tokio_tungstenite::{
-    MaybeTlsStream, WebSocketStream, connect_async_with_config,
+    WebSocketStream, client_async_with_config,
     tungstenite::{Message, protocol::WebSocketConfig},
 };
 
-use crate::Test;
+use crate::{endpoint::Stream, trial::Trial};
 
 const CONNECT_PATIENCE: Duration = Duration::from_secs(5);
 const RETRY_DELAY_MS: std::ops::Range<u64> = 100..600;
-const READ_BUFFER_BYTES: usize = 2048;
+const READ_BUFFER_BYTES: usize = 1024;
 
-type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
+type Socket = WebSocketStream<Stream>;
 
 pub struct Link {
-    test: Arc<Test>,
+    trial: Arc<Trial>,
     token: String,
     /// Picks the endpoint.
     attempts: usize,
     socket: Option<Socket>,
     has_connected: bool,
+    /// As after a lost socket or a refusal, so that a crowd does not return all at once.
+    must_wait: bool,
+    /// When the plan has this socket dropped.
+    churns_at: Option<Instant>,
     /// Why the last attempt to connect failed.
     trouble: Option<String>,
 }
 
 impl Link {
-    pub fn new(test: Arc<Test>, bot: usize, token: String) -> Self {
-        Self { test, token, attempts: bot, socket: None, has_connected: false, trouble: None }
+    pub fn new(trial: Arc<Trial>, bot: usize, token: String) -> Self {
+        let (socket, has_connected, must_wait, churns_at, trouble) = Default::default();
+        Self { trial, token, attempts: bot, socket, has_connected, must_wait, churns_at, trouble }
     }
 
     pub fn is_connected(&self) -> bool {
@@ -40,28 +45,34 @@ impl Link {
     }
 
     pub fn disconnect(&mut self) {
-        self.socket = None;
+        (self.socket, self.must_wait) = (None, true);
+    }
+
+    /// Drops the socket without a goodbye, if the plan says that it is time.
+    pub fn churn(&mut self) {
+        let Some(every) = self.trial.plan.reconnect_every else { return };
+        let now = Instant::now();
+        let churns_at = self.churns_at.get_or_insert_with(|| now + every.mul_f64(rand::random()));
+        if *churns_at <= now {
+            (self.socket, *churns_at) = (None, now + every);
+        }
     }
 
     /// Tries until the server says welcome.
     pub async fn connect(&mut self) {
         while self.socket.is_none() {
-            if self.has_connected || self.trouble.is_some() {
+            if self.must_wait {
                 tokio::time::sleep(Duration::from_millis(rand::random_range(RETRY_DELAY_MS))).await;
             }
-            let test = self.test.clone();
-            let _turn = test.connecting.acquire().await;
-            match timeout(CONNECT_PATIENCE, self.greet())
-                .await
-                .context("no welcome in time")
-                .flatten()
-            {
-                Ok(socket) => (self.socket, self.trouble) = (Some(socket), None),
-                Err(cause) => self.trouble = Some(cause.to_string()),
-            }
+            let greeted = Box::pin(timeout(CONNECT_PATIENCE, self.greet())).await;
+            (self.socket, self.trouble) = match greeted.context("no welcome in time").flatten() {
+                Ok(socket) => (Some(socket), None),
+                Err(cause) => (None, Some(format!("{cause:#}"))),
+            };
+            self.must_wait = self.socket.is_none();
         }
         if std::mem::replace(&mut self.has_connected, true) {
-            self.test.scoreboard.count(|counts| counts.reconnects += 1);
+            self.trial.scoreboard.count(|counts| counts.reconnects += 1);
         }
     }
 
@@ -81,7 +92,7 @@ impl Link {
             match Format::MessagePack.decode_server(&bytes) {
                 Ok(message) => return Some(message),
                 Err(cause) => {
-                    self.test.scoreboard.error(format!("the server sent a bad frame: {cause}"));
+                    self.trial.scoreboard.error(format!("the server sent a bad frame: {cause}"));
                     break;
                 }
             }
@@ -92,15 +103,16 @@ impl Link {
 
     pub fn give_up(&self, what: &str) {
         let cause = self.trouble.as_deref().unwrap_or("no answer in time");
-        self.test.scoreboard.error(format!("{what}: {cause}"));
+        self.trial.scoreboard.error(format!("{what}: {cause}"));
     }
 
     async fn greet(&mut self) -> anyhow::Result<Socket> {
-        let endpoints = &self.test.plan.endpoints;
-        let url = endpoints[self.attempts % endpoints.len()].socket_url();
+        let endpoints = &self.trial.plan.endpoints;
+        let endpoint = &endpoints[self.attempts % endpoints.len()];
         self.attempts += 1;
         let config = WebSocketConfig::default().read_buffer_size(READ_BUFFER_BYTES);
-        let (mut socket, _) = connect_async_with_config(url, Some(config), true).await?;
+        let (url, stream) = (format!("ws://{endpoint}/ws"), endpoint.connect().await?);
+        let (mut socket, _) = client_async_with_config(url, stream, Some(config)).await?;
         let hello = Request::Hello { protocol: protocol::VERSION, token: Some(self.token.clone()) };
         socket.send(encode(&hello.into())).await?;
         match socket.next().await.context("closed before the welcome")?? {

@@ -7,9 +7,13 @@ use parlor_shared::{
     protocol::{ErrorCode, Event, Request, RunId, Seen, ServerMessage, View, Watched},
     run::Run,
 };
-use tokio::{sync::watch, time::timeout};
+use tokio::time::timeout;
 
-use crate::{Joining, PATIENCE, SILENCE_PATIENCE, Test, link::Link, player::LastRun};
+use crate::{
+    link::Link,
+    sightline::Sightline,
+    trial::{Joining, SILENCE_PATIENCE, Trial},
+};
 
 /// What a spectator sees of a run.
 pub enum Picture {
@@ -33,43 +37,42 @@ impl Picture {
 }
 
 pub struct Spectator {
-    test: Arc<Test>,
+    trial: Arc<Trial>,
     link: Link,
-    code: String,
+    player: Arc<Sightline>,
     seen: Option<(RunId, Picture)>,
     /// Whether `seen` came over this socket.
     is_watching: bool,
 }
 
 impl Spectator {
-    pub fn new(test: Arc<Test>, link: Link, code: String) -> Self {
-        Self { test, link, code, seen: None, is_watching: false }
+    pub fn new(trial: Arc<Trial>, link: Link, player: Arc<Sightline>) -> Self {
+        Self { trial, link, player, seen: None, is_watching: false }
     }
 
-    pub async fn watch(mut self, joining: Joining, mut last_run: watch::Receiver<LastRun>) {
-        if timeout(
-            self.test.plan.joining_patience(),
-            self.listen_until(|spectator| spectator.is_watching),
-        )
-        .await
-        .is_err()
-        {
-            return self.link.give_up("a spectator could not join");
+    pub async fn watch(mut self, joining: Joining) -> Option<()> {
+        let (trial, player) = (self.trial.clone(), self.player.clone());
+        let join = async {
+            let _turn = trial.turns.acquire().await;
+            self.listen_until(|spectator| spectator.is_watching).await;
+        };
+        if timeout(trial.patience(), join).await.is_err() {
+            self.link.give_up("a spectator could not join");
+            return None;
         }
         drop(joining);
-        tokio::select! {
-            () = self.listen_until(|_| false) => {}
-            _ = last_run.changed() => {}
-        }
+        let last_run = tokio::select! {
+            biased;
+            () = self.listen_until(|_| false) => return None,
+            last_run = player.last_run.wait() => last_run,
+        };
         // A player who never finished has counted that already.
-        let Some((id, run)) = last_run.borrow().clone() else { return };
-        if timeout(PATIENCE, self.listen_until(|spectator| spectator.shows(id, &run)))
-            .await
-            .is_err()
-        {
-            self.test.scoreboard.mismatch("a spectator did not end on the player's board");
+        let (id, run) = last_run.as_ref()?;
+        let catch_up = self.listen_until(|spectator| spectator.shows(*id, run));
+        if timeout(trial.patience(), catch_up).await.is_err() {
+            trial.scoreboard.mismatch("a spectator did not end on the player's board");
         }
-        self.test.record(|record| record.last_sights.push(self.seen.take()));
+        trial.record(|record| record.last_sights.push(self.seen.take()))
     }
 
     fn shows(&self, id: RunId, run: &Run) -> bool {
@@ -81,16 +84,16 @@ impl Spectator {
             if !self.link.is_connected() {
                 self.is_watching = false;
                 self.link.connect().await;
-                self.link
-                    .send(Request::Watch { code: self.code.clone(), give_up_rank: false })
-                    .await;
+                let code = self.player.watch_code.clone();
+                self.link.send(Request::Watch { code, give_up_rank: false }).await;
             }
             if let Some(message) = self.receive().await
                 && let Err(problem) = self.hear(message)
             {
-                self.test.scoreboard.mismatch(problem);
+                self.trial.scoreboard.mismatch(problem);
                 self.link.disconnect();
             }
+            self.link.churn();
         }
     }
 
@@ -101,7 +104,7 @@ impl Spectator {
         }
         self.link.send(Request::Ping { sent: 0 }).await;
         timeout(SILENCE_PATIENCE, self.link.receive()).await.unwrap_or_else(|_| {
-            self.test.note_silence();
+            self.trial.note_silence();
             self.link.disconnect();
             None
         })
@@ -111,25 +114,26 @@ impl Spectator {
         match (message, &mut self.seen) {
             (
                 ServerMessage::Seen(Seen { seq, time_ms, diff, .. }),
-                Some((_, Picture::Board(run))),
+                Some((id, Picture::Board(run))),
             ) => {
                 if seq != run.seq() + 1 || run.apply(&diff, time_ms).is_err() {
                     return Err("a watched diff was out of order or did not fit the board");
                 }
-                self.test.scoreboard.count(|counts| counts.moves_watched += 1);
+                self.trial.scoreboard.watched(self.player.due_time(*id, seq));
             }
             (ServerMessage::Seen(_) | ServerMessage::Answer(_), _) => {
                 return Err("a spectator got a diff for a board that it does not have");
             }
             (ServerMessage::Event(event), seen) => match (*event, seen) {
                 (Event::Watching(watched), _) => return self.look_at(watched),
-                (Event::Progress { progress, moves, .. }, Some((_, picture))) => {
+                (Event::Progress { progress, moves, .. }, Some((id, picture))) => {
                     *picture = Picture::Progress { progress, moves };
-                    self.test.scoreboard.count(|counts| counts.moves_watched += 1);
+                    // In a race, a bot's only actions are moves.
+                    self.trial.scoreboard.watched(self.player.due_time(*id, moves));
                 }
                 (Event::Error { error, .. }, _) => {
                     if error.code != ErrorCode::Unavailable {
-                        self.test.scoreboard.error(format!("watch failed: {error}"));
+                        self.trial.scoreboard.error(format!("watch failed: {error}"));
                     }
                     self.link.disconnect();
                 }

@@ -13,6 +13,7 @@ use prometheus_client::{
 
 pub struct Metrics {
     registry: Registry,
+    resident_memory_bytes: Gauge,
     pub sockets: Gauge,
     pub open_runs: Gauge,
     pub actions: Counter,
@@ -30,6 +31,11 @@ fn add<M: Metric + Clone + Default>(registry: &mut Registry, name: &str, help: &
     metric
 }
 
+fn resident_kib() -> Option<i64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    status.split_once("VmRSS:")?.1.split_whitespace().next()?.parse().ok()
+}
+
 impl Metrics {
     pub fn new() -> Self {
         let mut registry = Registry::with_prefix("parlor");
@@ -37,6 +43,7 @@ impl Metrics {
         let commit_seconds = Histogram::new(exponential_buckets(0.001, 2.0, 13));
         to.register("journal_commit_seconds", "Time to commit a batch", commit_seconds.clone());
         Self {
+            resident_memory_bytes: add(to, "resident_memory_bytes", "Memory in use, on Linux"),
             sockets: add(to, "sockets", "Open WebSockets"),
             open_runs: add(to, "open_runs", "Runs that this node holds"),
             actions: add(to, "actions", "Actions taken"),
@@ -51,6 +58,7 @@ impl Metrics {
     }
 
     pub fn to_text(&self) -> String {
+        self.resident_memory_bytes.set(resident_kib().unwrap_or(0) * 1024);
         let mut text = String::new();
         encode(&mut text, &self.registry).expect("writing to a string cannot fail");
         text

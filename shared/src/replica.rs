@@ -150,6 +150,7 @@ impl Replica {
         let sent = self.tail.after(seq - 1).next();
         let prediction =
             sent.and_then(|(_, (action, _))| predict(&self.confirmed, action, time_ms));
+        let has_caught_up = prediction.as_ref() == Some(diff) && self.predicted.seq() == seq;
         let as_predicted = prediction.is_some_and(|prediction| diff.fulfils(&prediction));
         self.confirmed.apply(diff, time_ms)?;
         if !as_predicted {
@@ -158,7 +159,12 @@ impl Replica {
             self.tail.saved = seq;
         }
         self.mark_saved(saved);
-        self.predict_again();
+        if has_caught_up && self.tail.last_seq() == seq {
+            // The usual case, in which a copy of the whole history would change only the clock.
+            self.predicted.adopt_tally_of(&self.confirmed);
+        } else {
+            self.predict_again();
+        }
         Ok(if as_predicted { Confirmation::AsPredicted } else { Confirmation::Corrected })
     }
 

@@ -1,4 +1,4 @@
-//! The `parlor` and `parlor-loadtest` programs, as an operator starts them.
+//! The `parlor` program, as an operator starts it.
 
 use std::{net::SocketAddr, path::Path, process::Stdio};
 
@@ -28,7 +28,7 @@ async fn serve(command: &mut Command) -> (Process, SocketAddr) {
 }
 
 /// The message of a program that must refuse to start.
-async fn refusal(command: &mut Command) -> String {
+pub async fn refusal(command: &mut Command) -> String {
     let output = in_time("the program to stop", command.output()).await.unwrap();
     let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
     assert_eq!(output.status.code(), Some(2), "{said}");
@@ -119,40 +119,4 @@ async fn a_wrong_url_is_named_without_its_password() {
         .unwrap();
     let help = String::from_utf8(help.stdout).unwrap();
     assert!(help.contains("PARLOR_DATABASE_URL") && !help.contains("hunter2"));
-}
-
-#[tokio::test]
-async fn the_load_tester_finds_the_token_and_reports_in_json() {
-    let folder = TempDir::new().unwrap();
-    let (_server, address) = serve(&mut parlor(folder.path())).await;
-    let load_test = |flags: &str| {
-        let mut command = program("parlor-loadtest", folder.path());
-        command.args(
-            format!("--url http://{address} --json --players 3 --rate 10 --duration 1s {flags}")
-                .split_whitespace(),
-        );
-        command
-    };
-    let said = refusal(&mut load_test("--token wrong")).await;
-    assert!(said.contains("does not accept this operator token"), "{said}");
-
-    // The first bot races, so each test waits out a countdown; they may as well share the wait.
-    let (passed, failed) =
-        tokio::join!(load_test("--max-p99 1m").output(), load_test("--max-p99 1us").output());
-    for (output, status, verdict) in [(passed.unwrap(), 0, "pass"), (failed.unwrap(), 1, "fail")] {
-        let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
-        assert_eq!(
-            (output.status.code(), report["verdict"].as_str()),
-            (Some(status), Some(verdict)),
-            "{report}"
-        );
-        let counts = ["players", "moves", "errors", "reconnects", "mismatches", "lost_moves"]
-            .map(|name| report[name].as_u64());
-        assert_eq!(counts, [3, 30, 0, 0, 0, 0].map(Some));
-        assert!(
-            ["p50", "p99", "max"]
-                .iter()
-                .all(|name| report["latency_ms"][name].as_f64() > Some(0.0))
-        );
-    }
 }

@@ -119,7 +119,7 @@ async fn all_routes(site: &Site) -> Vec<String> {
 }
 
 fn is_the_operators(route: &str) -> bool {
-    route.contains(" /admin/") || route == "POST /bots"
+    route.contains(" /admin/") || route.ends_with(" /bots")
 }
 
 async fn no_route_serves_a_caller_without_its_kind_of_token_or_from_another_site(site: Site) {

@@ -7,64 +7,102 @@ use parlor_shared::{
     game::Advice,
     games::CATALOG,
     protocol::{
-        Answer, ClientMessage, ErrorCode, Event, Request, RunResult, ServerMessage, Snapshot,
+        Answer, ClientMessage, ErrorCode, Event, Request, RunId, RunResult, ServerMessage,
+        Snapshot, api::FinishedRun,
     },
     replica::{Confirmation, Replica},
-    run::{Action, Diff, Refusal},
+    run::{Action, Diff, Refusal, Run},
 };
 use tokio::time::Instant;
 
-use super::{LastRun, programme::Programme};
-use crate::Test;
+use super::{follower::Follower, programme::Programme};
+use crate::{sightline::Sightline, trial::Trial};
+
+/// One bot in this many keeps the leaderboard open while it races the daily.
+const BOTS_PER_FOLLOWER: usize = 20;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    /// No run has been asked for.
+    Idle,
+    Joining { since: Instant, is_for_a_race: bool },
+    Countdown { ends: Instant },
+    /// The socket has the run, so that moves may be sent.
+    Open,
+}
 
 pub struct Game {
-    test: Arc<Test>,
+    trial: Arc<Trial>,
     bot: usize,
     programme: Programme,
-    countdown_ends: Instant,
+    follower: Option<Follower>,
+    sightline: Option<Arc<Sightline>>,
+    stage: Stage,
     replica: Option<Replica>,
-    /// Whether the socket has the run, so that moves may be sent.
-    is_open: bool,
     wants_to_reconnect: bool,
     /// The solver's moves that are still to be played, last first.
     line: Vec<Ints>,
     /// The number and due time of each move that awaits its first answer.
     in_flight: VecDeque<(u32, Instant)>,
+    finished: Vec<FinishedRun>,
 }
 
 impl Game {
-    pub fn new(test: Arc<Test>, bot: usize) -> Self {
-        let (line, in_flight) = (Vec::new(), VecDeque::new());
+    pub fn new(trial: Arc<Trial>, bot: usize, sightline: Option<Arc<Sightline>>) -> Self {
+        let is_drill = trial.drill.is_some();
         Self {
-            programme: Programme::new(bot, test.drill.is_some()),
-            test,
+            programme: Programme::new(bot, trial.plan.scenario, is_drill),
+            follower: (bot % BOTS_PER_FOLLOWER == 1 && !is_drill).then(Follower::default),
+            trial,
             bot,
-            countdown_ends: Instant::now(),
+            sightline,
+            stage: Stage::Idle,
             replica: None,
-            is_open: false,
             wants_to_reconnect: false,
-            line,
-            in_flight,
+            line: Vec::new(),
+            in_flight: VecDeque::new(),
+            finished: Vec::new(),
         }
+    }
+
+    pub fn has_joined(&self) -> bool {
+        matches!(self.stage, Stage::Countdown { .. } | Stage::Open)
+    }
+
+    /// No move is due before a race has begun.
+    pub fn is_waiting_for_a_race(&self) -> bool {
+        matches!(self.stage, Stage::Joining { is_for_a_race: true, .. } | Stage::Countdown { .. })
+    }
+
+    pub fn awaits_standings(&self) -> bool {
+        self.follower.as_ref().is_some_and(Follower::is_waiting)
     }
 
     pub fn is_settled(&self) -> bool {
         let is_idle = |replica: &Replica| {
             replica.unanswered().next().is_none() && !replica.confirmed().is_over()
         };
-        self.is_open && self.replica.as_ref().is_some_and(is_idle)
+        self.stage == Stage::Open && self.replica.as_ref().is_some_and(is_idle)
     }
 
-    /// In the past, unless the bot is waiting for a race.
-    pub fn countdown_ends(&self) -> Instant {
-        self.countdown_ends
+    /// Since when the server has owed a message, if it does.
+    pub fn owed_since(&self, last_heard: Instant) -> Option<Instant> {
+        match self.stage {
+            Stage::Idle => None,
+            Stage::Countdown { ends } => Some(ends.max(last_heard)),
+            Stage::Joining { .. } | Stage::Open => (!self.is_settled()).then_some(last_heard),
+        }
+    }
+
+    pub fn into_finished(self) -> Vec<FinishedRun> {
+        self.finished
     }
 
     pub fn unanswered(&self) -> usize {
         self.in_flight.len()
     }
 
-    pub fn confirmed_run(&self) -> LastRun {
+    pub fn confirmed_run(&self) -> Option<(RunId, Run)> {
         self.replica.as_ref().map(|replica| (replica.info().id, replica.confirmed().clone()))
     }
 
@@ -72,9 +110,18 @@ impl Game {
         std::mem::take(&mut self.wants_to_reconnect)
     }
 
+    /// A join is timed from here, so that it includes a new socket if it needs one.
+    pub fn begin_joining(&mut self) {
+        if !matches!(self.stage, Stage::Joining { .. }) {
+            let is_for_a_race =
+                self.replica.is_none() && matches!(self.programme.request(), Request::Race { .. });
+            self.stage = Stage::Joining { since: Instant::now(), is_for_a_race };
+        }
+    }
+
     /// The request that opens the present run, or a new one if there is none.
     pub fn reopen(&mut self) -> Request {
-        self.is_open = false;
+        self.begin_joining();
         let resume = self.replica.as_ref().map(|replica| replica.tail().resume());
         resume.unwrap_or_else(|| self.programme.request())
     }
@@ -84,19 +131,20 @@ impl Game {
         let replica = self
             .replica
             .as_mut()
-            .filter(|replica| self.is_open && !replica.predicted().is_over())?;
+            .filter(|replica| self.stage == Stage::Open && !replica.predicted().is_over())?;
         // A resent move that needs a piece which is not yet revealed holds up all after it.
         if replica.predicted().seq()
             < replica.confirmed().seq() + replica.unanswered().count() as u32
         {
             return None;
         }
-        if self.line.is_empty()
+        let detour = self.programme.detour(replica.predicted());
+        if detour.is_none()
+            && self.line.is_empty()
             && let Advice::Line { moves, .. } = replica.predicted().board().advise()
         {
             self.line = moves.into_iter().rev().collect();
         }
-        let detour = self.programme.detour(replica.predicted());
         let action = match detour.or_else(|| self.line.pop().map(Action::Move)) {
             Some(action) => action,
             // The answer may reveal more to play with.
@@ -104,8 +152,11 @@ impl Game {
             None => Action::Resign,
         };
         let (_, message) = replica.act(&action, replica.predicted().tally().time_ms).ok()?;
-        self.test.record(|record| record.run(replica.info().id).actions.push(action));
+        self.trial.record(|record| record.run(replica.info().id).actions.push(action));
         self.in_flight.push_back((replica.predicted().seq(), due));
+        if let Some(sightline) = &self.sightline {
+            sightline.note_move(replica.info().id, replica.predicted().seq(), due);
+        }
         Some(message)
     }
 
@@ -118,13 +169,20 @@ impl Game {
                 Event::Snapshot(snapshot) => return self.open(&snapshot),
                 Event::Countdown { run, now } => {
                     let left = Duration::from_millis((run.starts_at - now).max(0).unsigned_abs());
-                    self.countdown_ends = Instant::now() + left;
-                    self.test.record(|record| record.note_play(self.bot, self.countdown_ends));
+                    let ends = Instant::now() + left;
+                    self.arrive(Stage::Countdown { ends });
+                    self.trial.record(|record| record.note_play(self.bot, ends));
+                }
+                Event::Standings { top: rows, .. } | Event::Neighbours { rows, .. } => {
+                    if let Some(delay) = self.follower.as_mut().and_then(|it| it.see(&rows)) {
+                        self.trial.scoreboard.count(|counts| counts.standings.add(delay));
+                        return vec![Request::Unfollow.into()];
+                    }
                 }
                 Event::Finished { result, .. } => return self.finish(&result),
                 // A move that met the deadline is not at fault; the run's end follows or came first.
                 Event::Refused { reason: Refusal::RunOver | Refusal::Repeated, .. }
-                    if !self.is_open || self.is_timed() => {}
+                    if self.stage != Stage::Open || self.is_timed() => {}
                 Event::Refused { reason, .. } => {
                     self.distrust(&format!("a legal move was refused: {}", reason.code()))
                 }
@@ -132,7 +190,7 @@ impl Game {
                 Event::Error { request, error } => {
                     // Like a lost socket, an outage shows in the latency and the reconnects.
                     if error.code != ErrorCode::Unavailable {
-                        self.test.scoreboard.error(format!("{request} failed: {error}"));
+                        self.trial.scoreboard.error(format!("{request} failed: {error}"));
                     }
                     self.wants_to_reconnect = true;
                 }
@@ -140,6 +198,12 @@ impl Game {
             },
         }
         Vec::new()
+    }
+
+    fn arrive(&mut self, stage: Stage) {
+        if let Stage::Joining { since, .. } = std::mem::replace(&mut self.stage, stage) {
+            self.trial.scoreboard.count(|counts| counts.join.add(since.elapsed()));
+        }
     }
 
     fn is_timed(&self) -> bool {
@@ -150,7 +214,7 @@ impl Game {
 
     fn confirm(&mut self, answer: &Answer) {
         if let Some(replica) = &self.replica {
-            self.test.record(|record| {
+            self.trial.record(|record| {
                 record.run(replica.info().id).note_saved(answer.saved);
                 record.note_play(self.bot, Instant::now());
             });
@@ -172,7 +236,7 @@ impl Game {
     fn open(&mut self, snapshot: &Snapshot) -> Vec<ClientMessage> {
         let before = self.replica.take();
         let mut tail = before.as_ref().map(|before| before.tail().clone());
-        if self.test.drill.as_ref().is_some_and(|drill| drill.drops_unsaved_moves) {
+        if self.trial.drill.as_ref().is_some_and(|drill| drill.drops_unsaved_moves) {
             tail = None;
             self.forget_run();
         }
@@ -184,15 +248,20 @@ impl Game {
             self.compare(&before, &replica);
         }
         self.count_answers_through(replica.confirmed().seq());
-        let resent = replica.unanswered().collect();
-        (self.replica, self.is_open) = (Some(replica), true);
-        snapshot.result.as_ref().map_or(resent, |result| self.finish(result))
+        let follow = self.follower.as_mut().and_then(|follower| follower.open(&snapshot.run));
+        let mut messages: Vec<_> = replica.unanswered().chain(follow.map(Into::into)).collect();
+        self.replica = Some(replica);
+        self.arrive(Stage::Open);
+        if let Some(result) = &snapshot.result {
+            messages.extend(self.finish(result));
+        }
+        messages
     }
 
     /// The server may have forgotten only what it had not called saved.
     fn compare(&self, before: &Replica, after: &Replica) {
         let (ours, theirs, scoreboard) =
-            (before.confirmed(), after.confirmed(), &self.test.scoreboard);
+            (before.confirmed(), after.confirmed(), &self.trial.scoreboard);
         scoreboard.lost(
             before.tail().saved().saturating_sub(theirs.seq()).into(),
             "a saved move was gone",
@@ -203,36 +272,39 @@ impl Game {
     }
 
     fn finish(&mut self, result: &RunResult) -> Vec<ClientMessage> {
-        if let Some(replica) = &self.replica {
-            self.test.record(|record| record.run(replica.info().id).result = Some(result.clone()));
+        if let Some(run) = self.replica.as_ref().map(Replica::info) {
+            self.trial.record(|record| record.run(run.id).result = Some(result.clone()));
+            self.follower.iter_mut().for_each(|follower| follower.finish(run, result));
+            self.finished.push(FinishedRun { run: run.clone(), result: result.clone() });
         }
         self.programme.finish(result);
         if self.replica.take().and_then(|replica| replica.confirmed().outcome())
             != Some(result.outcome)
         {
-            self.test.scoreboard.mismatch("a result differed from the replica's");
+            self.trial.scoreboard.mismatch("a result differed from the replica's");
         }
-        self.test.scoreboard.count(|counts| counts.runs_finished += 1);
+        self.trial.scoreboard.count(|counts| counts.runs_finished += 1);
         self.forget_run();
         vec![self.reopen().into()]
     }
 
     /// Starts over from the server's board, so that one fault is counted once.
     fn distrust(&mut self, problem: &str) {
-        self.test.scoreboard.mismatch(problem);
+        self.trial.scoreboard.mismatch(problem);
         self.forget_run();
         self.wants_to_reconnect = true;
     }
 
     fn forget_run(&mut self) {
-        (self.replica, self.is_open) = (None, false);
+        self.replica = None;
+        self.begin_joining();
         self.line.clear();
         self.in_flight.clear();
     }
 
     fn count_answers_through(&mut self, seq: u32) {
         while let Some((_, due)) = self.in_flight.pop_front_if(|(sent, _)| *sent <= seq) {
-            self.test.scoreboard.confirmed(due.elapsed());
+            self.trial.scoreboard.confirmed(due);
         }
     }
 }

@@ -110,8 +110,12 @@ pub fn run(args: Args) -> Result<(), Failure> {
     if let Err(error) = rlimit::increase_nofile_limit(u64::MAX) {
         tracing::warn!(%error, "cannot raise the limit on open files");
     }
-    let runtime =
-        tokio::runtime::Runtime::new().context("cannot start").map_err(Failure::Failed)?;
+    // With one core, handing work between threads is all cost.
+    let mut runtime = match std::thread::available_parallelism().map(usize::from) {
+        Ok(1) => tokio::runtime::Builder::new_current_thread(),
+        _ => tokio::runtime::Builder::new_multi_thread(),
+    };
+    let runtime = runtime.enable_all().build().context("cannot start").map_err(Failure::Failed)?;
     runtime.block_on(serve(config))
 }
 

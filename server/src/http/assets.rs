@@ -18,7 +18,8 @@ use crate::{
 const EMBEDDED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
 
 const CONTENT_SECURITY_POLICY: &str = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; \
-    style-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'";
+    style-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; \
+    form-action 'self'; frame-ancestors 'none'";
 
 pub const ASK_EACH_TIME: &str = "no-cache";
 const KEEP_FOR_GOOD: &str = "public, max-age=31536000, immutable";

@@ -2,10 +2,7 @@
 
 use axum::{
     Json,
-    extract::{
-        rejection::{JsonRejection, PathRejection, QueryRejection},
-        ws::rejection::WebSocketUpgradeRejection,
-    },
+    extract::rejection::{JsonRejection, PathRejection, QueryRejection},
     http::StatusCode,
     response::{IntoResponse, Response},
 };
@@ -45,7 +42,7 @@ macro_rules! bad_requests {
     };
 }
 
-bad_requests!(JsonRejection, PathRejection, QueryRejection, WebSocketUpgradeRejection);
+bad_requests!(JsonRejection, PathRejection, QueryRejection);
 
 fn rejected(status: StatusCode, cause: String) -> Error {
     if status == StatusCode::PAYLOAD_TOO_LARGE {

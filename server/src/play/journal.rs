@@ -1,11 +1,11 @@
 //! The one writer, which commits the entries of all open runs in batches.
 
-use std::{
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::{sync::Arc, time::Duration};
 
-use tokio::sync::{Notify, mpsc};
+use tokio::{
+    sync::{Notify, mpsc},
+    time::Instant,
+};
 
 use super::{OpenRun, Play, open_run::State};
 use crate::{
@@ -14,7 +14,9 @@ use crate::{
 };
 
 /// How long a move may wait for others to share its commit.
-const BATCH_WINDOW: Duration = Duration::from_millis(200);
+const BATCH_WINDOW: Duration = Duration::from_millis(100);
+/// From the start of one batch to the next, so that a stream of results shares commits too.
+const SHORTEST_BATCH_INTERVAL: Duration = Duration::from_millis(15);
 const RETRY_DELAY: Duration = Duration::from_millis(250);
 const MAX_RUNS_PER_BATCH: usize = 4000;
 /// Results take several statements each, and a batch must finish within the store's patience.
@@ -56,9 +58,11 @@ impl Journal {
 
 pub(super) async fn write_forever(play: Arc<Play>, mut queue: Queue) {
     let journal = &play.journal;
-    let mut is_failing = false;
+    let (mut is_failing, mut next_batch_at) = (false, Instant::now());
     while let Some(first) = queue.recv().await {
         tokio::time::timeout(BATCH_WINDOW, journal.is_urgent.notified()).await.ok();
+        tokio::time::sleep_until(next_batch_at).await;
+        next_batch_at = Instant::now() + SHORTEST_BATCH_INTERVAL;
         let runs = fill_batch(first, &mut queue);
         if !queue.is_empty() {
             journal.is_urgent.notify_one();
@@ -120,11 +124,12 @@ async fn commit(play: &Play, runs: &[Arc<OpenRun>]) -> Result<()> {
     let mut saved = node.store.save(batch, node.limiter.limits.min_move_ms).await?;
     node.metrics.journal_commit_seconds.observe(began.elapsed().as_secs_f64());
     for (run, entries) in runs.iter().zip(lengths) {
-        let Some(result) = saved.remove(&(run.info.id, run.epoch)) else {
+        if saved.fenced.contains(&(run.info.id, run.epoch)) {
             tracing::warn!(run = %run.info.id, run.epoch, "the run was taken over before it was saved");
             run.fence();
             continue;
-        };
+        }
+        let result = saved.results.remove(&run.info.id);
         node.metrics.actions_saved.inc_by(entries as u64);
         if result.is_some() {
             node.metrics.runs_finished.inc();

@@ -1,4 +1,4 @@
-//! Erases guests who came once and never played.
+//! Erases guests who came once and never played, and bots.
 
 use std::time::Duration;
 
@@ -22,6 +22,15 @@ impl Players {
             }
             tokio::time::sleep(INTERVAL).await;
         }
+    }
+
+    /// Returns how many, which is 0 once none is left.
+    pub async fn erase_some_bots(&self) -> Result<u32> {
+        let bots = self.0.store.latest_bots(PLAYERS_PER_QUERY).await?;
+        for &bot in &bots {
+            self.erase(bot).await?;
+        }
+        Ok(bots.len() as u32)
     }
 
     async fn sweep(&self) -> Result<u32> {

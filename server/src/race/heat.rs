@@ -20,6 +20,8 @@ use crate::{
 
 /// Every so many ticks, all is said and read again in case a message was lost.
 const TICKS_PER_HEALING: u32 = 20;
+/// A heat that is all on this node has little that could be lost.
+const TICKS_PER_HEALING_ALONE: u32 = 80;
 /// A larger heat sends its lanes less often, which bounds what a phone has to download.
 const LANES_PER_TICK: usize = 25;
 
@@ -90,18 +92,31 @@ impl Heat {
         lane.is_some_and(|lane| std::mem::replace(&mut lane.progress, progress) != progress)
     }
 
-    /// Reads the progress of racers on this node, and tells the other nodes.
-    fn report<'a>(&mut self, runs: impl Iterator<Item = &'a Arc<OpenRun>>, even_if_unmoved: bool) {
+    /// Reads the progress of racers on this node, and returns what other nodes should hear.
+    fn read_progress<'a>(
+        &mut self,
+        runs: impl IntoIterator<Item = &'a Arc<OpenRun>>,
+        even_if_unmoved: bool,
+    ) -> Vec<(u32, u64)> {
         let mut news = Vec::new();
-        for (lane, run) in runs.filter_map(|run| Some((lane_of(run)?, run))) {
+        for (lane, run) in runs.into_iter().filter_map(|run| Some((lane_of(run)?, run))) {
             let progress = run.inspect(|run| run.board().progress());
             if self.set_progress(lane, progress) || even_if_unmoved {
                 news.push((lane, progress));
             }
         }
+        news
+    }
+
+    fn publish(&self, news: Vec<(u32, u64)>) {
         if !news.is_empty() {
             self.node.live.publish(&self.topic(), &HeatNews::Progress(news));
         }
+    }
+
+    fn report(&mut self, run: &Arc<OpenRun>) {
+        let news = self.read_progress([run], false);
+        self.publish(news);
     }
 
     fn lanes(&self) -> Vec<Lane> {
@@ -111,6 +126,10 @@ impl Heat {
         }
         lanes
     }
+}
+
+fn is_here(lane: u32, members: &Members<Arc<OpenRun>>) -> bool {
+    members.values().any(|member| lane_of(&member.guest) == Some(lane))
 }
 
 fn lane_of(run: &OpenRun) -> Option<u32> {
@@ -136,7 +155,7 @@ impl Room for Heat {
             self.read_roster().await?;
             self.node.live.publish(&self.topic(), &HeatNews::RosterChanged);
         }
-        self.report(std::iter::once(&newcomer.guest), false);
+        self.report(&newcomer.guest);
         newcomer.send(&Broadcast::of(Event::Lanes { lanes: self.lanes() }));
         Ok(())
     }
@@ -146,7 +165,7 @@ impl Room for Heat {
             HeatNews::RosterChanged => self.is_roster_stale = true,
             HeatNews::Progress(lanes) => {
                 for (lane, progress) in lanes {
-                    if !members.values().any(|member| lane_of(&member.guest) == Some(lane)) {
+                    if !is_here(lane, members) {
                         self.set_progress(lane, progress);
                     }
                 }
@@ -160,8 +179,15 @@ impl Room for Heat {
         // Someone may yet join a private heat.
         let is_racing =
             self.stand_ins.is_none() || self.racers.values().any(|lane| lane.outcome.is_none());
-        let should_heal = is_racing && self.ticks.is_multiple_of(TICKS_PER_HEALING);
-        self.report(members.values().map(|member| &member.guest), should_heal);
+        let is_all_here = !self.is_roster_stale
+            && self.stand_ins.is_some()
+            && self.racers.keys().all(|&lane| is_here(lane, members));
+        let healing = if is_all_here { TICKS_PER_HEALING_ALONE } else { TICKS_PER_HEALING };
+        let should_heal = is_racing && self.ticks.is_multiple_of(healing);
+        let news = self.read_progress(members.values().map(|member| &member.guest), should_heal);
+        if should_heal || !is_all_here {
+            self.publish(news);
+        }
         // Lanes keep moving while the database is down.
         let roster =
             if self.is_roster_stale || should_heal { self.read_roster().await } else { Ok(()) };
@@ -180,6 +206,6 @@ impl Room for Heat {
     }
 
     fn dismiss(&mut self, run: &Self::Guest) {
-        self.report(std::iter::once(run), false);
+        self.report(run);
     }
 }

@@ -4,19 +4,20 @@ use std::{
     collections::VecDeque, future::poll_fn, pin::pin, sync::Arc, task::Poll, time::Duration,
 };
 
-use axum::extract::ws::{CloseFrame, Message, WebSocket};
 use bytes::Bytes;
-use futures_util::{FutureExt, SinkExt};
+use futures_util::FutureExt;
 use parlor_shared::protocol::{
     self, ClientMessage, CloseCode, Event, Format, Request, ServerMessage,
 };
 use tokio::time::timeout;
+use tungstenite::{Message, protocol::CloseFrame};
 
 use super::{
     ending::{End, hang_up},
     meter::Meter,
     roster::{Enrolment, FROZE},
     session::Session,
+    wire::Wire,
 };
 use crate::{
     app::App,
@@ -39,14 +40,14 @@ pub struct Caller {
 
 struct Connection {
     app: Arc<App>,
-    socket: Box<WebSocket>,
+    socket: Box<Wire>,
     format: Format,
     enrolment: Enrolment,
     meter: Meter,
 }
 
 // What happens once or seldom is boxed, to keep each player's task small.
-pub async fn serve(app: Arc<App>, socket: Box<WebSocket>, format: Format, caller: Box<Caller>) {
+pub async fn serve(app: Arc<App>, socket: Box<Wire>, format: Format, caller: Box<Caller>) {
     let (enrolment, meter) = (app.sockets.enrol(), Meter::default());
     let mut connection = Connection { app, socket, format, enrolment, meter };
     // Not inside the `match`, which would keep the box for as long as the socket lives.
@@ -105,7 +106,7 @@ impl Connection {
 
     async fn receive(&mut self) -> Result<ClientMessage, End> {
         loop {
-            let frame = self.socket.recv().await.ok_or(End::Lost)??;
+            let frame = self.socket.receive().await?;
             check_freshness(&self.enrolment)?;
             self.meter.count_frame(&self.app.node.limiter)?;
             self.enrolment.note_sign_of_life();
@@ -121,7 +122,7 @@ impl Connection {
                     return Err(hang_up(CloseCode::BadFrame, reason));
                 }
                 // The library answers these; after a close the stream ends.
-                (Message::Ping(_) | Message::Pong(_) | Message::Close(_), _) => {}
+                (Message::Ping(_) | Message::Pong(_) | Message::Close(_) | Message::Frame(_), _) => {}
             }
         }
     }
@@ -188,12 +189,7 @@ impl Connection {
     }
 
     async fn write(&mut self, frames: impl Iterator<Item = Message>) -> Result<(), End> {
-        let mut writing = pin!(async {
-            for frame in frames {
-                self.socket.feed(frame).await?;
-            }
-            self.socket.flush().await
-        });
+        let mut writing = pin!(self.socket.send(frames));
         // A write seldom waits, so it seldom needs a timer.
         let written = match writing.as_mut().now_or_never() {
             Some(written) => written,
@@ -204,10 +200,10 @@ impl Connection {
 
     async fn close(&mut self, Hangup { code, mut reason }: Hangup) {
         reason.truncate(reason.floor_char_boundary(MAX_CLOSE_REASON_BYTES));
-        let frame = CloseFrame { code: code as u16, reason: reason.into() };
-        self.socket.send(Message::Close(Some(frame))).await.ok();
+        let frame = CloseFrame { code: (code as u16).into(), reason: reason.into() };
+        self.socket.send([Message::Close(Some(frame))]).await.ok();
         // Closing with unread input resets the connection, and the reason would be lost.
-        while let Some(Ok(frame)) = self.socket.recv().await {
+        while let Ok(frame) = self.socket.receive().await {
             if matches!(frame, Message::Close(_)) {
                 return;
             }

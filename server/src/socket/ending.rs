@@ -1,7 +1,5 @@
 //! Why a socket ends, and what its client is told.
 
-use std::error::Error as _;
-
 use parlor_shared::protocol::{CloseCode, DecodeError, ErrorCode};
 
 use crate::{error::Error, mailbox::Hangup};
@@ -36,15 +34,13 @@ impl From<Error> for End {
 }
 
 /// A frame could not be read.
-impl From<axum::Error> for End {
-    fn from(error: axum::Error) -> Self {
+impl From<tungstenite::Error> for End {
+    fn from(error: tungstenite::Error) -> Self {
         use tungstenite::{Error, error::ProtocolError};
-        match error.source().and_then(|source| source.downcast_ref()) {
-            Some(Error::Capacity(_)) => DecodeError::TooLarge.into(),
-            Some(Error::Protocol(ProtocolError::ResetWithoutClosingHandshake)) => Self::Lost,
-            Some(cause @ (Error::Protocol(_) | Error::Utf8(_))) => {
-                DecodeError::Malformed(cause.to_string()).into()
-            }
+        match error {
+            Error::Capacity(_) => DecodeError::TooLarge.into(),
+            Error::Protocol(ProtocolError::ResetWithoutClosingHandshake) => Self::Lost,
+            Error::Protocol(_) | Error::Utf8(_) => DecodeError::Malformed(error.to_string()).into(),
             _ => Self::Lost,
         }
     }

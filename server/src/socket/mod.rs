@@ -8,41 +8,55 @@ mod roster;
 mod session;
 mod vigil;
 mod watchlist;
+mod wire;
 
 use std::sync::Arc;
 
-use axum::{extract::WebSocketUpgrade, response::Response};
-use parlor_shared::protocol::{Format, MAX_CLIENT_FRAME_BYTES};
+use axum::{
+    body::Body,
+    extract::Request,
+    http::{HeaderMap, HeaderValue, header::SEC_WEBSOCKET_PROTOCOL},
+    response::Response,
+};
+use parlor_shared::protocol::{ErrorCode, Format};
 
-use self::connection::Caller;
 pub use self::roster::Roster;
-use crate::{app::App, error::Result, limits::Address};
-
-/// The default of 128 KiB would be most of a player's memory. A move is under 20 bytes.
-const READ_BUFFER_BYTES: usize = 512;
-/// Frames that are ready together share a write, up to about this size.
-const WRITE_BUFFER_BYTES: usize = 4096;
+use self::{connection::Caller, wire::Wire};
+use crate::{
+    app::App,
+    error::{Error, Result},
+    limits::Address,
+};
 
 /// `token` is what the request's headers held. A browser cannot see why a handshake failed, so
 /// even a bad one is refused only after the upgrade.
 pub fn accept(
     app: Arc<App>,
-    upgrade: WebSocketUpgrade,
+    request: Request,
     address: Address,
     token: Result<Option<String>>,
-) -> Response {
-    let upgrade = upgrade
-        .protocols([Format::MessagePack, Format::Json].map(Format::subprotocol))
-        .read_buffer_size(READ_BUFFER_BYTES)
-        .write_buffer_size(WRITE_BUFFER_BYTES)
-        .max_frame_size(MAX_CLIENT_FRAME_BYTES)
-        .max_message_size(MAX_CLIENT_FRAME_BYTES);
-    let wants_json =
-        upgrade.selected_protocol().is_some_and(|name| name == Format::Json.subprotocol());
-    let format = if wants_json { Format::Json } else { Format::MessagePack };
-    // A task of its own, so that the one which held the handshake's state is freed.
-    upgrade.on_upgrade(move |socket| async move {
-        let caller = Box::new(Caller { address, token });
-        tokio::spawn(connection::serve(app, Box::new(socket), format, caller));
-    })
+) -> Result<Response> {
+    let response = tungstenite::handshake::server::create_response_with_body(&request, Body::empty);
+    let mut response =
+        response.map_err(|cause| Error::denied(ErrorCode::BadRequest, cause.to_string()))?;
+    let asked = asked_format(request.headers());
+    if let Some(format) = asked {
+        let name = HeaderValue::from_static(format.subprotocol());
+        response.headers_mut().insert(SEC_WEBSOCKET_PROTOCOL, name);
+    }
+    let upgraded = hyper::upgrade::on(request);
+    tokio::spawn(async move {
+        let wire = upgraded.await.ok().and_then(Wire::over)?;
+        let (format, caller) = (asked.unwrap_or(Format::MessagePack), Caller { address, token });
+        // A task of its own, so that the one which held the handshake's state is freed.
+        Some(tokio::spawn(connection::serve(app, Box::new(wire), format, Box::new(caller))))
+    });
+    Ok(response)
+}
+
+fn asked_format(request: &HeaderMap) -> Option<Format> {
+    let lists = request.get_all(SEC_WEBSOCKET_PROTOCOL);
+    let names = || lists.iter().filter_map(|list| list.to_str().ok()).flat_map(|it| it.split(','));
+    let is_asked = |format: &Format| names().any(|name| name.trim() == format.subprotocol());
+    [Format::MessagePack, Format::Json].into_iter().find(is_asked)
 }

@@ -94,8 +94,10 @@ impl Session {
     }
 
     async fn serve(&mut self, request: Request) -> Result<Option<Event>> {
+        let (play, mut _turn) = (self.app.play.clone(), None);
         if request.opens_a_run() {
             self.playing = None;
+            _turn = Some(play.await_turn_to_open().await?);
         }
         let Self { app, account, mailbox, watchlist, lobby, .. } = self;
         let races = &app.private_races;

@@ -1,11 +1,17 @@
-//! Which guests have left nothing behind.
+//! Players who may be erased: guests who have left nothing behind, and bots.
 
 use parlor_shared::{day::Timestamp, protocol::PlayerId};
 
 use super::{Store, sql};
-use crate::error::Result;
+use crate::{error::Result, league::League};
 
 impl Store {
+    pub async fn latest_bots(&self, limit: u32) -> Result<Vec<PlayerId>> {
+        let query = sql("SELECT id FROM players WHERE league = $1 ORDER BY id DESC LIMIT $2");
+        let rows = self.all(query.bind(League::Bots).bind(limit)).await?;
+        Ok(rows.into_iter().map(|(id,)| PlayerId(id)).collect())
+    }
+
     /// The players that follow `after`, and whether each was made before `before` and has no
     /// move, no friend, no recovery code and no later run.
     pub async fn idleness(

@@ -1,6 +1,6 @@
 //! Runs' logs. A batch of entries and results commits for the runs whose epoch still holds.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use parlor_shared::{
     day::Timestamp,
@@ -8,7 +8,12 @@ use parlor_shared::{
     protocol::{RunId, RunResult},
     run::{Action, Diff, Entry, Outcome},
 };
-use sqlx::{PgConnection, QueryBuilder, SqliteConnection};
+use sqlx::{
+    Encode, PgConnection, Postgres, QueryBuilder, SqliteConnection, Type,
+    encode::IsNull,
+    error::BoxDynError,
+    postgres::{PgArgumentBuffer, PgBindIterExt, PgHasArrayType, PgTypeInfo},
+};
 
 use super::{Backend, Connection, Store, pack, patiently, results, sql, unpack};
 use crate::error::Result;
@@ -26,9 +31,14 @@ pub struct Unsaved {
     pub outcome: Option<(Outcome, Timestamp)>,
 }
 
-/// The runs and epochs that were saved, each with its result if it has one. A run that is missing has been
-/// taken over, and nothing of it was written.
-pub type Saved = HashMap<(RunId, u32), Option<RunResult>>;
+#[derive(Default)]
+pub struct Saved {
+    /// The runs that have been taken over from these epochs. Nothing of them was written.
+    pub fenced: Fenced,
+    pub results: HashMap<RunId, RunResult>,
+}
+
+type Fenced = HashSet<(RunId, u32)>;
 
 /// `seq`, `epoch`, `time_ms`, `action` and `diff`.
 type ActionRow = (i64, i64, i64, Vec<u8>, Vec<u8>);
@@ -40,28 +50,30 @@ impl Store {
         if let (Backend::Postgres(pool), false) = (&self.backend, has_results) {
             // One statement is atomic by itself, which saves two round trips.
             return patiently(async {
-                append_to_postgres(&mut *pool.acquire().await?, &batch).await
+                let mut loan = pool.borrow().await?;
+                let fenced = append_to_postgres(loan.connection(), &batch).await?;
+                loan.give_back(Saved { fenced, ..Saved::default() })
             })
             .await;
         }
         let saved = self.transact(move |mut db| {
             Box::pin(async move {
-                let mut saved = match &mut db {
+                let fenced = match &mut db {
                     Connection::Postgres(db) => append_to_postgres(db, &batch).await?,
                     Connection::Sqlite(db) => append_to_sqlite(db, &batch).await?,
                 };
-                for run in &batch {
-                    if let (Some(result), Some(end)) =
-                        (saved.get_mut(&(run.run, run.epoch)), run.outcome)
-                    {
-                        *result = Some(results::finish(&mut db, run.run, end, min_move_ms).await?);
+                let mut results = HashMap::new();
+                for run in batch.iter().filter(|run| !fenced.contains(&(run.run, run.epoch))) {
+                    if let Some(end) = run.outcome {
+                        let result = results::finish(&mut db, run.run, end, min_move_ms).await?;
+                        results.insert(run.run, result);
                     }
                 }
-                Ok(saved)
+                Ok(Saved { fenced, results })
             })
         });
         let saved = saved.await?;
-        if saved.values().flatten().any(|result| result.is_best && result.leaderboard.is_some()) {
+        if saved.results.values().any(|result| result.is_best && result.leaderboard.is_some()) {
             self.outbox_filled.notify_one();
         }
         Ok(saved)
@@ -89,54 +101,70 @@ fn entries(batch: &[Unsaved]) -> impl Iterator<Item = (&Unsaved, &Entry)> {
     batch.iter().flat_map(|run| run.entries.iter().map(move |entry| (run, entry)))
 }
 
-/// `FOR SHARE` makes a takeover wait for this commit, so the new owner reads all of it.
-async fn append_to_postgres(db: &mut PgConnection, batch: &[Unsaved]) -> Result<Saved> {
-    fn column<T>(batch: &[Unsaved], value: impl Fn(&Unsaved, &Entry) -> T) -> Vec<T> {
-        entries(batch).map(|(run, entry)| value(run, entry)).collect()
+/// A flat form as `bytea`, encoded straight into the statement's arguments.
+struct Packed(Ints);
+
+impl Type<Postgres> for Packed {
+    fn type_info() -> PgTypeInfo {
+        <[u8] as Type<Postgres>>::type_info()
     }
-    let owned: Vec<(i64, i64)> = sqlx::query_as(
-        "WITH owned AS (
-             SELECT run.id, run.epoch FROM unnest($1::int8[], $2::int8[]) AS claim (id, epoch),
-             LATERAL (SELECT id, epoch FROM runs
-                      WHERE id = claim.id AND epoch = claim.epoch FOR SHARE) AS run
+}
+
+impl PgHasArrayType for Packed {
+    fn array_type_info() -> PgTypeInfo {
+        <&[u8]>::array_type_info()
+    }
+}
+
+impl Encode<'_, Postgres> for Packed {
+    fn encode_by_ref(&self, buffer: &mut PgArgumentBuffer) -> Result<IsNull, BoxDynError> {
+        rmp_serde::encode::write(&mut **buffer, &self.0)?;
+        Ok(IsNull::No)
+    }
+}
+
+/// `FOR SHARE` makes a takeover wait for this commit, so the new owner reads all of it.
+async fn append_to_postgres(db: &mut PgConnection, batch: &[Unsaved]) -> Result<Fenced> {
+    let append = sqlx::query_as(
+        "WITH fenced AS MATERIALIZED (
+             SELECT claim.id, claim.epoch FROM unnest($1::int8[], $2::int8[]) AS claim (id, epoch)
+             LEFT JOIN LATERAL (SELECT id FROM runs
+                 WHERE id = claim.id AND epoch = claim.epoch FOR SHARE) AS owned ON TRUE
+             WHERE owned.id IS NULL
          ), appended AS (
              INSERT INTO actions (run_id, epoch, seq, time_ms, action, diff)
              SELECT * FROM unnest($3::int8[], $4::int8[], $5::int8[], $6::int8[], $7::bytea[], $8::bytea[])
                  AS entry (run_id, epoch, seq, time_ms, action, diff)
-             WHERE (run_id, epoch) IN (SELECT id, epoch FROM owned)
+             WHERE (run_id, epoch) NOT IN (SELECT id, epoch FROM fenced)
              ON CONFLICT DO NOTHING
          )
-         SELECT id, epoch FROM owned",
+         SELECT id, epoch FROM fenced",
     )
-    .bind(batch.iter().map(|run| run.run.0).collect::<Vec<_>>())
-    .bind(batch.iter().map(|run| i64::from(run.epoch)).collect::<Vec<_>>())
-    .bind(column(batch, |run, _| run.run.0))
-    .bind(column(batch, |run, _| i64::from(run.epoch)))
-    .bind(column(batch, |_, entry| i64::from(entry.seq)))
-    .bind(column(batch, |_, entry| entry.time_ms as i64))
-    .bind(column(batch, |_, entry| pack(&entry.action.to_ints())))
-    .bind(column(batch, |_, entry| pack(&entry.diff.to_ints())))
-    .fetch_all(db)
-    .await?;
-    Ok(owned.into_iter().map(|(id, epoch)| ((RunId(id), epoch as u32), None)).collect())
+    .bind(batch.iter().map(|run| run.run.0).bind_iter())
+    .bind(batch.iter().map(|run| i64::from(run.epoch)).bind_iter())
+    .bind(entries(batch).map(|(run, _)| run.run.0).bind_iter())
+    .bind(entries(batch).map(|(run, _)| i64::from(run.epoch)).bind_iter())
+    .bind(entries(batch).map(|(_, entry)| i64::from(entry.seq)).bind_iter())
+    .bind(entries(batch).map(|(_, entry)| entry.time_ms as i64).bind_iter())
+    .bind(entries(batch).map(|(_, entry)| Packed(entry.action.to_ints())).bind_iter())
+    .bind(entries(batch).map(|(_, entry)| Packed(entry.diff.to_ints())).bind_iter());
+    let fenced: Vec<(i64, i64)> = append.fetch_all(db).await?;
+    Ok(fenced.into_iter().map(|(id, epoch)| (RunId(id), epoch as u32)).collect())
 }
 
 /// The one writer needs no row locks.
-async fn append_to_sqlite(db: &mut SqliteConnection, batch: &[Unsaved]) -> Result<Saved> {
-    // One row for all: each row costs a hop between threads.
+async fn append_to_sqlite(db: &mut SqliteConnection, batch: &[Unsaved]) -> Result<Fenced> {
     let claims: Vec<_> = batch.iter().map(|run| [run.run.0, run.epoch.into()]).collect();
-    let owned: String = sqlx::query_scalar(
-        "SELECT json_group_array(json(claim.value)) FROM json_each($1) AS claim
-         CROSS JOIN runs ON runs.id = claim.value ->> 0 AND runs.epoch = claim.value ->> 1",
+    let fenced: Vec<(i64, u32)> = sqlx::query_as(
+        "SELECT value ->> 0, value ->> 1 FROM json_each($1) AS claim WHERE NOT EXISTS
+         (SELECT 1 FROM runs WHERE runs.id = claim.value ->> 0 AND epoch = claim.value ->> 1)",
     )
     .bind(serde_json::json!(claims).to_string())
-    .fetch_one(&mut *db)
+    .fetch_all(&mut *db)
     .await?;
-    let owned: Vec<(RunId, u32)> =
-        serde_json::from_str(&owned).map_err(|cause| sqlx::Error::Decode(cause.into()))?;
-    let saved: Saved = owned.into_iter().map(|claim| (claim, None)).collect();
+    let fenced: Fenced = fenced.into_iter().map(|(id, epoch)| (RunId(id), epoch)).collect();
     let rows: Vec<_> =
-        entries(batch).filter(|(run, _)| saved.contains_key(&(run.run, run.epoch))).collect();
+        entries(batch).filter(|(run, _)| !fenced.contains(&(run.run, run.epoch))).collect();
     for rows in rows.chunks(SQLITE_ROWS_PER_INSERT) {
         QueryBuilder::new(
             "INSERT OR IGNORE INTO actions (run_id, epoch, seq, time_ms, action, diff) ",
@@ -154,5 +182,5 @@ async fn append_to_sqlite(db: &mut SqliteConnection, batch: &[Unsaved]) -> Resul
         .execute(&mut *db)
         .await?;
     }
-    Ok(saved)
+    Ok(fenced)
 }

@@ -8,6 +8,7 @@ use super::{
     bests::on_board,
     patiently,
     players::read_league,
+    postgres::Loan,
     sql::{sql, sql_with_ids},
 };
 use crate::{error::Result, league::BoardKey};
@@ -27,7 +28,7 @@ pub struct OutboxRow {
 
 /// While it is held, no other worker on any node writes to the live rankings.
 pub struct RankingsLock<'a> {
-    _among_nodes: Option<sqlx::PgTransaction<'static>>,
+    _among_nodes: Option<Loan>,
     _on_this_node: MutexGuard<'a, ()>,
 }
 
@@ -81,10 +82,11 @@ impl Store {
             let on_this_node = self.rankings_lock.lock().await;
             let mut among_nodes = None;
             if let Backend::Postgres(pool) = &self.backend {
-                let transaction = among_nodes.insert(pool.begin_with(BEGIN_HOLDING).await?);
+                let loan = among_nodes.insert(pool.borrow().await?);
+                loan.hold(BEGIN_HOLDING).await?;
                 let lock =
                     sqlx::query("SELECT pg_advisory_xact_lock($1)").bind(RANKINGS_ADVISORY_LOCK);
-                lock.execute(&mut **transaction).await?;
+                lock.execute(loan.connection()).await?;
             }
             Ok(RankingsLock { _among_nodes: among_nodes, _on_this_node: on_this_node })
         })

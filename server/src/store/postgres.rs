@@ -1,48 +1,140 @@
-//! Connecting to Postgres.
+//! Connections to Postgres.
+//!
+//! The pool is our own, because sqlx's pings a connection after every use, which doubles the
+//! round trips, and does so with no time limit, so that each half-open connection shrinks it.
 
-use std::time::Duration;
-
-use anyhow::Context;
-use sqlx::{
-    ConnectOptions, Connection, Executor, PgConnection, PgPool,
-    postgres::{PgConnectOptions, PgPoolOptions},
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
 };
 
-use super::PATIENCE;
-use crate::service_url::ServiceUrl;
+use anyhow::Context;
+use parking_lot::Mutex;
+use sqlx::{ConnectOptions, Connection, Executor, PgConnection, postgres::PgConnectOptions};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-const CONNECTIONS: u32 = 12;
+use super::PATIENCE;
+use crate::{error::Result, service_url::ServiceUrl};
+
+const CONNECTIONS: usize = 12;
 /// A connection that rested longer is pinged before use, in case Postgres has restarted.
 const TRUSTED_IDLE: Duration = Duration::from_secs(1);
 /// A frozen node would hold its locks for ever, and a statement that its node has given up on
-/// would wait for ever. Postgres ends both.
-const SESSION_LIMITS: &str =
-    "SET idle_in_transaction_session_timeout = '3s'; SET statement_timeout = '5s'";
+/// would wait for ever. Postgres ends both. Every query has an index, and a plan that was made
+/// while its table was empty must use that too.
+const SESSION_SETTINGS: &str = "SET idle_in_transaction_session_timeout = '3s';
+    SET statement_timeout = '5s'; SET enable_seqscan = off; SET jit = off";
 const PING_PATIENCE: Duration = Duration::from_secs(2);
+const RETRY_DELAY: Duration = Duration::from_millis(100);
 
-pub async fn open(url: &ServiceUrl) -> anyhow::Result<PgPool> {
-    let options = url.expose().parse::<PgConnectOptions>()?.disable_statement_logging();
-    // A direct connection, because a pool would report only that it timed out, and not why.
-    let first = tokio::time::timeout(PATIENCE, options.connect()).await;
-    let mut first = first.context("it does not answer")??;
-    sqlx::migrate!("../migrations/postgres").run_direct(None, &mut first, false).await?;
-    first.close().await?;
-    Ok(PgPoolOptions::new()
-        .max_connections(CONNECTIONS)
-        .acquire_timeout(PATIENCE)
-        .test_before_acquire(false)
-        .after_connect(|connection, _| {
-            Box::pin(async move { connection.execute(SESSION_LIMITS).await.map(drop) })
-        })
-        .before_acquire(|connection, rest| {
-            Box::pin(async move { Ok(rest.idle_for <= TRUSTED_IDLE || ping(connection).await?) })
-        })
-        // The pool's own ping has no time limit, so each half-open connection would shrink it.
-        .after_release(|connection, _| Box::pin(ping(connection)))
-        .connect_lazy_with(options))
+/// With when each was last used. The latest is taken first, since it needs no ping.
+type Idle = Mutex<Vec<(PgConnection, Instant)>>;
+
+pub struct Pool {
+    options: PgConnectOptions,
+    turns: Arc<Semaphore>,
+    idle: Arc<Idle>,
 }
 
-async fn ping(connection: &mut PgConnection) -> sqlx::Result<bool> {
-    let answer = tokio::time::timeout(PING_PATIENCE, connection.ping()).await;
-    answer.map_err(std::io::Error::from)?.map(|()| true)
+/// A connection on loan. If it is dropped, it has to prove sound before it is used again.
+pub struct Loan {
+    parts: Option<(PgConnection, OwnedSemaphorePermit)>,
+    idle: Arc<Idle>,
+    must_roll_back: bool,
+}
+
+impl Pool {
+    pub async fn open(url: &ServiceUrl) -> anyhow::Result<Self> {
+        let options = url.expose().parse::<PgConnectOptions>()?.disable_statement_logging();
+        let first = tokio::time::timeout(PATIENCE, options.connect()).await;
+        let mut first = first.context("it does not answer")??;
+        sqlx::migrate!("../migrations/postgres").run_direct(None, &mut first, false).await?;
+        first.close().await?;
+        Ok(Self { options, turns: Arc::new(Semaphore::new(CONNECTIONS)), idle: Arc::default() })
+    }
+
+    /// It waits for as long as Postgres is away, so give it a time limit.
+    pub async fn borrow(&self) -> Result<Loan> {
+        let turn = self.turns.clone().acquire_owned().await.map_err(|_| sqlx::Error::PoolClosed)?;
+        let connection = loop {
+            let Some((mut connection, used_at)) = self.idle.lock().pop() else {
+                break self.connect().await?;
+            };
+            if used_at.elapsed() <= TRUSTED_IDLE || answers(connection.ping()).await {
+                break connection;
+            }
+            // Whatever broke this one has broken those that rested even longer.
+            self.idle.lock().retain(|(_, other_used_at)| *other_used_at > used_at);
+        };
+        Ok(Loan { parts: Some((connection, turn)), idle: self.idle.clone(), must_roll_back: false })
+    }
+
+    pub async fn close(&self) {
+        self.turns.close();
+        let idle = std::mem::take(&mut *self.idle.lock());
+        for (connection, _) in idle {
+            connection.close().await.ok();
+        }
+    }
+
+    async fn connect(&self) -> sqlx::Result<PgConnection> {
+        loop {
+            match self.options.connect().await {
+                Ok(mut connection) => {
+                    return connection.execute(SESSION_SETTINGS).await.map(|_| connection);
+                }
+                Err(error) if is_restarting(&error) => tokio::time::sleep(RETRY_DELAY).await,
+                Err(error) => return Err(error),
+            }
+        }
+    }
+}
+
+fn is_restarting(error: &sqlx::Error) -> bool {
+    match error {
+        sqlx::Error::Io(error) => error.kind() == std::io::ErrorKind::ConnectionRefused,
+        sqlx::Error::Database(error) => error.is_transient_in_connect_phase(),
+        _ => false,
+    }
+}
+
+async fn answers<T>(request: impl Future<Output = sqlx::Result<T>>) -> bool {
+    matches!(tokio::time::timeout(PING_PATIENCE, request).await, Ok(Ok(_)))
+}
+
+impl Loan {
+    pub fn connection(&mut self) -> &mut PgConnection {
+        &mut self.parts.as_mut().expect("they are taken only as the loan ends").0
+    }
+
+    /// Begins a transaction that lasts until the loan is dropped.
+    pub async fn hold(&mut self, begin: &'static str) -> Result<()> {
+        self.must_roll_back = true;
+        self.connection().execute(begin).await?;
+        Ok(())
+    }
+
+    /// Ends the loan after a use that has gone well, and passes on what that gave.
+    pub fn give_back<T>(mut self, result: T) -> Result<T> {
+        if let Some((connection, _turn)) = self.parts.take() {
+            self.idle.lock().push((connection, Instant::now()));
+        }
+        Ok(result)
+    }
+}
+
+impl Drop for Loan {
+    fn drop(&mut self) {
+        let Some((mut connection, turn)) = self.parts.take() else { return };
+        let (idle, must_roll_back) = (self.idle.clone(), self.must_roll_back);
+        tokio::spawn(async move {
+            // A ping also sends the rollback of a dropped `Transaction`.
+            let is_sound = match must_roll_back {
+                true => answers(connection.execute("ROLLBACK")).await,
+                false => answers(connection.ping()).await,
+            };
+            idle.lock().extend(is_sound.then(|| (connection, Instant::now())));
+            drop(turn);
+        });
+    }
 }

@@ -16,6 +16,10 @@ pub const MAX_CLIENT_FRAME_BYTES: usize = 4096;
 /// Arrays and maps inside one another, counting the message itself.
 pub const MAX_CLIENT_FRAME_DEPTH: usize = 8;
 pub(super) const MAX_SERVER_FRAME_DEPTH: usize = 32;
+/// Room for a move's answer, so that encoding one allocates once.
+const USUAL_FRAME_BYTES: usize = 32;
+
+type FlatMessage = SmallVec<[u64; 24]>;
 
 /// A socket's encoding, chosen by its subprotocol.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -47,11 +51,13 @@ impl Format {
     // Inlined so that the browser client, which names one format, links only that one.
     #[inline(always)]
     pub fn encode(self, message: &impl Serialize) -> Vec<u8> {
+        let mut bytes = Vec::with_capacity(USUAL_FRAME_BYTES);
         match self {
-            Self::MessagePack => rmp_serde::to_vec_named(message).ok(),
-            Self::Json => serde_json::to_vec(message).ok(),
+            Self::MessagePack => rmp_serde::encode::write_named(&mut bytes, message).ok(),
+            Self::Json => serde_json::to_writer(&mut bytes, message).ok(),
         }
-        .expect("messages are plain data")
+        .expect("messages are plain data");
+        bytes
     }
 
     pub fn decode_client(self, frame: &[u8]) -> Result<ClientMessage, DecodeError> {
@@ -78,6 +84,9 @@ fn malformed(cause: impl ToString) -> DecodeError {
 }
 
 fn from_message_pack<M: Message>(mut frame: &[u8], max_depth: usize) -> Result<M, DecodeError> {
+    if let Some(message) = only_integers(frame).and_then(|flat| M::from_flat(&flat)) {
+        return Ok(message);
+    }
     let mut reader = rmp_serde::Deserializer::new(&mut frame);
     // Its limit is the first depth that is refused.
     reader.set_max_depth(max_depth + 1);
@@ -87,6 +96,15 @@ fn from_message_pack<M: Message>(mut frame: &[u8], max_depth: usize) -> Result<M
             error => malformed(error),
         })?;
     if frame.is_empty() { Ok(message) } else { Err(malformed("bytes after the message")) }
+}
+
+/// The short way for moves and diffs. All else, and every error, takes the long one.
+fn only_integers(mut frame: &[u8]) -> Option<FlatMessage> {
+    let mut flat = FlatMessage::new();
+    for _ in 0..rmp::decode::read_array_len(&mut frame).ok()? {
+        flat.push(rmp::decode::read_int(&mut frame).ok()?);
+    }
+    frame.is_empty().then_some(flat)
 }
 
 fn from_json<M: Message>(frame: &[u8], max_depth: usize) -> Result<M, DecodeError> {
@@ -139,7 +157,7 @@ impl<'de, M: Message> de::Visitor<'de> for EitherShape<M> {
     }
 
     fn visit_seq<A: de::SeqAccess<'de>>(self, mut array: A) -> Result<M, A::Error> {
-        let mut flat = SmallVec::<[u64; 24]>::new();
+        let mut flat = FlatMessage::new();
         while let Some(element) = array.next_element()? {
             let Element::Int(int) = element else {
                 while array.next_element::<IgnoredAny>()?.is_some() {}

@@ -178,6 +178,11 @@ impl Run {
         Some(Outcome { ending, moves, clock_ms, progress: self.board.progress(), merit })
     }
 
+    /// For a run that has had the same diffs, at other times.
+    pub(crate) fn adopt_tally_of(&mut self, other: &Self) {
+        self.tally.clone_from(&other.tally);
+    }
+
     fn can_go_back(&self) -> Result<(), Refusal> {
         let has_moved = self.history.as_ref().is_some_and(|history| !history.trail.is_empty());
         if has_moved { Ok(()) } else { Err(Refusal::NothingToUndo) }

@@ -10,7 +10,7 @@ use tempfile::TempDir;
 use tokio::{process::Command, sync::Mutex};
 
 use crate::{
-    Database, PATIENCE, Postgres, Process, Proxy, Redis, persist, program, with_clock_off_by,
+    Database, PATIENCE, Postgres, Process, Proxy, Redis, persist, program, resident_kib, with_clock_off_by,
 };
 
 pub const OPERATOR_TOKEN: &str = "operator-token-for-tests";
@@ -110,7 +110,7 @@ impl Cluster {
     }
 
     pub async fn resident_kib(&self, node: usize) -> anyhow::Result<u64> {
-        self.with_process(node, async |process| process.resident_kib()).await
+        self.with_process(node, async |process| resident_kib(process.id()?)).await
     }
 
     pub async fn signal(&self, node: usize, name: &str) -> anyhow::Result<()> {

@@ -4,11 +4,11 @@ use std::{collections::BTreeMap, fmt, sync::Arc, time::Duration};
 
 use anyhow::{Context, ensure};
 use futures_util::future::try_join_all;
-use parlor_loadtest::{Drill, Plan, Report, Verdict};
+use parlor_loadtest::{Control, Drill, Plan, Report, Scenario, Verdict};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus, seq::SliceRandom};
 use tokio::time::Instant;
 
-use crate::{Cluster, Fault, Findings, OPERATOR_TOKEN, check, checker::Reader, persist};
+use crate::{Cluster, Fault, Findings, check, checker::Reader, load_on, persist};
 
 /// The run is called off when its faults are done.
 const LONGEST_RUN: Duration = Duration::from_secs(60 * 60);
@@ -58,25 +58,25 @@ impl FaultRun {
     }
 
     pub async fn perform(&self, cluster: &Cluster) -> anyhow::Result<Summary> {
-        let plan = Plan {
-            endpoints: vec![cluster.front.address.to_string().parse()?],
-            operator_token: OPERATOR_TOKEN.into(),
+        let mut plan = Plan {
             players: self.players,
             spectators: self.players / 5,
             rate: self.rate,
             duration: LONGEST_RUN,
-            max_p99: LONGEST_RUN,
+            ..load_on(cluster.front.address, Scenario::Free)?
         };
+        plan.thresholds.latency = LONGEST_RUN;
+        let control = Control::default();
         let (reader, began) = (Reader::new(cluster).await?, Instant::now());
         let faults = async {
             let comebacks = tokio::select! {
                 comebacks = self.inflict_all(cluster) => comebacks,
                 never = reader.browse_forever() => never,
             };
-            self.drill.record().is_called_off = true;
+            control.stop();
             comebacks
         };
-        let load = parlor_loadtest::run_drill(plan, self.drill.clone());
+        let load = parlor_loadtest::run_drill(plan, &control, self.drill.clone());
         let (load, mut comebacks) = tokio::try_join!(load, faults)?;
         comebacks.sort();
         let seconds = began.elapsed().as_secs();

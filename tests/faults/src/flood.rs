@@ -1,7 +1,8 @@
-//! A benchmark: good players' latency and the node's memory, with and without bad frames.
+//! A benchmark: good players' latency and the node's memory, with and without bad clients.
 
 use std::{
     fmt,
+    net::SocketAddr,
     sync::{
         Arc,
         atomic::{AtomicU64, Ordering::Relaxed},
@@ -10,7 +11,7 @@ use std::{
 };
 
 use futures_util::{SinkExt, StreamExt};
-use parlor_loadtest::{Plan, Report};
+use parlor_loadtest::{Control, Plan, Report, Scenario, Status};
 use parlor_shared::protocol::{self, Format, Request, api::Guest};
 use reqwest::Method;
 use tokio::{task::JoinSet, time::MissedTickBehavior};
@@ -19,7 +20,7 @@ use tokio_tungstenite::{
     tungstenite::{Message, protocol::WebSocketConfig},
 };
 
-use crate::{Cluster, OPERATOR_TOKEN};
+use crate::{Cluster, Flow, Proxy, load_on};
 
 const FLOODERS: usize = 100;
 /// Together they stay just under the limit for an address, so that their frames are read.
@@ -28,8 +29,19 @@ const SOCKET_INTERVAL: Duration = Duration::from_millis(250);
 const FRAMES_OF_A_TORRENT: usize = 2_000;
 const MEMORY_INTERVAL: Duration = Duration::from_secs(5);
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Nuisance {
+    None,
+    BadFrames,
+    /// 100 of them, on a player who makes 200 moves a second.
+    StalledWatchers,
+}
+
 pub struct Measurement {
+    nuisance: Nuisance,
     pub load: Report,
+    /// Of the watched player and their watchers.
+    pub audience: Option<Report>,
     /// Every five seconds.
     resident_mib: Vec<u64>,
     sockets_closed: u64,
@@ -45,24 +57,20 @@ struct Tally {
 pub async fn measure(
     players: u32,
     duration: Duration,
-    is_flooded: bool,
+    nuisance: Nuisance,
 ) -> anyhow::Result<Measurement> {
     let cluster = Cluster::on_sqlite().await?;
     let address = cluster.address_of(0).await?;
     let (tally, mut flooders) = (Arc::<Tally>::default(), JoinSet::new());
-    for number in (0..FLOODERS).filter(|_| is_flooded) {
+    for number in (0..FLOODERS).filter(|_| nuisance == Nuisance::BadFrames) {
         let guest: Guest = cluster.request(Method::POST, "/guests").send().await?.json().await?;
         flooders.spawn(flood(format!("ws://{address}/ws"), guest, number, tally.clone()));
     }
-    let load = parlor_loadtest::run(Plan {
-        endpoints: vec![address.to_string().parse()?],
-        operator_token: OPERATOR_TOKEN.into(),
-        players,
-        spectators: players / 5,
-        rate: 2.0,
-        duration,
-        max_p99: Duration::from_millis(250),
-    });
+    let is_stalled = nuisance == Nuisance::StalledWatchers;
+    let audience = is_stalled.then(|| tokio::spawn(stall_watchers(address, duration)));
+    let (usual, control) = (load_on(address, Scenario::Free)?, Control::default());
+    let plan = Plan { players, spectators: players / 5, rate: 2.0, duration, ..usual };
+    let load = parlor_loadtest::run(plan, &control);
     let (mut load, mut resident_mib) = (Box::pin(load), Vec::new());
     let load = loop {
         match tokio::time::timeout(MEMORY_INTERVAL, &mut load).await {
@@ -72,7 +80,26 @@ pub async fn measure(
     };
     let (sockets_closed, frames_sent) =
         (tally.sockets_closed.load(Relaxed), tally.frames_sent.load(Relaxed));
-    Ok(Measurement { load, resident_mib, sockets_closed, frames_sent })
+    let audience = match audience {
+        Some(audience) => Some(audience.await??),
+        None => None,
+    };
+    Ok(Measurement { nuisance, load, audience, resident_mib, sockets_closed, frames_sent })
+}
+
+/// Every other watcher is behind a proxy that stops reading, until it gives up and comes directly.
+async fn stall_watchers(node: SocketAddr, duration: Duration) -> anyhow::Result<Report> {
+    let (tunnel, control) = (Proxy::to(node)?, Control::default());
+    let usual = load_on(node, Scenario::Pour)?;
+    let mut plan = Plan { players: 1, spectators: 200, rate: 200.0, duration, ..usual };
+    plan.endpoints.push(tunnel.address.to_string().parse()?);
+    plan.thresholds.errors = 100;
+    let stall = async {
+        control.status().wait_for(|status| matches!(status, Status::Playing { .. })).await?;
+        tunnel.set_flow(Flow::Held);
+        Ok(())
+    };
+    Ok(tokio::try_join!(Box::pin(parlor_loadtest::run(plan, &control)), stall)?.0)
 }
 
 fn bad_frames(flooder: usize) -> Vec<Vec<u8>> {
@@ -114,11 +141,9 @@ async fn flood(url: String, guest: Guest, flooder: usize, tally: Arc<Tally>) {
 
 impl fmt::Display for Measurement {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { load, resident_mib, sockets_closed, frames_sent } = self;
-        writeln!(f, "{load}\n  memory   {resident_mib:?} MiB, every {MEMORY_INTERVAL:?}")?;
-        write!(
-            f,
-            "  flood    {frames_sent} bad frames, {sockets_closed} sockets closed with a reason"
-        )
+        let Self { nuisance, load, audience, resident_mib, sockets_closed, frames_sent } = self;
+        writeln!(f, "== {nuisance:?}\n{load}\n{resident_mib:?} MiB, every {MEMORY_INTERVAL:?}")?;
+        audience.iter().try_for_each(|audience| writeln!(f, "{audience}"))?;
+        write!(f, "{frames_sent} bad frames, {sockets_closed} sockets closed with a reason")
     }
 }

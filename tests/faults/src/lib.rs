@@ -11,9 +11,10 @@ mod process;
 mod proxy;
 mod services;
 
-use std::time::Duration;
+use std::{net::SocketAddr, time::Duration};
 
 use anyhow::Context;
+use parlor_loadtest::{Plan, Scenario};
 
 pub use self::{
     checker::{Check, Findings, check},
@@ -21,7 +22,7 @@ pub use self::{
     database::{Database, Link},
     fault::Fault,
     fault_run::{FaultRun, Summary},
-    process::{Process, program, with_clock_off_by},
+    process::{Process, program, resident_kib, with_clock_off_by},
     proxy::{Flow, Proxy},
     services::{Postgres, Redis},
 };
@@ -29,6 +30,11 @@ pub use self::{
 /// Only something that has gone wrong takes this long.
 const PATIENCE: Duration = Duration::from_secs(60);
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
+
+/// The scenario's usual plan, for a server that has [`OPERATOR_TOKEN`].
+pub fn load_on(server: SocketAddr, scenario: Scenario) -> anyhow::Result<Plan> {
+    Ok(Plan::new(scenario, vec![server.to_string().parse()?], OPERATOR_TOKEN.into()))
+}
 
 async fn in_time<T>(what: &str, work: impl Future<Output = T>) -> anyhow::Result<T> {
     tokio::time::timeout(PATIENCE, work).await.with_context(|| format!("waited in vain for {what}"))

@@ -4,7 +4,7 @@ use std::{process::ExitCode, time::Duration};
 
 use anyhow::Context;
 use clap::Parser;
-use parlor_faults::{Cluster, FaultRun, flood};
+use parlor_faults::{Cluster, FaultRun, flood::{self, Nuisance}};
 use parlor_loadtest::Verdict;
 
 const MOVES_A_SECOND: f64 = 2.0;
@@ -36,7 +36,7 @@ enum Command {
         #[arg(long, default_value_t = 10)]
         kills: usize,
     },
-    /// Latency and memory, without and then with a flood of bad frames
+    /// Latency and memory, in peace, under bad frames, and beside watchers who stop reading
     Flood {
         #[arg(long, default_value_t = 30)]
         seconds: u64,
@@ -82,10 +82,11 @@ async fn perform(run: FaultRun, cluster: Cluster) -> anyhow::Result<bool> {
 
 async fn compare_floods(players: u32, duration: Duration) -> anyhow::Result<bool> {
     let mut has_passed = true;
-    for is_flooded in [false, true] {
-        let measurement = flood::measure(players, duration, is_flooded).await?;
+    for nuisance in [Nuisance::None, Nuisance::BadFrames, Nuisance::StalledWatchers] {
+        let measurement = flood::measure(players, duration, nuisance).await?;
         println!("{measurement}");
-        has_passed &= measurement.load.verdict == Verdict::Pass;
+        let mut reports = measurement.audience.iter().chain([&measurement.load]);
+        has_passed &= reports.all(|report| report.verdict == Verdict::Pass);
     }
     Ok(has_passed)
 }

@@ -62,10 +62,10 @@ impl Process {
     pub async fn ended(&mut self) -> anyhow::Result<ExitStatus> {
         Ok(in_time("the server to end", self.child.wait()).await??)
     }
+}
 
-    pub fn resident_kib(&self) -> anyhow::Result<u64> {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", self.id()?))?;
-        let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:"));
-        Ok(line.context("no VmRSS")?.trim_end_matches("kB").trim().parse()?)
-    }
+pub fn resident_kib(process: u32) -> anyhow::Result<u64> {
+    let status = std::fs::read_to_string(format!("/proc/{process}/status"))?;
+    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:"));
+    Ok(line.context("no VmRSS")?.trim_end_matches("kB").trim().parse()?)
 }

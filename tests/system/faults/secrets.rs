@@ -1,6 +1,6 @@
 //! Secrets are safe on the way to Postgres and Redis, and never reach the log.
 
-use std::{fs, path::Path};
+use std::fs;
 
 use parlor_faults::{Postgres, Process, Redis, program};
 use parlor_shared::{
@@ -14,21 +14,9 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 use tokio::process::Command;
 
-use crate::harness::{Client, Player, await_event};
+use crate::harness::{Client, Player, await_event, make_certificates};
 
 const PASSWORD: &str = "hunter2";
-
-/// An authority, `ca.crt`, and a certificate of its for 127.0.0.1.
-async fn make_certificates(folder: &Path) {
-    let key = "req -x509 -days 2 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes";
-    let server = "-subj /CN=server -keyout server.key -out server.crt -CA ca.crt -CAkey ca.key \
-        -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE";
-    for rest in ["-subj /CN=ca -keyout ca.key -out ca.crt", server] {
-        let mut openssl = Command::new("openssl");
-        openssl.args(key.split(' ')).args(rest.split_whitespace()).current_dir(folder);
-        assert!(openssl.output().await.unwrap().status.success());
-    }
-}
 
 #[tokio::test]
 async fn postgres_and_redis_are_reached_by_verified_tls_and_the_fullest_log_has_no_secret() {

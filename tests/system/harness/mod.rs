@@ -1,6 +1,7 @@
 //! A real installation per test, and players who speak the real protocol.
 
 mod api;
+mod certificates;
 mod client;
 mod database;
 mod node;
@@ -11,6 +12,7 @@ use std::time::Duration;
 
 pub use self::{
     api::Api,
+    certificates::make_certificates,
     client::Client,
     database::{BackEnd, Database, redis_url},
     node::Node,

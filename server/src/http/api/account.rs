@@ -14,7 +14,7 @@ use futures_util::TryStreamExt;
 use parlor_shared::protocol::{
     ErrorCode, Me,
     api::{
-        BotOrder, Code, Devices, Guest, Key, MAX_BOTS_PER_REQUEST, Privacy, Qr, QrOrder, Rename,
+        BotOrder, Purge, Code, Devices, Guest, Key, MAX_BOTS_PER_REQUEST, Privacy, Qr, QrOrder, Rename,
     },
 };
 use schemars::JsonSchema;
@@ -52,11 +52,13 @@ pub fn routes() -> Routes {
     let export = get_with(export, |operation| {
         operation.summary("All of the player's data").response::<200, Json<Value>>()
     });
+    let bots = post_with(add_bots, about("Make players in the bots' league"))
+        .delete_with(purge_bots, about("Erase some bots, with all that they have played"));
     Routes::new()
         .api_route("/session", session)
         .api_route("/guests", post_with(add_guest, about("Make a guest")))
         .api_route("/recover", post_with(recover, about("Trade a code for a token")))
-        .api_route("/bots", post_with(add_bots, about("Make players in the bots' league")))
+        .api_route("/bots", bots)
         .api_route("/me", me)
         .api_route("/me/privacy", put_with(set_privacy, about("Choose who may watch")))
         .api_route("/me/watch-code", post_with(new_watch_code, about("Replace the watch code")))
@@ -141,6 +143,10 @@ async fn add_bots(
 ) -> Answer<Vec<Guest>> {
     let count = within("count", order.count, MAX_BOTS_PER_REQUEST)?;
     app.players.add(League::Bots, count, Newcomer::default()).await.map(Json)
+}
+
+async fn purge_bots(State(app): Shared, _: Operator) -> Answer<Purge> {
+    app.players.erase_some_bots().await.map(|erased| Json(Purge { erased }))
 }
 
 async fn me(player: Account) -> Json<Me> {

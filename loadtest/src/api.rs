@@ -1,0 +1,131 @@
+//! What is asked of a server over HTTP.
+
+use std::time::Duration;
+
+use anyhow::{Context, bail};
+use bytes::Bytes;
+use http_body_util::{BodyExt, Full};
+use hyper::{
+    Method, Request, StatusCode,
+    client::conn::http1::{self, SendRequest},
+    header,
+};
+use hyper_util::rt::TokioIo;
+use parlor_shared::protocol::api::{BotOrder, ErrorBody, Guest, MAX_BOTS_PER_REQUEST, Purge};
+use serde::de::DeserializeOwned;
+
+use crate::Endpoint;
+
+const PATIENCE: Duration = Duration::from_secs(60);
+
+/// One connection, made as the sockets' are, and kept between requests.
+pub struct Api<'a> {
+    endpoint: &'a Endpoint,
+    kept: Option<SendRequest<Full<Bytes>>>,
+}
+
+impl<'a> Api<'a> {
+    pub fn at(endpoint: &'a Endpoint) -> Self {
+        Self { endpoint, kept: None }
+    }
+
+    pub async fn check_health(&mut self) -> anyhow::Result<()> {
+        let health = self.send(Method::GET, "/healthz", "", Vec::new()).await;
+        health.map(drop).with_context(|| format!("no Parlor server answers at {}", self.endpoint))
+    }
+
+    pub async fn get<T: DeserializeOwned>(&mut self, path: &str, token: &str) -> anyhow::Result<T> {
+        self.call(Method::GET, path, token, Vec::new()).await
+    }
+
+    pub async fn metric(&mut self, name: &str, operator_token: &str) -> Option<f64> {
+        let text = self.send(Method::GET, "/metrics", operator_token, Vec::new()).await.ok()?;
+        let mut lines = str::from_utf8(&text).ok()?.lines();
+        lines.find_map(|line| line.strip_prefix(name)?.trim().parse().ok())
+    }
+
+    async fn call<T: DeserializeOwned>(
+        &mut self,
+        method: Method,
+        path: &str,
+        token: &str,
+        json: Vec<u8>,
+    ) -> anyhow::Result<T> {
+        let body = self.send(method, &format!("/api/v1{path}"), token, json).await?;
+        serde_json::from_slice(&body).context("the answer cannot be read")
+    }
+
+    async fn send(
+        &mut self,
+        method: Method,
+        path: &str,
+        token: &str,
+        json: Vec<u8>,
+    ) -> anyhow::Result<Bytes> {
+        let request = Request::builder()
+            .method(method)
+            .uri(path)
+            .header(header::HOST, self.endpoint.to_string())
+            .header(header::AUTHORIZATION, format!("Bearer {token}"))
+            .header(header::CONTENT_TYPE, "application/json")
+            .body(Full::from(json))
+            .context("the token has characters that a header cannot hold")?;
+        let answer = tokio::time::timeout(PATIENCE, self.exchange(request)).await;
+        match answer.context("no answer in time")?? {
+            (StatusCode::OK, body) => Ok(body),
+            (StatusCode::UNAUTHORIZED, _) => bail!("{} does not accept this token", self.endpoint),
+            (status, body) => bail!(
+                serde_json::from_slice::<ErrorBody>(&body)
+                    .map_or(status.to_string(), |body| body.error.message)
+            ),
+        }
+    }
+
+    async fn exchange(
+        &mut self,
+        request: Request<Full<Bytes>>,
+    ) -> anyhow::Result<(StatusCode, Bytes)> {
+        let mut sender = match self.kept.take().filter(|kept| !kept.is_closed()) {
+            Some(kept) => kept,
+            None => {
+                let stream = TokioIo::new(self.endpoint.connect().await?);
+                let (sender, connection) = http1::handshake(stream).await?;
+                tokio::spawn(connection);
+                sender
+            }
+        };
+        sender.ready().await?;
+        let (head, body) = sender.send_request(request).await?.into_parts();
+        let body = body.collect().await?.to_bytes();
+        self.kept = Some(sender);
+        Ok((head.status, body))
+    }
+}
+
+pub async fn make_bots(
+    endpoint: &Endpoint,
+    operator_token: &str,
+    count: u32,
+) -> anyhow::Result<Vec<Guest>> {
+    let (mut api, mut bots) = (Api::at(endpoint), Vec::new());
+    for made in (0..count).step_by(MAX_BOTS_PER_REQUEST as usize) {
+        let order = BotOrder { count: (count - made).min(MAX_BOTS_PER_REQUEST) };
+        let order = api.call(Method::POST, "/bots", operator_token, serde_json::to_vec(&order)?);
+        let more: Vec<Guest> = order.await.context("cannot make bots with the operator token")?;
+        bots.extend(more);
+    }
+    Ok(bots)
+}
+
+/// Erases every bot, with its runs and ranks, and returns how many there were.
+pub async fn purge_bots(endpoint: &Endpoint, operator_token: &str) -> anyhow::Result<u64> {
+    let (mut api, mut total) = (Api::at(endpoint), 0);
+    api.check_health().await?;
+    loop {
+        let purge = api.call(Method::DELETE, "/bots", operator_token, Vec::new()).await;
+        match purge.context("cannot erase bots with the operator token")? {
+            Purge { erased: 0 } => return Ok(total),
+            Purge { erased } => total += u64::from(erased),
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! What the command does: test, merge reports, or purge.
+
+mod flags;
+mod progress;
+
+use std::{
+    fs::File,
+    io::Write,
+    path::{Path, PathBuf},
+};
+
+use anyhow::Context;
+use parlor_loadtest::{Control, Report, Scenario, Verdict};
+
+use self::flags::{Server, Test};
+
+/// The exit status of a process that Ctrl-C has ended.
+const INTERRUPTED: i32 = 130;
+
+/// Plays real runs against a Parlor server and checks every answer. The bots have a league of
+/// their own, so they never appear on people's leaderboards.
+///
+/// Exits 0 on a pass, 1 on a fail, and 2 if the test could not be run.
+#[derive(clap::Parser)]
+#[command(name = "parlor-loadtest", version, args_conflicts_with_subcommands = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    server: Server,
+    #[command(flatten)]
+    test: Test,
+    #[command(flatten)]
+    output: Output,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Make one report from the JSON reports of several machines
+    Merge {
+        #[arg(required = true, value_name = "FILE")]
+        reports: Vec<PathBuf>,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// Erase all bots from a server, with their runs and ranks
+    Purge(Server),
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Report")]
+struct Output {
+    /// Print the report as JSON
+    #[arg(long)]
+    json: bool,
+    /// Also write it as one page with plots
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+}
+
+impl Cli {
+    /// Returns whether it passed.
+    pub async fn run(self) -> anyhow::Result<bool> {
+        match self.command {
+            None => self.output.publish(test(self.server, self.test)).await,
+            Some(Command::Merge { reports, output }) => {
+                let parts = reports.iter().map(|file| read_report(file));
+                let merged = Report::merge(&parts.collect::<Result<Vec<_>, _>>()?)?;
+                output.publish(async { Ok(merged) }).await
+            }
+            Some(Command::Purge(server)) => {
+                let erased = parlor_loadtest::purge_bots(&server.urls[0], &server.token()?).await?;
+                print(&format!("Erased {erased} bots."));
+                Ok(true)
+            }
+        }
+    }
+}
+
+impl Output {
+    async fn publish(
+        self,
+        report: impl Future<Output = anyhow::Result<Report>>,
+    ) -> anyhow::Result<bool> {
+        let unwritable = |file: &Path| format!("cannot write {}", file.display());
+        if let Some(file) = &self.html {
+            // Tried first, so that a long test does not end with nowhere to put its page.
+            File::options().create(true).append(true).open(file).with_context(|| unwritable(file))?;
+        }
+        let report = report.await?;
+        print(&if self.json { serde_json::to_string(&report)? } else { report.to_string() });
+        if let Some(file) = &self.html {
+            std::fs::write(file, report.to_html()).with_context(|| unwritable(file))?;
+        }
+        Ok(report.verdict == Verdict::Pass)
+    }
+}
+
+async fn test(server: Server, test: Test) -> anyhow::Result<Report> {
+    let (most_players, control) = (test.max_players, Control::default());
+    let plan = test.into_plan(server)?;
+    tokio::spawn(stop_on_interrupt(control.clone()));
+    let work = async {
+        match plan.scenario {
+            Scenario::Ramp => parlor_loadtest::run_ramp(plan, most_players, &control).await,
+            _ => parlor_loadtest::run(plan, &control).await,
+        }
+    };
+    progress::show_during(&control, Box::pin(work)).await
+}
+
+async fn stop_on_interrupt(control: Control) -> std::io::Result<()> {
+    tokio::signal::ctrl_c().await?;
+    eprintln!("Stopping, to report what there is. Press Ctrl-C again to quit at once.");
+    control.stop();
+    tokio::signal::ctrl_c().await?;
+    std::process::exit(INTERRUPTED)
+}
+
+fn read_report(file: &Path) -> anyhow::Result<Report> {
+    let text = std::fs::read_to_string(file).with_context(|| format!("cannot read {}", file.display()))?;
+    // Windows editors begin a file with a byte order mark.
+    serde_json::from_str(text.trim_start_matches('\u{feff}'))
+        .with_context(|| format!("{} is not a report from --json", file.display()))
+}
+
+/// A reader that has stopped listening, such as `head`, is no failure.
+fn print(text: &str) {
+    writeln!(std::io::stdout(), "{text}").ok();
+}

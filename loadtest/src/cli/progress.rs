@@ -1,0 +1,36 @@
+//! A live line on standard error, if that is a terminal.
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use parlor_loadtest::{Control, Moment, Status};
+
+pub async fn show_during<T>(control: &Control, mut work: impl Future<Output = T> + Unpin) -> T {
+    let style = ProgressStyle::with_template("{prefix:8} {bar:20} {wide_msg}");
+    let bar = ProgressBar::no_length()
+        .with_style(style.expect("the template is well formed"))
+        .with_finish(ProgressFinish::AndClear);
+    let mut status = control.status();
+    loop {
+        tokio::select! {
+            done = &mut work => return done,
+            Ok(()) = status.changed() => draw(&bar, &status.borrow_and_update()),
+        }
+    }
+}
+
+fn draw(bar: &ProgressBar, status: &Status) {
+    let (phase, done, of, message) = match *status {
+        Status::Joining { joined, bots } => {
+            ("joining", joined.into(), bots.into(), format!("{joined} of {bots} bots"))
+        }
+        Status::Playing { latest: Moment { second, moves_per_second, p99_ms, faults, .. }, of, .. } => {
+            let (second, of) = (second as u64, of.as_secs());
+            let figures = format!("{moves_per_second:.0} moves/s, p99 {p99_ms:.1} ms, {faults} faults");
+            ("playing", second, of, format!("{second}/{of} s: {figures}"))
+        }
+        Status::Checking => ("checking", 1, 1, "boards, results and ranks".to_owned()),
+    };
+    bar.set_length(of);
+    bar.set_position(done);
+    bar.set_prefix(phase);
+    bar.set_message(message);
+}

@@ -1,0 +1,106 @@
+//! Wakes each player when their next move is due.
+
+use std::{io, time::Duration};
+
+use tokio::{sync::Notify, time::Instant};
+
+/// Every player has one beat in each period, at a random place in it.
+pub struct Metronome {
+    period: Duration,
+    beats: Vec<(Duration, Notify)>,
+}
+
+impl Metronome {
+    pub fn new(players: usize, period: Duration) -> Self {
+        let beats = (0..players).map(|_| (period.mul_f64(rand::random()), Notify::new())).collect();
+        Self { period, beats }
+    }
+
+    /// From the start to the player's first beat.
+    pub fn phase(&self, player: usize) -> Duration {
+        self.beats[player].0
+    }
+
+    /// Of the beats that nobody waited for, one is kept.
+    pub async fn beat(&self, player: usize) {
+        self.beats[player].1.notified().await;
+    }
+
+    /// Goes on until it is dropped.
+    pub async fn beat_from(&self, mut start: Instant) -> io::Result<()> {
+        let (mut timer, mut in_order) = (Timer::new()?, Vec::from_iter(&self.beats));
+        in_order.sort_by_key(|(phase, _)| *phase);
+        loop {
+            for (phase, player) in &in_order {
+                timer.sleep_until(start + *phase).await?;
+                player.notify_one();
+                tokio::task::coop::consume_budget().await;
+            }
+            start += self.period;
+        }
+    }
+}
+
+/// tokio's own timers round up to a millisecond, which is longer than most answers take.
+#[cfg(target_os = "linux")]
+struct Timer(tokio::net::unix::pipe::Receiver);
+
+#[cfg(target_os = "linux")]
+impl Timer {
+    fn new() -> io::Result<Self> {
+        use rustix::time::{TimerfdClockId, TimerfdFlags, timerfd_create};
+        let flags = TimerfdFlags::NONBLOCK | TimerfdFlags::CLOEXEC;
+        let timer = timerfd_create(TimerfdClockId::Monotonic, flags)?;
+        // It reads like a pipe, which is the one kind of file that tokio polls without `unsafe`.
+        tokio::net::unix::pipe::Receiver::from_owned_fd_unchecked(timer).map(Self)
+    }
+
+    async fn sleep_until(&mut self, time: Instant) -> io::Result<()> {
+        use rustix::time::{Itimerspec, TimerfdTimerFlags, Timespec, timerfd_settime};
+        use tokio::io::AsyncReadExt;
+        let wait = time.saturating_duration_since(Instant::now());
+        if wait.is_zero() {
+            return Ok(());
+        }
+        let it_value = wait.try_into().map_err(io::Error::other)?;
+        let once = Itimerspec { it_interval: Timespec::default(), it_value };
+        timerfd_settime(&self.0, TimerfdTimerFlags::empty(), &once)?;
+        // A read that does not fill its buffer tells tokio that no second one is needed.
+        self.0.read(&mut [0; 16]).await.map(drop)
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+struct Timer;
+
+#[cfg(not(target_os = "linux"))]
+impl Timer {
+    fn new() -> io::Result<Self> {
+        Ok(Self)
+    }
+
+    async fn sleep_until(&mut self, time: Instant) -> io::Result<()> {
+        Ok(tokio::time::sleep_until(time).await)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn no_beat_comes_before_it_is_due() {
+        let (period, start) = (Duration::from_millis(20), Instant::now());
+        let metronome = Metronome::new(5, period);
+        let listen = async |player| {
+            for round in 0..3 {
+                metronome.beat(player).await;
+                assert!(Instant::now() >= start + metronome.phase(player) + period * round);
+            }
+        };
+        tokio::select! {
+            failure = metronome.beat_from(start) => panic!("{failure:?}"),
+            _ = futures_util::future::join_all((0..5).map(&listen)) => {}
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! Keeps the daily's leaderboard open until the bot's own result shows on it.
+
+use std::time::Duration;
+
+use parlor_shared::protocol::{Request, RunId, RunInfo, RunKind, RunResult, Standing};
+use tokio::time::Instant;
+
+#[derive(Default)]
+pub struct Follower {
+    /// The request for the board, since each new socket has to send it.
+    follow: Option<Request>,
+    /// The run that is to show, and when its result came.
+    awaited: Option<(RunId, Instant)>,
+}
+
+impl Follower {
+    /// What to send when a run has opened.
+    pub fn open(&mut self, run: &RunInfo) -> Option<Request> {
+        if let (RunKind::Daily, Some(day)) = (run.kind, run.day) {
+            let (game, board) = (run.game.clone(), day.to_string());
+            self.follow = Some(Request::Follow { game, board, friends: false });
+        }
+        self.follow.clone()
+    }
+
+    pub fn finish(&mut self, run: &RunInfo, result: &RunResult) {
+        if run.kind == RunKind::Daily && result.leaderboard.is_some() {
+            self.awaited = Some((run.id, Instant::now()));
+        }
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        self.awaited.is_some()
+    }
+
+    /// How long the result took, if it is among these rows.
+    pub fn see(&mut self, rows: &[Standing]) -> Option<Duration> {
+        let (_, since) = self.awaited.take_if(|(run, _)| rows.iter().any(|row| row.run == *run))?;
+        self.follow = None;
+        Some(since.elapsed())
+    }
+}

@@ -1,0 +1,33 @@
+//! The load tester passes a sound server, and catches an unsound one.
+
+mod command;
+mod scenarios;
+mod vigilance;
+
+use std::{net::SocketAddr, time::Duration};
+
+use parlor_loadtest::{Control, Plan, Report, Scenario};
+use tokio::task::JoinHandle;
+
+use crate::harness::{Site, eventually};
+
+const PLAYERS: u32 = 24;
+
+/// 100 moves each. No test depends on how fast the machine is.
+fn plan(server: SocketAddr, scenario: Scenario) -> Plan {
+    let mut plan = parlor_faults::load_on(server, scenario).unwrap();
+    (plan.players, plan.spectators) = (PLAYERS, 8);
+    (plan.rate, plan.duration) = (20.0, Duration::from_secs(5));
+    plan.thresholds.latency = Duration::from_secs(60);
+    plan
+}
+
+/// Skips the racers' countdown, and returns once the bots are moving.
+async fn start(site: &Site, plan: Plan) -> JoinHandle<Report> {
+    let players = u64::from(plan.players);
+    let load = tokio::spawn(async { parlor_loadtest::run(plan, &Control::default()).await.unwrap() });
+    eventually("every bot's run", async || site.metric("parlor_open_runs").await >= players).await;
+    site.clock.advance(Duration::from_secs(8));
+    eventually("saved moves", async || site.metric("parlor_actions_saved_total").await > 200).await;
+    load
+}

@@ -1,0 +1,82 @@
+//! Each scenario does what it says, and a sound server passes it.
+
+use std::time::Duration;
+
+use parlor_loadtest::{Control, Plan, Report, Scenario, Verdict};
+
+use super::{PLAYERS, plan, start};
+use crate::harness::{BackEnd, OPERATOR_TOKEN, Site, in_time};
+
+on_both_back_ends!(
+    bots_lose_nothing_when_the_server_is_killed_under_them,
+    the_rush_times_joins_and_standings_and_leaves_nothing_once_purged,
+);
+
+async fn passing(site: &Site, plan: Plan) -> Report {
+    let report = in_time("the report", start(site, plan).await).await.unwrap();
+    assert_eq!(report.verdict, Verdict::Pass, "{report}");
+    report
+}
+
+async fn bots_lose_nothing_when_the_server_is_killed_under_them(mut site: Site) {
+    let load = start(&site, plan(site.address(), Scenario::Free)).await;
+    site.kill().await;
+    site.revive().await;
+    let report = in_time("the report", load).await.unwrap();
+    let moves = u64::from(PLAYERS) * 100;
+    assert_eq!((report.verdict, report.moves), (Verdict::Pass, moves), "{report}");
+    assert!(report.reconnects >= PLAYERS.into() && report.watch_ms.count > 0, "{report}");
+    assert!(report.results_checked == report.runs_finished && report.ranks_checked > 0, "{report}");
+    assert_eq!(site.database.count("actions").await, moves as i64);
+}
+
+async fn the_rush_times_joins_and_standings_and_leaves_nothing_once_purged(site: Site) {
+    let mut person = site.guest().await;
+    person.start("stack", "slide-5").await;
+    person.win().await;
+    // Long enough for all 60 pieces of Blocks, even if the countdown runs its course.
+    let rush = Plan { duration: Duration::from_secs(13), ..plan(site.address(), Scenario::Rush) };
+    let endpoint = rush.endpoints[0].clone();
+    let report = passing(&site, rush).await;
+    assert_eq!(site.database.count("attempts").await, i64::from(PLAYERS));
+    assert!(report.join_ms.count >= PLAYERS.into() && report.standings_ms.count > 0, "{report}");
+
+    assert_eq!(parlor_loadtest::purge_bots(&endpoint, OPERATOR_TOKEN).await.unwrap(), 32);
+    for (rows, kept) in [("players", 1), ("runs", 1), ("bests", 1), ("attempts", 0)] {
+        assert_eq!(site.database.count(rows).await, kept, "{rows}");
+    }
+    assert_eq!(site.database.count("actions").await, i64::from(person.run().seq()));
+}
+
+#[tokio::test]
+async fn a_crowd_watches_one_player_while_every_socket_churns() {
+    let site = Site::start(BackEnd::PostgresAndRedis).await;
+    let crowd = Plan {
+        spectators: 30,
+        reconnect_every: Some(Duration::from_secs(2)),
+        ..plan(site.address(), Scenario::Crowd)
+    };
+    let report = passing(&site, crowd).await;
+    assert!(report.reconnects >= PLAYERS.into(), "{report}");
+    assert!((1..=30 * 100).contains(&report.moves_watched), "{report}");
+    assert_eq!(site.database.count("actions").await, report.moves as i64);
+}
+
+#[tokio::test]
+async fn a_ramp_stops_at_the_most_players_that_pass() {
+    let site = Site::start(BackEnd::Sqlite).await;
+    let mut ramp = Plan {
+        players: 2,
+        spectators: 0,
+        duration: Duration::from_millis(500),
+        reconnect_every: Some(Duration::from_nanos(1)),
+        rate: 2.0,
+        ..plan(site.address(), Scenario::Pour)
+    };
+    // Each player makes one move and then reconnects, so five of them pass and six do not.
+    ramp.thresholds.reconnects = Some(5);
+    let report = parlor_loadtest::run_ramp(ramp, 100, &Control::default()).await.unwrap();
+    let steps: Vec<_> = report.ramp.iter().map(|it| (it.players, it.verdict == Verdict::Pass)).collect();
+    assert_eq!(steps, [(2, true), (4, true), (8, false), (6, false), (5, true)], "{report}");
+    assert_eq!((report.players, report.verdict), (5, Verdict::Pass));
+}
