@@ -32,7 +32,8 @@ pub struct Services {
 
 impl Services {
     pub fn from_environment() -> anyhow::Result<Self> {
-        let read = |name| env::var(name).with_context(|| format!("{name} is not set: use bench/run"));
+        let read =
+            |name| env::var(name).with_context(|| format!("{name} is not set: use bench/run"));
         Ok(Self {
             postgres_url: read("PARLOR_TEST_POSTGRES_URL")?,
             redis_url: read("PARLOR_TEST_REDIS_URL")?,
@@ -74,9 +75,12 @@ impl Server {
             Target::Colyseus => command.args([node, "bench/peers/colyseus.mjs"]),
             Target::SocketIo => command.args([node, "bench/peers/socketio.mjs"]),
             Target::Sqlite(_) => command.arg(program("parlor")?),
-            Target::Postgres(_) => command
-                .arg(program("parlor")?)
-                .args(["--database-url", &database_url, "--redis-url", &services.redis_url]),
+            Target::Postgres(_) => command.arg(program("parlor")?).args([
+                "--database-url",
+                &database_url,
+                "--redis-url",
+                &services.redis_url,
+            ]),
         };
         let mut child = command.spawn()?;
         while TcpStream::connect(address).await.is_err() {

@@ -58,7 +58,8 @@ pub fn figures(rounds: &[Round]) -> String {
 fn aims() -> Vec<(Measure, Case, Case, f64)> {
     let mut aims = Vec::new();
     for ours in [Pour, Free].map(Postgres) {
-        let beside = |measure, load, peer, most| (measure, Case(load, ours), Case(load, peer), most);
+        let beside =
+            |measure, load, peer, most| (measure, Case(load, ours), Case(load, peer), most);
         for (peer, most) in [(Colyseus, 0.5), (SocketIo, 0.5), (Floor, 1.25)] {
             aims.push(beside(CPU, TenThousand, peer, most));
         }
@@ -70,7 +71,9 @@ fn aims() -> Vec<(Measure, Case, Case, f64)> {
         }
     }
     for ours in [Free, Daily].map(Postgres) {
-        aims.extend([CPU, MEMORY].map(|it| (it, Case(TenThousand, ours), Case(Thousand, ours), 1.2)));
+        aims.extend(
+            [CPU, MEMORY].map(|it| (it, Case(TenThousand, ours), Case(Thousand, ours), 1.2)),
+        );
     }
     aims.push((P99, Case(TenThousand, Postgres(Crowd)), Case(TenThousand, Colyseus), 1.0));
     aims

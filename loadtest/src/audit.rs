@@ -120,7 +120,8 @@ fn judge_rank(
     let above = ours.partition_point(|other| *other < place) as u64;
     let below = ours.len() as u64 - above - 1;
     let follows = |a: &Standing, b: &Standing| place_of(a) < place_of(b) && a.rank + 1 == b.rank;
-    let is_right =
-        rank > above && rank + below <= page.total && page.neighbours.iter().is_sorted_by(|a, b| follows(a, b));
+    let is_right = rank > above
+        && rank + below <= page.total
+        && page.neighbours.iter().is_sorted_by(|a, b| follows(a, b));
     is_right.then_some(()).ok_or("a rank did not fit the results")
 }

@@ -12,7 +12,7 @@ use tokio::net::TcpStream;
 use tokio_rustls::{
     TlsConnector,
     client::TlsStream,
-    rustls::{ClientConfig, RootCertStore, pki_types::ServerName},
+    rustls::{ClientConfig, RootCertStore, crypto::ring, pki_types::ServerName},
 };
 use tokio_util::either::Either;
 use url::{Position, Url};
@@ -76,7 +76,13 @@ fn trust_system_authorities() -> anyhow::Result<Arc<ClientConfig>> {
     let mut authorities = RootCertStore::empty();
     authorities.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
     ensure!(!authorities.is_empty(), "this machine trusts no certificate; set SSL_CERT_FILE");
-    Ok(ClientConfig::builder().with_root_certificates(authorities).with_no_client_auth().into())
+    #[expect(
+        deprecated,
+        reason = "the server's libraries use ring, and a second one is not worth it"
+    )]
+    let config = ClientConfig::builder_with_provider(ring::default_provider().into());
+    let config = config.with_safe_default_protocol_versions()?;
+    Ok(config.with_root_certificates(authorities).with_no_client_auth().into())
 }
 
 /// Some failures to connect are this machine's, and must not pass for the server's.

@@ -24,9 +24,16 @@ pub struct Control {
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Status {
-    Joining { joined: u32, bots: u32 },
+    Joining {
+        joined: u32,
+        bots: u32,
+    },
     /// `moves` is of the whole test so far.
-    Playing { latest: Moment, moves: u64, of: Duration },
+    Playing {
+        latest: Moment,
+        moves: u64,
+        of: Duration,
+    },
     Checking,
 }
 

@@ -23,6 +23,7 @@ mod alarms;
 mod clock;
 mod codes;
 mod error;
+mod health;
 mod league;
 mod limits;
 mod live;
@@ -43,11 +44,13 @@ mod server;
 
 pub use self::{
     clock::Clock,
+    health::Health,
     limits::{
         DEFAULT_MAX_PLAYERS, DEFAULT_MIN_MOVE_MS, DEFAULT_PLAYERS_PER_ADDRESS, Limits,
         MAX_UNSAVED_ACTIONS, Rate, TrustedProxies,
     },
     server::{Config, Server},
     service_url::ServiceUrl,
+    store::transfer,
     tokens::OPERATOR_TOKEN_FILE,
 };

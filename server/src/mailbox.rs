@@ -12,6 +12,8 @@ use tokio::sync::Notify;
 
 use crate::limits::MAX_WAITING_NOTICES;
 
+pub const TOO_SLOW: &str = "the client reads too slowly";
+
 /// A message for many sockets, encoded at most once per format.
 pub struct Broadcast {
     message: ServerMessage,
@@ -70,7 +72,7 @@ impl Mailbox {
         if waiting.len() < MAX_WAITING_NOTICES {
             waiting.push_back(notice);
         } else {
-            let hangup = Hangup::new(CloseCode::TryAgain, "the client reads too slowly");
+            let hangup = Hangup::new(CloseCode::TryAgain, TOO_SLOW);
             *waiting = VecDeque::from([Notice::Hangup(Box::new(hangup))]);
         }
         drop(waiting);

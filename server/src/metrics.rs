@@ -1,5 +1,11 @@
 //! What `/metrics` reports.
 
+use std::{
+    sync::atomic::AtomicU64,
+    time::{Duration, Instant},
+};
+
+use parking_lot::Mutex;
 use prometheus_client::{
     encoding::text::encode,
     metrics::{
@@ -11,9 +17,10 @@ use prometheus_client::{
     registry::{Metric, Registry},
 };
 
+use crate::health::Health;
+
 pub struct Metrics {
     registry: Registry,
-    resident_memory_bytes: Gauge,
     pub sockets: Gauge,
     pub open_runs: Gauge,
     pub actions: Counter,
@@ -21,14 +28,29 @@ pub struct Metrics {
     pub actions_saved: Counter,
     pub runs_finished: Counter,
     pub journal_failures: Counter,
+    pub slow_readers: Counter,
+    pub move_seconds: Histogram,
     pub journal_commit_seconds: Histogram,
     pub hangups: Family<[(&'static str, u16); 1], Counter>,
+    /// When the journal took up the oldest run that it has not saved.
+    pub unsaved_since: Mutex<Option<Instant>>,
+    // These are read when they are asked for.
+    journal_lag_seconds: Gauge<f64, AtomicU64>,
+    backend_up: Family<[(&'static str, &'static str); 1], Gauge>,
+    resident_memory_bytes: Gauge,
 }
 
 fn add<M: Metric + Clone + Default>(registry: &mut Registry, name: &str, help: &str) -> M {
     let metric = M::default();
     registry.register(name, help, metric.clone());
     metric
+}
+
+/// Its buckets double from `shortest` to a few seconds.
+fn add_times(registry: &mut Registry, name: &str, help: &str, shortest: f64) -> Histogram {
+    let times = Histogram::new(exponential_buckets(shortest, 2.0, 20).take_while(|&it| it < 8.0));
+    registry.register(name, help, times.clone());
+    times
 }
 
 fn resident_kib() -> Option<i64> {
@@ -40,10 +62,7 @@ impl Metrics {
     pub fn new() -> Self {
         let mut registry = Registry::with_prefix("parlor");
         let to = &mut registry;
-        let commit_seconds = Histogram::new(exponential_buckets(0.001, 2.0, 13));
-        to.register("journal_commit_seconds", "Time to commit a batch", commit_seconds.clone());
         Self {
-            resident_memory_bytes: add(to, "resident_memory_bytes", "Memory in use, on Linux"),
             sockets: add(to, "sockets", "Open WebSockets"),
             open_runs: add(to, "open_runs", "Runs that this node holds"),
             actions: add(to, "actions", "Actions taken"),
@@ -51,14 +70,38 @@ impl Metrics {
             actions_saved: add(to, "actions_saved", "Actions committed to the database"),
             runs_finished: add(to, "runs_finished", "Results committed to the database"),
             journal_failures: add(to, "journal_failures", "Batches that had to be tried again"),
+            slow_readers: add(to, "slow_readers", "Watchers and others dropped for not reading"),
+            move_seconds: add_times(
+                to,
+                "move_seconds",
+                "Time to answer, of one move in 16",
+                0.00005,
+            ),
+            journal_commit_seconds: add_times(
+                to,
+                "journal_commit_seconds",
+                "Time to commit a batch",
+                0.001,
+            ),
             hangups: add(to, "hangups", "Sockets that the server closed, by close code"),
-            journal_commit_seconds: commit_seconds,
+            unsaved_since: Mutex::default(),
+            journal_lag_seconds: add(to, "journal_lag_seconds", "Age of the oldest unsaved move"),
+            backend_up: add(to, "backend_up", "Whether a back end answers"),
+            resident_memory_bytes: add(to, "resident_memory_bytes", "Memory in use, on Linux"),
             registry,
         }
     }
 
-    pub fn to_text(&self) -> String {
+    pub fn journal_lag(&self) -> Duration {
+        self.unsaved_since.lock().map(|since| since.elapsed()).unwrap_or_default()
+    }
+
+    pub fn to_text(&self, health: &Health) -> String {
+        self.journal_lag_seconds.set(self.journal_lag().as_secs_f64());
         self.resident_memory_bytes.set(resident_kib().unwrap_or(0) * 1024);
+        for (service, back_end) in [("database", &health.database), ("redis", &health.live)] {
+            self.backend_up.get_or_create(&[("service", service)]).set(back_end.is_up.into());
+        }
         let mut text = String::new();
         encode(&mut text, &self.registry).expect("writing to a string cannot fail");
         text

@@ -10,6 +10,7 @@ use tokio_util::sync::CancellationToken;
 use crate::{
     app::App,
     clock::Clock,
+    history,
     http::{Assets, listener},
     limits::{Limiter, Limits, TrustedProxies},
     live::Live,
@@ -38,6 +39,8 @@ pub struct Config {
     pub operator_token: Option<String>,
     /// Serves the client from this folder in place of the embedded one.
     pub web_dir: Option<PathBuf>,
+    /// How long finished runs are kept, other than dailies and bests; for ever without it.
+    pub keep_runs: Option<Duration>,
     pub limits: Limits,
     pub trusted_proxies: TrustedProxies,
     /// Of link previews, and of a first visit from outside Cambodia: `en` or `km`.
@@ -56,6 +59,7 @@ impl Config {
             redis_url: None,
             operator_token: None,
             web_dir: None,
+            keep_runs: None,
             limits: Limits::default(),
             trusted_proxies: TrustedProxies::default(),
             language: "en".into(),
@@ -82,6 +86,7 @@ impl Server {
             redis_url,
             operator_token,
             web_dir,
+            keep_runs,
             limits,
             trusted_proxies,
             language,
@@ -99,12 +104,16 @@ impl Server {
         clock.align(store.time().await?);
         let installation = store.installation(clock.today()).await?;
         let tasks = Tasks::default();
-        let live = Arc::new(Live::open(redis_url.as_ref(), &installation.id, &tasks).await?);
+        let namespace = format!("{}{}", installation.id, installation.generation);
+        let live = Arc::new(Live::open(redis_url.as_ref(), &namespace, &tasks).await?);
         let (id, workers, metrics) = (tokens::random::<8>(), Workers::new(), Metrics::new());
         let limiter = Limiter::new(limits, trusted_proxies);
         let node =
             Node { id, installation, catalog, clock, store, live, workers, metrics, limiter };
         let app = App::start(node, operator_token, Assets::new(web_dir, language), &tasks).await;
+        if let Some(age) = keep_runs {
+            tasks.spawn(history::retire_runs_forever(app.node.clone(), age));
+        }
 
         let (address, stop_listening) = (listener.local_addr()?, CancellationToken::new());
         tasks.spawn(listener::serve(app.clone(), listener, stop_listening.clone()));

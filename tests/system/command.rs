@@ -15,7 +15,7 @@ pub fn program(name: &str, folder: &Path) -> Command {
     command
 }
 
-fn parlor(folder: &Path) -> Command {
+pub fn parlor(folder: &Path) -> Command {
     let mut command = program("parlor", folder);
     command.env("PARLOR_BIND", "127.0.0.1:0");
     command
@@ -105,6 +105,8 @@ async fn a_wrong_url_is_named_without_its_password() {
         ),
         ("--redis-url", format!("redis://:hunter2@{deaf}"), format!("Redis at redis://{deaf}")),
         ("--trusted-proxy", "nginx".into(), "--trusted-proxy \"nginx\" is not an address".into()),
+        ("--web-dir", "nowhere".into(), "--web-dir nowhere has no index.html".into()),
+        ("--keep-runs", "0".into(), "invalid value '0' for '--keep-runs".into()),
         ("--bind", "8080".into(), "--bind \"8080\" is not an address".into()),
     ];
     for (flag, value, expected) in cases {

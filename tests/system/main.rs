@@ -34,6 +34,7 @@ mod lifetimes;
 mod limits;
 mod load_tester;
 mod modes;
+mod operating;
 mod people;
 mod races;
 mod runs;

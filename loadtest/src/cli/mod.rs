@@ -10,6 +10,7 @@ use std::{
 };
 
 use anyhow::Context;
+use clap::CommandFactory;
 use parlor_loadtest::{Control, Report, Scenario, Verdict};
 
 use self::flags::{Server, Test};
@@ -45,6 +46,8 @@ enum Command {
     },
     /// Erase all bots from a server, with their runs and ranks
     Purge(Server),
+    #[command(flatten)]
+    Manual(parlor_manual::Command),
 }
 
 #[derive(clap::Args)]
@@ -68,6 +71,7 @@ impl Cli {
                 let merged = Report::merge(&parts.collect::<Result<Vec<_>, _>>()?)?;
                 output.publish(async { Ok(merged) }).await
             }
+            Some(Command::Manual(command)) => command.run(Self::command()).map(|()| true),
             Some(Command::Purge(server)) => {
                 let erased = parlor_loadtest::purge_bots(&server.urls[0], &server.token()?).await?;
                 print(&format!("Erased {erased} bots."));
@@ -85,7 +89,11 @@ impl Output {
         let unwritable = |file: &Path| format!("cannot write {}", file.display());
         if let Some(file) = &self.html {
             // Tried first, so that a long test does not end with nowhere to put its page.
-            File::options().create(true).append(true).open(file).with_context(|| unwritable(file))?;
+            File::options()
+                .create(true)
+                .append(true)
+                .open(file)
+                .with_context(|| unwritable(file))?;
         }
         let report = report.await?;
         print(&if self.json { serde_json::to_string(&report)? } else { report.to_string() });
@@ -118,7 +126,8 @@ async fn stop_on_interrupt(control: Control) -> std::io::Result<()> {
 }
 
 fn read_report(file: &Path) -> anyhow::Result<Report> {
-    let text = std::fs::read_to_string(file).with_context(|| format!("cannot read {}", file.display()))?;
+    let text =
+        std::fs::read_to_string(file).with_context(|| format!("cannot read {}", file.display()))?;
     // Windows editors begin a file with a byte order mark.
     serde_json::from_str(text.trim_start_matches('\u{feff}'))
         .with_context(|| format!("{} is not a report from --json", file.display()))

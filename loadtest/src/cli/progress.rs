@@ -22,9 +22,14 @@ fn draw(bar: &ProgressBar, status: &Status) {
         Status::Joining { joined, bots } => {
             ("joining", joined.into(), bots.into(), format!("{joined} of {bots} bots"))
         }
-        Status::Playing { latest: Moment { second, moves_per_second, p99_ms, faults, .. }, of, .. } => {
+        Status::Playing {
+            latest: Moment { second, moves_per_second, p99_ms, faults, .. },
+            of,
+            ..
+        } => {
             let (second, of) = (second as u64, of.as_secs());
-            let figures = format!("{moves_per_second:.0} moves/s, p99 {p99_ms:.1} ms, {faults} faults");
+            let figures =
+                format!("{moves_per_second:.0} moves/s, p99 {p99_ms:.1} ms, {faults} faults");
             ("playing", second, of, format!("{second}/{of} s: {figures}"))
         }
         Status::Checking => ("checking", 1, 1, "boards, results and ranks".to_owned()),

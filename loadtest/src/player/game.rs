@@ -25,8 +25,13 @@ const BOTS_PER_FOLLOWER: usize = 20;
 enum Stage {
     /// No run has been asked for.
     Idle,
-    Joining { since: Instant, is_for_a_race: bool },
-    Countdown { ends: Instant },
+    Joining {
+        since: Instant,
+        is_for_a_race: bool,
+    },
+    Countdown {
+        ends: Instant,
+    },
     /// The socket has the run, so that moves may be sent.
     Open,
 }
@@ -139,11 +144,8 @@ impl Game {
             return None;
         }
         let detour = self.programme.detour(replica.predicted());
-        if detour.is_none()
-            && self.line.is_empty()
-            && let Advice::Line { moves, .. } = replica.predicted().board().advise()
-        {
-            self.line = moves.into_iter().rev().collect();
+        if detour.is_none() && self.line.is_empty() {
+            self.line = solve(replica.predicted());
         }
         let action = match detour.or_else(|| self.line.pop().map(Action::Move)) {
             Some(action) => action,
@@ -250,6 +252,10 @@ impl Game {
         self.count_answers_through(replica.confirmed().seq());
         let follow = self.follower.as_mut().and_then(|follower| follower.open(&snapshot.run));
         let mut messages: Vec<_> = replica.unanswered().chain(follow.map(Into::into)).collect();
+        // Now, since all the bots' first moves are due within one second.
+        if self.line.is_empty() && self.programme.needs_the_solver() && replica.tail().is_empty() {
+            self.line = solve(replica.predicted());
+        }
         self.replica = Some(replica);
         self.arrive(Stage::Open);
         if let Some(result) = &snapshot.result {
@@ -306,5 +312,13 @@ impl Game {
         while let Some((_, due)) = self.in_flight.pop_front_if(|(sent, _)| *sent <= seq) {
             self.trial.scoreboard.confirmed(due);
         }
+    }
+}
+
+/// Last move first.
+fn solve(run: &Run) -> Vec<Ints> {
+    match run.board().advise() {
+        Advice::Line { moves, .. } => moves.into_iter().rev().collect(),
+        Advice::Lost | Advice::Unknown => Vec::new(),
     }
 }

@@ -70,6 +70,10 @@ impl Programme {
         }
     }
 
+    pub fn needs_the_solver(&self) -> bool {
+        self.diet != Diet::BackAndForth
+    }
+
     /// An action to take in place of the solver's next move.
     pub fn detour(&mut self, run: &Run) -> Option<Action> {
         let (terms, tally) = (run.terms(), run.tally());

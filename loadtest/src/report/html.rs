@@ -71,7 +71,10 @@ impl Report {
             let timings = Timings::of([spread]);
             let steps = (0..=NINES * POINTS_PER_NINE).filter(|_| spread.count > 0);
             let nines = steps.map(|step| f64::from(step) / f64::from(POINTS_PER_NINE));
-            Line { name, points: nines.map(|it| (it, timings.millis_at(share_below(it)))).collect() }
+            Line {
+                name,
+                points: nines.map(|it| (it, timings.millis_at(share_below(it)))).collect(),
+            }
         };
         Plot {
             title: "By percentile, ms",
@@ -82,7 +85,8 @@ impl Report {
     }
 
     fn ramp_plot(&self) -> Plot {
-        let mut points: Vec<_> = self.ramp.iter().map(|it| (it.players.into(), it.p99_ms)).collect();
+        let mut points: Vec<_> =
+            self.ramp.iter().map(|it| (it.players.into(), it.p99_ms)).collect();
         points.sort_by(|one: &(f64, _), other| one.0.total_cmp(&other.0));
         let lines = vec![Line { name: "", points }];
         Plot { title: "p99 at each step, ms", x_title: "players", x_label: plain, lines }

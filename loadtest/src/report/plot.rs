@@ -35,7 +35,9 @@ fn ticks(largest: f64) -> Vec<f64> {
     let power = 10_f64.powf((largest / MOST_GRID_LINES).log10().floor());
     let mut steps = [1.0, 2.0, 5.0].into_iter().map(|factor| factor * power);
     let step = steps.find(|step| step * MOST_GRID_LINES >= largest).unwrap_or(10.0 * power);
-    (0..=(largest / step).ceil().min(MOST_GRID_LINES + 1.0) as u32).map(|n| f64::from(n) * step).collect()
+    (0..=(largest / step).ceil().min(MOST_GRID_LINES + 1.0) as u32)
+        .map(|n| f64::from(n) * step)
+        .collect()
 }
 
 impl fmt::Display for Plot {
@@ -55,7 +57,10 @@ impl fmt::Display for Plot {
         for (number, Line { name, .. }) in lines.iter().enumerate().filter(|_| lines.len() > 1) {
             write!(f, r#" <span class="line{number}">{name}</span>"#)?;
         }
-        write!(f, r#"</figcaption><svg viewBox="0 0 {WIDTH} {HEIGHT}" role="img" aria-label="{title}">"#)?;
+        write!(
+            f,
+            r#"</figcaption><svg viewBox="0 0 {WIDTH} {HEIGHT}" role="img" aria-label="{title}">"#
+        )?;
         for &tick in &up {
             let (at, before, label) = (y(tick), LEFT - 6.0, plain(tick));
             write!(f, r#"<path class="grid" d="M{LEFT} {at:.1}H{end}"/>"#)?;
@@ -67,7 +72,9 @@ impl fmt::Display for Plot {
         }
         for (number, Line { points, .. }) in lines.iter().enumerate() {
             write!(f, r#"<g class="line{number}"><polyline points=""#)?;
-            points.iter().try_for_each(|point| write!(f, "{:.1},{:.1} ", x(point.0), y(point.1)))?;
+            points
+                .iter()
+                .try_for_each(|point| write!(f, "{:.1},{:.1} ", x(point.0), y(point.1)))?;
             f.write_str(r#""/>"#)?;
             for point in points.iter().filter(|_| points.len() <= MOST_DOTS) {
                 write!(f, r#"<circle cx="{:.1}" cy="{:.1}" r="3"/>"#, x(point.0), y(point.1))?;

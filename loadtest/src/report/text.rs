@@ -24,7 +24,9 @@ impl Report {
         let Self { players, spectators, seconds, rate, .. } = self;
         let pace = if *rate > 0.0 { format!("at {rate}/s") } else { "flat out".to_owned() };
         let scenario = self.scenario.name();
-        format!("{scenario}, {players} players {pace} and {spectators} spectators, for {seconds:.0} s")
+        format!(
+            "{scenario}, {players} players {pace} and {spectators} spectators, for {seconds:.0} s"
+        )
     }
 
     /// The figures that are not times, each with its label.
@@ -33,8 +35,18 @@ impl Report {
         let Self { errors, mismatches, lost_moves, reconnects, .. } = self;
         let mut totals = vec![
             ("moves", format!("{moves} confirmed, {moves_watched} watched")),
-            ("runs", format!("{runs_finished} finished; {results_checked} results and {ranks_checked} ranks read back")),
-            ("faults", format!("{errors} errors, {mismatches} mismatches, {lost_moves} lost moves, {reconnects} reconnects")),
+            (
+                "runs",
+                format!(
+                    "{runs_finished} finished; {results_checked} results and {ranks_checked} ranks read back"
+                ),
+            ),
+            (
+                "faults",
+                format!(
+                    "{errors} errors, {mismatches} mismatches, {lost_moves} lost moves, {reconnects} reconnects"
+                ),
+            ),
             ("generator", format!("{:.0}% busy", self.generator.busy_share * 100.0)),
         ];
         let size = self.timeline.iter().rev().find_map(|moment| moment.server_mib);

@@ -36,7 +36,8 @@ impl Timings {
 
     pub fn spread(&self) -> Spread {
         let [p50, p99, max] = [0.5, 0.99, 1.0].map(|quantile| self.millis_at(quantile));
-        let buckets = self.0.iter_recorded().map(|it| (it.value_iterated_to(), it.count_at_value()));
+        let buckets =
+            self.0.iter_recorded().map(|it| (it.value_iterated_to(), it.count_at_value()));
         Spread { count: self.0.len(), p50, p99, max, histogram: buckets.collect() }
     }
 

@@ -82,7 +82,8 @@ mod tests {
     fn growth_leaves_out_the_warm_up_and_finds_a_leak() {
         let growth = |sizes: &[f64]| {
             let (second, moves_per_second, p50_ms, p99_ms, faults) = Default::default();
-            let moment = Moment { second, moves_per_second, p50_ms, p99_ms, faults, server_mib: None };
+            let moment =
+                Moment { second, moves_per_second, p50_ms, p99_ms, faults, server_mib: None };
             let moments = sizes.iter().map(|&size| Moment { server_mib: Some(size), ..moment });
             growth_percent(&moments.collect::<Vec<_>>())
         };

@@ -5,9 +5,9 @@ use std::{
     io::IsTerminal,
 };
 
-use tracing::field::Field;
+use tracing::{Metadata, field::Field};
 use tracing_subscriber::{
-    EnvFilter,
+    EnvFilter, Layer,
     field::MakeExt,
     filter::filter_fn,
     fmt::format::{Writer, debug_fn},
@@ -15,25 +15,35 @@ use tracing_subscriber::{
     util::SubscriberInitExt,
 };
 
-pub fn start(filter: EnvFilter) {
-    tracing_subscriber::fmt()
-        .with_env_filter(filter)
-        .with_writer(std::io::stderr)
-        .with_ansi(std::io::stderr().is_terminal())
-        .fmt_fields(debug_fn(write_field).delimited(" "))
-        // Reporting that the log's disk is full would panic in whichever task was logging.
-        .log_internal_errors(false)
-        .finish()
-        // It would show whole frames, and `hello` may hold a token.
-        .with(filter_fn(|event| !event.target().contains("tungstenite")))
-        .init();
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+}
+
+pub fn start(filter: EnvFilter, format: Format) {
+    // Reporting that the log's disk is full would panic in whichever task was logging.
+    let lines =
+        tracing_subscriber::fmt::layer().with_writer(std::io::stderr).log_internal_errors(false);
+    let lines = match format {
+        Format::Json => lines.json().flatten_event(true).with_span_list(false).boxed(),
+        Format::Text => lines
+            .with_ansi(std::io::stderr().is_terminal())
+            .fmt_fields(debug_fn(write_field).delimited(" "))
+            .boxed(),
+    };
+    tracing_subscriber::registry().with(lines).with(filter).with(filter_fn(holds_no_secret)).init();
+}
+
+/// tungstenite shows whole frames, and `hello` may hold a token. sqlx shows the `value` of each
+/// parameter of the URL that it does not know, `sslpassword` among them.
+fn holds_no_secret(event: &Metadata<'_>) -> bool {
+    !event.target().contains("tungstenite") && event.fields().field("value").is_none()
 }
 
 fn write_field(line: &mut Writer<'_>, field: &Field, value: &dyn Debug) -> fmt::Result {
     match field.name() {
         "message" => {}
-        // sqlx names each parameter of the URL that it does not know, `sslpassword` among them.
-        "value" => return line.write_str("value=(hidden)"),
         name if name.starts_with("log.") => return Ok(()),
         name => write!(line, "{name}=")?,
     }

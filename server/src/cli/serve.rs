@@ -1,9 +1,10 @@
 //! `parlor serve`.
 
 use std::{
-    io::Write,
+    io::{IsTerminal, Write},
     net::{IpAddr, SocketAddr, ToSocketAddrs},
     path::PathBuf,
+    time::Duration,
 };
 
 use anyhow::Context;
@@ -15,19 +16,19 @@ use parlor_server::{
 };
 use tracing_subscriber::EnvFilter;
 
-use super::{Failure, log};
+use super::{
+    Failure,
+    data::{Storage, given},
+    greeting, log,
+};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// Address and port to listen on; 0.0.0.0:8080 lets other devices join
     #[arg(long, env = "PARLOR_BIND", default_value = "127.0.0.1:8080", value_name = "ADDRESS")]
     bind: String,
-    /// Folder for the SQLite database and the operator token
-    #[arg(long, env = "PARLOR_DATA_DIR", default_value = "parlor-data", value_name = "FOLDER")]
-    data_dir: PathBuf,
-    /// Use Postgres in place of SQLite: postgres://user:password@host/database
-    #[arg(long, env = "PARLOR_DATABASE_URL", hide_env_values = true, value_name = "URL")]
-    database_url: Option<String>,
+    #[command(flatten)]
+    storage: Storage,
     /// Share rankings and messages between nodes through Redis: redis://host:6379, or rediss:// for TLS
     #[arg(long, env = "PARLOR_REDIS_URL", hide_env_values = true, value_name = "URL")]
     redis_url: Option<String>,
@@ -48,9 +49,16 @@ pub struct Args {
     /// Hold a ranked run for `parlor admin` if its moves average less than this; 0 holds none
     #[arg(long, env = "PARLOR_MIN_MOVE_MS", default_value_t = DEFAULT_MIN_MOVE_MS, value_name = "MS")]
     min_move_ms: u32,
+    /// Erase finished runs after this many days, except dailies and bests [default: keep all]
+    #[arg(long, env = "PARLOR_KEEP_RUNS", value_parser = value_parser!(u16).range(1..))]
+    #[arg(value_name = "DAYS")]
+    keep_runs: Option<u16>,
     /// What to log: error, warn, info, debug, or a filter like parlor_server=debug
     #[arg(long, env = "PARLOR_LOG", default_value = "info,sqlx=warn", value_name = "FILTER")]
     log: String,
+    /// How to write each event of the log
+    #[arg(long, env = "PARLOR_LOG_FORMAT", value_enum, default_value_t = log::Format::Text)]
+    log_format: log::Format,
     /// Serve the browser client from this folder in place of the built-in one
     #[arg(long, env = "PARLOR_WEB_DIR", value_name = "FOLDER")]
     web_dir: Option<PathBuf>,
@@ -61,16 +69,16 @@ pub struct Args {
 
 impl Args {
     fn into_config(self) -> anyhow::Result<Config> {
-        // A variable that is set but empty, as compose files leave them, means the default.
-        let given = |value: Option<String>| value.filter(|value| !value.is_empty());
+        if let Some(folder) = &self.web_dir {
+            let has_page = folder.join("index.html").is_file();
+            anyhow::ensure!(has_page, "--web-dir {} has no index.html", folder.display());
+        }
         Ok(Config {
-            database_url: given(self.database_url)
-                .as_deref()
-                .map(ServiceUrl::postgres)
-                .transpose()?,
-            redis_url: given(self.redis_url).as_deref().map(ServiceUrl::redis).transpose()?,
-            operator_token: given(self.operator_token),
+            database_url: self.storage.database_url()?,
+            redis_url: given(self.redis_url.as_deref()).map(ServiceUrl::redis).transpose()?,
+            operator_token: given(self.operator_token.as_deref()).map(str::to_owned),
             web_dir: self.web_dir,
+            keep_runs: self.keep_runs.map(|days| Duration::from_hours(24) * days.into()),
             limits: Limits {
                 players: self.max_players,
                 min_move_ms: self.min_move_ms,
@@ -78,7 +86,7 @@ impl Args {
             },
             trusted_proxies: read_proxies(&self.trusted_proxy)?,
             language: self.language,
-            ..Config::new(resolve(&self.bind)?, self.data_dir)
+            ..Config::new(resolve(&self.bind)?, self.storage.data_dir)
         })
     }
 }
@@ -104,8 +112,8 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let filter = EnvFilter::try_new(&args.log)
         .context("--log is not a filter")
         .map_err(Failure::BadInput)?;
+    log::start(filter, args.log_format);
     let config = args.into_config().map_err(Failure::BadInput)?;
-    log::start(filter);
     // Each player is a socket, and the usual soft limit is 1,024.
     if let Err(error) = rlimit::increase_nofile_limit(u64::MAX) {
         tracing::warn!(%error, "cannot raise the limit on open files");
@@ -125,10 +133,8 @@ async fn serve(config: Config) -> Result<(), Failure> {
     let server = Server::start(config).await.map_err(Failure::BadInput)?;
     let stop_signal =
         stop_signal().context("cannot listen for signals").map_err(Failure::Failed)?;
-    let mut greeting = format!("Parlor is running at http://{}\n", server.address());
-    if let Some(file) = token_file {
-        greeting += &format!("The operator token is in {}\n", file.display());
-    }
+    let is_terminal = std::io::stdout().is_terminal();
+    let greeting = greeting::compose(server.address(), token_file.as_deref(), is_terminal);
     // A closed standard output is no reason to stop serving.
     std::io::stdout().write_all(greeting.as_bytes()).ok();
     stop_signal.await;

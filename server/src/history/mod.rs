@@ -1,6 +1,7 @@
 //! What players have played: results, profiles, the archive and replays.
 
 mod export;
+mod retention;
 mod streaks;
 
 use std::{cmp::Reverse, sync::Arc};
@@ -16,6 +17,7 @@ use parlor_shared::{
     replay::{Replay, Step},
 };
 
+pub use self::retention::retire_runs_forever;
 pub use self::streaks::Streaks;
 use crate::{
     access::{Access, Sight, Subject, Viewer},

@@ -10,6 +10,7 @@ use super::credentials::Operator;
 use crate::{
     app::App,
     error::{Error, Result},
+    health::Health,
 };
 
 pub async fn health() -> &'static str {
@@ -25,12 +26,14 @@ pub async fn readiness(State(app): State<Arc<App>>) -> Result<Json<Value>> {
     if app.node.limiter.is_full() {
         return Err(unready("the server is full"));
     }
-    let (database, live) = tokio::join!(app.node.store.time(), app.node.live.ping());
-    database.map_err(|_| unready("the database cannot be reached"))?;
-    Ok(Json(json!({ "database": "up", "live": if live.is_ok() { "up" } else { "down" } })))
+    let Health { database, live, .. } = Health::of(&app.node).await;
+    if !database.is_up {
+        return Err(unready("the database cannot be reached"));
+    }
+    Ok(Json(json!({ "database": "up", "live": if live.is_up { "up" } else { "down" } })))
 }
 
 pub async fn metrics(State(app): State<Arc<App>>, _: Operator) -> impl IntoResponse {
     let format = "application/openmetrics-text; version=1.0.0; charset=utf-8";
-    ([(CONTENT_TYPE, format)], app.node.metrics.to_text())
+    ([(CONTENT_TYPE, format)], app.node.metrics.to_text(&Health::of(&app.node).await))
 }

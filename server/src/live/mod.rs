@@ -115,6 +115,13 @@ impl Live {
         }
     }
 
+    pub fn name(&self) -> &'static str {
+        match self.backend {
+            Backend::InProcess(_) => "in this process",
+            Backend::Redis { .. } => "Redis",
+        }
+    }
+
     pub async fn ping(&self) -> Result<()> {
         match &self.backend {
             Backend::InProcess(_) => Ok(()),

@@ -57,14 +57,16 @@ impl Journal {
 }
 
 pub(super) async fn write_forever(play: Arc<Play>, mut queue: Queue) {
-    let journal = &play.journal;
+    let (journal, unsaved_since) = (&play.journal, &play.node.metrics.unsaved_since);
     let (mut is_failing, mut next_batch_at) = (false, Instant::now());
     while let Some(first) = queue.recv().await {
+        unsaved_since.lock().get_or_insert_with(std::time::Instant::now);
         tokio::time::timeout(BATCH_WINDOW, journal.is_urgent.notified()).await.ok();
         tokio::time::sleep_until(next_batch_at).await;
         next_batch_at = Instant::now() + SHORTEST_BATCH_INTERVAL;
         let runs = fill_batch(first, &mut queue);
-        if !queue.is_empty() {
+        let has_left_some = !queue.is_empty();
+        if has_left_some {
             journal.is_urgent.notify_one();
         }
         let committed = commit_or_isolate(&play, &runs).await;
@@ -85,6 +87,9 @@ pub(super) async fn write_forever(play: Arc<Play>, mut queue: Queue) {
             tracing::info!("moves are being saved again");
         }
         is_failing = committed.is_err();
+        if !is_failing && !has_left_some {
+            *unsaved_since.lock() = None;
+        }
     }
 }
 
@@ -125,7 +130,11 @@ async fn commit(play: &Play, runs: &[Arc<OpenRun>]) -> Result<()> {
     node.metrics.journal_commit_seconds.observe(began.elapsed().as_secs_f64());
     for (run, entries) in runs.iter().zip(lengths) {
         if saved.fenced.contains(&(run.info.id, run.epoch)) {
-            tracing::warn!(run = %run.info.id, run.epoch, "the run was taken over before it was saved");
+            tracing::warn!(
+                run = run.info.id.0,
+                player = run.player.0,
+                "the run was taken over before it was saved"
+            );
             run.fence();
             continue;
         }
@@ -133,7 +142,7 @@ async fn commit(play: &Play, runs: &[Arc<OpenRun>]) -> Result<()> {
         node.metrics.actions_saved.inc_by(entries as u64);
         if result.is_some() {
             node.metrics.runs_finished.inc();
-            tracing::debug!(run = %run.info.id, player = %run.player, "run finished");
+            tracing::debug!(run = run.info.id.0, player = run.player.0, "run finished");
             if let Some(seat) = &run.seat {
                 node.live.publish(&Topic::heat(&seat.heat), &HeatNews::RosterChanged);
             }

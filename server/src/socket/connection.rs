@@ -1,7 +1,12 @@
 //! One socket's task: frames to messages and back.
 
 use std::{
-    collections::VecDeque, future::poll_fn, pin::pin, sync::Arc, task::Poll, time::Duration,
+    collections::VecDeque,
+    future::poll_fn,
+    pin::pin,
+    sync::Arc,
+    task::Poll,
+    time::{Duration, Instant},
 };
 
 use bytes::Bytes;
@@ -23,7 +28,7 @@ use crate::{
     app::App,
     error::Error,
     limits::Address,
-    mailbox::{Hangup, Notice},
+    mailbox::{Hangup, Notice, TOO_SLOW},
 };
 
 const HELLO_PATIENCE: Duration = Duration::from_secs(10);
@@ -31,6 +36,8 @@ const SEND_PATIENCE: Duration = Duration::from_secs(10);
 const CLOSE_PATIENCE: Duration = Duration::from_secs(1);
 const SAVING_NOTICE_INTERVAL: Duration = Duration::from_secs(2);
 const MAX_CLOSE_REASON_BYTES: usize = 123;
+/// The histogram has one lock for all sockets, so most moves are kept away from it.
+const MOVES_PER_TIMED_MOVE: u32 = 16;
 
 /// What the handshake told of the client.
 pub struct Caller {
@@ -57,7 +64,9 @@ pub async fn serve(app: Arc<App>, socket: Box<Wire>, format: Format, caller: Box
         Err(end) => end,
     };
     if let End::Hangup(hangup) = end {
-        connection.app.node.metrics.hangups.get_or_create(&[("code", hangup.code as u16)]).inc();
+        let metrics = &connection.app.node.metrics;
+        metrics.hangups.get_or_create(&[("code", hangup.code as u16)]).inc();
+        metrics.slow_readers.inc_by((hangup.reason == TOO_SLOW).into());
         tracing::debug!(code = ?hangup.code, reason = ?hangup.reason, "closing a socket");
         Box::pin(timeout(CLOSE_PATIENCE, connection.close(*hangup))).await.ok();
     }
@@ -91,6 +100,7 @@ impl Connection {
             let step = tokio::select! {
                 message = self.receive() => match message {
                     Ok(message) => match self.meter.refusal(&self.app.node.limiter, &message) {
+                        None if is_timed(&message) => Box::pin(self.time(session, message)).await,
                         None => self.answer(session.handle(message)).await,
                         Some(refusal) => Box::pin(self.send([refusal])).await,
                     },
@@ -122,9 +132,19 @@ impl Connection {
                     return Err(hang_up(CloseCode::BadFrame, reason));
                 }
                 // The library answers these; after a close the stream ends.
-                (Message::Ping(_) | Message::Pong(_) | Message::Close(_) | Message::Frame(_), _) => {}
+                (
+                    Message::Ping(_) | Message::Pong(_) | Message::Close(_) | Message::Frame(_),
+                    _,
+                ) => {}
             }
         }
+    }
+
+    async fn time(&mut self, session: &mut Session, action: ClientMessage) -> Result<(), End> {
+        let began = Instant::now();
+        self.answer(session.handle(action)).await?;
+        self.app.node.metrics.move_seconds.observe(began.elapsed().as_secs_f64());
+        Ok(())
     }
 
     /// Sends the session's replies, and says "saving" for as long as they keep it waiting.
@@ -193,7 +213,9 @@ impl Connection {
         // A write seldom waits, so it seldom needs a timer.
         let written = match writing.as_mut().now_or_never() {
             Some(written) => written,
-            None => Box::pin(timeout(SEND_PATIENCE, writing)).await.map_err(|_| End::Lost)?,
+            None => Box::pin(timeout(SEND_PATIENCE, writing))
+                .await
+                .map_err(|_| hang_up(CloseCode::TryAgain, TOO_SLOW))?,
         };
         written.map_err(|_| End::Lost)
     }
@@ -210,6 +232,10 @@ impl Connection {
         }
         std::future::pending().await
     }
+}
+
+fn is_timed(message: &ClientMessage) -> bool {
+    matches!(message, ClientMessage::Act { seq, .. } if seq % MOVES_PER_TIMED_MOVE == 1)
 }
 
 fn frame(format: Format, encoded: Bytes) -> Message {

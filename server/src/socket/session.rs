@@ -77,7 +77,9 @@ impl Session {
             }
             (ClientMessage::Request(request), _) => {
                 let name = <&str>::from(&request);
+                let player = self.account.id.0;
                 let failed = |error: Error| {
+                    let _about = tracing::error_span!("request", kind = name, player).entered();
                     Some(Event::Error { request: name.to_owned(), error: error.into_problem() })
                 };
                 let reply = Box::pin(self.serve(request)).await.unwrap_or_else(failed);

@@ -2,7 +2,7 @@
 
 use parlor_shared::day::Day;
 
-use super::{Store, sql};
+use super::{Statement, Store, sql};
 use crate::{
     error::{Error, Result},
     tokens,
@@ -11,10 +11,18 @@ use crate::{
 pub struct Installation {
     /// Prefixes Redis keys and names the cookie, so that installations can share a host.
     pub id: String,
+    /// Also prefixes Redis keys. A restore makes a new one, since Redis may know of later results.
+    pub generation: String,
     /// There are no dailies before this day.
     pub first_day: Day,
     /// Every daily and race is dealt from this.
     pub secret: String,
+}
+
+pub(super) fn begin_generation() -> Statement {
+    let set = sql("INSERT INTO settings (name, value) VALUES ('generation', $1)
+         ON CONFLICT (name) DO UPDATE SET value = $1");
+    set.bind(tokens::random::<4>())
 }
 
 impl Store {
@@ -22,6 +30,7 @@ impl Store {
         let first_day = self.setting("first_day", today.to_string()).await?;
         Ok(Installation {
             id: self.setting("id", tokens::random::<4>()).await?,
+            generation: self.setting("generation", String::new()).await?,
             first_day: first_day.parse().map_err(|cause| Error::unreadable("setting", cause))?,
             secret: self.setting("secret", tokens::random::<32>()).await?,
         })

@@ -43,12 +43,20 @@ pub struct Loan {
     must_roll_back: bool,
 }
 
+fn options(url: &ServiceUrl) -> sqlx::Result<PgConnectOptions> {
+    Ok(url.expose().parse::<PgConnectOptions>()?.disable_statement_logging())
+}
+
+/// A connection outside the pool, with no limit on how long its work takes.
+pub async fn connect(url: &ServiceUrl) -> anyhow::Result<PgConnection> {
+    let connected = tokio::time::timeout(PATIENCE, options(url)?.connect()).await;
+    Ok(connected.context("it does not answer")??)
+}
+
 impl Pool {
     pub async fn open(url: &ServiceUrl) -> anyhow::Result<Self> {
-        let options = url.expose().parse::<PgConnectOptions>()?.disable_statement_logging();
-        let first = tokio::time::timeout(PATIENCE, options.connect()).await;
-        let mut first = first.context("it does not answer")??;
-        sqlx::migrate!("../migrations/postgres").run_direct(None, &mut first, false).await?;
+        let (options, mut first) = (options(url)?, connect(url).await?);
+        super::Connection::Postgres(&mut first).migrate().await?;
         first.close().await?;
         Ok(Self { options, turns: Arc::new(Semaphore::new(CONNECTIONS)), idle: Arc::default() })
     }

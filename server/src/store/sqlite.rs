@@ -13,7 +13,8 @@ use tokio::sync::{mpsc, oneshot};
 use super::sql::{Connection, Work};
 use crate::error::{Error, Result};
 
-const FILE: &str = "parlor.db";
+pub const FILE: &str = "parlor.db";
+pub const LOG_FILE: &str = "parlor.db-wal";
 const LOCK_FILE: &str = "parlor.lock";
 const READERS: u32 = 4;
 const MAX_WAITING_WRITES: usize = 1024;
@@ -30,17 +31,22 @@ pub struct Sqlite {
     _lock: File,
 }
 
+pub fn lock(data_dir: &Path) -> anyhow::Result<File> {
+    let lock = File::create(data_dir.join(LOCK_FILE))?;
+    lock.try_lock().context("another Parlor server is using this data folder")?;
+    Ok(lock)
+}
+
 impl Sqlite {
     pub async fn open(data_dir: &Path) -> anyhow::Result<Self> {
-        let lock = File::create(data_dir.join(LOCK_FILE))?;
-        lock.try_lock().context("another Parlor server is using this data folder")?;
+        let lock = lock(data_dir)?;
         let options = SqliteConnectOptions::new()
             .filename(data_dir.join(FILE))
             .create_if_missing(true)
             .journal_mode(SqliteJournalMode::Wal)
             .disable_statement_logging();
         let mut writer = options.connect().await?;
-        sqlx::migrate!("../migrations/sqlite").run_direct(None, &mut writer, false).await?;
+        Connection::Sqlite(&mut writer).migrate().await?;
         let pool = SqlitePoolOptions::new().max_connections(READERS).test_before_acquire(false);
         let (writes, waiting) = mpsc::channel(MAX_WAITING_WRITES);
         tokio::spawn(write_forever(writer, waiting));

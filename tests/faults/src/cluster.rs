@@ -10,7 +10,8 @@ use tempfile::TempDir;
 use tokio::{process::Command, sync::Mutex};
 
 use crate::{
-    Database, PATIENCE, Postgres, Process, Proxy, Redis, persist, program, resident_kib, with_clock_off_by,
+    Database, PATIENCE, Postgres, Process, Proxy, Redis, persist, program, resident_kib,
+    with_clock_off_by,
 };
 
 pub const OPERATOR_TOKEN: &str = "operator-token-for-tests";

@@ -4,7 +4,10 @@ use std::{process::ExitCode, time::Duration};
 
 use anyhow::Context;
 use clap::Parser;
-use parlor_faults::{Cluster, FaultRun, flood::{self, Nuisance}};
+use parlor_faults::{
+    Cluster, FaultRun,
+    flood::{self, Nuisance},
+};
 use parlor_loadtest::Verdict;
 
 const MOVES_A_SECOND: f64 = 2.0;

@@ -116,6 +116,7 @@ async fn a_hundred_watchers_who_stop_reading_are_dropped_and_find_the_board_on_r
         racer.act(action).await;
     }
     eventually("the watchers' end", async || site.metric("parlor_sockets").await == 1).await;
+    assert_eq!(site.metric("parlor_slow_readers_total").await, 100);
     join_all(guests.into_iter().map(|guest| watch(site.address(), guest, &racer))).await;
 }
 

@@ -45,24 +45,36 @@ async fn thresholds_decide_the_status_and_reports_merge_into_one_page() {
     for (name, flags, status, failure) in [
         ("pass", "--max-p99 1m --max-join 1m --max-reconnects 0", 0, ""),
         ("fail", "--max-p99 1us", 1, "move latency: the p99 is"),
-        ("fail", "--max-p99 1m --max-watch-delay 1m", 1, "watch delay: it has a limit, but nothing"),
+        (
+            "fail",
+            "--max-p99 1m --max-watch-delay 1m",
+            1,
+            "watch delay: it has a limit, but nothing",
+        ),
     ] {
         let report = report_of(&mut load_tester(&folder, &format!("{test} {flags}")), status).await;
         assert_eq!(report["verdict"], name);
         assert!(report["failures"][0].as_str().unwrap_or("").starts_with(failure), "{report}");
         let counts = ["players", "moves", "errors", "reconnects", "mismatches", "lost_moves"];
         assert_eq!(counts.map(|name| report[name].as_u64()), [3, 30, 0, 0, 0, 0].map(Some));
-        assert!(["p50", "p99", "max"].iter().all(|it| report["latency_ms"][it].as_f64() > Some(0.0)));
+        assert!(
+            ["p50", "p99", "max"].iter().all(|it| report["latency_ms"][it].as_f64() > Some(0.0))
+        );
         let hostile = report.to_string().replace("watch delay", "<script>");
         fs::write(folder.path().join(name), hostile).unwrap();
     }
 
-    let merged = report_of(&mut load_tester(&folder, "merge pass fail --json --html page"), 1).await;
+    let merged =
+        report_of(&mut load_tester(&folder, "merge pass fail --json --html page"), 1).await;
     assert_eq!([&merged["players"], &merged["latency_ms"]["count"]], [6, 60]);
     let page = fs::read_to_string(folder.path().join("page")).unwrap();
     assert!(page.contains("in report 2, &lt;script&gt;") && page.contains("<polyline"), "{page}");
     assert!(!["<script", "src=", "href=", "url("].iter().any(|outside| page.contains(outside)));
-    assert!(refusal(&mut load_tester(&folder, "merge pass page")).await.contains("page is not a report"));
+    assert!(
+        refusal(&mut load_tester(&folder, "merge pass page"))
+            .await
+            .contains("page is not a report")
+    );
 }
 
 #[tokio::test]
@@ -108,9 +120,13 @@ async fn add_tls(server: SocketAddr, folder: &Path) -> SocketAddr {
     make_certificates(folder).await;
     let certificate = CertificateDer::from_pem_file(folder.join("server.crt")).unwrap();
     let key = PrivateKeyDer::from_pem_file(folder.join("server.key")).unwrap();
-    let config = ServerConfig::builder().with_no_client_auth().with_single_cert(vec![certificate], key);
-    let (tls, listener) =
-        (TlsAcceptor::from(Arc::new(config.unwrap())), TcpListener::bind("127.0.0.1:0").await.unwrap());
+    #[expect(deprecated, reason = "it takes the provider that the load tester has")]
+    let config =
+        ServerConfig::builder().with_no_client_auth().with_single_cert(vec![certificate], key);
+    let (tls, listener) = (
+        TlsAcceptor::from(Arc::new(config.unwrap())),
+        TcpListener::bind("127.0.0.1:0").await.unwrap(),
+    );
     let address = listener.local_addr().unwrap();
     tokio::spawn(async move {
         while let Ok((client, _)) = listener.accept().await {

@@ -25,7 +25,8 @@ fn plan(server: SocketAddr, scenario: Scenario) -> Plan {
 /// Skips the racers' countdown, and returns once the bots are moving.
 async fn start(site: &Site, plan: Plan) -> JoinHandle<Report> {
     let players = u64::from(plan.players);
-    let load = tokio::spawn(async { parlor_loadtest::run(plan, &Control::default()).await.unwrap() });
+    let load =
+        tokio::spawn(async { parlor_loadtest::run(plan, &Control::default()).await.unwrap() });
     eventually("every bot's run", async || site.metric("parlor_open_runs").await >= players).await;
     site.clock.advance(Duration::from_secs(8));
     eventually("saved moves", async || site.metric("parlor_actions_saved_total").await > 200).await;

@@ -69,14 +69,15 @@ async fn a_ramp_stops_at_the_most_players_that_pass() {
         players: 2,
         spectators: 0,
         duration: Duration::from_millis(500),
-        reconnect_every: Some(Duration::from_nanos(1)),
+        reconnect_every: Some(Duration::ZERO),
         rate: 2.0,
         ..plan(site.address(), Scenario::Pour)
     };
     // Each player makes one move and then reconnects, so five of them pass and six do not.
     ramp.thresholds.reconnects = Some(5);
     let report = parlor_loadtest::run_ramp(ramp, 100, &Control::default()).await.unwrap();
-    let steps: Vec<_> = report.ramp.iter().map(|it| (it.players, it.verdict == Verdict::Pass)).collect();
+    let steps: Vec<_> =
+        report.ramp.iter().map(|it| (it.players, it.verdict == Verdict::Pass)).collect();
     assert_eq!(steps, [(2, true), (4, true), (8, false), (6, false), (5, true)], "{report}");
     assert_eq!((report.players, report.verdict), (5, Verdict::Pass));
 }

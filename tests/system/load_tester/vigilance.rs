@@ -78,7 +78,9 @@ async fn bad_proxy(server: SocketAddr, spoil: fn(&mut Vec<u8>)) -> SocketAddr {
     let (address, answers) = (listener.local_addr().unwrap(), Arc::new(AtomicU32::new(0)));
     let spoil_some = move |frame: &mut Vec<u8>| {
         // A Pour answer is `[1, seq, time, unsaved, 0, units, from, to]`.
-        if matches!(frame[..], [0x82, _, 0x98, 1, ..]) && answers.fetch_add(1, Relaxed) % 1000 == 999 {
+        if matches!(frame[..], [0x82, _, 0x98, 1, ..])
+            && answers.fetch_add(1, Relaxed) % 1000 == 999
+        {
             spoil(frame);
         }
     };
@@ -90,7 +92,11 @@ async fn bad_proxy(server: SocketAddr, spoil: fn(&mut Vec<u8>)) -> SocketAddr {
     address
 }
 
-async fn relay(client: TcpStream, server: SocketAddr, spoil: impl Fn(&mut Vec<u8>)) -> io::Result<()> {
+async fn relay(
+    client: TcpStream,
+    server: SocketAddr,
+    spoil: impl Fn(&mut Vec<u8>),
+) -> io::Result<()> {
     let (mut from_client, mut to_client) = client.into_split();
     let (from_server, mut to_server) = TcpStream::connect(server).await?.into_split();
     tokio::spawn(async move { io::copy(&mut from_client, &mut to_server).await });

@@ -2,6 +2,7 @@
 
 mod remote;
 
+use parlor_server::Health;
 use parlor_shared::protocol::{
     Player,
     api::{Case, Dossier, NewName},
@@ -11,7 +12,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use self::remote::{Remote, Target};
-use super::{Failure, print, wording};
+use super::{Failure, block_on, print, wording};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,6 +30,8 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum Command {
+    /// Show the node's back ends, load and journal; fails if a back end is down
+    Status,
     /// List players, with the ids that other commands take
     Players {
         /// A part of the name
@@ -55,8 +58,7 @@ enum Command {
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    runtime.map_err(|error| Failure::Failed(error.into()))?.block_on(administer(args))
+    block_on(administer(args))
 }
 
 async fn administer(Args { command, target, json, limit }: Args) -> Result<(), Failure> {
@@ -74,6 +76,12 @@ async fn administer(Args { command, target, json, limit }: Args) -> Result<(), F
         print(&if json { json!({ "done": report }).to_string() } else { report })
     };
     match command {
+        Command::Status => {
+            let health: Health = server.fetch(server.request(Method::GET, "status")).await?;
+            print(&if json { json!(health).to_string() } else { status(&health) })?;
+            let is_well = health.database.is_up && health.live.is_up;
+            is_well.then_some(()).ok_or(Failure::Failed(anyhow::anyhow!("a back end is down")))
+        }
         Command::Players { name } => {
             players("players", name.as_deref().unwrap_or(""), "No player has such a name.").await
         }
@@ -120,6 +128,19 @@ fn print_list<T: Serialize>(
         [] => if_none.to_owned(),
         _ => rows.iter().map(line).collect::<Vec<_>>().join("\n"),
     })
+}
+
+fn status(health: &Health) -> String {
+    let Health { version, node, sockets, open_runs, journal_lag_ms, .. } = health;
+    let [database, live] = [&health.database, &health.live]
+        .map(|it| format!("{}, {}", it.name, if it.is_up { "up" } else { "DOWN" }));
+    format!(
+        "Parlor {version}, node {node}\n\
+         database  {database}\n\
+         live      {live}\n\
+         load      {sockets} sockets, {open_runs} open runs\n\
+         journal   {journal_lag_ms} ms behind"
+    )
 }
 
 fn dossier(Dossier { player, is_banned, reports, .. }: &Dossier) -> String {

@@ -14,7 +14,8 @@ use futures_util::TryStreamExt;
 use parlor_shared::protocol::{
     ErrorCode, Me,
     api::{
-        BotOrder, Purge, Code, Devices, Guest, Key, MAX_BOTS_PER_REQUEST, Privacy, Qr, QrOrder, Rename,
+        BotOrder, Code, Devices, Guest, Key, MAX_BOTS_PER_REQUEST, Privacy, Purge, Qr, QrOrder,
+        Rename,
     },
 };
 use schemars::JsonSchema;

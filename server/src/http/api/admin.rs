@@ -13,7 +13,7 @@ use super::{
     Answer, Done, Routes, Shared, about, done,
     inputs::{Body, OfPlayer, OfRun, Page, Path, Query},
 };
-use crate::http::credentials::Operator;
+use crate::{health::Health, http::credentials::Operator};
 
 type Paged = Query<Page<i64>>;
 
@@ -22,6 +22,7 @@ pub fn routes() -> Routes {
     let review = put_with(strike, about("Strike a result"))
         .delete_with(clear, about("Let a held or struck result count"));
     Routes::new()
+        .api_route("/admin/status", get_with(status, about("How the node is doing")))
         .api_route("/admin/players", get_with(search, about("Find players by name")))
         .api_route("/admin/players/{player}/name", put_with(rename, about("Rename a player")))
         .api_route("/admin/players/{player}/ban", ban)
@@ -41,6 +42,10 @@ struct Search {
 
 fn cursor(page: &Page<i64>) -> i64 {
     page.before.unwrap_or(i64::MAX)
+}
+
+async fn status(State(app): Shared, _: Operator) -> Json<Health> {
+    Json(Health::of(&app.node).await)
 }
 
 async fn search(

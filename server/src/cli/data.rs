@@ -1,0 +1,73 @@
+//! Where the data is, and the commands that copy all of it.
+
+use std::path::PathBuf;
+
+use anyhow::Context;
+use parlor_server::{ServiceUrl, transfer};
+
+use super::{Failure, block_on, print};
+
+#[derive(clap::Args)]
+pub struct Storage {
+    /// Folder for the SQLite database and the operator token
+    #[arg(long, env = "PARLOR_DATA_DIR", default_value = "parlor-data", value_name = "FOLDER")]
+    pub data_dir: PathBuf,
+    /// Use Postgres in place of SQLite: postgres://user:password@host/database
+    #[arg(long, env = "PARLOR_DATABASE_URL", hide_env_values = true, value_name = "URL")]
+    database_url: Option<String>,
+}
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Copy the database into a new file; the server may keep running
+    Backup {
+        file: PathBuf,
+        #[command(flatten)]
+        storage: Storage,
+    },
+    /// Fill a new data folder or an empty Postgres database from a backup of either
+    Restore {
+        file: PathBuf,
+        #[command(flatten)]
+        storage: Storage,
+    },
+    /// Copy a stopped server's SQLite database into an empty Postgres database
+    MoveToPostgres(Storage),
+}
+
+/// A variable that is set but empty, as compose files leave them, means the default.
+pub fn given(value: Option<&str>) -> Option<&str> {
+    value.filter(|value| !value.is_empty())
+}
+
+impl Storage {
+    pub fn database_url(&self) -> anyhow::Result<Option<ServiceUrl>> {
+        given(self.database_url.as_deref()).map(ServiceUrl::postgres).transpose()
+    }
+}
+
+pub fn run(command: Command) -> Result<(), Failure> {
+    block_on(Box::pin(async { print(&copy(command).await.map_err(Failure::BadInput)?) }))
+}
+
+async fn copy(command: Command) -> anyhow::Result<String> {
+    Ok(match command {
+        Command::Backup { file, storage } => {
+            let url = storage.database_url()?;
+            let copied = transfer::back_up(url.as_ref(), &storage.data_dir, &file).await?;
+            format!("Backed up {copied} into {}.", file.display())
+        }
+        Command::Restore { file, storage } => {
+            let url = storage.database_url()?;
+            format!(
+                "Restored {}.",
+                transfer::restore(&file, url.as_ref(), &storage.data_dir).await?
+            )
+        }
+        Command::MoveToPostgres(storage) => {
+            let url = storage.database_url()?.context("--database-url must say where to")?;
+            let copied = transfer::move_to_postgres(&storage.data_dir, &url).await?;
+            format!("Copied {copied} to {url}. From now on, serve with --database-url.")
+        }
+    })
+}

@@ -1,0 +1,70 @@
+//! What a server prints once it listens.
+
+use std::{
+    fmt::Write,
+    net::{IpAddr, Ipv4Addr, SocketAddr, UdpSocket},
+    path::Path,
+};
+
+use qrcodegen::{QrCode, QrCodeEcc};
+
+/// Reserved for examples, so no host has it.
+const OUTSIDE: (Ipv4Addr, u16) = (Ipv4Addr::new(192, 0, 2, 1), 9);
+const QUIET_ZONE: i32 = 2;
+const BLACK_ON_WHITE: &str = "\x1b[30;107m";
+const USUAL_COLOURS: &str = "\x1b[0m";
+
+pub fn compose(bound: SocketAddr, token_file: Option<&Path>, is_for_terminal: bool) -> String {
+    let mut text = format!("Parlor is running at http://{bound}\n");
+    if let Some(file) = token_file {
+        writeln!(text, "The operator token is in {}", file.display()).ok();
+    }
+    if let Some(ip) = address_on_network(bound.ip()) {
+        let url = format!("http://{}", SocketAddr::new(ip, bound.port()));
+        writeln!(text, "Phones on this network can open {url}").ok();
+        text.extend(is_for_terminal.then(|| draw_qr(&url)).flatten());
+    }
+    text
+}
+
+fn address_on_network(bound: IpAddr) -> Option<IpAddr> {
+    if !bound.is_unspecified() {
+        return Some(bound).filter(|bound| !bound.is_loopback());
+    }
+    // Connecting sends nothing. It only picks the address that the default route leaves from.
+    let probe = UdpSocket::bind((Ipv4Addr::UNSPECIFIED, 0)).ok()?;
+    probe.connect(OUTSIDE).ok()?;
+    Some(probe.local_addr().ok()?.ip())
+}
+
+/// Two rows to a line, in fixed colours, since a camera wants dark on light whatever the theme.
+fn draw_qr(text: &str) -> Option<String> {
+    let code = QrCode::encode_text(text, QrCodeEcc::Low).ok()?;
+    let places = -QUIET_ZONE..code.size() + QUIET_ZONE;
+    let line = |y| {
+        let glyphs =
+            places.clone().map(|x| match (code.get_module(x, y), code.get_module(x, y + 1)) {
+                (true, true) => '█',
+                (true, false) => '▀',
+                (false, true) => '▄',
+                (false, false) => ' ',
+            });
+        format!("{BLACK_ON_WHITE}{}{USUAL_COLOURS}\n", glyphs.collect::<String>())
+    };
+    Some(places.clone().step_by(2).map(line).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_terminal_of_a_server_beyond_loopback_gets_a_code() {
+        let greet =
+            |address: &str, is_terminal| compose(address.parse().unwrap(), None, is_terminal);
+        assert_eq!(greet("127.0.0.1:80", true), "Parlor is running at http://127.0.0.1:80\n");
+        assert!(greet("10.1.2.3:80", false).ends_with("can open http://10.1.2.3:80\n"));
+        // A code's top left corner is a square of seven.
+        assert!(greet("10.1.2.3:80", true).contains("m  █▀▀▀▀▀█ "));
+    }
+}
