@@ -1,0 +1,59 @@
+# Each rule is a measure compared with a number, so that a test can require data of the measure.
+groups:
+  - name: parlor
+    rules:
+      - alert: ParlorDown
+        expr: (sum(up{job="parlor"}) or vector(0)) == 0
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: No node answers Prometheus.
+
+      - alert: ParlorNodeDown
+        expr: up{job="parlor"} == 0
+        for: 2m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.instance }} is down, or refuses the operator token."
+
+      - alert: ParlorDatabaseDown
+        expr: parlor_backend_up{service="database"} == 0
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $labels.instance }} cannot reach the database, so no run can start."
+
+      - alert: ParlorRedisDown
+        expr: parlor_backend_up{service="redis"} == 0
+        for: 2m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.instance }} cannot reach Redis, so standings are stale."
+
+      - alert: ParlorSavesFailing
+        expr: rate(parlor_journal_failures_total[1m]) > 0
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $labels.instance }} fails to save moves. Is the database's disk full?"
+
+      - alert: ParlorSavesLate
+        expr: parlor_journal_lag_seconds > 5
+        for: 2m
+        labels: { severity: warning }
+        annotations:
+          summary: "Moves wait over five seconds on {{ $labels.instance }} to be saved."
+
+      - alert: ParlorMovesSlow
+        expr: histogram_quantile(0.99, sum by (instance, le) (rate(parlor_move_seconds_bucket[5m]))) > 0.25
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: "One move in a hundred takes {{ $labels.instance }} over 250 ms."
+
+      - alert: ParlorReadersDropped
+        expr: rate(parlor_slow_readers_total[5m]) > 1
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.instance }} drops over one slow reader a second. Is its network full?"
