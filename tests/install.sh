@@ -32,15 +32,37 @@ install_missing() {
   npm --prefix tests/browser ci --no-audit --no-fund --loglevel=error
 }
 
+as_root() {
+  if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo --non-interactive "$@"; fi
+}
+
 install_packages() {
-  local as_root=(env DEBIAN_FRONTEND=noninteractive)
-  [ "$(id -u)" -eq 0 ] || as_root=(sudo --non-interactive "${as_root[@]}")
-  if has apt-get && "${as_root[@]}" true 2>/dev/null; then
+  if has apt-get && as_root true 2>/dev/null; then
     echo "Installing $*"
-    "${as_root[@]}" apt-get update -qq
-    "${as_root[@]}" apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+    as_root apt-get update -qq
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
   else
     echo "The tests need: $*. On Debian: sudo apt-get install $*" >&2
     return 1
   fi
+}
+
+# Puts the programs of these Debian packages on the PATH. To install them would start services.
+unpack_missing() {
+  local cache=${XDG_CACHE_HOME:-$HOME/.cache}/parlor-tests package scratch
+  for package in "$@"; do
+    PATH=$PATH:$cache/$package/usr/bin:$cache/$package/usr/sbin
+    if has "$package"; then continue; fi
+    has apt-get || { echo "The tests need $package on the PATH." >&2; return 1; }
+    echo "Unpacking $package into $cache"
+    mkdir -p "$cache"
+    scratch=$(mktemp -d "$cache/unpacking.XXXXXX")
+    if ! (cd "$scratch" && apt-get download -qq "$package" 2>/dev/null); then
+      as_root apt-get update -qq
+      (cd "$scratch" && apt-get download -qq "$package")
+    fi
+    dpkg-deb --extract "$scratch"/*.deb "$scratch/files"
+    mv -T "$scratch/files" "$cache/$package"
+    rm -r "$scratch"
+  done
 }

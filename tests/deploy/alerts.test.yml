@@ -1,0 +1,97 @@
+# For `promtool test rules`. Node a has the trouble. Node b is sound, or troubled too briefly.
+rule_files: [../../deploy/monitoring/alerts.yml]
+
+tests:
+  - name: one node goes, and then the other
+    interval: 1m
+    input_series:
+      - { series: 'up{job="parlor", instance="a"}', values: 0x9 }
+      - { series: 'up{job="parlor", instance="b"}', values: 1 1 0 0 1 1 0x3 }
+    promql_expr_test:
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 1m
+    alert_rule_test:
+      - alertname: ParlorNodeDown
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: { severity: warning, job: parlor, instance: a }
+            exp_annotations: { summary: "a is down, or refuses the operator token." }
+      - alertname: ParlorDown
+        eval_time: 5m
+      - alertname: ParlorDown
+        eval_time: 7m
+        exp_alerts: &nobody-answers
+          - exp_labels: { severity: critical }
+            exp_annotations: { summary: No node answers Prometheus. }
+
+  - name: discovery finds no node
+    interval: 1m
+    alert_rule_test:
+      - alertname: ParlorDown
+        eval_time: 1m
+        exp_alerts: *nobody-answers
+
+  - name: the back ends are away
+    interval: 1m
+    input_series:
+      - { series: 'parlor_backend_up{service="database", instance="a"}', values: 0x2 }
+      - { series: 'parlor_backend_up{service="database", instance="b"}', values: 1 1 0 }
+      - { series: 'parlor_backend_up{service="redis", instance="a"}', values: 0x2 }
+      - { series: 'parlor_backend_up{service="redis", instance="b"}', values: 1 0 0 }
+    alert_rule_test:
+      - alertname: ParlorDatabaseDown
+        eval_time: 2m
+        exp_alerts:
+          - exp_labels: { severity: critical, service: database, instance: a }
+            exp_annotations: { summary: "a cannot reach the database, so no run can start." }
+      - alertname: ParlorRedisDown
+        eval_time: 2m
+        exp_alerts:
+          - exp_labels: { severity: warning, service: redis, instance: a }
+            exp_annotations: { summary: "a cannot reach Redis, so standings are stale." }
+
+  - name: moves are not saved
+    interval: 15s
+    input_series:
+      - { series: 'parlor_journal_failures_total{instance="a"}', values: 0+1x16 }
+      - { series: 'parlor_journal_failures_total{instance="b"}', values: 0x13 1x2 }
+      - { series: 'parlor_journal_lag_seconds{instance="a"}', values: 6x16 }
+      - { series: 'parlor_journal_lag_seconds{instance="b"}', values: 4x13 30x2 }
+    alert_rule_test:
+      - alertname: ParlorSavesFailing
+        eval_time: 4m
+        exp_alerts:
+          - exp_labels: { severity: critical, instance: a }
+            exp_annotations: { summary: "a fails to save moves. Is the database's disk full?" }
+      - alertname: ParlorSavesLate
+        eval_time: 4m
+        exp_alerts:
+          - exp_labels: { severity: warning, instance: a }
+            exp_annotations: { summary: Moves wait over five seconds on a to be saved. }
+
+  - name: a node is overloaded
+    interval: 1m
+    input_series:
+      - { series: 'parlor_move_seconds_bucket{instance="a", le="0.1"}', values: 0+950x12 }
+      - { series: 'parlor_move_seconds_bucket{instance="a", le="1"}', values: 0+1000x12 }
+      - { series: 'parlor_move_seconds_bucket{instance="a", le="+Inf"}', values: 0+1000x12 }
+      - { series: 'parlor_move_seconds_bucket{instance="b", le="0.1"}', values: 0+995x12 }
+      - { series: 'parlor_move_seconds_bucket{instance="b", le="1"}', values: 0+1000x12 }
+      - { series: 'parlor_move_seconds_bucket{instance="b", le="+Inf"}', values: 0+1000x12 }
+      - { series: 'parlor_slow_readers_total{instance="a"}', values: 0+600x12 }
+      - { series: 'parlor_slow_readers_total{instance="b"}', values: 0+30x12 }
+    alert_rule_test:
+      - alertname: ParlorMovesSlow
+        eval_time: 9m
+      - alertname: ParlorMovesSlow
+        eval_time: 12m
+        exp_alerts:
+          - exp_labels: { severity: warning, instance: a }
+            exp_annotations: { summary: One move in a hundred takes a over 250 ms. }
+      - alertname: ParlorReadersDropped
+        eval_time: 9m
+      - alertname: ParlorReadersDropped
+        eval_time: 12m
+        exp_alerts:
+          - exp_labels: { severity: warning, instance: a }
+            exp_annotations: { summary: "a drops over one slow reader a second. Is its network full?" }
