@@ -1,5 +1,7 @@
 //! Codes that people read out and type, in Crockford's base 32: no letter looks like a digit.
 
+use parlor_shared::text::{code_symbol, tidy};
+
 const ALPHABET: &[u8; 32] = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";
 
 /// For a friend or a private race: 40 bits, which only lead to a request or a lobby.
@@ -11,14 +13,10 @@ pub fn generate(length: usize) -> String {
 
 /// The code as it was generated, whatever its case and spacing; `None` if it cannot be one.
 pub fn read(typed: &str) -> Option<String> {
-    let typed = parlor_shared::text::tidy(typed).ok()?;
+    let typed = tidy(typed).ok()?;
     let symbols = typed.chars().filter(|&c| c != '-' && !c.is_whitespace());
-    let read = |symbol: char| match symbol.to_ascii_uppercase() {
-        'O' => Some('0'),
-        'I' | 'L' => Some('1'),
-        symbol => u8::try_from(symbol).ok().filter(|byte| ALPHABET.contains(byte)).map(char::from),
-    };
-    symbols.map(read).collect()
+    let known = |symbol| u8::try_from(symbol).ok().filter(|byte| ALPHABET.contains(byte));
+    symbols.map(|symbol| known(code_symbol(symbol)).map(char::from)).collect()
 }
 
 /// In groups of four, to be copied by hand.

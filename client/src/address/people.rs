@@ -1,7 +1,10 @@
 //! The addresses of the screens about people, and the codes in them.
 
 use leptos::prelude::untrack;
-use parlor_shared::protocol::{PlayerId, RunId};
+use parlor_shared::{
+    protocol::{PlayerId, RunId},
+    text::{code_symbol, tidy},
+};
 
 use crate::navigation;
 
@@ -64,15 +67,16 @@ pub fn code_in(text: &str) -> Option<String> {
     let path = text.split('?').next()?.trim().trim_end_matches('/');
     let last =
         race_code(&path[path.find("/race/").unwrap_or(0)..]).or(path.rsplit(['/', '#']).next())?;
-    let code = parlor_shared::text::tidy(last).ok()?.replace(char::is_whitespace, "");
+    let code = tidy(last).ok()?.replace(char::is_whitespace, "");
     let is_code = code.chars().all(|c| c.is_ascii_alphanumeric() || c == '-');
     (is_code && code.contains(char::is_alphanumeric)).then_some(code)
 }
 
-/// Case, spaces and hyphens do not matter, and a letter passes for the digit that it looks like.
+/// Spaces and hyphens do not matter, nor does the way that a symbol was typed.
 pub fn is_same_code(one: &str, other: &str) -> bool {
-    let plain = |code: &str| code.replace("%20", "").replace(['-', ' '], "").to_ascii_uppercase();
-    let plain = |code| plain(code).replace('O', "0").replace(['I', 'L'], "1");
+    let plain = |code: &str| -> String {
+        code.replace("%20", "").replace(['-', ' '], "").chars().map(code_symbol).collect()
+    };
     plain(one) == plain(other)
 }
 
