@@ -3,14 +3,16 @@
 use gloo_timers::callback::Interval;
 use js_sys::{Reflect, Uint8Array, futures::JsFuture};
 use leptos::prelude::*;
-use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen::{JsCast, JsValue, prelude::wasm_bindgen};
 use web_sys::{Blob, HtmlDocument, HtmlElement, HtmlInputElement, Storage};
 
 /// Milliseconds on a clock that only runs forward, whatever the device's date says.
 pub type Millis = f64;
 
-pub fn now() -> Millis {
-    window().performance().map_or(0.0, |performance| performance.now())
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = performance)]
+    pub fn now() -> Millis;
 }
 
 /// Calls `tick` until the current component is gone.

@@ -1,12 +1,18 @@
 //! A board's controls as buttons on the page. A move changes few of them, so only those are
 //! touched. Together they are one stop for the Tab key.
 
+use std::mem::replace;
+
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, HtmlElement};
 
 use super::{Control, Point, Rect, arrows};
 use crate::browser;
+
+const ATTRIBUTES: [&str; 5] = ["class", "aria-label", "aria-pressed", "aria-disabled", "tabindex"];
+
+type Values<'a> = [Option<&'a str>; ATTRIBUTES.len()];
 
 #[derive(Default)]
 pub struct Buttons {
@@ -22,25 +28,27 @@ impl Buttons {
             .drain(controls.len().min(self.shown.len())..)
             .for_each(|(gone, _)| gone.remove());
         let stop = self.stop.min(controls.len().saturating_sub(1));
-        let has_switched = (self.stop, self.is_live) != (stop, is_live);
-        (self.stop, self.is_live) = (stop, is_live);
+        let (old_stop, was_live) =
+            (replace(&mut self.stop, stop), replace(&mut self.is_live, is_live));
         for (index, control) in controls.into_iter().enumerate() {
+            let wanted = attributes(&control, is_live, index == stop);
             match self.shown.get_mut(index) {
-                Some((_, shown)) if *shown == control && !has_switched => continue,
                 Some((button, shown)) => {
                     if shown.area != control.area {
                         place(button, control.area);
                     }
+                    dress(button, &attributes(shown, was_live, index == old_stop), &wanted);
                     *shown = control;
                 }
                 None => {
                     let Ok(button) = document().create_element("button") else { return };
+                    let button: HtmlElement = button.unchecked_into();
+                    place(&button, control.area);
+                    dress(&button, &[None; ATTRIBUTES.len()], &wanted);
                     _ = holder.append_child(&button);
-                    place(button.unchecked_ref(), control.area);
-                    self.shown.push((button.unchecked_into(), control));
+                    self.shown.push((button, control));
                 }
             }
-            self.dress(index);
         }
     }
 
@@ -55,9 +63,13 @@ impl Buttons {
     }
 
     pub fn stop_at(&mut self, index: usize) {
-        let before = std::mem::replace(&mut self.stop, index);
-        self.dress(before);
-        self.dress(index);
+        let before = replace(&mut self.stop, index);
+        for (index, is_stop) in [(before, false), (index, true)] {
+            if let Some((button, control)) = self.shown.get(index) {
+                let as_stop = |is_stop| attributes(control, self.is_live, is_stop);
+                dress(button, &as_stop(!is_stop), &as_stop(is_stop));
+            }
+        }
     }
 
     pub fn get(&self, index: usize) -> Option<HtmlElement> {
@@ -68,21 +80,24 @@ impl Buttons {
         let areas: Vec<_> = self.shown.iter().map(|(_, control)| control.area).collect();
         arrows::neighbour(&areas, *areas.get(index)?, direction)
     }
+}
 
-    fn dress(&self, index: usize) {
-        let Some((button, control)) = self.shown.get(index) else { return };
-        let is_stop = self.is_live && index == self.stop;
-        for (name, value) in [
-            ("class", Some(control.class)),
-            ("aria-label", Some(&control.label)),
-            ("aria-pressed", control.is_selected.map(|is| if is { "true" } else { "false" })),
-            ("aria-disabled", (!self.is_live).then_some("true")),
-            ("tabindex", Some(if is_stop { "0" } else { "-1" })),
-        ] {
-            _ = match value {
-                Some(value) => button.set_attribute(name, value),
-                None => button.remove_attribute(name),
-            };
+fn attributes(control: &Control, is_live: bool, is_stop: bool) -> Values<'_> {
+    [
+        Some(control.class),
+        Some(&control.label),
+        control.is_selected.map(|is| if is { "true" } else { "false" }),
+        (!is_live).then_some("true"),
+        Some(if is_live && is_stop { "0" } else { "-1" }),
+    ]
+}
+
+fn dress(button: &HtmlElement, before: &Values<'_>, after: &Values<'_>) {
+    for (index, name) in ATTRIBUTES.into_iter().enumerate() {
+        match after[index] {
+            value if value == before[index] => {}
+            Some(value) => _ = button.set_attribute(name, value),
+            None => _ = button.remove_attribute(name),
         }
     }
 }

@@ -24,6 +24,9 @@ impl Point {
 
     /// Turned clockwise about the origin.
     pub fn turned(self, radians: f64) -> Self {
+        if radians == 0.0 {
+            return self;
+        }
         let (sin, cos) = radians.sin_cos();
         Self::new(self.x * cos - self.y * sin, self.x * sin + self.y * cos)
     }

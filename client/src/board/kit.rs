@@ -3,9 +3,13 @@
 use std::cell::{Cell, RefCell};
 
 use leptos::prelude::window;
+use wasm_bindgen::JsValue;
 use web_sys::{HtmlCanvasElement, Path2d};
 
 use super::{Colour, sprites::Sprites};
+
+/// A prime, so that every bit of a colour has a say in its place.
+const INKS: usize = 127;
 
 pub struct Kit {
     pub canvas: HtmlCanvasElement,
@@ -16,13 +20,16 @@ pub struct Kit {
     pub sprites: RefCell<Sprites>,
     tokens: RefCell<Vec<(&'static str, Option<u8>, Colour)>>,
     glyphs: RefCell<Vec<(&'static str, Path2d)>>,
+    /// Colours as the canvas takes them, each in the one place that its value leads to.
+    inks: RefCell<Vec<Option<(Colour, JsValue)>>>,
 }
 
 impl Kit {
     pub fn new(canvas: HtmlCanvasElement) -> Option<Self> {
         let font_family = computed_style(&canvas, "font-family")?;
         let (ratio, has_symbols, sprites, tokens, glyphs) = Default::default();
-        Some(Self { canvas, font_family, ratio, has_symbols, sprites, tokens, glyphs })
+        let inks = RefCell::new(vec![None; INKS]);
+        Some(Self { canvas, font_family, ratio, has_symbols, sprites, tokens, glyphs, inks })
     }
 
     /// After a change of theme, font or settings.
@@ -42,6 +49,13 @@ impl Kit {
         let colour = token.and_then(|token| Colour::parse(&token)).unwrap_or_default();
         tokens.push((name, number, colour));
         colour
+    }
+
+    pub fn with_css(&self, colour: Colour, apply: &dyn Fn(&JsValue)) {
+        match &mut self.inks.borrow_mut()[colour.bits() as usize % INKS] {
+            Some((known, css)) if *known == colour => apply(css),
+            place => apply(&place.insert((colour, colour.css().into())).1),
+        }
     }
 
     pub fn glyph(&self, path: &'static str) -> Option<Path2d> {

@@ -38,12 +38,12 @@ pub fn fall(t: f64) -> f64 {
 
 /// From 0 up to 1 and back.
 pub fn swell(t: f64) -> f64 {
-    (t * PI).sin()
+    if t > 0.0 && t < 1.0 { (t * PI).sin() } else { 0.0 }
 }
 
 /// Between −1 and 1, dying away.
 pub fn shake(t: f64) -> f64 {
-    (t * 3.0 * TAU).sin() * (1.0 - t)
+    if t < 1.0 { (t * 3.0 * TAU).sin() * (1.0 - t) } else { 0.0 }
 }
 
 /// Where a spark of a burst is, in units of the burst's reach. The same `seed` takes the same

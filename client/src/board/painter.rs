@@ -4,23 +4,33 @@ use std::{cell::Cell, rc::Rc};
 
 use leptos::prelude::window;
 use wasm_bindgen::JsCast;
-use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement};
+use web_sys::HtmlCanvasElement;
 
-use super::{Colour, Point, Rect, kit::Kit, sprites::Name};
+use super::{
+    Colour, Point, Rect,
+    kit::Kit,
+    pen::{Pen, Stance},
+    sprites::{Name, Sprite},
+};
+
+/// How far each layer of a halo reaches, as a share of the whole.
+const HALO_RINGS: [f64; 5] = [1.0, 0.78, 0.58, 0.4, 0.25];
+const HALO_OPACITY: f64 = 0.13;
 
 /// The canvas fails a call only for a negative or infinite size, where there is nothing to draw,
 /// so its errors are dropped.
 pub struct Painter {
-    context: CanvasRenderingContext2d,
+    pen: Pen,
     pub(super) kit: Rc<Kit>,
-    /// The context's fill, if it is known. Setting it is the dearest part of a small shape.
-    ink: Cell<Option<Colour>>,
+    /// The canvas's, in its own pixels.
+    size: Cell<[u32; 2]>,
 }
 
 impl Painter {
     pub(super) fn new(canvas: HtmlCanvasElement) -> Option<Self> {
         let context = canvas.get_context("2d").ok()??.unchecked_into();
-        Some(Self { context, kit: Rc::new(Kit::new(canvas)?), ink: Cell::default() })
+        let kit = Rc::new(Kit::new(canvas)?);
+        Some(Self { pen: Pen::new(context, kit.clone()), kit, size: Cell::default() })
     }
 
     /// The canvas's top left, in the window.
@@ -36,16 +46,17 @@ impl Painter {
 
     /// Starts a frame, with one canvas pixel for each of the screen's.
     pub(super) fn clear(&self, area: Rect) {
-        let (canvas, ratio) = (&self.kit.canvas, window().device_pixel_ratio());
-        let [width, height] = [area.width, area.height].map(|side| (side * ratio).round() as u32);
-        if (canvas.width(), canvas.height()) != (width, height) {
-            canvas.set_width(width);
-            canvas.set_height(height);
+        let ratio = window().device_pixel_ratio();
+        let size = [area.width, area.height].map(|side| (side * ratio).round() as u32);
+        if self.size.replace(size) != size {
+            self.kit.canvas.set_width(size[0]);
+            self.kit.canvas.set_height(size[1]);
+            self.pen.start_afresh();
         }
         self.kit.ratio.set(ratio);
         self.kit.sprites.borrow_mut().start_frame();
-        self.begin(Point::default());
-        self.context.clear_rect(0.0, 0.0, area.width + 1.0, area.height + 1.0);
+        self.pen.stance.set(Stance::upright(Point::default(), ratio));
+        self.pen.placed().clear_rect(0.0, 0.0, area.width + 1.0, area.height + 1.0);
     }
 
     /// The theme's token `--<name>`.
@@ -67,97 +78,99 @@ impl Painter {
     /// a new `name` or size, so those must decide the whole picture.
     pub fn stamp(&self, name: Name, area: Rect, scale: f64, draw: &dyn Fn(&Self)) {
         let ratio = self.kit.ratio.get();
-        let size = [area.width, area.height].map(|side| (side * ratio).ceil() as u32);
-        if size.contains(&0) || scale <= 0.0 {
+        let size = [(area.width * ratio).ceil() as u32, (area.height * ratio).ceil() as u32];
+        if size[0] == 0 || size[1] == 0 || scale <= 0.0 || self.pen.opacity.get() <= 0.0 {
             return;
         }
         // On the screen's own pixels it stays sharp.
-        let [x, y] = [area.x, area.y].map(|edge| (edge * ratio).round() / ratio);
-        let [width, height] = size.map(|side| f64::from(side) / ratio);
-        let Rect { x, y, width, height } = Rect::new(x, y, width, height).scaled(scale);
-        let copy = || {
-            let mut sprites = self.kit.sprites.borrow_mut();
-            let (sprite, context) = (sprites.find(name, size)?, &self.context);
-            context
-                .draw_image_with_html_canvas_element_and_dw_and_dh(sprite, x, y, width, height)
-                .ok()
+        let pixels = Rect::new(
+            (area.x * ratio + 0.5).floor(),
+            (area.y * ratio + 0.5).floor(),
+            size[0].into(),
+            size[1].into(),
+        );
+        let Rect { x, y, width, height } = pixels.scaled(scale);
+        let place = Rect::new(x / ratio, y / ratio, width / ratio, height / ratio);
+        if let Some(sprite) = self.kit.sprites.borrow_mut().find(name, size) {
+            return sprite.copy_to(self.pen.copying(), place);
+        }
+        let paint = |context| {
+            let pen = Pen::new(context, self.kit.clone());
+            pen.stance.set(Stance::upright(area.corner(), ratio));
+            draw(&Self { pen, kit: self.kit.clone(), size: size.into() });
         };
-        if copy().is_none() {
-            let Some(context) = self.kit.sprites.borrow_mut().add(name, size) else { return };
-            let painter = Self { context, kit: self.kit.clone(), ink: Cell::default() };
-            painter.begin(area.corner());
-            draw(&painter);
-            copy();
+        if let Some(sprite) = Sprite::paint(name, size, &paint) {
+            sprite.copy_to(self.pen.copying(), place);
+            self.kit.sprites.borrow_mut().add(sprite);
         }
     }
 
     /// A small square: the cheapest thing to paint many of.
     pub fn speck(&self, centre: Point, size: f64, colour: Colour) {
-        self.set_ink(colour);
-        self.context.fill_rect(centre.x - size / 2.0, centre.y - size / 2.0, size, size);
+        self.band(Rect::around(centre, size, size), colour);
+    }
+
+    /// A rectangle with square corners.
+    pub fn band(&self, Rect { x, y, width, height }: Rect, colour: Colour) {
+        self.pen.filling(colour).fill_rect(x, y, width, height);
     }
 
     pub fn fill(&self, rect: Rect, radius: f64, colour: Colour) {
         self.trace_rect(rect, radius);
-        self.fill_path(colour);
+        self.pen.filling(colour).fill();
     }
 
     pub fn outline(&self, rect: Rect, radius: f64, width: f64, colour: Colour) {
         self.trace_rect(rect, radius);
-        self.set_pen(width, colour);
-        self.context.stroke();
-    }
-
-    pub fn fill_shape(&self, points: &[Point], colour: Colour) {
-        self.trace(points);
-        self.fill_path(colour);
+        self.pen.stroking(width, colour).stroke();
     }
 
     /// Fills a rectangle from left to right with colours at shares of its width.
     pub fn fill_across(&self, rect: Rect, stops: &[(f32, Colour)]) {
-        let gradient = self.context.create_linear_gradient(rect.x, 0.0, rect.x + rect.width, 0.0);
+        let context = self.pen.without_fill();
+        let gradient = context.create_linear_gradient(rect.x, 0.0, rect.x + rect.width, 0.0);
         for &(share, colour) in stops {
             _ = gradient.add_color_stop(share, &colour.css());
         }
-        self.ink.set(None);
-        self.context.set_fill_style_canvas_gradient(&gradient);
-        self.context.fill_rect(rect.x, rect.y, rect.width, rect.height);
+        context.set_fill_style_canvas_gradient(&gradient);
+        context.fill_rect(rect.x, rect.y, rect.width, rect.height);
     }
 
     pub fn line(&self, points: &[Point], width: f64, colour: Colour) {
         self.trace(points);
-        self.set_pen(width, colour);
-        self.context.stroke();
+        self.pen.stroking(width, colour).stroke();
     }
 
-    /// A soft light along a line. Unlike [`glowing`](Self::glowing), it is cheap enough for many.
-    pub fn halo(&self, points: &[Point], reach: f64, colour: Colour) {
-        self.trace(points);
-        self.stroke_softly(reach, colour);
-    }
-
+    /// A soft light around a shape. Unlike [`glowing`](Self::glowing), it is cheap enough for many.
     pub fn halo_around(&self, rect: Rect, radius: f64, reach: f64, colour: Colour) {
         self.trace_rect(rect, radius);
-        self.stroke_softly(reach, colour);
+        for share in HALO_RINGS {
+            self.pen.stroking(2.0 * reach * share, colour.faded(HALO_OPACITY)).stroke();
+        }
+    }
+
+    /// The same behind the shape too, which is cheaper still.
+    pub fn backlight(&self, rect: Rect, radius: f64, reach: f64, colour: Colour) {
+        for reach in HALO_RINGS.map(|share| reach * share) {
+            self.fill(rect.inset(-reach), radius + reach, colour.faded(HALO_OPACITY));
+        }
     }
 
     /// Fills an SVG path that is drawn from −5 to 5 each way.
     pub fn glyph(&self, path: &'static str, centre: Point, size: f64, colour: Colour) {
         let Some(path) = self.kit.glyph(path) else { return };
-        self.moved(centre, 0.0, &|| {
-            _ = self.context.scale(size / 10.0, size / 10.0);
-            self.set_ink(colour);
-            self.context.fill_with_path_2d(&path);
-        });
+        self.posed(centre, 0.0, size / 10.0, &|| self.pen.filling(colour).fill_with_path_2d(&path));
     }
 
-    /// A few outlined characters. Text that may wrap belongs in the DOM.
+    /// A few outlined characters. Text that may wrap belongs in the DOM. Setting a font has the
+    /// browser work out the page's styles, so whatever moves should have its text in a stamp.
     pub fn caption(&self, text: &str, centre: Point, size: f64, colour: Colour) {
         self.set_font(size);
-        self.set_pen(size * 0.2, self.colour("shade"));
-        _ = self.context.stroke_text(text, centre.x, centre.y);
-        self.set_ink(colour);
-        _ = self.context.fill_text(text, centre.x, centre.y);
+        _ = self
+            .pen
+            .stroking(size * 0.2, self.colour("shade"))
+            .stroke_text(text, centre.x, centre.y);
+        _ = self.pen.filling(colour).fill_text(text, centre.x, centre.y);
     }
 
     /// A caption that grows or moves. Setting a font for each size on the way would be slow.
@@ -172,102 +185,62 @@ impl Painter {
     /// A quiet word that names a part of the board.
     pub fn label(&self, text: &str, centre: Point, size: f64) {
         self.set_font(size);
-        self.set_ink(self.colour("muted"));
-        _ = self.context.fill_text(text, centre.x, centre.y);
+        _ = self.pen.filling(self.colour("muted")).fill_text(text, centre.x, centre.y);
     }
 
     /// Draws with the origin at `origin`, turned clockwise.
     pub fn moved(&self, origin: Point, radians: f64, draw: &dyn Fn()) {
-        self.context.save();
-        _ = self.context.translate(origin.x, origin.y);
-        _ = self.context.rotate(radians);
-        self.draw_and_restore(draw);
+        self.posed(origin, radians, 1.0, draw);
+    }
+
+    pub fn posed(&self, origin: Point, radians: f64, scale: f64, draw: &dyn Fn()) {
+        let stance = self.pen.stance.get();
+        self.pen.stance.set(stance.then(origin, radians, scale));
+        draw();
+        self.pen.stance.set(stance);
     }
 
     pub fn clipped(&self, shape: &[Point], draw: &dyn Fn()) {
-        self.context.save();
-        self.trace(shape);
-        self.context.clip();
-        self.draw_and_restore(draw);
+        self.pen.for_now(&|| {
+            self.trace(shape);
+            self.pen.placed().clip();
+            draw();
+        });
     }
 
     pub fn faded(&self, opacity: f64, draw: &dyn Fn()) {
-        if opacity >= 1.0 {
-            return draw();
-        }
-        self.context.save();
-        self.context.set_global_alpha(self.context.global_alpha() * opacity.max(0.0));
-        self.draw_and_restore(draw);
+        let before = self.pen.opacity.get();
+        self.pen.opacity.set(before * opacity.clamp(0.0, 1.0));
+        draw();
+        self.pen.opacity.set(before);
     }
 
     pub fn glowing(&self, blur: f64, colour: Colour, draw: &dyn Fn()) {
-        self.context.save();
-        // Shadows ignore the canvas's scale.
-        self.context.set_shadow_blur(blur * self.kit.ratio.get());
-        self.context.set_shadow_color(&colour.css());
-        self.draw_and_restore(draw);
-    }
-
-    /// With `origin` at the top left of the canvas.
-    fn begin(&self, origin: Point) {
-        let ratio = self.kit.ratio.get();
-        _ = self.context.set_transform(
-            ratio,
-            0.0,
-            0.0,
-            ratio,
-            -origin.x * ratio,
-            -origin.y * ratio,
-        );
-        self.context.set_line_join("round");
-        self.context.set_line_cap("round");
-        self.ink.set(None);
-    }
-
-    fn set_ink(&self, colour: Colour) {
-        if self.ink.replace(Some(colour)) != Some(colour) {
-            self.context.set_fill_style_str(&colour.css());
-        }
-    }
-
-    fn draw_and_restore(&self, draw: &dyn Fn()) {
-        let ink = self.ink.get();
-        draw();
-        self.context.restore();
-        self.ink.set(ink);
-    }
-
-    fn stroke_softly(&self, reach: f64, colour: Colour) {
-        self.set_pen(reach, colour.faded(0.13));
-        for width in [2.0, 1.55, 1.15, 0.8, 0.5] {
-            self.context.set_line_width(reach * width);
-            self.context.stroke();
-        }
+        self.pen.for_now(&|| {
+            let context = self.pen.placed();
+            // Shadows ignore the canvas's scale.
+            context.set_shadow_blur(blur * self.kit.ratio.get());
+            context.set_shadow_color(&colour.css());
+            draw();
+        });
     }
 
     fn trace(&self, points: &[Point]) {
-        self.context.begin_path();
-        points.iter().for_each(|point| self.context.line_to(point.x, point.y));
+        let context = self.pen.placed();
+        context.begin_path();
+        points.iter().for_each(|point| context.line_to(point.x, point.y));
     }
 
     fn trace_rect(&self, Rect { x, y, width, height }: Rect, radius: f64) {
-        self.context.begin_path();
-        _ = self.context.round_rect_with_f64(x, y, width, height, radius);
-    }
-
-    fn fill_path(&self, colour: Colour) {
-        self.set_ink(colour);
-        self.context.fill();
+        let context = self.pen.placed();
+        context.begin_path();
+        _ = context.round_rect_with_f64(x, y, width, height, radius);
     }
 
     fn set_font(&self, size: f64) {
-        self.context.set_font(&format!("900 {}px {}", size as u32, self.kit.font_family));
-        self.context.set_text_align("center");
-        self.context.set_text_baseline("middle");
-    }
-
-    fn set_pen(&self, width: f64, colour: Colour) {
-        self.context.set_line_width(width);
-        self.context.set_stroke_style_str(&colour.css());
+        let context = self.pen.placed();
+        context.set_font(&format!("900 {}px {}", size as u32, self.kit.font_family));
+        context.set_text_align("center");
+        context.set_text_baseline("middle");
     }
 }

@@ -69,6 +69,11 @@ pub trait Scene {
     /// An action that the rules refuse may be returned too: the player is then told why.
     fn input(&mut self, input: Input, frame: Frame) -> Option<Action>;
 
+    /// If not, nothing follows a press, which spares the work of following the pointer.
+    fn takes_drags(&self) -> bool {
+        true
+    }
+
     fn controls(&self, area: Rect) -> Vec<Control>;
 
     fn paint(&self, painter: &Painter, frame: Frame);

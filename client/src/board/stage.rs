@@ -1,5 +1,7 @@
 //! A table's place on the page: its canvas, its controls, its pointer and its keys.
 
+use std::mem::{replace, take};
+
 use gloo_events::{EventListener, EventListenerOptions};
 use leptos::{html, prelude::*};
 use parlor_shared::run::Action;
@@ -22,8 +24,9 @@ pub fn Stage(
 
 fn stage(table: Table, is_live: Signal<bool>, on_action: Option<Callback<Action>>) -> AnyView {
     let (canvas, holder) = (NodeRef::<html::Canvas>::new(), NodeRef::<html::Div>::new());
-    let (pointer, buttons) = (RwSignal::new(None), StoredValue::new_local(Buttons::default()));
-    let hands = Hands { table, is_live, on_action, canvas, pointer, buttons };
+    let (pointer, is_mouse_down) = (StoredValue::new(None), RwSignal::new(false));
+    let buttons = StoredValue::new_local(Buttons::default());
+    let hands = Hands { table, is_live, on_action, canvas, pointer, is_mouse_down, buttons };
     Effect::new(move || {
         if let Some((canvas, holder)) = canvas.get().zip(holder.get()) {
             table.attach(canvas.clone());
@@ -44,7 +47,7 @@ fn stage(table: Table, is_live: Signal<bool>, on_action: Option<Callback<Action>
             aria-label=t!("board")
             aria-description=move || is_live.get().then(|| t!("board.keys"))
             class:takes-input=is_live
-            class:pressed=move || pointer.get().is_some()
+            class:pressed=is_mouse_down
         >
             <div node_ref=holder><canvas node_ref=canvas aria-hidden="true" /></div>
             {hand(table, is_live)}
@@ -61,46 +64,44 @@ struct Hands {
     is_live: Signal<bool>,
     on_action: Option<Callback<Action>>,
     canvas: NodeRef<html::Canvas>,
-    /// The one that is down.
-    pointer: RwSignal<Option<i32>>,
+    /// The one that is down, and where the canvas then lay: measuring it again would be slow.
+    pointer: StoredValue<Option<(i32, Point)>>,
+    /// For its cursor.
+    is_mouse_down: RwSignal<bool>,
     buttons: StoredValue<Buttons, LocalStorage>,
 }
 
 impl Hands {
     fn listen(self, holder: &Element) -> Vec<EventListener> {
-        const EVENTS: &str = "pointerdown pointermove pointerup pointercancel pointerover \
-                              touchmove contextmenu click keydown focusin";
+        const EVENTS: &str = "pointerdown pointermove pointerup pointercancel mouseover \
+                              touchmove touchend contextmenu click keydown focusin";
         let options = EventListenerOptions::enable_prevent_default();
         let listen = |name| {
-            EventListener::new_with_options(holder, name, options, move |e| _ = self.hear(e))
+            EventListener::new_with_options(holder, name, options, move |e| _ = self.hear(name, e))
         };
         EVENTS.split(' ').map(listen).collect()
     }
 
-    fn hear(self, event: &Event) -> Option<()> {
+    fn hear(self, kind: &str, event: &Event) -> Option<()> {
         let pointer: &PointerEvent = event.unchecked_ref();
-        let is_ours = || self.pointer.get_untracked() == Some(pointer.pointer_id());
-        let place = || {
-            Point::new(pointer.client_x().into(), pointer.client_y().into()) - self.table.corner()
+        let place_if_ours = || {
+            let (id, corner) = self.pointer.get_value()?;
+            (id == pointer.pointer_id()).then(|| in_window(pointer) - corner)
         };
         let button = || self.buttons.read_value().target_of(event);
         let is_live = self.is_live.try_get_untracked()?;
-        match &*event.type_() {
-            "pointermove" if is_ours() => self.give(Input::Drag(place())),
-            kind @ ("pointerup" | "pointercancel") if is_ours() => {
-                self.pointer.set(None);
-                self.give(if kind == "pointerup" {
-                    Input::Release(place())
-                } else {
-                    Input::Cancel
-                });
-            }
+        match kind {
+            "pointermove" => self.give(Input::Drag(place_if_ours()?)),
+            "pointerup" => self.let_go(Input::Release(place_if_ours()?)),
+            "pointercancel" => self.let_go(place_if_ours().and(Some(Input::Cancel))?),
             _ if !is_live => {}
-            "pointerdown" if pointer.button() == 0 => self.press(pointer, place()),
-            "pointerover" if pointer.pointer_type() == "mouse" => {
+            "pointerdown" if pointer.button() == 0 => self.press(pointer),
+            "mouseover" => {
                 let has_selection = self.buttons.read_value().has_selection();
                 self.give(Input::Consider(button().filter(|_| has_selection)?));
             }
+            // The browser would go on to mimic a mouse, at more cost than the tap itself.
+            "touchend" if event.cancelable() => event.prevent_default(),
             // Chromium would take a quick drag for a fling, and swallow the next tap to stop it.
             "touchmove" if event.cancelable() && !lets_page_scroll(event) => {
                 event.prevent_default()
@@ -122,16 +123,27 @@ impl Hands {
         Some(())
     }
 
-    fn press(self, event: &PointerEvent, at: Point) {
+    fn press(self, event: &PointerEvent) {
         // Two thumbs may overlap: the later one takes over.
-        if self.pointer.get_untracked().is_some() {
-            self.give(Input::Cancel);
+        if self.pointer.get_value().is_some() {
+            self.let_go(Input::Cancel);
         }
-        self.pointer.set(Some(event.pointer_id()));
-        if let Some(canvas) = self.canvas.get_untracked() {
-            _ = canvas.set_pointer_capture(event.pointer_id());
+        let (corner, is_touch) = (self.table.corner(), event.pointer_type() == "touch");
+        if self.table.takes_drags() {
+            self.pointer.set_value(Some((event.pointer_id(), corner)));
+            self.is_mouse_down.maybe_update(|is_down| replace(is_down, !is_touch) == is_touch);
+            // A finger is captured already.
+            if let Some(canvas) = self.canvas.get_untracked().filter(|_| !is_touch) {
+                _ = canvas.set_pointer_capture(event.pointer_id());
+            }
         }
-        self.give(Input::Press { at, is_touch: event.pointer_type() == "touch" });
+        self.give(Input::Press { at: in_window(event) - corner, is_touch });
+    }
+
+    fn let_go(self, input: Input) {
+        self.pointer.set_value(None);
+        self.is_mouse_down.maybe_update(take);
+        self.give(input);
     }
 
     fn type_key(self, event: &KeyboardEvent, index: usize) {
@@ -157,6 +169,10 @@ impl Hands {
             on_action.run(action);
         }
     }
+}
+
+fn in_window(event: &PointerEvent) -> Point {
+    Point::new(event.client_x().into(), event.client_y().into())
 }
 
 /// The style sheet decides, by the `touch-action` of whatever was touched.

@@ -1,11 +1,12 @@
 //! The run on show, whether played or watched, and its frames.
 
 use leptos::prelude::*;
-use parlor_shared::run::{Action, Diff, Run};
+use parlor_shared::run::{Action, Diff, Run, Tally};
 use web_sys::HtmlCanvasElement;
 
 use super::{
-    Control, Cue, Frame, Gesture, Input, Painter, Point, Prize, Rect, Scene, motion::LONG_AGO,
+    Control, Cue, Frame, Gesture, Input, Painter, Point, Prize, Rect, Scene, frames::Frames,
+    motion::LONG_AGO,
 };
 use crate::{
     browser,
@@ -19,7 +20,7 @@ struct Easel {
     scene: Option<Box<dyn Scene>>,
     painter: Option<Painter>,
     area: Rect,
-    is_frame_requested: bool,
+    frames: Option<Frames>,
     /// Whether it sounds and speaks.
     is_aloud: bool,
     is_motion_reduced: bool,
@@ -29,6 +30,8 @@ struct Easel {
 #[derive(Clone, Copy)]
 pub struct Table {
     run: RwSignal<Option<Run>>,
+    /// Notified when a run comes, goes, ends, pauses or resumes.
+    turned: Trigger,
     /// Notified when the controls may have changed.
     rearranged: Trigger,
     /// The latest words for a screen reader.
@@ -44,6 +47,7 @@ impl Table {
         let is_motion_reduced = untrack(|| Switch::ReducedMotion.is_on());
         Self {
             run: RwSignal::new(None),
+            turned: Trigger::new(),
             rearranged: Trigger::new(),
             words: RwSignal::new(String::new()),
             prize: RwSignal::new(None),
@@ -74,6 +78,12 @@ impl Table {
         self.run.read().as_ref().map(read)
     }
 
+    /// For the run's terms, and whether it is paused or over: a mere move does not wake the reader.
+    pub fn glance<T>(self, read: impl FnOnce(&Run) -> T) -> Option<T> {
+        self.turned.track();
+        self.run.read_untracked().as_ref().map(read)
+    }
+
     /// `set_scene` makes the scene for the first run that is shown.
     pub fn show(
         self,
@@ -81,6 +91,10 @@ impl Table {
         cause: Option<&Diff>,
         set_scene: &dyn Fn(&Run) -> Option<Box<dyn Scene>>,
     ) {
+        let is_old_news = |shown: &Run| differs_only_in_time(shown, run);
+        if cause.is_none() && self.run.read_untracked().as_ref().is_some_and(is_old_news) {
+            return;
+        }
         let frame = self.frame_for_change();
         self.easel.update_value(|easel| {
             // Nothing keeps a racer from seeing the board.
@@ -94,7 +108,12 @@ impl Table {
                 }
             }
         });
+        let stage = |run: &Run| (*run.terms(), run.is_over(), run.tally().paused_at_ms.is_some());
+        let has_turned = self.run.read_untracked().as_ref().map(stage) != Some(stage(run));
         self.run.set(Some(run.clone()));
+        if has_turned {
+            self.turned.notify();
+        }
         self.rearranged.notify();
         self.follow_cues(cause.map(tool_cues).unwrap_or_default());
         self.request_frame();
@@ -119,6 +138,7 @@ impl Table {
     pub fn clear(self) {
         self.easel.write_value().scene = None;
         self.run.set(None);
+        self.turned.notify();
         self.rearranged.notify();
         self.request_frame();
     }
@@ -151,6 +171,10 @@ impl Table {
         self.easel.read_value().painter.as_ref().map(Painter::corner).unwrap_or_default()
     }
 
+    pub(super) fn takes_drags(self) -> bool {
+        self.easel.read_value().scene.as_ref().is_some_and(|scene| scene.takes_drags())
+    }
+
     pub(super) fn input(self, input: Input) -> Option<Action> {
         let frame = self.frame_for_change();
         let action = self.easel.write_value().scene.as_mut()?.input(input, frame);
@@ -164,6 +188,8 @@ impl Table {
 
     pub(super) fn attach(self, canvas: HtmlCanvasElement) {
         self.easel.write_value().painter = Painter::new(canvas);
+        // Otherwise the controls would lie in a heap until the next frame.
+        self.measure();
     }
 
     /// Run it in an effect, which then follows the settings that a picture depends on.
@@ -220,17 +246,21 @@ impl Table {
 
     fn request_frame(self) {
         self.set_still(false);
-        if !std::mem::replace(&mut self.easel.write_value().is_frame_requested, true) {
-            request_animation_frame(move || {
-                // The screen may be gone by now.
-                match self.easel.try_update_value(Easel::paint) {
-                    Some(true) => self.request_frame(),
-                    Some(false) => self.set_still(true),
-                    None => {}
-                }
-            });
-        }
+        let on_frame = move || {
+            if self.easel.try_update_value(Easel::take_frame) == Some(false) {
+                self.set_still(true);
+            }
+        };
+        self.easel.write_value().frames.get_or_insert_with(|| Frames::new(on_frame)).request();
     }
+}
+
+/// As when the server confirms a move that is already on show.
+fn differs_only_in_time(shown: &Run, run: &Run) -> bool {
+    let retimed = Tally { time_ms: run.tally().time_ms, ..shown.tally().clone() };
+    !run.is_over()
+        && (&retimed, shown.terms()) == (run.tally(), run.terms())
+        && shown.board() == run.board()
 }
 
 /// The tools that change any game's board.
@@ -245,9 +275,20 @@ fn tool_cues(diff: &Diff) -> Vec<Cue> {
 }
 
 impl Easel {
-    /// Returns whether another frame is needed.
-    fn paint(&mut self) -> bool {
-        self.is_frame_requested = false;
+    /// Returns whether it has asked for another.
+    fn take_frame(&mut self) -> bool {
+        let is_moving = self.paint();
+        if let Some(frames) = &mut self.frames {
+            frames.arrived();
+            if is_moving {
+                frames.request();
+            }
+        }
+        is_moving
+    }
+
+    /// Returns whether a later frame would differ.
+    fn paint(&self) -> bool {
         let Some(painter) = self.painter.as_ref().filter(|_| self.area.height > 0.0) else {
             return false;
         };

@@ -2,16 +2,19 @@
 
 mod people;
 
-use gloo_net::http::{Request, RequestBuilder};
+use gloo_net::http::{Request, RequestBuilder, Response};
+use js_sys::{Array, JSON, Reflect, futures::JsFuture};
 use parlor_shared::protocol::{
     ErrorCode, Me,
     api::{Dailies, ErrorBody, Leaderboard, Puzzle, Record, Rename, Solution},
 };
 use serde::de::DeserializeOwned;
+use wasm_bindgen::JsCast;
 use web_sys::AbortSignal;
 
 pub use self::people::*;
 use super::BoardId;
+use crate::browser::property;
 
 pub type Reply<T> = Result<T, ErrorCode>;
 
@@ -33,6 +36,19 @@ pub async fn dailies() -> Reply<Dailies> {
 
 pub async fn record(game: &str) -> Reply<Record> {
     read(get(&format!("me/games/{game}")).await?)
+}
+
+/// With no best but this mode's. The browser reads the answer and the others are dropped there,
+/// since wasm's memory would grow with every level won, and it never shrinks.
+pub async fn record_in(game: &str, mode: String) -> Reply<Record> {
+    let response = answer(Request::get(&format!("/api/v1/me/games/{game}")), None).await?;
+    let unreadable = |_| ErrorCode::Unavailable;
+    let json = web_sys::Response::from(response).json().map_err(unreadable)?;
+    let record = JsFuture::from(json).await.map_err(unreadable)?;
+    let bests: Array = property(&record, "bests").dyn_into().map_err(unreadable)?;
+    let own: Array = bests.iter().filter(|best| property(best, "mode") == mode).collect();
+    Reflect::set(&record, &"bests".into(), &own).map_err(unreadable)?;
+    read(JSON::stringify(&record).map_err(unreadable)?.into())
 }
 
 pub async fn leaderboard(id: BoardId, friends: bool, offset: u64) -> Reply<Leaderboard> {
@@ -58,6 +74,10 @@ async fn get(path: &str) -> Reply<String> {
 }
 
 async fn send(request: RequestBuilder, json: Option<String>) -> Reply<String> {
+    answer(request, json).await?.text().await.map_err(|_| ErrorCode::Unavailable)
+}
+
+async fn answer(request: RequestBuilder, json: Option<String>) -> Reply<Response> {
     let request = request.abort_signal(Some(&AbortSignal::timeout_with_u32(TIMEOUT_MS)));
     let request = match json {
         Some(json) => request.header("Content-Type", "application/json").body(json),
@@ -65,8 +85,10 @@ async fn send(request: RequestBuilder, json: Option<String>) -> Reply<String> {
     };
     let unreachable = |_| ErrorCode::Unavailable;
     let response = request.map_err(unreachable)?.send().await.map_err(unreachable)?;
-    let body = response.text().await.map_err(unreachable)?;
-    if response.ok() { Ok(body) } else { Err(read::<ErrorBody>(body)?.error.code) }
+    if response.ok() {
+        return Ok(response);
+    }
+    Err(read::<ErrorBody>(response.text().await.map_err(unreachable)?)?.error.code)
 }
 
 fn read<T: DeserializeOwned>(body: String) -> Reply<T> {

@@ -57,12 +57,12 @@ pub fn section(games: Vec<Game>) -> AnyView {
     .into_any()
 }
 
-/// They hold the room of those to come, so that nothing below moves under a finger.
+/// They stand in for those to come, so that nothing below moves under a finger.
 fn blank_cards(games: &[Game]) -> AnyView {
     let unused =
         Daily { game: String::new(), attempt: Attempt::Unused, finishers: None, rank: None };
     let cards = games.iter().map(|&game| card(game, Day::containing(0), &unused)).collect_view();
-    view! { <div class="cards blank" aria-hidden="true">{cards}</div> }.into_any()
+    view! { <div class="cards blank" aria-hidden="true" inert>{cards}</div> }.into_any()
 }
 
 fn card(game: Game, day: Day, daily: &Daily) -> AnyView {

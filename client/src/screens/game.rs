@@ -7,7 +7,7 @@ use crate::{
     address,
     games::Game,
     net::{Remote, api},
-    text::{self, t},
+    text::t,
     ui::{self, Icon},
 };
 
@@ -21,10 +21,9 @@ pub fn screen(game: Game) -> AnyView {
             </a>
         }
     });
-    let subtitle = text::find(&format!("{}.subtitle", game.name()));
     let content = view! {
         <div class="intro">
-            {emblem(game)} <p><strong>{subtitle}</strong> {game.text("lesson")}</p>
+            {emblem(game)} <p>{game.text("lesson")}</p>
         </div>
         <div class="modes">{game.front(Signal::derive(move || record.value()))} {leaderboard}</div>
         {daily::section(vec![game])}

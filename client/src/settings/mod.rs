@@ -13,6 +13,21 @@ pub use self::{
     store::{Settings, all, get, set},
 };
 
+/// The server takes 16 KiB of settings. The rest is left for those that are never refused.
+const ROOM_BYTES: usize = 10 << 10;
+
+/// For settings that a player can make any number of. Returns whether it was set.
+pub fn set_if_room(key: &str, value: &str) -> bool {
+    let mut after = all();
+    after.retain(|setting| setting.0 != key);
+    after.push((key.to_owned(), value.to_owned()));
+    let has_room = to_json(&after).len() <= ROOM_BYTES;
+    if has_room {
+        set(key, value);
+    }
+    has_room
+}
+
 fn lesson_key(lesson: &str) -> String {
     format!("lesson.{lesson}")
 }

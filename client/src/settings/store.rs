@@ -18,7 +18,7 @@ thread_local! {
     static ANY_CHANGED: ArcTrigger = ArcTrigger::new();
 }
 
-/// A game's own keys begin with its name. All of them together must stay within a few kilobytes.
+/// A game's own keys begin with its name.
 pub fn get(key: &str) -> Option<String> {
     let (value, changed) = with_entry(key, &|_| {});
     subscribe(&changed);

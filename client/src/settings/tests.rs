@@ -19,12 +19,13 @@ fn token(theme: Theme, name: &str) -> Rgb {
 
 #[test]
 fn every_text_stands_out_from_all_that_it_can_lie_on() {
-    let pairs: [(&[&str], &[&str]); 3] = [
+    let pairs: [(&[&str], &[&str]); 4] = [
         (
             &["text", "muted", "accent-text", "good-text", "bad-text"],
             &["page", "page-glow", "surface", "surface-high", "well"],
         ),
-        (&["on-bright"], &["primary", "primary-hover", "accent", "good", "bad"]),
+        (&["on-bright"], &["accent", "good", "bad"]),
+        (&["on-primary"], &["primary", "primary-hover"]),
         (&["on-call"], &["call"]),
     ];
     let mut faint = Vec::new();

@@ -48,6 +48,8 @@ pub struct Note {
     pub timbre: Timbre,
 }
 
+const CHIME_STEP: u8 = 10;
+
 /// A pentatonic scale from middle C, on which any two sounds that overlap agree.
 fn pitch(step: u8) -> f32 {
     const OCTAVE: [f32; 5] = [261.6, 293.7, 329.6, 392.0, 440.0];
@@ -131,7 +133,7 @@ impl Sound {
                 score.add(blip(0.0, 0.45, 170.0, 0.2, 0.5));
                 score.add(Note { timbre: Timbre::Harsh, ..blip(0.0, 0.3, 120.0, 0.25, 0.2) });
             }
-            Self::Chime(step) => _ = score.run(&[5 + step.min(12), 7 + step.min(12)], 0.07, 0.55),
+            Self::Chime(_) => score.bell(0.0, 0.5, CHIME_STEP),
             Self::Coins => _ = score.run(&[14, 16, 14, 16, 18], 0.07, 0.3),
             Self::Count => score.bell(0.0, 0.2, 5),
             Self::Go => [5, 8, 10].into_iter().for_each(|step| score.bell(0.0, 0.6, step)),
@@ -140,6 +142,14 @@ impl Sound {
             Self::GameOver => _ = score.run(&[7, 5, 3, 0], 0.16, 0.7),
         }
         score.0
+    }
+
+    /// The sound whose recording makes this one, and when and how fast that is played. Chimes are
+    /// many and come in the midst of play, so they share a bell.
+    pub fn strikes(self) -> (Self, Vec<(f64, f32)>) {
+        let Self::Chime(step) = self else { return (self, vec![(0.0, 1.0)]) };
+        let speed = |above: u8| pitch(above + step.min(12)) / pitch(CHIME_STEP);
+        (Self::Chime(0), vec![(0.0, speed(5)), (0.07, speed(7))])
     }
 
     /// How long the device vibrates, in milliseconds.

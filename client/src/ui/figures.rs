@@ -10,12 +10,18 @@ use crate::text::t;
 pub struct Gauge {
     label: String,
     value: String,
+    note: Option<String>,
     is_urgent: bool,
 }
 
 impl Gauge {
     pub fn new(label: String, value: String) -> Self {
-        Self { label, value, is_urgent: false }
+        Self { label, value, note: None, is_urgent: false }
+    }
+
+    /// With a few small words under the figure.
+    pub fn noting(self, note: String) -> Self {
+        Self { note: Some(note), ..self }
     }
 
     pub fn urgent_if(self, is_urgent: bool) -> Self {
@@ -24,11 +30,11 @@ impl Gauge {
 }
 
 pub fn gauges(gauges: Memo<Vec<Gauge>>) -> AnyView {
-    let gauge = |Gauge { label, value, is_urgent }| {
+    let gauge = |Gauge { label, value, note, is_urgent }| {
         view! {
             <div class="gauge" class:urgent=is_urgent>
                 <dt>{label}</dt>
-                <dd>{value}</dd>
+                <dd data-note=note>{value}</dd>
             </div>
         }
     };

@@ -32,7 +32,11 @@ impl Score {
         let beam = share(age, 0.05, 0.42);
         for band in layout.bands(self.lines).into_iter().filter(|_| beam > 0.0 && beam < 1.0) {
             let band = band.inset(layout.step * 0.48 * beam);
-            painter.halo_around(band, layout.step, layout.step * 0.4, gold.faded(swell(beam)));
+            painter.fill(
+                band.inset(-layout.step * 0.2),
+                layout.step,
+                gold.faded(0.5 * swell(beam)),
+            );
             painter.fill(band, layout.step, light.faded(0.8 * swell(beam)));
         }
 

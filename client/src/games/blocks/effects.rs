@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     board::{
-        Painter, Point,
+        Painter, Point, Rect,
         motion::{ease_in_out, ease_out, overshoot, shake, share, swell},
     },
     browser::Millis,
@@ -150,7 +150,8 @@ impl Effect {
                 let flash = painter.colour("light").faded(0.45 * swell(share(age, 0.25, 1.0)));
                 for (area, (row, column)) in pose.tiles(piece).zip(covered(piece, cell)) {
                     if age < 0.35 || !cleared.cover(row, column) {
-                        tile::raised(painter, area, 1.0, colour);
+                        let full = Rect::around(area.centre(), layout.step, layout.step);
+                        tile::raised(painter, full, pose.step / layout.step, colour);
                         tile::wash(painter, area, flash);
                     }
                 }
@@ -165,6 +166,7 @@ impl Effect {
                     painter,
                     piece,
                     from.towards(home, ease_in_out(share(age, leaves_at, 1.0))),
+                    layout.step_in_hand(),
                 );
             }
             Kind::Clearing { ref cells, origin } => {
@@ -186,7 +188,7 @@ impl Effect {
             Kind::Turning { piece, slot } => {
                 let Pose { centre, step } = layout.in_tray(piece, slot);
                 painter.moved(centre, (overshoot(age) - 1.0) * FRAC_PI_2, &|| {
-                    tile::piece(painter, piece, Pose { centre: Point::default(), step });
+                    tile::piece(painter, piece, Pose { centre: Point::default(), step }, step);
                 });
             }
             Kind::Earning { power_up, pocket } => {

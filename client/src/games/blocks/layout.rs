@@ -153,7 +153,11 @@ impl Layout {
     /// A finger would hide the piece, so there it rides above.
     pub fn in_hand(&self, piece: Piece, pointer: Point, is_touch: bool) -> Pose {
         let lift = if is_touch { extent(piece).y / 2.0 + ABOVE_FINGER } else { 0.0 };
-        Pose { centre: pointer - Point::new(0.0, lift * self.step), step: self.step * 1.1 }
+        Pose { centre: pointer - Point::new(0.0, lift * self.step), step: self.step_in_hand() }
+    }
+
+    pub fn step_in_hand(&self) -> f64 {
+        self.step * 1.1
     }
 }
 

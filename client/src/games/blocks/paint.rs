@@ -91,7 +91,14 @@ impl Picture<'_> {
         } else {
             painter.outline(frame, radius, 3.0, painter.colour("line"));
         }
-        painter.fill(frame, radius, painter.colour("grid"));
+        // From a whole pixel, so that its empty cells lie just where filled ones will.
+        let area =
+            Rect::new(frame.x.floor(), frame.y.floor(), frame.width + 1.0, frame.height + 1.0);
+        painter.stamp(("grid", self.scene.board.rules().size.into()), area, 1.0, &|painter| {
+            painter.fill(frame, radius, painter.colour("grid"));
+            let empty = painter.colour("grid-cell");
+            layout.cells().for_each(|cell| tile::flat(painter, layout.cell(cell), empty));
+        });
     }
 
     /// Names the combo that the golden frame stands for.
@@ -111,9 +118,9 @@ impl Picture<'_> {
 
     fn cell(&self, cell @ (row, column): Cell, aim: Option<(Piece, Aim)>) {
         let Self { painter, layout, .. } = self;
-        let is_landing = self.effects.iter().any(|effect| effect.has_cell(cell));
-        let Some(family) = self.scene.board.cell(row, column).filter(|_| !is_landing) else {
-            return tile::flat(painter, layout.cell(cell), painter.colour("grid-cell"));
+        let is_landing = || self.effects.iter().any(|effect| effect.has_cell(cell));
+        let Some(family) = self.scene.board.cell(row, column).filter(|_| !is_landing()) else {
+            return;
         };
         let colour = match aim {
             Some((piece, Aim { clears: Some(lines), .. })) if lines.cover(row, column) => {
@@ -189,18 +196,18 @@ impl Picture<'_> {
         let mut pose = layout.in_tray(piece, slot);
         let (dealt, turn) =
             (self.age_of(|kind| matches!(kind, Kind::Dealing)), f64::from(slot) * 0.1);
+        let full_step = pose.step;
         pose.step *= overshoot(share(dealt, turn, turn + 0.7));
         let is_usable = scene.board.has_room_for(piece)
             || scene.armed.is_some_and(|armed| armed.power_up == PowerUp::Turn);
         let opacity = if is_usable { 1.0 } else { 0.3 };
-        painter.faded(opacity, &|| tile::piece(painter, piece, pose));
+        painter.faded(opacity, &|| tile::piece(painter, piece, pose, full_step));
     }
 
     fn held(&self, piece: Piece, pose: Pose) {
         let below = Pose { centre: pose.centre + Point::new(0.08, 0.22) * pose.step, ..pose };
-        let shadow = self.painter.colour("shade").faded(0.35);
-        below.tiles(piece).for_each(|cell| tile::flat(self.painter, cell, shadow));
-        tile::piece(self.painter, piece, pose);
+        tile::shadow(self.painter, piece, below, self.layout.step_in_hand());
+        tile::piece(self.painter, piece, pose, self.layout.step_in_hand());
     }
 
     /// The age of the latest effect of a kind; 1 if none is playing.

@@ -18,18 +18,28 @@ pub fn paint(scene: &BlocksScene, painter: &Painter, layout: &Layout, effects: &
             pocket(scene, painter, layout, index, is_arriving);
         }
     }
+    let pieces = scene.board.next_tray().iter();
+    let key = pieces
+        .fold(0, |key: u64, &piece| key.wrapping_mul(1_000_000_007).wrapping_add(tile::key(piece)));
+    let draw = |painter: &Painter| next_tray(scene, painter, layout);
+    painter.stamp(("next", key), layout.next().inset(-CAPTION_SIZE), 1.0, &draw);
+}
+
+fn next_tray(scene: &BlocksScene, painter: &Painter, layout: &Layout) {
     painter.fill(layout.next(), 10.0, painter.colour("line").faded(0.5));
     painter.label(&t!("blocks.next"), layout.next_place(0).centre(), CAPTION_SIZE);
     for (&piece, slot) in scene.board.next_tray().iter().zip(0..) {
         let colour = tile::tint(painter, piece.family());
-        layout.in_next(piece, slot).tiles(piece).for_each(|cell| tile::flat(painter, cell, colour));
+        layout.in_next(piece, slot).tiles(piece).for_each(|cell| tile::wash(painter, cell, colour));
     }
 }
 
 fn pocket(scene: &BlocksScene, painter: &Painter, layout: &Layout, index: usize, is_away: bool) {
     let area = layout.pocket(index).inset(3.0);
-    painter.fill(area, area.width, painter.colour("grid"));
-    painter.outline(area, area.width, 1.5, painter.colour("line"));
+    painter.stamp(("pocket", 0), area.inset(-1.0), 1.0, &|painter| {
+        painter.fill(area, area.width, painter.colour("grid"));
+        painter.outline(area, area.width, 1.5, painter.colour("line"));
+    });
     let Some(&power_up) = scene.board.power_ups().held().get(index) else {
         // An empty pocket shows, faintly, what will be earned for it.
         let power_ups = scene.board.power_ups();

@@ -38,7 +38,32 @@ fn bevel(painter: &Painter, cell: Rect, colour: Colour) {
     painter.fill(face.part(0.16, 0.17, 0.3, 0.11), radius, light.faded(0.45));
 }
 
-pub fn piece(painter: &Painter, piece: Piece, pose: Pose) {
-    let colour = tint(painter, piece.family());
-    pose.tiles(piece).for_each(|cell| raised(painter, cell, 1.0, colour));
+/// It is painted once with cells of `full_step`, and scaled from that to the pose.
+pub fn piece(painter: &Painter, piece: Piece, pose: Pose, full_step: f64) {
+    let draw = |painter: &Painter, cell| bevel(painter, cell, tint(painter, piece.family()));
+    whole(painter, "piece", piece, pose, full_step, &draw);
+}
+
+pub fn shadow(painter: &Painter, piece: Piece, pose: Pose, full_step: f64) {
+    let draw = |painter: &Painter, cell| wash(painter, cell, painter.colour("shade").faded(0.35));
+    whole(painter, "shadow", piece, pose, full_step, &draw);
+}
+
+/// For naming a sprite by a piece.
+pub fn key(piece: Piece) -> u64 {
+    piece.cells().fold(piece.family() as u64, |key, (row, column)| key | 16 << (row * 5 + column))
+}
+
+fn whole(
+    painter: &Painter,
+    kind: &'static str,
+    piece: Piece,
+    Pose { centre, step }: Pose,
+    full_step: f64,
+    draw_cell: &dyn Fn(&Painter, Rect),
+) {
+    let [width, height] = [piece.width(), piece.height()].map(|side| f64::from(side) * full_step);
+    let cells = || Pose { centre, step: full_step }.tiles(piece);
+    let draw = |painter: &Painter| cells().for_each(|cell| draw_cell(painter, cell));
+    painter.stamp((kind, key(piece)), Rect::around(centre, width, height), step / full_step, &draw);
 }

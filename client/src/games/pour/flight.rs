@@ -6,7 +6,7 @@ use super::layout::Layout;
 use crate::{
     board::{
         Point,
-        motion::{ease_in_out, share, swell},
+        motion::{ease_in_out, mix, share, swell},
     },
     browser::Millis,
 };
@@ -15,6 +15,14 @@ const TRAVEL: Millis = 260.0;
 const FLOW: Millis = 220.0;
 const FLOW_PER_UNIT: Millis = 90.0;
 const RETURN: Millis = 230.0;
+/// How high a chosen cup is held, in cup widths.
+pub const LIFT: f64 = 0.5;
+
+pub struct Pose {
+    pub mouth: Point,
+    pub tilt: f64,
+    pub scale: f64,
+}
 
 #[derive(Debug, Clone, Copy)]
 pub struct Flight {
@@ -54,18 +62,50 @@ impl Flight {
         layout.mouth(self.to) - Point::new(0.0, layout.vessel.width * 0.4)
     }
 
-    /// The mouth and the tilt of the pouring cup, which set out from `lift` above its place.
-    pub fn pose(&self, layout: &Layout, lift: f64, now: Millis) -> (Point, f64) {
-        let lean = layout.lean(self.from, self.to);
-        let tilt =
-            lean * layout.vessel.spilling_tilt(f64::from(self.kept) + self.units_to_come(now));
-        let lip = Point::new(lean * layout.vessel.width / 2.0, 0.0).turned(tilt);
+    pub fn pose(&self, layout: &Layout, now: Millis) -> Pose {
+        let (vessel, (lean, scale)) = (layout.vessel, layout.lean_and_scale(self.from, self.to));
+        let tilt = lean * vessel.spilling_tilt(f64::from(self.kept) + self.units_to_come(now));
+        let lip = Point::new(lean * scale * vessel.width / 2.0, 0.0).turned(tilt);
         let out = ease_in_out(share(now, self.started, self.flows_at()));
         let back = ease_in_out(share(now, self.poured_at(), self.poured_at() + RETURN));
         let home = layout.mouth(self.from);
-        let away = (home - Point::new(0.0, lift)).towards(self.spout(layout) - lip, out);
+        let lifted = home - Point::new(0.0, vessel.width * LIFT);
+        let away = lifted.towards(self.spout(layout) - lip, out);
         // Both ways it swings up, over the cups between.
-        let arc = Point::new(0.0, (swell(out) + swell(back)) * layout.vessel.width * 0.45);
-        (away.towards(home, back) - arc, tilt * out * out * (1.0 - back))
+        let arc = Point::new(0.0, (swell(out) + swell(back)) * vessel.width * 0.45);
+        let (mouth, tipped) = (away.towards(home, back) - arc, out * out * (1.0 - back));
+        let (tilt, scale) = (tilt * tipped, mix(1.0, scale, tipped));
+        let outline = vessel.outline(tilt).into_iter().map(|point| mouth + point * scale);
+        Pose { mouth: mouth + layout.way_in(outline), tilt, scale }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::Rect;
+
+    #[test]
+    fn a_pouring_cup_stays_on_the_screen_with_its_lip_at_the_stream() {
+        let areas = [(320.0, 380.0), (360.0, 470.0), (516.0, 366.0), (720.0, 660.0)];
+        for ((width, height), cups) in areas.into_iter().flat_map(|a| [3, 5, 9, 16].map(|n| (a, n)))
+        {
+            let area = Rect::new(0.0, 0.0, width, height);
+            let layout = Layout::new(area, cups, 4);
+            for (from, to) in (0..cups).flat_map(|from| (0..cups).map(move |to| (from, to))) {
+                let flight = Flight { from, to, liquid: 0, units: 4, kept: 0, started: 0.0 };
+                for now in (0..1_100).step_by(50).map(f64::from) {
+                    let Pose { mouth, tilt, scale } = flight.pose(&layout, now);
+                    let outline = layout.vessel.outline(tilt).map(|point| mouth + point * scale);
+                    let case = || format!("{from} to {to} of {cups} at {now} ms in {area:?}");
+                    assert!(outline.iter().all(|&at| area.inset(-0.01).contains(at)), "{}", case());
+                    if (flight.flows_at()..flight.poured_at()).contains(&now) {
+                        let lip = outline[if tilt > 0.0 { 0 } else { outline.len() - 1 }];
+                        let gap = lip.distance(flight.spout(&layout));
+                        assert!(gap < layout.vessel.width * 0.2, "{gap}: {}", case());
+                    }
+                }
+            }
+        }
     }
 }

@@ -36,6 +36,9 @@ pub const SYMBOLS: [&str; 24] = [
     "M2-4.5h3L-2 4.5h-3z",
 ];
 
+/// Around a cup's body, in cup widths.
+const RIM_ROOM: f64 = 0.12;
+
 /// Boards with more colours than there are symbols use them again.
 pub fn shade_number(liquid: Liquid) -> usize {
     usize::from(liquid) % SYMBOLS.len()
@@ -62,6 +65,7 @@ pub struct Glass {
     pub mouth: Point,
     /// Clockwise, about the mouth.
     pub tilt: f64,
+    pub scale: f64,
     /// Bottom first.
     pub units: Vec<Liquid>,
     /// How many of the units are in the cup, which is not a whole number during a pour.
@@ -75,10 +79,8 @@ impl Glass {
         let Vessel { width, height, .. } = self.vessel;
         let body = Rect::new(self.mouth.x - width / 2.0, self.mouth.y, width, height);
         if let Some((colour, strength)) = self.halo {
-            let halo = |painter: &Painter| {
-                let light = || painter.halo(&self.vessel.outline(0.0), width * 0.3, colour);
-                painter.moved(self.mouth, 0.0, &light);
-            };
+            let halo =
+                |painter: &Painter| painter.backlight(body, width * 0.4, width * 0.3, colour);
             let area = body.inset(-width * 0.32);
             painter.faded(strength, &|| painter.stamp(("halo", colour.bits()), area, 1.0, &halo));
         }
@@ -87,47 +89,52 @@ impl Glass {
         }
         let units = self.units.iter().take(self.filled as usize);
         let contents = units.fold(0, |key, &liquid| key << 8 | (shade_number(liquid) as u64 + 1));
-        let area = body.inset(-width * 0.12);
+        let area = body.inset(-width * RIM_ROOM);
         painter.stamp(("cup", contents), area, 1.0, &|painter| self.paint_afresh(painter));
     }
 
     fn paint_afresh(&self, painter: &Painter) {
-        let Vessel { width, .. } = self.vessel;
-        let (outline, glass) = (self.vessel.outline(self.tilt), painter.colour("glass"));
-        painter.moved(self.mouth, 0.0, &|| {
-            painter.fill_shape(
-                &outline,
-                painter.colour("well").towards(painter.colour("light"), 0.14).faded(0.75),
-            );
-            painter.clipped(&outline, &|| {
-                self.paint_liquid(painter);
-                painter.moved(Point::default(), self.tilt, &|| self.paint_sheen(painter));
+        let Vessel { width, height, .. } = self.vessel;
+        let area = Rect::new(-width / 2.0, 0.0, width, height).inset(-width * RIM_ROOM);
+        // Anywhere but at the origin, a stamp would shift to a whole pixel and off the liquid.
+        let at_origin = Rect::new(0.0, 0.0, area.width, area.height);
+        let front = |painter: &Painter| {
+            painter.moved(area.corner() * -1.0, 0.0, &|| self.paint_front(painter));
+        };
+        painter.posed(self.mouth, 0.0, self.scale, &|| {
+            self.paint_liquid(painter);
+            painter.moved(area.corner().turned(self.tilt), self.tilt, &|| {
+                painter.stamp(("glass", 0), at_origin, 1.0, &front);
             });
-            painter.line(&outline, (width * 0.055).max(1.5), glass.faded(0.8));
-            let rim = Rect::around(Point::default(), width * 1.14, width * 0.15);
-            painter.moved(Point::default(), self.tilt, &|| painter.fill(rim, width * 0.08, glass));
         });
     }
 
     fn paint_liquid(&self, painter: &Painter) {
         let Vessel { width, height, unit_height } = self.vessel;
-        let layers = || self.units.iter().take(self.filled.ceil() as usize).enumerate();
+        let units = &self.units[..self.units.len().min(self.filled.ceil() as usize)];
         let band = |top, depth| Rect::new(-height * 1.5, top, height * 3.0, depth);
-        // Each layer is painted down to the bottom and covered by the next, which leaves no seams.
-        for (index, &liquid) in layers().rev() {
-            let top = self.vessel.level(self.filled.min(index as f64 + 1.0), self.tilt);
-            let colour = tint(painter, liquid);
-            painter.fill(band(top, height * 2.0), 0.0, colour);
-            if index as f64 + 1.0 >= self.filled {
-                painter.fill(
-                    band(top, width * 0.09),
-                    0.0,
-                    colour.towards(painter.colour("light"), 0.4),
-                );
+        let light = painter.colour("light");
+        painter.clipped(&self.vessel.outline(self.tilt), &|| {
+            let back = painter.colour("well").towards(light, 0.14).faded(0.75);
+            painter.band(band(-height, height * 3.0), back);
+            // Each layer is painted down to the bottom and covered by the next, which leaves no seams.
+            for (index, &liquid) in units.iter().enumerate().rev() {
+                let above = units.get(index + 1);
+                if above == Some(&liquid) {
+                    continue;
+                }
+                let top = self.vessel.level(self.filled.min(index as f64 + 1.0), self.tilt);
+                let colour = tint(painter, liquid);
+                painter.band(band(top, height * 2.0), colour);
+                if above.is_none() {
+                    painter.band(band(top, width * 0.09), colour.towards(light, 0.4));
+                }
             }
-        }
+        });
         let upright = 1.0 - self.tilt.abs() * 4.0;
-        for (index, &liquid) in layers().filter(|_| upright > 0.0 && painter.has_symbols()) {
+        for (index, &liquid) in
+            units.iter().enumerate().filter(|_| upright > 0.0 && painter.has_symbols())
+        {
             let shown = (self.filled - index as f64 - 0.75).min(0.25) * 4.0;
             let centre = Point::new(0.0, height - (index as f64 + 0.48) * unit_height);
             let (ink, opacity) =
@@ -142,18 +149,26 @@ impl Glass {
         }
     }
 
-    fn paint_sheen(&self, painter: &Painter) {
+    /// The glass that the liquid is seen through, upright.
+    fn paint_front(&self, painter: &Painter) {
         let Vessel { width, height, .. } = self.vessel;
-        let (light, shade) = (painter.colour("light"), painter.colour("shade"));
-        let body = Rect::new(-width / 2.0, 0.0, width, height);
+        let [light, shade, glass] = ["light", "shade", "glass"].map(|name| painter.colour(name));
+        let (outline, body) =
+            (self.vessel.outline(0.0), Rect::new(-width / 2.0, 0.0, width, height));
         let stops = [
             (0.0, light.faded(0.22)),
             (0.35, light.faded(0.0)),
             (0.65, shade.faded(0.0)),
             (1.0, shade.faded(0.28)),
         ];
-        painter.fill_across(body, &stops);
+        painter.clipped(&outline, &|| painter.fill_across(body, &stops));
         let streak = Rect::new(-width * 0.38, width * 0.25, width * 0.09, height - width * 0.7);
         painter.fill(streak, width * 0.05, light.faded(0.4));
+        painter.line(&outline, (width * 0.055).max(1.5), glass.faded(0.8));
+        painter.fill(
+            Rect::around(Point::default(), width * 1.14, width * 0.15),
+            width * 0.08,
+            glass,
+        );
     }
 }

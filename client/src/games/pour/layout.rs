@@ -1,5 +1,7 @@
 //! Where the cups stand.
 
+use std::ops::Range;
+
 use super::liquid::Vessel;
 use crate::board::{Point, Rect};
 
@@ -15,6 +17,8 @@ const ROOM_ABOVE_ROW: f64 = 0.8;
 const ROOM_TO_POUR: f64 = 1.0;
 const NARROWEST_PITCH: f64 = 1.38;
 const WIDEST_PITCH: f64 = 1.75;
+/// As a share of its size on the shelf.
+const SMALLEST_POURER: f64 = 0.75;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Layout {
@@ -67,13 +71,14 @@ impl Layout {
         Point::new(target.centre().x, target.y + self.vessel.width * (ROOM_ABOVE_ROW - 0.1))
     }
 
-    /// What each row of cups stands on.
-    pub fn shelves(&self) -> impl Iterator<Item = Rect> {
+    /// Each row of cups, and what it stands on.
+    pub fn shelves(&self) -> impl Iterator<Item = (Rect, Range<usize>)> {
         (0..self.cups).step_by(self.columns).map(|first| {
             let Vessel { width, height, .. } = self.vessel;
             let length = self.pitch.x * self.columns as f64;
             let top = self.mouth(first).y + height - width * 0.04;
-            Rect::new(self.area.centre().x - length / 2.0, top, length, width * 0.22)
+            let shelf = Rect::new(self.area.centre().x - length / 2.0, top, length, width * 0.22);
+            (shelf, first..self.cups.min(first + self.columns))
         })
     }
 
@@ -81,13 +86,28 @@ impl Layout {
         (0..self.cups).find(|&cup| self.target(cup).contains(point))
     }
 
-    /// 1 if a cup tips clockwise to pour, else −1. Its body stays on its own side of the target,
-    /// unless that would hang it off the screen.
-    pub fn lean(&self, from: usize, to: usize) -> f64 {
+    /// 1 if a cup tips clockwise to pour, else −1, and the size at which it then has room to lie
+    /// level. Its body stays on its own side of the target, unless it would have to shrink much.
+    pub fn lean_and_scale(&self, from: usize, to: usize) -> (f64, f64) {
         let (from, to) = (self.mouth(from).x, self.mouth(to).x);
-        let reach = self.vessel.height * 0.6;
-        let (fits_left, fits_right) = (to > reach, self.area.width - to > reach);
-        if fits_left && (from <= to || !fits_right) { 1.0 } else { -1.0 }
+        let length = self.vessel.height + self.vessel.width * 0.1;
+        let (left, right) = (to / length, (self.area.width - to) / length);
+        let is_on_left = if from <= to {
+            left >= right.min(SMALLEST_POURER)
+        } else {
+            right < left.min(SMALLEST_POURER)
+        };
+        if is_on_left { (1.0, left.min(1.0)) } else { (-1.0, right.min(1.0)) }
+    }
+
+    /// The shortest way that brings all of these points onto the canvas.
+    pub fn way_in(&self, points: impl Iterator<Item = Point>) -> Point {
+        let mut way = Point::default();
+        for point in points {
+            way.x = way.x.max(-point.x).min(self.area.width - point.x);
+            way.y = way.y.max(-point.y);
+        }
+        way
     }
 }
 

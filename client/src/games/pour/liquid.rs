@@ -1,13 +1,16 @@
 //! A cup's shape, and where liquid stands in it at any tilt.
 
-use std::f64::consts::FRAC_PI_2;
+use std::f64::consts::{FRAC_1_SQRT_2, FRAC_PI_2};
 
 use crate::board::Point;
 
 // In cup widths.
 const HEADROOM: f64 = 0.5;
 const CORNER: f64 = 0.42;
-const CORNER_STEPS: u8 = 6;
+/// The sine of every 15 degrees of a right angle, which a corner is drawn through.
+const SINES: [f64; 7] = [0.0, 0.258_819, 0.5, FRAC_1_SQRT_2, 0.866_025, 0.965_926, 1.0];
+
+pub type Outline = [Point; 2 * (SINES.len() + 1)];
 
 /// Its origin is the middle of its opening.
 #[derive(Debug, Clone, Copy)]
@@ -24,15 +27,23 @@ impl Vessel {
     }
 
     /// From the right lip, round the bottom, to the left lip.
-    pub fn outline(self, tilt: f64) -> Vec<Point> {
+    pub fn outline(self, tilt: f64) -> Outline {
         let (half, radius) = (self.width / 2.0, self.width * CORNER);
-        let corner = (0..=CORNER_STEPS).map(|step| {
-            let angle = FRAC_PI_2 * f64::from(step) / f64::from(CORNER_STEPS);
-            Point::new(half - radius, self.height - radius) + Point::new(radius, 0.0).turned(angle)
-        });
-        let right: Vec<_> = [Point::new(half, 0.0)].into_iter().chain(corner).collect();
-        let left = right.iter().rev().map(|point| Point::new(-point.x, point.y));
-        right.iter().copied().chain(left).map(|point| point.turned(tilt)).collect()
+        let across = Point::new(1.0, 0.0).turned(tilt);
+        let down = Point::new(-across.y, across.x);
+        let mut outline = Outline::default();
+        for step in 0..=SINES.len() {
+            let (x, y) = match step.checked_sub(1) {
+                None => (half, 0.0),
+                Some(turn) => (
+                    half - radius * (1.0 - SINES[SINES.len() - step]),
+                    self.height - radius * (1.0 - SINES[turn]),
+                ),
+            };
+            outline[step] = down * y + across * x;
+            outline[outline.len() - 1 - step] = down * y - across * x;
+        }
+        outline
     }
 
     /// The y of the level surface of this many units.
@@ -64,7 +75,7 @@ impl Vessel {
 
 /// Where `is_before` turns false.
 fn bisect(mut low: f64, mut high: f64, is_before: impl Fn(f64) -> bool) -> f64 {
-    for _ in 0..14 {
+    for _ in 0..12 {
         let middle = low.midpoint(high);
         *if is_before(middle) { &mut low } else { &mut high } = middle;
     }
@@ -72,17 +83,18 @@ fn bisect(mut low: f64, mut high: f64, is_before: impl Fn(f64) -> bool) -> f64 {
 }
 
 /// The area of a clockwise polygon beneath a horizontal line, summed edge by edge.
-fn area_below(polygon: &[Point], level: f64) -> f64 {
-    let edges = polygon.iter().zip(polygon.iter().cycle().skip(1));
-    let strip = |(a, b): (&Point, &Point)| {
-        let (top, bottom) = (a.y.max(level), b.y.max(level));
-        if top == bottom {
-            return 0.0;
+fn area_below(polygon: &Outline, level: f64) -> f64 {
+    let (mut area, mut a) = (0.0, polygon[polygon.len() - 1]);
+    for &b in polygon {
+        let top = if a.y > level { a.y } else { level };
+        let bottom = if b.y > level { b.y } else { level };
+        if top != bottom {
+            let middle = a.x + (b.x - a.x) * ((top + bottom) / 2.0 - a.y) / (b.y - a.y);
+            area += middle * (bottom - top);
         }
-        let middle = a.towards(*b, (top.midpoint(bottom) - a.y) / (b.y - a.y));
-        middle.x * (bottom - top)
-    };
-    edges.map(strip).sum()
+        a = b;
+    }
+    area
 }
 
 #[cfg(test)]

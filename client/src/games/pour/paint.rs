@@ -1,7 +1,7 @@
 //! Paints a frame of Pour.
 
 use super::{
-    flight::Flight,
+    flight::{Flight, LIFT, Pose},
     glass::{self, Glass},
     layout::Layout,
     liquid::Vessel,
@@ -18,8 +18,6 @@ use crate::{
 const LIFT_TIME: Millis = 130.0;
 const SHAKE_TIME: Millis = 320.0;
 const HOP_TIME: Millis = 380.0;
-/// In cup widths.
-const LIFT: f64 = 0.5;
 const ARROW_UP: &str = "M0-4 5 2H2v3h-4V2h-3z";
 const ARROW_DOWN: &str = "M0 5 5-1H2v-3h-4v3h-3z";
 const SPARKLE: &str = "M0-5Q1-1 5 0 1 1 0 5-1 1-5 0-1-1 0-5z";
@@ -35,9 +33,24 @@ struct Picture<'a> {
 pub fn table(scene: &PourScene, painter: &Painter, Frame { area, now }: Frame) {
     let flights = scene.flights.iter().copied().filter(|flight| !flight.is_over(now)).collect();
     let picture = Picture { scene, painter, layout: scene.layout(area), flights, now };
-    for shelf in picture.layout.shelves().filter(|_| !scene.is_numbered) {
-        painter.fill(shelf, shelf.height, painter.colour("edge"));
-        painter.fill(shelf.part(0.0, 0.0, 1.0, 0.7), shelf.height, painter.colour("surface-high"));
+    for (shelf, cups) in picture.layout.shelves().filter(|_| !scene.is_numbered) {
+        painter.stamp(("shelf", cups.len() as u64), shelf, 1.0, &|painter| {
+            painter.fill(shelf, shelf.height, painter.colour("edge"));
+            painter.fill(
+                shelf.part(0.0, 0.0, 1.0, 0.7),
+                shelf.height,
+                painter.colour("surface-high"),
+            );
+            let width = picture.layout.vessel.width;
+            for cup in cups.clone() {
+                let seat = Point::new(picture.layout.mouth(cup).x, shelf.y + width * 0.08);
+                painter.fill(
+                    Rect::around(seat, width * 0.8, width * 0.12),
+                    width,
+                    painter.colour("shade").faded(0.35),
+                );
+            }
+        });
     }
     let cups = 0..scene.board.cups().len();
     for cup in cups.clone().filter(|&cup| picture.flights.iter().all(|flight| flight.from != cup)) {
@@ -63,16 +76,14 @@ impl Picture<'_> {
         let hop = swell(share(*now, marks.cheered, marks.cheered + HOP_TIME));
         let height = lifted * LIFT + falling + hop * 0.4;
 
-        let foot = layout.mouth(cup) + Point::new(0.0, layout.vessel.height + width * 0.04);
-        let shadow = Rect::around(foot, width * (1.0 - 0.5 * height).max(0.0) * 0.8, width * 0.12);
-        painter.fill(shadow, width, painter.colour("shade").faded(0.35));
+        let mut glass = self.glass(cup);
         if scene.is_numbered {
+            let foot = glass.mouth + Point::new(0.0, layout.vessel.height + width * 0.04);
             let size = (width * 0.3).max(11.0);
             let below = foot + Point::new(0.0, size * 0.8);
             painter.label(&(cup + 1).to_string(), below, size);
         }
 
-        let mut glass = self.glass(cup);
         glass.mouth = glass.mouth + Point::new(shaken * 0.16, -height) * width;
         let is_hinted = scene.hint.is_some_and(|hint| [hint.from, hint.to].contains(&(cup as u8)));
         glass.halo = match glass.units.first() {
@@ -91,7 +102,8 @@ impl Picture<'_> {
 
     fn flying_cup(&self, flight: &Flight) {
         let mut glass = self.glass(flight.from);
-        (glass.mouth, glass.tilt) = flight.pose(&self.layout, glass.vessel.width * LIFT, self.now);
+        Pose { mouth: glass.mouth, tilt: glass.tilt, scale: glass.scale } =
+            flight.pose(&self.layout, self.now);
         glass.units.extend((0..flight.units).map(|_| flight.liquid));
         glass.filled += flight.units_to_come(self.now);
         glass.paint(self.painter);
@@ -150,14 +162,17 @@ impl Picture<'_> {
     /// They wind up around a cup that has just been finished, and burst from its mouth.
     fn sparkles(&self, cup: usize) {
         let (Self { painter, layout, .. }, age) = (self, self.finish_age(cup));
+        if age >= 1.0 {
+            return;
+        }
         let (mouth, Vessel { width, height, .. }) = (layout.mouth(cup), layout.vessel);
         let sparkle = |at: Point, scale: f64, colour: Colour| {
             let size = width * 0.42;
             let draw = |painter: &Painter| painter.glyph(SPARKLE, at, size, colour);
             painter.stamp(("sparkle", colour.bits()), Rect::around(at, size, size), scale, &draw);
         };
-        for seed in (1..=10).filter(|_| age < 1.0) {
-            let (lag, size) = (f64::from(seed) * 0.03, 1.0 - age);
+        for seed in 1..=7 {
+            let (lag, size) = (f64::from(seed) * 0.04, 1.0 - age);
             let risen = share(age, lag, lag + 0.5);
             let winding = Point::new(shake(risen * 0.5) * width * 0.8, height * (1.0 - risen));
             sparkle(mouth + winding, size * swell(risen), painter.colour("light"));
@@ -180,7 +195,7 @@ impl Picture<'_> {
     fn glass(&self, cup: usize) -> Glass {
         let units = self.scene.board.cups()[cup].units().collect();
         let (vessel, mouth) = (self.layout.vessel, self.layout.mouth(cup));
-        Glass { vessel, mouth, tilt: 0.0, units, filled: self.filled(cup), halo: None }
+        Glass { vessel, mouth, tilt: 0.0, scale: 1.0, units, filled: self.filled(cup), halo: None }
     }
 
     /// The board is always up to date, so what is still on its way is taken off.

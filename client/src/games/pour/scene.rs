@@ -64,6 +64,8 @@ pub struct PourScene {
     pub(super) flights: Vec<Flight>,
     /// One for each cup.
     pub(super) marks: Vec<Marks>,
+    /// What each cup holds, in words. Every tap needs them, and a pour changes only two.
+    labels: Vec<String>,
     cues: Vec<Cue>,
 }
 
@@ -72,6 +74,7 @@ impl PourScene {
         let marks = vec![Marks::NONE; board.cups().len()];
         let is_lesson = Level::new(Difficulty::Easy, 1).is_some_and(|first| first.board() == board);
         Self {
+            labels: (0..marks.len()).map(|cup| label_in(&board, cup)).collect(),
             board,
             hint: None,
             is_lesson,
@@ -179,7 +182,7 @@ impl PourScene {
     }
 
     fn label(&self, index: usize) -> String {
-        let cup = cup_label(index, &Vec::from(self.board.cups()[index]));
+        let cup = self.labels[index].clone();
         match self.hint {
             Some(hint) if usize::from(hint.from) == index => t!("pour.cup.hint_from", cup = cup),
             Some(hint) if usize::from(hint.to) == index => t!("pour.cup.hint_to", cup = cup),
@@ -188,15 +191,25 @@ impl PourScene {
     }
 }
 
+fn label_in(board: &Board, cup: usize) -> String {
+    cup_label(cup, &Vec::from(board.cups()[cup]))
+}
+
 impl Scene for PourScene {
     fn show(&mut self, run: &Run, cause: Option<&Diff>, frame: Frame) {
         let Some(board) = run.board().of::<Pour>() else { return };
         let now = frame.now;
         if let Some(Diff::Move(_) | Diff::Undo) = cause
+            && board.cups().len() == self.labels.len()
             && let Some((from, to, units)) = self.pour_to(board)
         {
             self.select(None, now);
             let flight = self.launch(from, to, units, now);
+            for cup in (0..self.labels.len())
+                .filter(|&cup| board.cups().get(cup) != self.board.cups().get(cup))
+            {
+                self.labels[cup] = label_in(board, cup);
+            }
             self.board = board.clone();
             flight.into_iter().for_each(|flight| self.report(flight, frame.area));
         } else if *board != self.board {
@@ -232,6 +245,10 @@ impl Scene for PourScene {
             self.select(None, now);
         }
         self.tap(cup?, now)
+    }
+
+    fn takes_drags(&self) -> bool {
+        false
     }
 
     fn controls(&self, area: Rect) -> Vec<Control> {

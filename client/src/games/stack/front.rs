@@ -9,7 +9,7 @@ use parlor_shared::{
 };
 use strum::VariantArray;
 
-use super::{FIRST_SIZE, StackView, rule_lesson, rule_title};
+use super::{FIRST_SIZE, StackView, rule_lesson, rule_title, sketch};
 use crate::{
     address,
     browser::Memory,
@@ -33,20 +33,21 @@ pub fn ways_to_play(record: Signal<Option<Record>>) -> AnyView {
     let rule_button = move |&option: &Rule| {
         let is_chosen = move || (rule.get() == option).to_string();
         view! {
-            <button aria-pressed=is_chosen on:click=move |_| rule.set(option)>
-                {rule_title(option)}
+            <button class="button" aria-pressed=is_chosen on:click=move |_| rule.set(option)>
+                {sketch::rule(option)} {rule_title(option)}
             </button>
         }
     };
-    let size_button = move |option: u8| {
-        let is_chosen = move || (size.get() == option).to_string();
-        let has_best = move || {
-            let mode = Variant::Single { rule: rule.get(), size: option }.to_string();
-            record.read().iter().flat_map(|record| &record.bests).any(|best| best.mode == mode)
-        };
+    let size_button = move |icon: Icon, label: String, step: i8| {
+        let next = move || size.get().checked_add_signed(step).filter(|next| SIZES.contains(next));
         view! {
-            <button aria-pressed=is_chosen class:won=has_best on:click=move |_| size.set(option)>
-                {option.to_string()}
+            <button
+                class="button round"
+                aria-label=label
+                aria-disabled=move || next().is_none().to_string()
+                on:click=move |_| _ = next().map(|next| size.set(next))
+            >
+                {icon.view()}
             </button>
         }
     };
@@ -61,13 +62,15 @@ pub fn ways_to_play(record: Signal<Option<Record>>) -> AnyView {
     };
     view! {
         {move || latest_open(record)}
-        <div class="tabs" role="group" aria-label=t!("stack.rule")>
+        <div class="game-choice" role="group" aria-label=t!("stack.rule")>
             {Rule::VARIANTS.iter().map(rule_button).collect_view()}
         </div>
         <p class="stack-note" aria-live="polite">{move || rule_lesson(rule.get())}</p>
-        <div class="tabs sizes" role="group" aria-label=t!("stack.slabs")>
-            <small aria-hidden="true">{t!("stack.slabs")}</small>
-            {SIZES.map(size_button).collect_view()}
+        <div class="card stack-size" role="group" aria-label=t!("stack.slabs")>
+            {size_button(Icon::Minus, t!("stack.slabs.less"), -1)}
+            {move || sketch::tower(size.get())}
+            {size_button(Icon::Plus, t!("stack.slabs.more"), 1)}
+            <p class="unseen" aria-live="polite">{move || t!("stack.size", size = size.get())}</p>
         </div>
         {cards}
         <p class="stack-note">{t!("stack.scoring")}</p>

@@ -143,6 +143,12 @@ fn posed(painter: &Painter, body: Rect, centre: Point, tilt: f64, scale: f64, lo
 }
 
 fn plinth(painter: &Painter, layout: &Layout, board: &Board, round: u8) {
+    let key = u64::from(board.par()) << 16 | u64::from(u16::from_be_bytes([round, board.rounds()]));
+    let draw = |painter: &Painter| plinth_afresh(painter, layout, board, round);
+    painter.stamp(("plinth", key << 8 | board.rule() as u64), layout.plinth(), 1.0, &draw);
+}
+
+fn plinth_afresh(painter: &Painter, layout: &Layout, board: &Board, round: u8) {
     let (body, rule) = (layout.plinth(), rule_title(board.rule()));
     painter.fill(body, 9.0, painter.colour("well"));
     let label = match board.rounds() {

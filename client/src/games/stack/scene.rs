@@ -1,5 +1,7 @@
 //! The board of Stack: what is on it, and how it follows the run.
 
+use std::cell::RefCell;
+
 use parlor_shared::{
     flat::Flat,
     games::stack::{self, Board, Change, Move, Slabs, Stack},
@@ -47,6 +49,8 @@ pub struct StackScene {
     /// The score of the earlier rounds.
     banked: u64,
     is_paused: bool,
+    /// For each place, the width that last lay there and the words for that. Every press needs them.
+    labels: RefCell<Vec<(u8, String)>>,
     cues: Vec<Cue>,
 }
 
@@ -61,6 +65,7 @@ impl StackScene {
             handover: None,
             banked: 0,
             is_paused: false,
+            labels: RefCell::default(),
             cues: Vec::new(),
         }
     }
@@ -140,8 +145,14 @@ impl StackScene {
 
     fn label(&self, place: u8) -> String {
         let width = self.width_at(place);
-        let key = if width == place + 1 { "stack.slab.right" } else { "stack.slab" };
-        let slab = t!(key, width = width, place = place + 1);
+        let mut labels = self.labels.borrow_mut();
+        labels.resize(self.places().len(), Default::default());
+        let known = &mut labels[usize::from(place)];
+        if known.0 != width {
+            let key = if width == place + 1 { "stack.slab.right" } else { "stack.slab" };
+            *known = (width, t!(key, width = width, place = place + 1));
+        }
+        let slab = known.1.clone();
         match self.hint.filter(|hint| hint.from == place) {
             Some(hint) => t!("stack.slab.hint", slab = slab, place = hint.to + 1),
             None => slab,

@@ -2,11 +2,11 @@
 
 use crate::board::{
     Colour, Painter, Point, Rect,
-    motion::{spark, swell},
+    motion::{ease_out, spark, swell},
 };
 
 /// The tokens `--slab-0` and up, which run from the narrowest slab to the widest.
-const TINTS: u8 = 6;
+pub const TINTS: u8 = 6;
 const SPARKS: u32 = 6;
 
 pub struct Look {
@@ -30,11 +30,14 @@ pub fn paint(painter: &Painter, body: Rect, scale: f64, look: &Look) {
         let shadow = painter.colour("shade").faded(0.6);
         painter.halo_around(shown.part(0.0, 0.2, 1.0, 1.0), radius(shown), 10.0, shadow);
     } else if let Some(flash) = flash {
-        painter.halo_around(shown, radius(shown), shown.height * 0.4, tint.faded(swell(flash)));
+        let reach = shown.height * 0.3 * ease_out(flash);
+        painter.fill(shown.inset(-reach), radius(shown) + reach, tint.faded(0.6 * (1.0 - flash)));
     }
-    let name = if look.flash.is_some() { "slab in place" } else { "slab" };
     let draw = |painter: &Painter| block(painter, body, tint, look);
-    painter.stamp((name, tint.bits() << 8 | u64::from(look.width)), body, scale, &draw);
+    painter.stamp(("slab", tint.bits() << 8 | u64::from(look.width)), body, scale, &draw);
+    if look.flash.is_some() {
+        tick(painter, shown, type_size(body).min(20.0));
+    }
     let light = painter.colour("light");
     if look.is_in_hand {
         painter.outline(shown, radius(shown), 2.5, light);
@@ -54,11 +57,12 @@ fn block(painter: &Painter, body: Rect, colour: Colour, look: &Look) {
     let gleam =
         Rect::new(face.x + radius, face.y + face.height * 0.2, face.width * 0.14, radius * 0.4);
     painter.fill(gleam, radius, light.faded(0.5));
-    let size = (body.height * 0.45 + 6.0).min(body.height * 0.8).min(26.0);
-    painter.caption(&look.width.to_string(), face.centre() + Point::new(0.0, 1.5), size, light);
-    if look.flash.is_some() {
-        tick(painter, face, size.min(20.0));
-    }
+    let centre = face.centre() + Point::new(0.0, 1.5);
+    painter.caption(&look.width.to_string(), centre, type_size(body), light);
+}
+
+fn type_size(body: Rect) -> f64 {
+    (body.height * 0.45 + 6.0).min(body.height * 0.8).min(26.0)
 }
 
 fn tint(painter: &Painter, breadth: f64) -> Colour {
@@ -68,11 +72,13 @@ fn tint(painter: &Painter, breadth: f64) -> Colour {
 }
 
 /// Says without colour that the slab is where it belongs.
-fn tick(painter: &Painter, face: Rect, size: f64) {
-    let centre = Point::new(face.x + face.width - size * 0.7, face.centre().y + 1.0);
-    let corners = [(-0.25, 0.0), (-0.07, 0.19), (0.25, -0.19)];
-    let points = corners.map(|(x, y)| centre + Point::new(x, y) * size);
-    painter.line(&points, size * 0.16, painter.colour("on-bright"));
+fn tick(painter: &Painter, body: Rect, size: f64) {
+    let centre = body.part(1.0, 0.43, 0.0, 0.0).corner() + Point::new(-size * 0.7, 1.0);
+    painter.stamp(("tick", 0), Rect::around(centre, size, size), 1.0, &|painter| {
+        let corners = [(-0.25, 0.0), (-0.07, 0.19), (0.25, -0.19)];
+        let points = corners.map(|(x, y)| centre + Point::new(x, y) * size);
+        painter.line(&points, size * 0.16, painter.colour("on-bright"));
+    });
 }
 
 fn sparks(painter: &Painter, body: Rect, width: u8, age: f64) {

@@ -1,10 +1,12 @@
 //! The player, their friends, and the ways to both.
 
 use leptos::prelude::*;
+use parlor_shared::protocol::api::Profile;
 
+use super::streak;
 use crate::{
     address,
-    net::{Company, Link, Remote, api},
+    net::{Company, Link, Remote},
     screens::people,
     text::t,
     ui::{self, Icon},
@@ -12,8 +14,8 @@ use crate::{
 
 const MOST_FRIENDS: usize = 3;
 
-pub fn section() -> AnyView {
-    vec![friends(), you()].into_any()
+pub fn section(me: Remote<Profile>) -> AnyView {
+    vec![friends(), you(me)].into_any()
 }
 
 fn friends() -> AnyView {
@@ -43,13 +45,10 @@ fn friends() -> AnyView {
     )
 }
 
-fn you() -> AnyView {
-    let (link, dailies) = (Link::get(), Remote::new(api::dailies));
+fn you(me: Remote<Profile>) -> AnyView {
+    let link = Link::get();
     let profile = ui::live(move || {
-        let detail = match dailies.value().map_or(0, |dailies| dailies.streak) {
-            0 => t!("streak.start"),
-            days => t!("streak.days", count = days),
-        };
+        let detail = streak::in_words(me.value().as_ref());
         tile(Icon::Fire, t!("profile"), detail, address::PROFILE)
     });
     let account = ui::live(move || {

@@ -34,7 +34,7 @@ pub fn when_due(
     // Soon after the result, the best may be this very run.
     let best_before = StoredValue::new(None);
     let is_due = Memo::new(move |was_due| {
-        if play.table.with_run(Run::is_over) == Some(false) {
+        if play.table.glance(Run::is_over) == Some(false) {
             was_played.set_value(true);
         }
         if play.result.read().is_none() {

@@ -44,7 +44,7 @@ pub fn before_race(game: &str, race: Callback<(), AnyView>) -> AnyView {
     (move || {
         let content = match is_ready.get() {
             Some(true) => return untrack(|| race.run(())),
-            Some(false) => card(game, today()),
+            Some(false) => untrack(|| card(game, today())),
             None => ui::loading(),
         };
         view! { <main class="overlay">{way_out()} {content}</main> }.into_any()
@@ -57,8 +57,8 @@ fn card(game: Game, day: Day) -> AnyView {
     ui::set_title(&title);
     view! {
         <div class="lesson" tabindex="-1" node_ref=focused()>
-            {emblem(game)}
             <h1>{title}</h1>
+            {game.demo(day).unwrap_or_else(|| emblem(game))}
             <ul class="card">
                 <li>{Icon::Hint.view()} {game.lesson(DAILY, day)}</li>
                 <li>{Icon::Trophy.view()} {game.race_rule(day)}</li>

@@ -91,7 +91,7 @@ impl Menu {
     }
 
     fn is_timed(self) -> bool {
-        self.play.table.with_run(|run| run.terms().time_limit_ms.is_some()) == Some(true)
+        self.play.table.glance(|run| run.terms().time_limit_ms.is_some()) == Some(true)
     }
 
     fn open(self) {

@@ -123,7 +123,7 @@ fn sale(
         _ => t!("buy.hint"),
     });
     let consequence = Signal::derive(move || {
-        let price = play.table.with_run(|run| run.terms().tool_price).flatten().unwrap_or(0);
+        let price = play.table.glance(|run| run.terms().tool_price).flatten().unwrap_or(0);
         t!("buy.cost", price = price, balance = balance.get().unwrap_or(0))
     });
     let buy = move |()| {
@@ -138,7 +138,7 @@ fn sale(
 
 pub fn resign(play: Play, is_race: bool) -> AnyView {
     let is_asking = RwSignal::new(false);
-    let is_offered = move || play.table.with_run(|run| !run.terms().until_won) == Some(true);
+    let is_offered = move || play.table.glance(|run| !run.terms().until_won) == Some(true);
     view! {
         <button
             class="button round"

@@ -55,7 +55,8 @@ pub fn page(path: &str) -> Option<AnyView> {
         Ok(_) => Ok(t!("blocks.edit.link_opened")),
         Err(error) => Err(exchange::bad_link(error)),
     }));
-    let editor = Editor::new(shared.and_then(Result::ok).or_else(|| DRAFT.find("")));
+    let own = || DRAFT.find("").or_else(|| PLAYED.latest());
+    let editor = Editor::new(shared.and_then(Result::ok).or_else(own));
 
     let record = Remote::new(|| api::record(Blocks::NAME));
     let mode =
@@ -104,7 +105,7 @@ impl Editor {
 
 /// Makes these the settings that a reload or Back finds, in place of any link's.
 fn keep(settings: &Settings) {
-    DRAFT.save("", settings);
+    DRAFT.keep(settings);
     if let Ok(history) = window().history()
         && location().pathname().is_ok_and(|path| path.starts_with(&(address() + "/")))
     {

@@ -1,4 +1,4 @@
-//! Settings that are saved on this device under a name.
+//! Settings that are saved under a name.
 
 use leptos::prelude::*;
 use web_sys::SubmitEvent;
@@ -13,12 +13,17 @@ use crate::{
 const LONGEST_NAME: usize = 40;
 
 pub fn section(editor: Editor) -> AnyView {
-    let (names, name) = (RwSignal::new(PRESETS.names()), RwSignal::new(String::new()));
+    PRESETS.adopt_old();
+    let changed = Trigger::new();
+    let names = Memo::new(move |_| {
+        changed.track();
+        PRESETS.names()
+    });
+    let name = RwSignal::new(String::new());
     let note = Note::new(None);
     let save = move |event: SubmitEvent| {
         event.prevent_default();
         note.set(Some(save(editor, name.read().trim())));
-        names.set(PRESETS.names());
     };
     let load = move |chosen: String| {
         let settings = PRESETS.find(&chosen).ok_or_else(|| t!("blocks.presets.gone"));
@@ -30,7 +35,8 @@ pub fn section(editor: Editor) -> AnyView {
     let delete = move |()| {
         PRESETS.remove(&doomed.read_value());
         note.set(Some(Ok(t!("blocks.presets.deleted", name = doomed.get_value()))));
-        names.set(PRESETS.names());
+        // One from an earlier release is no setting.
+        changed.notify();
     };
     let row = move |name: String| {
         let name = StoredValue::new(name);
@@ -88,6 +94,6 @@ fn save(editor: Editor, name: &str) -> Result<String, String> {
     match PRESETS.save(name, &settings) {
         true if is_known => Ok(t!("blocks.presets.updated", name = name)),
         true => Ok(t!("blocks.presets.saved", name = name)),
-        false => Err(t!("blocks.presets.no_storage")),
+        false => Err(t!("blocks.presets.no_room")),
     }
 }

@@ -3,12 +3,9 @@
 use leptos::{html, prelude::*};
 use parlor_shared::{
     dice::Seed,
-    game::{Deal, Document, Game},
-    games::{
-        CATALOG,
-        blocks::{Blocks, Board, Diff, Setup, Supply},
-    },
-    run::{Run, Terms},
+    game::Game,
+    games::blocks::{Blocks, Board, Diff, Setup, Supply},
+    run::Run,
 };
 
 use super::Editor;
@@ -17,6 +14,7 @@ use crate::{
     games::{
         BoardView,
         blocks::{BlocksView, own::colours},
+        run_on,
     },
     text::{format, t},
 };
@@ -68,7 +66,5 @@ fn sample_run(setup: &Setup) -> Option<Run> {
         let revealed = Some(tray(board.trays_used() + 2));
         board.patch(&Diff { change: board.play(mv).ok()?, revealed }).ok()?;
     }
-    let (board, terms) = (serde_json::to_value(board).ok()?, Terms::default());
-    let deal = Deal { rules_version: Blocks::RULES_VERSION, terms, board, secret: Document::Null };
-    Run::begin(CATALOG.find(Blocks::NAME)?, &deal).ok()
+    run_on(Blocks::NAME, serde_json::to_value(board).ok()?)
 }

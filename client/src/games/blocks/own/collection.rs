@@ -1,56 +1,134 @@
-//! Settings that are kept on this device, by name.
+//! Settings that are kept by name: with the player, so that their other devices have them too.
 
 use parlor_shared::games::blocks::settings::Settings;
 
-use crate::browser::Memory;
+use crate::{browser::Memory, settings};
 
 /// Those that the player has saved.
-pub const PRESETS: Collection =
-    Collection { memory: Memory::OfDevice("parlor.blocks.presets"), most: usize::MAX };
+pub const PRESETS: Presets = Presets;
 /// Those last played, each under its mode's name.
-pub const PLAYED: Collection =
-    Collection { memory: Memory::OfDevice("parlor.blocks.played"), most: 20 };
-/// Those that the editor was left with.
-pub const DRAFT: Collection =
-    Collection { memory: Memory::OfDevice("parlor.blocks.draft"), most: 1 };
+pub const PLAYED: Played = Played;
+/// Those that the editor was left with, which change too often to be sent anywhere.
+pub const DRAFT: OnDevice = OnDevice(Memory::OfDevice("parlor.blocks.draft"));
 
-/// Stored newest first, as a name, a tab and JSON on each line.
-#[derive(Clone, Copy)]
-pub struct Collection {
-    memory: Memory,
-    most: usize,
+/// A setting for each, so that two devices which both save one lose neither. A deleted one is
+/// left empty, which tells the others.
+const PRESET_KEY: &str = "blocks.preset.";
+/// One setting, with a mode's name, a tab and its settings on each line, newest first.
+const PLAYED_KEY: &str = "blocks.played";
+const MOST_PLAYED: usize = 10;
+
+// Where earlier releases kept them.
+const OLD_PRESETS: OnDevice = OnDevice(Memory::OfDevice("parlor.blocks.presets"));
+const OLD_PLAYED: OnDevice = OnDevice(Memory::OfDevice("parlor.blocks.played"));
+
+pub struct Presets;
+
+impl Presets {
+    pub fn names(&self) -> Vec<String> {
+        let kept = settings::all().into_iter().filter(|(_, value)| !value.is_empty());
+        let mut names: Vec<_> =
+            kept.filter_map(|(key, _)| Some(key.strip_prefix(PRESET_KEY)?.to_owned())).collect();
+        for (name, _) in OLD_PRESETS.entries() {
+            if !names.contains(&name) {
+                names.push(name);
+            }
+        }
+        names
+    }
+
+    pub fn find(&self, name: &str) -> Option<Settings> {
+        OLD_PRESETS.find(name).or_else(|| unpack(&settings::get(&preset_key(name))?))
+    }
+
+    /// Replaces any of that name, and returns whether there was room.
+    pub fn save(&self, name: &str, own: &Settings) -> bool {
+        let is_saved = settings::set_if_room(&preset_key(name), &pack(own));
+        if is_saved {
+            OLD_PRESETS.remove(name);
+        }
+        is_saved
+    }
+
+    pub fn remove(&self, name: &str) {
+        OLD_PRESETS.remove(name);
+        settings::set(&preset_key(name), "");
+    }
+
+    /// Hands the player those that only this device has, but for any whose name is taken.
+    pub fn adopt_old(&self) {
+        for (name, own) in OLD_PRESETS.entries() {
+            if settings::get(&preset_key(&name)).is_none() {
+                self.save(&name, &own);
+            }
+        }
+    }
 }
 
-impl Collection {
-    pub fn names(self) -> Vec<String> {
-        let lines = self.memory.get().unwrap_or_default();
-        lines.lines().filter_map(entry).map(|(name, _)| name.to_owned()).collect()
+pub struct Played;
+
+impl Played {
+    pub fn find(&self, mode: &str) -> Option<Settings> {
+        let lines = settings::get(PLAYED_KEY).unwrap_or_default();
+        let shared = lines.lines().filter_map(entry).find(|entry| entry.0 == mode);
+        shared.and_then(|(_, packed)| unpack(packed)).or_else(|| OLD_PLAYED.find(mode))
     }
 
-    pub fn find(self, name: &str) -> Option<Settings> {
-        let lines = self.memory.get()?;
-        let (_, json) = lines.lines().filter_map(entry).find(|entry| entry.0 == name)?;
-        Settings::from_value(&json.parse().ok()?).ok()
+    pub fn latest(&self) -> Option<Settings> {
+        unpack(entry(settings::get(PLAYED_KEY)?.lines().next()?)?.1)
     }
 
-    /// Replaces any of that name, and returns whether the device took them.
-    pub fn save(self, name: &str, settings: &Settings) -> bool {
-        self.memory.set(&format!("{name}\t{}\n{}", settings.to_value(), self.others(name)))
-    }
-
-    pub fn remove(self, name: &str) {
-        self.memory.set(&self.others(name));
-    }
-
-    /// The lines that stay beside one of this name.
-    fn others(self, name: &str) -> String {
-        let lines = self.memory.get().unwrap_or_default();
-        let is_other = |line: &&str| entry(line).is_some_and(|entry| entry.0 != name);
-        lines.split_inclusive('\n').filter(is_other).take(self.most - 1).collect()
+    pub fn save(&self, mode: &str, own: &Settings) {
+        let lines = settings::get(PLAYED_KEY).unwrap_or_default();
+        let others: String = others(&lines, mode).take(MOST_PLAYED - 1).collect();
+        settings::set(PLAYED_KEY, &format!("{mode}\t{}\n{others}", pack(own)));
     }
 }
 
-/// A name may hold a tab, but JSON never does.
+/// A name, a tab and JSON on each line.
+pub struct OnDevice(Memory);
+
+impl OnDevice {
+    pub fn find(&self, name: &str) -> Option<Settings> {
+        self.entries().into_iter().find(|entry| entry.0 == name).map(|(_, own)| own)
+    }
+
+    /// In place of all that it holds.
+    pub fn keep(&self, own: &Settings) {
+        self.0.set(&format!("\t{}\n", own.to_value()));
+    }
+
+    fn entries(&self) -> Vec<(String, Settings)> {
+        let read = |(name, json): (&str, &str)| {
+            Some((name.to_owned(), Settings::from_value(&json.parse().ok()?).ok()?))
+        };
+        self.0.get().unwrap_or_default().lines().filter_map(entry).filter_map(read).collect()
+    }
+
+    fn remove(&self, name: &str) {
+        self.0.get().inspect(|lines| _ = self.0.set(&others(lines, name).collect::<String>()));
+    }
+}
+
+fn preset_key(name: &str) -> String {
+    format!("{PRESET_KEY}{name}")
+}
+
+/// As short as a link, which leaves the high score out.
+fn pack(own: &Settings) -> String {
+    format!("{} {}", own.high_score, own.to_link())
+}
+
+fn unpack(packed: &str) -> Option<Settings> {
+    let (high_score, link) = packed.split_once(' ')?;
+    Some(Settings { high_score: high_score.parse().ok()?, ..Settings::from_link(link).ok()? })
+}
+
+/// A name may hold a tab, but what follows it never does.
 fn entry(line: &str) -> Option<(&str, &str)> {
     line.rsplit_once('\t')
+}
+
+fn others<'a>(lines: &'a str, name: &'a str) -> impl Iterator<Item = &'a str> {
+    lines.split_inclusive('\n').filter(move |line| entry(line).is_some_and(|entry| entry.0 != name))
 }
