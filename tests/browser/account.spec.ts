@@ -5,12 +5,14 @@ import { befriend, introduce, REFUSAL, rowOf, treat } from "./support/people.ts"
 import { at, DESKTOP, PHONE } from "./support/player.ts";
 import * as stack from "./support/stack.ts";
 
+test.use({ isStill: true });
+
 test("a hostile name stays text wherever it shows, and can be reported and banned", async ({
   arrive,
   server,
   expectedErrors,
 }) => {
-  const name = "<img src=x>{name}&lt;";
+  const name = `"'><img src=x>{name}&lt;`;
   const [player, friend] = [await arrive(PHONE), await arrive(DESKTOP)];
   const seesText = async (selector: string) => {
     await expect(friend.page.locator(selector).first()).toContainText(name);
@@ -23,6 +25,14 @@ test("a hostile name stays text wherever it shows, and can be reported and banne
   await seesText(".callout");
   await friend.press("Join");
   await seesText(".entrant:has-text('Host')");
+  await Promise.all([player, friend].map((racer) => racer.press("I am ready")));
+  await seesText(".countdown .lane:not(.mine)");
+  await friend.boardIsLive();
+  await seesText(".run .lane:not(.mine)");
+  await friend.resign();
+  await seesText(".podium .row:not(.mine)");
+  await friend.press(/^Watch$/);
+  await seesText(".wall-tile:has-text('img')");
 
   await player.page.goto("/run/start/blocks/classic");
   await friend.page.goto("/friends");
@@ -33,6 +43,7 @@ test("a hostile name stays text wherever it shows, and can be reported and banne
   await player.resign();
   await friend.page.goto("/leaderboard/blocks/classic");
   await seesText(".standings .name");
+  await expect(friend.page.getByRole("button", { name })).toHaveCount(1);
   await treat(friend, name, "Report name");
   await expect(friend.page.getByText("Reported.")).toBeVisible();
   expect(server.admin("reports")).toContain(name);

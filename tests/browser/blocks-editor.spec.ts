@@ -2,7 +2,9 @@ import { readFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
 import * as blocks from "./support/blocks.ts";
 import { expect, test } from "./support/fixtures.ts";
-import { DESKTOP, PHONE } from "./support/player.ts";
+import { DESKTOP, PHONE, type Player } from "./support/player.ts";
+
+test.use({ isStill: true });
 
 declare const window: { gameConfig: { gridSize: number; highScore: number; scoring: object } };
 
@@ -142,4 +144,46 @@ test("settings travel by preset, file and link, and damage is explained", async 
   await friend.page.goto(link.slice(0, -5));
   await expect(friend.page.getByText("This link is cut short")).toBeVisible();
   await expect(field(friend.page, "Grid size")).toHaveValue("8");
+});
+
+test("presets and a run's colours follow the player to another device", async ({ arrive }) => {
+  const phone = await arrive(PHONE);
+  const kept = async () =>
+    Object.keys(await (await phone.page.request.get("/api/v1/me/settings")).json());
+  const save = async (player: Player, name: string) => {
+    await field(player.page, "Preset name").fill(name);
+    await player.press("Save");
+    await expect.poll(kept).toContain(`blocks.preset.${name}`);
+  };
+  const presets = ({ page }: Player) => page.locator(".blocks-presets .name").allInnerTexts();
+  await phone.page.goto(EDITOR);
+  await field(phone.page, "Paste settings").fill(NIGHT);
+  await phone.press("Import");
+  await save(phone, "Night");
+  const settings = await mirror(phone.page);
+  await phone.press("Play these rules");
+  await phone.boardIsLive();
+  await expect.poll(kept).toContain("blocks.played");
+
+  const cookies = await phone.page.context().cookies();
+  const laptop = await arrive({ ...DESKTOP, storageState: { cookies, origins: [] } });
+  await laptop.page.goto(phone.page.url());
+  await expect(laptop.page.locator(".run")).toHaveCSS("background-color", "rgb(16, 24, 32)");
+  await expect.poll(() => paints(laptop.page, [0x20, 0x28, 0x30])).toBe(true);
+  // As an earlier release left it.
+  await laptop.page.evaluate(() =>
+    localStorage.setItem("parlor.blocks.presets", 'Old\t{"gridSize":7}\n'),
+  );
+  await laptop.page.goto(EDITOR);
+  await field(laptop.page, "Grid size").fill("9");
+  await laptop.press(/^Night/);
+  await expect.poll(() => mirror(laptop.page)).toEqual(settings);
+  await expect.poll(kept).toContain("blocks.preset.Old");
+
+  await phone.page.goto(EDITOR);
+  await laptop.press("Delete Night");
+  await laptop.press("Delete", laptop.popup);
+  await save(laptop, "Mine");
+  await save(phone, "Yours");
+  await expect.poll(async () => (await presets(phone)).sort()).toEqual(["Mine", "Old", "Yours"]);
 });

@@ -4,6 +4,8 @@ import { plan, pour } from "./support/pour.ts";
 import { raceTogether } from "./support/race.ts";
 import { Wire } from "./support/wire.ts";
 
+test.use({ isStill: true });
+
 const HARD_BOARD = "/run/start/pour/hard";
 
 /** A watcher sees only the moves that the server has taken. */

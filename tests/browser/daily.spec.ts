@@ -2,6 +2,8 @@ import { expect, test } from "./support/fixtures.ts";
 import { PHONE, type Player, secondsOn } from "./support/player.ts";
 import { raceTogether } from "./support/race.ts";
 
+test.use({ isStill: true });
+
 const DAY_MS = 86_400_000;
 
 function dayName(time: number): string {

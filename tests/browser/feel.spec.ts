@@ -79,8 +79,8 @@ test("sound and vibration each obey their switch in the pause menu", async ({ ar
     const before = await senses();
     await pour(player, [[0, 1]]);
     await expect(player.page.getByText("That cup is full.")).toBeVisible();
-    const { notes, buzzes } = await senses();
-    return { sounds: notes > before.notes, buzzes: buzzes > before.buzzes };
+    const { sounds, buzzes } = await senses();
+    return { sounds: sounds > before.sounds, buzzes: buzzes > before.buzzes };
   };
   await turnOff("Vibration");
   expect(await badPour()).toEqual({ sounds: true, buzzes: false });
@@ -99,14 +99,14 @@ test("the home tower sorts itself until it is touched, then grows as it is sorte
   const each = { intervals: [100] };
   await expect.poll(slabs, each).toEqual([1, 2, 3, 4, 5, 6]);
   await expect.poll(slabs, each).not.toEqual([1, 2, 3, 4, 5, 6]);
-  expect((await senses()).notes).toBe(0);
+  expect((await senses()).sounds).toBe(0);
 
   await stack.tap(player, [5, 5]);
   for (const size of [7, 8]) {
     await stack.solve(player, "Slide");
     await expect.poll(slabs).toHaveLength(size);
   }
-  expect((await senses()).notes).toBeGreaterThan(0);
+  expect((await senses()).sounds).toBeGreaterThan(0);
   expect(await player.page.evaluate(() => scrollY)).toBe(0);
   await (await player.drag({ x: 20, y: 300 }, { x: 20, y: 100 }))();
   await expect.poll(() => player.page.evaluate(() => scrollY)).toBeGreaterThan(0);
@@ -144,7 +144,12 @@ test("a newcomer is taught before the daily's clock starts, and only once", asyn
     Array(3).fill({ state: "unused" }),
   );
 
+  // The board beside the words plays by itself.
+  const cups = await player.board();
+  await expect.poll(() => player.board()).not.toEqual(cups);
+
   await player.press("Practise first");
+  await expect(page.locator(".run")).toBeVisible();
   await pour(player, (await plan(player)).slice(0, 1));
   await page.goto("/run/race/pour");
   await expect(page.locator(".countdown")).toBeVisible();

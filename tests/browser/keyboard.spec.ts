@@ -5,6 +5,8 @@ import { at, DESKTOP, type Player } from "./support/player.ts";
 import * as pour from "./support/pour.ts";
 import * as stack from "./support/stack.ts";
 
+test.use({ isStill: true });
+
 const TRAY = 3;
 
 function spoken({ page }: Player) {

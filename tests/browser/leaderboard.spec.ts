@@ -1,6 +1,7 @@
 import { Crowd } from "./support/crowd.ts";
 import { expect, test } from "./support/fixtures.ts";
 import { PHONE } from "./support/player.ts";
+import { plan } from "./support/stack.ts";
 
 test("a new leader slides to the top of a leaderboard, which is paged and filtered", async ({
   arrive,
@@ -26,4 +27,23 @@ test("a new leader slides to the top of a leaderboard, which is paged and filter
 
   await player.press("Friends only");
   await expect(page.getByText("Nobody here yet")).toBeVisible();
+});
+
+test("on a small phone the end screen shows the leader and the player, uncut", async ({
+  arrive,
+}) => {
+  const [player, stands] = [
+    await arrive({ ...PHONE, reducedMotion: "reduce" }),
+    await arrive(PHONE),
+  ];
+  await stands.page.goto("/healthz");
+  const names = ["A", "B", "C", "D", "E"];
+  const crowd = await Crowd.gather(stands.page, names);
+  for (const who of names.keys()) await crowd.sortTower(who, 0);
+  await player.page.goto("/run/start/stack/slide-8");
+  const moves = await plan(player, "Slide");
+  await player.hurry([...Array(20).fill([0, 1]), ...moves]);
+  const rows = player.ending.locator(".standings .row:visible");
+  await expect(rows.locator(".rank")).toHaveText(["1", "5", "6"]);
+  for (const row of await rows.all()) await expect(row).toBeInViewport({ ratio: 1 });
 });

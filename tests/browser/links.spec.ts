@@ -3,6 +3,8 @@ import { befriend, codeOnShow, introduce, REFUSAL, rowOf, treat } from "./suppor
 import { DESKTOP, type Player } from "./support/player.ts";
 import * as stack from "./support/stack.ts";
 
+test.use({ isStill: true });
+
 const STILL = { ...DESKTOP, reducedMotion: "reduce" } as const;
 
 test.use({ backEnd: "Postgres and Redis", expectedErrors: [REFUSAL] });

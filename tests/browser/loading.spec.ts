@@ -3,6 +3,8 @@ import { Meter } from "./support/meter.ts";
 import { PHONE } from "./support/player.ts";
 import { plan, pour, solve } from "./support/pour.ts";
 
+test.use({ isStill: true });
+
 const FIRST_VISIT_BYTES = 350_000;
 
 for (const locale of ["en", "km"]) {
@@ -58,7 +60,7 @@ test("a screen whose code does not arrive says so, and can be tried again", asyn
   await expect(player.page.getByText("That did not load")).toBeVisible();
   await player.page.unrouteAll();
   await player.press("Try again");
-  await expect(player.page.getByText("កែវទឹកពណ៌")).toBeVisible();
+  await expect(player.page.locator("h1")).toHaveText(/^Pour កែវ.ទឹក.ពណ៌$/);
 });
 
 test("opened with no network, it says so and comes back by itself", async ({

@@ -6,6 +6,8 @@ import * as pour from "./support/pour.ts";
 import { BACK_ENDS } from "./support/server.ts";
 import * as stack from "./support/stack.ts";
 
+test.use({ isStill: true });
+
 for (const backEnd of BACK_ENDS) {
   test.describe(`on ${backEnd}`, () => {
     test.use({ backEnd });
@@ -119,6 +121,8 @@ for (const backEnd of BACK_ENDS) {
         await expect(phone.page.getByRole("link", { name: /^Profile/ })).toContainText(
           "1-day streak",
         );
+        await expect(phone.page.locator(".hero .me")).toHaveText("1");
+        await expect(phone.page.locator(".flames > *")).toHaveClass([...Array(6).fill(""), "lit"]);
         await expect(rowOf(phone, "Ben")).toBeVisible();
         await phone.press(/^Play/);
         await expect(phone.page.getByRole("img", { name: /^25 coins/ })).toBeVisible();

@@ -1,6 +1,8 @@
 import { expect, test } from "./support/fixtures.ts";
 import { DESKTOP, PHONE, type Player } from "./support/player.ts";
 
+test.use({ isStill: true });
+
 async function paste(player: Player, text: string): Promise<void> {
   await player.press("Paste or open");
   await player.page.getByLabel("Your board as text").fill(text);

@@ -27,7 +27,7 @@ test("Play leads into the campaign, where a win pays once and opens the next lev
   const player = await arrive(PHONE);
   const { page } = player;
   await page.goto("/");
-  await player.press(/^Play Pour · Easy, level 1/);
+  await player.press(/^Play Pour \S+ · Easy, level 1/);
   const pours = await plan(player);
   await expect(player.gauge("Easy")).toHaveText("1");
   await expect(page.getByRole("button", { name: "End game" })).toHaveCount(0);
@@ -47,7 +47,7 @@ test("Play leads into the campaign, where a win pays once and opens the next lev
   await expect(purse(player)).toHaveAccessibleName("25 coins");
 
   await page.goto("/");
-  await expect(page.getByRole("link", { name: /^Play Pour · Easy, level 2/ })).toBeVisible();
+  await expect(page.getByRole("link", { name: /^Play Pour \S+ · Easy, level 2/ })).toBeVisible();
   await player.press(/Sort the colours/);
   await expect(page.getByRole("link", { name: /^Easy/ })).toContainText("Continue at level 2");
   await player.press("All Easy levels");

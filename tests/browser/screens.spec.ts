@@ -52,12 +52,13 @@ function overflows(name: string): string[] {
 }
 
 for (const [name, screens] of Object.entries(TOURS)) {
-  test(`axe finds nothing on ${name}, in any theme`, async ({ arrive }) => {
+  test(`axe finds nothing on ${name} in any theme, and English fits`, async ({ arrive }) => {
     test.slow();
     const player = await arrive(STILL_PHONE);
     await player.page.addInitScript(axe.source);
     await tour(player, "en", screens, async (screen) => {
       expect.soft(await player.page.evaluate(violations, THEMES), screen).toEqual([]);
+      expect.soft(await player.page.evaluate(overflows, LONGEST_KHMER_NAME), screen).toEqual([]);
     });
   });
 

@@ -10,7 +10,7 @@ import { plan } from "./support/pour.ts";
 import * as stack from "./support/stack.ts";
 
 /** Milliseconds of script: all since the frame before, and the share that painted this one. */
-type Frame = { all: number; painting: number };
+type Frame = { all: number; painting: number; hasInput: boolean };
 type TraceEvent = {
   name: string;
   ts: number;
@@ -18,6 +18,7 @@ type TraceEvent = {
   tts?: number;
   tdur?: number;
   tid: number;
+  args?: { data?: { type?: string } };
 };
 
 const SLOWDOWN = 4;
@@ -41,18 +42,19 @@ function scriptPerFrame(trace: TraceEvent[]): Frame[] {
   const thread = trace.find((event) => event.name === "FireAnimationFrame")?.tid;
   const events = trace.filter((event) => event.tid === thread);
   const frames: Frame[] = [];
-  let [frame, countedUntil] = [{ all: 0, painting: 0 }, 0];
-  for (const { name, ts, dur = 0 } of events.toSorted((a, b) => a.ts - b.ts)) {
+  let [frame, countedUntil] = [{ all: 0, painting: 0, hasInput: false }, 0];
+  for (const { name, ts, dur = 0, args } of events.toSorted((a, b) => a.ts - b.ts)) {
     if (SCRIPT.includes(name)) {
       // Events nest, and each microsecond counts once.
       frame.all += Math.max(0, ts + dur - Math.max(ts, countedUntil)) / 1_000;
       countedUntil = Math.max(countedUntil, ts + dur);
     }
     if (name === "FireAnimationFrame") frame.painting += dur / 1_000;
+    if (name === "EventDispatch" && args?.data?.type?.startsWith("pointer")) frame.hasInput = true;
     // Each of the browser's frames ends in a commit.
     if (name === "Commit") {
       if (frame.painting > 0) frames.push(frame);
-      frame = { all: 0, painting: 0 };
+      frame = { all: 0, painting: 0, hasInput: false };
     }
   }
   return frames;
@@ -76,12 +78,17 @@ async function traced(browser: Browser, { page }: Player, play: () => Promise<un
 }
 
 function report(scene: string, frames: Frame[]): void {
-  const figures = (part: keyof Frame) => {
-    const sorted = frames.map((frame) => frame[part]).toSorted((a, b) => a - b);
+  const figures = (times: number[]) => {
+    const sorted = times.toSorted((a, b) => a - b);
     const ms = (share: number) => at(sorted, Math.floor((sorted.length - 1) * share)).toFixed(1);
-    return `${part} p50 ${ms(0.5)} ms, p95 ${ms(0.95)} ms`;
+    return `${times.length} frames, p50 ${ms(0.5)} ms, p95 ${ms(0.95)} ms`;
   };
-  console.log(`${scene}: ${frames.length} frames; ${figures("painting")}; ${figures("all")}`);
+  const all = (frames: Frame[]) => figures(frames.map((frame) => frame.all));
+  console.log(`${scene}
+  painting: ${figures(frames.map((frame) => frame.painting))}
+  all: ${all(frames)}
+  all, without a touch: ${all(frames.filter((frame) => !frame.hasInput))}
+  all, with a touch: ${all(frames.filter((frame) => frame.hasInput))}`);
 }
 
 test("frames of Pour", async ({ arrive, browser }) => {
@@ -132,7 +139,7 @@ test.describe(() => {
   });
 });
 
-// A campaign's record of bests grows with each level. That of one level played again does not.
+// A campaign's record of bests grows with each level, which the client's memory must not.
 for (const onward of ["Next level", "Play again"])
   test(`memory over ${LEVELS} wins, pressing ${onward}`, async ({ arrive }) => {
     test.setTimeout(0);
@@ -159,13 +166,7 @@ for (const onward of ["Next level", "Play again"])
           `Game ${level}: wasm ${wasm} KiB, heap ${heap} KiB, ${nodes} nodes, ${jsEventListeners} listeners`,
         );
       }
-      const cups = (await plan(player)).flat();
-      await page.locator(".stage button").evaluateAll(async (buttons: HTMLElement[], cups) => {
-        for (const [tap, cup] of cups.entries()) {
-          buttons[cup]?.click();
-          if (tap % 2 === 1) await new Promise(requestAnimationFrame);
-        }
-      }, cups);
+      await player.hurry(await plan(player));
       if (level < LEVELS) await player.press(onward);
     }
   });

@@ -18,7 +18,7 @@ for (const rule of RULES) {
     await page.goto("/");
     await player.press(/Put the tower in order/);
     await player.press(new RegExp(`^${rule}$`));
-    await player.press(/^5$/);
+    await player.press("Fewer slabs");
     await player.press(/^5 slabs/);
     const moves = await solve(player, rule);
 
@@ -49,7 +49,7 @@ test("a move against the rule is explained and costs nothing", async ({ arrive }
     await drag(player, [2, 3]);
     await expect(player.page.getByText(reason)).toBeVisible();
     expect(await player.board()).toEqual(dealt);
-    await expect(player.gauge("Moves")).toHaveText(/^0\//);
+    await expect(player.gauge("Moves")).toHaveText("0");
   }
 });
 
@@ -66,7 +66,8 @@ test("hints, followed on the keyboard, sort at par and are not ranked", async ({
     await type(player, [Number(place?.[1]) - 1, 0]);
   }
   await expect(player.ending).toContainText("Assisted, not ranked");
-  await expect(player.gauge("Moves")).toHaveText("3/3");
+  await expect(player.gauge("Moves")).toHaveText("3");
+  await expect(player.gauge("Moves")).toHaveAttribute("data-note", "par 3");
 });
 
 test("a pause stops the clock and hides the slabs, from a watcher too", async ({ arrive }) => {
@@ -94,7 +95,7 @@ test("a pause stops the clock and hides the slabs, from a watcher too", async ({
   await expect.poll(countdown).toBeLessThan(before - 1);
   await player.press("Continue Slide, 16 slabs");
   await expect(page.getByRole("heading", { name: "Paused" })).toBeVisible();
-  await expect(page.locator(".overlay .gauge dd")).toHaveText([stoppedAt ?? "", "1,600", "1/10"]);
+  await expect(page.locator(".overlay .gauge dd")).toHaveText([stoppedAt ?? "", "1,600", "1"]);
 
   await player.press("Continue");
   for (const viewer of [player, watcher]) await viewer.seesBoard(board);
@@ -105,7 +106,10 @@ test("a pause stops the clock and hides the slabs, from a watcher too", async ({
 });
 
 test("Tower mode grows from 4 slabs to 16, for its watcher too", async ({ arrive }) => {
-  const [player, watcher] = [await arrive(PHONE), await arrive(PHONE)];
+  const [player, watcher] = [
+    await arrive(PHONE),
+    await arrive({ ...PHONE, reducedMotion: "reduce" }),
+  ];
   await player.page.goto("/");
   await watcher.page.goto(await player.watchLink());
   await player.page.goto("/games/stack");
@@ -119,8 +123,7 @@ test("Tower mode grows from 4 slabs to 16, for its watcher too", async ({ arrive
 
 for (const rule of ["Lift", "Flip"] as const) {
   test(`the ${rule} tower is climbed to its top`, async ({ arrive }) => {
-    test.slow();
-    const player = await arrive(DESKTOP);
+    const player = await arrive({ ...DESKTOP, reducedMotion: "reduce" });
     await player.page.goto(`/run/start/stack/tower-${rule.toLowerCase()}`);
     await climb(player, rule, 16);
     await expect(player.ending).toContainText("In order!");

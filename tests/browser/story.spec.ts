@@ -4,6 +4,8 @@ import { plan, pour, solve } from "./support/pour.ts";
 import { raceTogether } from "./support/race.ts";
 import { BACK_ENDS } from "./support/server.ts";
 
+test.use({ isStill: true });
+
 for (const backEnd of BACK_ENDS) {
   test.describe(`on ${backEnd}`, () => {
     test.use({ backEnd });
@@ -13,7 +15,8 @@ for (const backEnd of BACK_ENDS) {
       server,
       expectedErrors,
     }) => {
-      const [ana, ben, cleo] = [await arrive(PHONE), await arrive(DESKTOP), await arrive(PHONE)];
+      const ana = await arrive({ ...PHONE, reducedMotion: "no-preference" });
+      const [ben, cleo] = [await arrive(DESKTOP), await arrive(PHONE)];
       await Promise.all([ana.page.goto("/"), ben.page.goto("/")]);
       await Promise.all([ana.rename("Ana"), ben.rename("Ben")]);
       const watchLink = await ana.watchLink();
@@ -30,7 +33,7 @@ for (const backEnd of BACK_ENDS) {
 
       const pours = await plan(ana);
       await test.step("each sees the other's lane move", async () => {
-        await Promise.all([ana, ben].map((racer) => pour(racer, pours.slice(0, -1))));
+        await Promise.all([ana, ben].map((racer) => racer.hurry(pours.slice(0, -1))));
         await expect(ana.lane("Ben")).toHaveText(/^9\d%$/);
         await expect(ben.lane("Ana")).toHaveText(/^9\d%$/);
       });
@@ -42,6 +45,7 @@ for (const backEnd of BACK_ENDS) {
         await pour(ben, pours.slice(-1));
         await expect(onlookersRows).toHaveText(["Ana", "Ben"]);
         await expect(ana.ending.locator(".standings .name")).toHaveText(["Ana", "Ben"]);
+        await expect(ana.ending.getByRole("link", { name: "See all" })).toBeInViewport();
         const places = ben.ending.getByRole("list", { name: "This race" });
         await expect(places.locator(".mine .rank")).toHaveText("2");
       });

@@ -5,6 +5,7 @@ import { at, centre, PHONE, secondsOn } from "./support/player.ts";
 import { plan, pour } from "./support/pour.ts";
 import { colourAt, drawnOfNext, listen, stopClock } from "./support/senses.ts";
 import * as stack from "./support/stack.ts";
+import { Wire } from "./support/wire.ts";
 
 test("Blocks is played to its end by taps, with no drag", async ({ arrive }) => {
   const player = await arrive(PHONE);
@@ -104,32 +105,51 @@ test("after 30 s in another tab, board and clock are right and only the next mov
 }) => {
   const [player, watcher] = [await arrive(PHONE), await arrive(PHONE)];
   const { page } = player;
-  const senses = await listen(player);
+  const [senses, wire] = [await listen(player), await Wire.tap(page)];
+  await page.clock.install();
   await page.goto("/");
   await watcher.page.goto(await player.watchLink());
   await page.goto("/run/start/stack/slide-16");
   const moves = await stack.plan(player, "Slide");
   await stack.tap(player, at(moves, 0));
-  await expect.poll(async () => (await senses()).notes).toBeGreaterThan(0);
+  await expect.poll(async () => (await senses()).sounds).toBeGreaterThan(0);
   const board = await player.board();
   await watcher.seesBoard(board);
+  // A chime may follow a move.
+  await expect.poll(() => drawnOfNext(player, 5)).toBe(0);
 
   // A phone freezes a tab that is left, and suspends its sound.
   await page.evaluate(() => window.speaker?.suspend());
-  const [before, left] = [await senses(), await secondsOn(watcher.gauge("Time"))];
-  const tab = await page.context().newCDPSession(page);
-  await tab.send("Page.setWebLifecycleState", { state: "frozen" });
-  const watched = () => secondsOn(watcher.gauge("Time"));
-  await expect.poll(watched, { timeout: 60_000 }).toBeGreaterThanOrEqual(left + 30);
-  await tab.send("Page.setWebLifecycleState", { state: "active" });
+  const before = await senses();
+  // The time passes for the page and for its server, though not for the watcher.
+  wire.aheadMs = 30_000;
+  await page.clock.fastForward(wire.aheadMs);
 
+  const watched = async () => (await secondsOn(watcher.gauge("Time"))) + 30;
   const lag = async () => Math.abs((await secondsOn(player.gauge("Time"))) - (await watched()));
   await expect.poll(lag).toBeLessThanOrEqual(1);
   expect(await player.board()).toEqual(board);
   expect(await drawnOfNext(player, 10)).toBeLessThan(3);
-  expect((await senses()).notes).toBe(before.notes);
+  expect((await senses()).sounds).toBe(before.sounds);
   await stack.tap(player, at(moves, 1));
-  await expect.poll(async () => (await senses()).notes).toBeGreaterThan(before.notes);
+  await expect.poll(async () => (await senses()).sounds).toBeGreaterThan(before.sounds);
   expect(await page.evaluate(() => window.speaker?.state)).toBe("running");
   await watcher.seesBoard(await player.board());
+});
+
+test("a tap on a board is not followed by a click on whatever comes up under it", async ({
+  arrive,
+}) => {
+  const player = await arrive(PHONE);
+  await player.page.goto("/run/start/pour/easy-1");
+  const pours = await plan(player);
+  const clicks = await player.page.evaluateHandle(() => {
+    const clicked: string[] = [];
+    addEventListener("click", ({ target }) => clicked.push((target as Element).className));
+    return clicked;
+  });
+  await pour(player, pours.slice(0, 1));
+  await player.press("Undo");
+  await expect.poll(() => clicks.jsonValue()).toHaveLength(1);
+  expect(await clicks.jsonValue()).not.toContain("cup");
 });

@@ -4,6 +4,8 @@ import { befriend, codeOnShow, introduce, rowOf, treat } from "./support/people.
 import { DESKTOP, PHONE } from "./support/player.ts";
 import { raceTogether } from "./support/race.ts";
 
+test.use({ isStill: true });
+
 test("a friend's daily shows once the rank is given up, and a block ends the view", async ({
   arrive,
 }) => {

@@ -43,6 +43,18 @@ export class Crowd {
     }, code);
   }
 
+  /** The first of them makes a private race. Returns its code. */
+  createRace(game: string): Promise<string> {
+    return this.page.evaluate(async (game) => {
+      const headers = {
+        Authorization: `Bearer ${window.tokens[0]}`,
+        "Content-Type": "application/json",
+      };
+      const body = JSON.stringify({ game, is_daily: false });
+      return (await (await fetch("/api/v1/races", { method: "POST", headers, body })).json()).code;
+    }, game);
+  }
+
   async join(code: string): Promise<void> {
     await this.send({ type: "join_lobby", code }, '"type":"lobby"');
   }

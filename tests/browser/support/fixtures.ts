@@ -5,6 +5,8 @@ import { type BackEnd, Server } from "./server.ts";
 type Fixtures = {
   backEnd: BackEnd;
   holdsFastRuns: boolean;
+  /** For a story that is not about motion: presses need not wait for sheets and boards to settle. */
+  isStill: boolean;
   server: Server;
   /** Console errors that the test brings about on purpose. Any other fails it. */
   expectedErrors: RegExp[];
@@ -21,6 +23,8 @@ export const test = base.extend<Fixtures>({
 
   holdsFastRuns: [false, { option: true }],
 
+  isStill: [false, { option: true }],
+
   server: async ({ backEnd, holdsFastRuns }, use, info) => {
     const server = new Server(backEnd, holdsFastRuns);
     await server.start();
@@ -32,13 +36,14 @@ export const test = base.extend<Fixtures>({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from it
   expectedErrors: ({}, use) => use([]),
 
-  arrive: async ({ browser, server, expectedErrors }, use) => {
+  arrive: async ({ browser, server, isStill, expectedErrors }, use) => {
     const contexts: BrowserContext[] = [];
     const errors: string[] = [];
     await use(async (device) => {
       const context = await browser.newContext({
         serviceWorkers: "block",
         baseURL: server.url,
+        reducedMotion: isStill ? "reduce" : "no-preference",
         ...device,
       });
       contexts.push(context);

@@ -27,6 +27,7 @@ export function focus({ page }: Player): Promise<number> {
 export async function walk(player: Player, index: number): Promise<void> {
   const controls = await player.controls();
   const goal = at(controls, index);
+  expect(goal.width, "the board has been laid out").toBeGreaterThan(0);
   for (let presses = 0; presses < MOST_PRESSES; presses++) {
     const now = await focus(player);
     if (now === index) return;

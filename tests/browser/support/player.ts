@@ -42,6 +42,16 @@ export class Player {
     await (this.hasTouch ? this.page.touchscreen.tap(x, y) : this.page.mouse.click(x, y));
   }
 
+  /** Makes a move a frame, as a screen reader would choose its two controls. For long ways. */
+  async hurry(moves: number[][]): Promise<void> {
+    await this.page.locator(".stage button").evaluateAll(async (buttons: HTMLElement[], moves) => {
+      for (const move of moves) {
+        for (const index of move) buttons[index]?.click();
+        await new Promise(requestAnimationFrame);
+      }
+    }, moves);
+  }
+
   /** Drags from one point to another, and returns the function that lets go. */
   async drag(from: Point, to: Point): Promise<() => Promise<unknown>> {
     if (!this.hasTouch) {

@@ -1,7 +1,7 @@
 import type { Player } from "./player.ts";
 
 /** What the page has asked of the device since it loaded. */
-type Senses = { notes: number; buzzes: number; frames: number };
+type Senses = { sounds: number; buzzes: number; frames: number };
 
 declare global {
   interface Window {
@@ -10,16 +10,16 @@ declare global {
   }
 }
 
-/** Counts notes, vibrations and drawn frames on every page that the player opens from now on. */
+/** Counts sounds, vibrations and drawn frames on every page that the player opens from now on. */
 export async function listen({ page }: Player): Promise<() => Promise<Senses>> {
   await page.addInitScript(() => {
-    const senses = { notes: 0, buzzes: 0, frames: 0 };
+    const senses = { sounds: 0, buzzes: 0, frames: 0 };
     window.senses = senses;
-    const { createOscillator } = AudioContext.prototype;
-    AudioContext.prototype.createOscillator = function () {
-      senses.notes++;
+    const { createBufferSource } = AudioContext.prototype;
+    AudioContext.prototype.createBufferSource = function () {
+      senses.sounds++;
       window.speaker = this;
-      return createOscillator.call(this);
+      return createBufferSource.call(this);
     };
     const { clearRect } = CanvasRenderingContext2D.prototype;
     CanvasRenderingContext2D.prototype.clearRect = function (...area) {

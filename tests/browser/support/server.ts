@@ -32,6 +32,8 @@ function freshDatabase(): string {
 export class Server {
   url = "";
   log = "";
+  /** Read at each start. */
+  redisUrl?: string;
   private readonly folder = mkdtempSync(join(tmpdir(), "parlor-browser-"));
   private readonly flags = ["--data-dir", this.folder];
   private readonly database?: string;
@@ -44,13 +46,14 @@ export class Server {
     if (backEnd === "Postgres and Redis") {
       this.database = freshDatabase();
       this.flags.push("--database-url", this.database);
-      this.flags.push("--redis-url", setting("PARLOR_TEST_REDIS_URL"));
+      this.redisUrl = setting("PARLOR_TEST_REDIS_URL");
     }
   }
 
   /** A second start takes the port of the first. */
   async start(...flags: string[]): Promise<void> {
     const address = this.url ? new URL(this.url).host : "127.0.0.1:0";
+    if (this.redisUrl) flags.push("--redis-url", this.redisUrl);
     const server = spawn(setting("PARLOR_BIN"), ["--bind", address, ...this.flags, ...flags]);
     this.process = server;
     server.stderr.on("data", (text) => {

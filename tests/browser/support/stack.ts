@@ -72,6 +72,9 @@ export async function solve(player: Player, rule: Rule, hand: Hand = drag): Prom
 export async function climb(player: Player, rule: Rule, size: number): Promise<void> {
   for (let slabs = 4; slabs <= size; slabs++) {
     await expect(player.page.locator(".slab")).toHaveCount(slabs);
-    await solve(player, rule, tap);
+    // Each round is the same work, so only the first, and the last move of the others, is by hand.
+    const moves = await plan(player, rule);
+    if (slabs > 4) await player.hurry(moves.splice(0, moves.length - 1));
+    for (const move of moves) await tap(player, move);
   }
 }

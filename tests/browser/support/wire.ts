@@ -5,13 +5,15 @@ import type { Page, WebSocketRoute } from "@playwright/test";
 export class Wire {
   /** While set, frames vanish in both directions and nothing is closed, as in a tunnel. */
   isSilent = false;
+  /** Added to each time of day that the server tells. */
+  aheadMs = 0;
   private onAction?: (action: number[], server: WebSocketRoute) => void;
 
   static async tap(page: Page): Promise<Wire> {
     const wire = new Wire();
     await page.routeWebSocket("**/ws", (client) => {
       const server = client.connectToServer();
-      server.onMessage((frame) => wire.isSilent || client.send(frame));
+      server.onMessage((frame) => wire.isSilent || client.send(wire.dated(frame as Buffer)));
       client.onMessage((frame) => wire.isSilent || wire.forward(frame as Buffer, server));
     });
     return wire;
@@ -25,6 +27,12 @@ export class Wire {
         resolve((replacement) => server.send(Buffer.from(encode([tag, seq, ...replacement]))));
       };
     });
+  }
+
+  private dated(frame: Buffer): Buffer {
+    const message = decode(frame) as { now?: number };
+    if (!this.aheadMs || !message.now) return frame;
+    return Buffer.from(encode({ ...message, now: message.now + this.aheadMs }));
   }
 
   private forward(frame: Buffer, server: WebSocketRoute): void {

@@ -1,0 +1,72 @@
+import { Crowd } from "./support/crowd.ts";
+import { expect, test } from "./support/fixtures.ts";
+import { Meter } from "./support/meter.ts";
+import { PHONE } from "./support/player.ts";
+import { plan, pour } from "./support/pour.ts";
+import * as stack from "./support/stack.ts";
+
+test.use({ isStill: true });
+
+test("a crash is owned up to, and the game is there after a reload", async ({
+  arrive,
+  expectedErrors,
+}) => {
+  expectedErrors.push(/panicked|unreachable/);
+  const player = await arrive(PHONE);
+  const { page } = player;
+  await page.goto("/run/start/pour/hard-1");
+  await pour(player, (await plan(player)).slice(0, 2));
+  const board = await player.board();
+  // No view can be built without it, so the next one panics.
+  await page.evaluate(() => {
+    document.createElement = () => {
+      throw new Error("broken on purpose");
+    };
+  });
+  await player.press("Pause");
+  await expect(page.getByRole("alert")).toContainText("Something broke on our side");
+  await expect(page.locator(".run")).toHaveCount(0);
+  await player.press("Reload");
+  await player.boardIsLive();
+  await player.seesBoard(board);
+});
+
+test("the hundred and first racer is told that the race is full", async ({ arrive }) => {
+  const [latecomer, stands] = [await arrive(PHONE), await arrive(PHONE)];
+  await stands.page.goto("/healthz");
+  const names = Array.from({ length: 100 }, (_, number) => `Racer ${number}`);
+  const crowd = await Crowd.gather(stands.page, names);
+  const code = await crowd.createRace("stack");
+  await crowd.join(code);
+
+  await latecomer.page.goto(`/race/${code}`);
+  await expect(latecomer.page.getByRole("heading", { name: "This race is full" })).toBeVisible();
+  await latecomer.page.locator(".notice a").tap();
+  await expect(latecomer.page).toHaveURL("/race");
+});
+
+test.describe(() => {
+  test.use({ backEnd: "Postgres and Redis" });
+
+  test("standings say that they are stale once Redis is lost", async ({ arrive, server }) => {
+    const redis = new URL(server.redisUrl ?? "");
+    const line = new Meter(redis.href);
+    redis.port = new URL(await line.open()).port;
+    await server.stop();
+    server.redisUrl = redis.href;
+    await server.start();
+
+    const player = await arrive(PHONE);
+    const { page } = player;
+    await page.goto("/run/start/stack/slide-4");
+    await stack.solve(player, "Slide", stack.tap);
+    await player.press("See all");
+    await expect(page.locator(".standings .mine")).toBeVisible();
+    const notice = page.getByText("Live updates are down");
+    await expect(notice).toBeHidden();
+    line.close();
+    await page.reload();
+    await expect(notice).toBeVisible();
+    await expect(page.locator(".standings .mine")).toBeVisible();
+  });
+});
