@@ -1,12 +1,13 @@
 //! Parlor's browser client: Leptos for screens and text, a canvas for boards.
 //!
-//! Each module uses only those before it: `browser`, `shell`, `navigation`, `settings`, `sound`,
-//! `text`, `address`, `setups`, `net`, `board`, `ui`, `games`, `play`, `screens`.
+//! Each module uses only those before it: `browser`, `shell`, `lasting`, `navigation`, `settings`,
+//! `sound`, `text`, `address`, `setups`, `net`, `board`, `ui`, `games`, `play`, `screens`.
 
 mod address;
 mod board;
 mod browser;
 mod games;
+mod lasting;
 mod navigation;
 mod net;
 mod play;

@@ -10,6 +10,7 @@ use web_sys::{Element, Event, History, HtmlAnchorElement, HtmlElement, MouseEven
 
 use crate::{
     browser::{self, property},
+    lasting::follow,
     shell,
 };
 
@@ -45,7 +46,7 @@ pub fn start() {
 
 /// Whatever reads it runs again when it changes.
 pub fn path() -> String {
-    MOVED.with(ArcTrigger::track);
+    MOVED.with(follow);
     location().pathname().unwrap_or_default()
 }
 

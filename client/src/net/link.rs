@@ -19,7 +19,7 @@ use super::{
     pulse::{Due, Pulse},
     socket::{Socket, SocketEvent},
 };
-use crate::{browser, shell};
+use crate::{browser, lasting::follow, shell};
 
 const TICK_MS: u32 = 200;
 
@@ -130,7 +130,7 @@ impl Link {
     }
 
     pub fn is_lost(self) -> bool {
-        self.status.get() == Status::Lost
+        self.status() == Status::Lost
     }
 
     /// The device itself has no network.
@@ -144,21 +144,23 @@ impl Link {
     }
 
     pub fn is_banned(self) -> bool {
-        self.status.get() == Status::Banned
+        self.status() == Status::Banned
     }
 
     /// How often it has connected.
     pub fn welcomes(self) -> u32 {
-        self.welcomes.get()
+        follow(&self.welcomes);
+        self.welcomes.get_untracked()
     }
 
     pub fn is_me(self, player: PlayerId) -> bool {
-        self.me.read().as_ref().is_some_and(|me| me.id == player)
+        follow(&self.me);
+        self.me.read_untracked().as_ref().is_some_and(|me| me.id == player)
     }
 
     /// The server's time. Whatever reads it runs again a few times a second.
     pub fn time(self) -> Timestamp {
-        self.ticks.track();
+        follow(&self.ticks);
         self.wire.read_value().clock.at(browser::now())
     }
 
@@ -211,6 +213,11 @@ impl Link {
             let ended = self.wire.write_value().subscriptions.remove(place);
             self.send(ended.topic.farewell());
         }
+    }
+
+    fn status(self) -> Status {
+        follow(&self.status);
+        self.status.get_untracked()
     }
 
     fn is_online(self) -> bool {

@@ -2,7 +2,9 @@
 
 use std::cell::RefCell;
 
-use leptos::{prelude::*, reactive::graph::Observer};
+use leptos::prelude::*;
+
+use crate::lasting::follow;
 
 /// Keys and their values.
 pub type Settings = Vec<(String, String)>;
@@ -21,7 +23,7 @@ thread_local! {
 /// A game's own keys begin with its name.
 pub fn get(key: &str) -> Option<String> {
     let (value, changed) = with_entry(key, &|_| {});
-    subscribe(&changed);
+    follow(&changed);
     value
 }
 
@@ -35,7 +37,7 @@ pub fn set(key: &str, value: &str) {
 
 /// Every setting that has a value. It subscribes to all of them.
 pub fn all() -> Settings {
-    ANY_CHANGED.with(subscribe);
+    ANY_CHANGED.with(follow);
     let pair = |entry: &Entry| Some((entry.key.clone(), entry.value.clone()?));
     ENTRIES.with_borrow(|entries| entries.iter().filter_map(pair).collect())
 }
@@ -52,10 +54,4 @@ fn with_entry(key: &str, change: &dyn Fn(&mut Entry)) -> (Option<String>, ArcTri
         change(entry);
         (before, entry.changed.clone())
     })
-}
-
-fn subscribe(trigger: &ArcTrigger) {
-    if Observer::get().is_some() {
-        trigger.track();
-    }
 }
