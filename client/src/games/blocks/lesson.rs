@@ -16,16 +16,7 @@ const GRID: &str = "000000\
 const PIECES: [(Family, u8, u8); 2] = [(Family::Trio, 2, 2), (Family::Single, 4, 4)];
 
 pub fn script() -> Option<Script> {
-    let rules = Rules {
-        size: SIZE,
-        tray_size: PIECES.len() as u8,
-        base_score: 100,
-        combo_percent: 150,
-        max_combo: 5,
-        combo_grace: 0,
-        piece_limit: None,
-        power_ups: false,
-    };
+    let rules = Rules { size: SIZE, tray_size: PIECES.len() as u8, ..Rules::CLASSIC };
     let tray: Vec<_> = PIECES.iter().flat_map(|piece| piece.0.pieces(false).pop()).collect();
     let mut board = serde_json::to_value(Board::new(rules, tray.clone(), tray)).ok()?;
     *board.get_mut("cells")? = GRID.bytes().map(|digit| digit - b'0').collect();
