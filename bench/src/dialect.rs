@@ -65,21 +65,23 @@ impl Dialect {
         stream.set_nodelay(true)?;
         let config = WebSocketConfig::default().read_buffer_size(1024);
         let (mut socket, _) = client_async_with_config(url, stream, Some(config)).await?;
-        while self != Self::Echo {
+        if self == Self::Echo {
+            return Ok(socket);
+        }
+        loop {
             match self.hear(socket.next().await.context("the socket closed")??)? {
-                Heard::Board => break,
+                Heard::Board => return Ok(socket),
                 Heard::Question(reply) => socket.send(reply).await?,
                 Heard::Answer | Heard::Nothing => {}
             }
         }
-        Ok(socket)
     }
 
     /// The same pours as the load tester's `pour` scenario makes.
     pub fn move_number(self, seq: u32) -> anyhow::Result<Message> {
         let (from, to) = match seq {
             1 => (0, 13),
-            _ if seq % 2 == 0 => (13, 12),
+            _ if seq.is_multiple_of(2) => (13, 12),
             _ => (12, 13),
         };
         let pour = Move { seq, from, to };

@@ -31,7 +31,7 @@ const RETRY_DELAY: Duration = Duration::from_millis(100);
 type Idle = Mutex<Vec<(PgConnection, Instant)>>;
 
 pub struct Pool {
-    options: PgConnectOptions,
+    options: Box<PgConnectOptions>,
     turns: Arc<Semaphore>,
     idle: Arc<Idle>,
 }
@@ -55,7 +55,7 @@ pub async fn connect(url: &ServiceUrl) -> anyhow::Result<PgConnection> {
 
 impl Pool {
     pub async fn open(url: &ServiceUrl) -> anyhow::Result<Self> {
-        let (options, mut first) = (options(url)?, connect(url).await?);
+        let (options, mut first) = (Box::new(options(url)?), connect(url).await?);
         super::Connection::Postgres(&mut first).migrate().await?;
         first.close().await?;
         Ok(Self { options, turns: Arc::new(Semaphore::new(CONNECTIONS)), idle: Arc::default() })
