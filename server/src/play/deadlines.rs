@@ -8,7 +8,7 @@ use std::{
 use futures_util::StreamExt;
 use parlor_shared::protocol::RunId;
 
-use super::Play;
+use super::{Asker, Play};
 use crate::{
     error::{Error, Result},
     live::Claim,
@@ -53,5 +53,6 @@ pub(super) async fn sweep_forever(play: Arc<Play>) {
 async fn close(play: &Arc<Play>, run: RunId) -> Result<()> {
     let stored = play.node.store.run(run).await?.ok_or_else(|| Error::not_found("run"))?;
     // Opening a run that is past its deadline is what closes it.
-    play.open(stored, Claim::Expiry, &Arc::default()).await.map(drop)
+    let nobody = Asker { mailbox: Arc::default(), at: stored.asked_at };
+    play.open(stored, Claim::Expiry, &nobody).await.map(drop)
 }

@@ -3,7 +3,7 @@
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use parking_lot::Mutex;
-use parlor_shared::protocol::RunId;
+use parlor_shared::{day::Timestamp, protocol::RunId};
 use tokio::{sync::oneshot, time::timeout};
 
 use super::Play;
@@ -29,16 +29,22 @@ impl Play {
         &self,
         mut run: StoredRun,
         claim: Claim,
+        asked_at: Timestamp,
     ) -> Result<Option<StoredRun>> {
         let (store, node) = (&self.node.store, &self.node.id);
         for _ in 0..ATTEMPTS_TO_TAKE_OVER {
             if run.result.is_some() {
                 return Ok(Some(run));
             }
-            if !self.ask_owner(&run, claim).await? {
+            // A request that was held up here has been given up, if a later one has the run.
+            // A time that is yet to come shows only that another node's clock is ahead.
+            let is_overtaken = asked_at < run.asked_at && run.asked_at <= self.node.clock.now();
+            if is_overtaken || !self.ask_owner(&run, claim).await? {
                 return Ok(None);
             }
-            if let Some(epoch) = store.take_run(&run, node, claim.latest_writer()).await? {
+            if let Some(epoch) =
+                store.take_run(&run, (node, asked_at), claim.latest_writer()).await?
+            {
                 return Ok(Some(StoredRun { epoch, ..run }));
             }
             let has_changed = |now: &StoredRun| now.result.is_some() || now.epoch != run.epoch;

@@ -11,12 +11,11 @@ use parlor_shared::{
     },
 };
 
-use super::{Opened, Play};
+use super::{Asker, Opened, Play};
 use crate::{
     access::{Access, Subject},
     deals::Deals,
     error::{Error, Result},
-    mailbox::Mailbox,
     node::Node,
     store::{Account, NewRun},
 };
@@ -47,7 +46,7 @@ impl FreePlay {
         &self,
         player: &Account,
         request: &StartRequest,
-        mailbox: &Arc<Mailbox>,
+        asker: &Asker,
     ) -> Result<Opened> {
         let game = request.game;
         if request.mode == DAILY {
@@ -55,12 +54,12 @@ impl FreePlay {
             let slot = (game.name(), &*format!("#practice {day}"));
             return self
                 .play
-                .continue_or_begin(player, slot, || self.practice(player, game, day), mailbox)
+                .continue_or_begin(player, slot, || self.practice(player, game, day), asker)
                 .await;
         }
         let mode = game.mode(&request.mode, request.setup.as_ref())?;
         let plan = || self.free_run(player, request, &mode);
-        self.play.continue_or_begin(player, (game.name(), &mode.name), plan, mailbox).await
+        self.play.continue_or_begin(player, (game.name(), &mode.name), plan, asker).await
     }
 
     /// Solves a player's own board without starting a run on it.

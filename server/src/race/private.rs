@@ -25,7 +25,7 @@ use crate::{
     live::{CircleNews, Topic},
     mailbox::Mailbox,
     node::Node,
-    play::{Opened, Play},
+    play::{Asker, Opened, Play},
     rooms::{Membership, Rooms},
     store::{Account, NewRun, PrivateRace, Seat},
 };
@@ -148,16 +148,15 @@ impl PrivateRaces {
         player: &Account,
         code: &str,
         rules_version: Option<u32>,
-        mailbox: &Arc<Mailbox>,
+        asker: &Asker,
     ) -> Result<Opened> {
         let race = self.open_to(player, code).await?;
         let game = self.node.game_with_rules(&race.game, rules_version)?;
         if let Some(run) = self.node.store.run_in_heat(&race.heat(), player.id).await? {
-            return self.play.resume(player, run, None, mailbox).await;
+            return self.play.resume(player, run, None, asker).await;
         }
         let (slot, plan) = (format!("#{}", race.heat()), || self.plan(player, game, &race));
-        let opened =
-            self.play.continue_or_begin(player, (game.name(), &slot), plan, mailbox).await?;
+        let opened = self.play.continue_or_begin(player, (game.name(), &slot), plan, asker).await?;
         self.node.live.publish(&Topic::lobby(&race.code), &());
         Ok(opened)
     }

@@ -13,7 +13,7 @@ use crate::{
     error::{Error, Result},
     leaderboard::Choice,
     mailbox::{Broadcast, Mailbox, Notice},
-    play::{Driver, Opened, StartRequest},
+    play::{Asker, Driver, Opened, StartRequest},
     presence::Attendance,
     rooms::Membership,
     store::Account,
@@ -96,6 +96,7 @@ impl Session {
     }
 
     async fn serve(&mut self, request: Request) -> Result<Option<Event>> {
+        let asker = Asker { mailbox: self.mailbox.clone(), at: self.app.node.clock.now() };
         let (play, mut _turn) = (self.app.play.clone(), None);
         if request.opens_a_run() {
             self.playing = None;
@@ -110,21 +111,21 @@ impl Session {
             Request::Start { game, mode, day, setup, rules_version } => {
                 let game = app.node.game_with_rules(&game, rules_version)?;
                 let request = StartRequest { game, mode, day, setup };
-                opened = Some(app.free_play.start(account, &request, mailbox).await?);
+                opened = Some(app.free_play.start(account, &request, &asker).await?);
             }
             Request::Race { game, rules_version } => {
                 let game = app.node.game_with_rules(&game, rules_version)?;
-                opened = Some(app.races.enter(account, game, mailbox).await?);
+                opened = Some(app.races.enter(account, game, &asker).await?);
             }
             Request::RaceGhost { run, code, rules_version } => {
                 let ghost = (run, code.as_deref());
-                opened = Some(app.races.challenge(account, ghost, rules_version, mailbox).await?);
+                opened = Some(app.races.challenge(account, ghost, rules_version, &asker).await?);
             }
             Request::EnterRace { code, rules_version } => {
-                opened = Some(races.enter(account, &code, rules_version, mailbox).await?);
+                opened = Some(races.enter(account, &code, rules_version, &asker).await?);
             }
             Request::Resume { run, epoch } => {
-                opened = Some(app.play.resume(account, run, epoch, mailbox).await?);
+                opened = Some(app.play.resume(account, run, epoch, &asker).await?);
             }
             Request::Leave => self.playing = None,
 

@@ -34,6 +34,8 @@ pub struct StoredRun {
     pub epoch: u32,
     /// The node that opened it last.
     pub owner: String,
+    /// When the request that opened it last had reached that node.
+    pub asked_at: Timestamp,
     pub result: Option<RunResult>,
 }
 
@@ -47,7 +49,7 @@ pub(super) use select_info;
 macro_rules! select_run {
     ($rest:literal) => {
         select_info!(concat!(
-            ", player_id, deal, heat, lane, epoch, owner, result FROM runs ",
+            ", player_id, deal, heat, lane, epoch, owner, asked_at, result FROM runs ",
             $rest
         ))
     };
@@ -74,6 +76,7 @@ struct RunRow {
     lane: Option<i64>,
     epoch: i64,
     owner: String,
+    asked_at: i64,
     result: Option<String>,
 }
 
@@ -101,6 +104,7 @@ impl RunRow {
             seat: self.heat.zip(self.lane).map(|(heat, lane)| Seat { heat, lane: lane as u32 }),
             epoch: self.epoch as u32,
             owner: self.owner,
+            asked_at: self.asked_at,
             result: self.result.as_deref().map(read_result).transpose()?,
         })
     }
@@ -111,11 +115,11 @@ pub(super) fn read_result(json: &str) -> Result<RunResult> {
 }
 
 impl NewRun {
-    fn insert(&self, slot: &str, owner: &str) -> Statement {
+    fn insert(&self, slot: &str, owner: &str, asked_at: Timestamp) -> Statement {
         let deadline = self.deal.terms.time_limit_ms.map(|limit| self.starts_at + limit as i64);
         sql("INSERT INTO runs (player_id, game, mode, kind, day, slot, deal, rules_version,
-                 starts_at, deadline, heat, lane, board, is_public, owner, epoch)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, 1)
+                 starts_at, deadline, heat, lane, board, is_public, owner, asked_at, epoch)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, 1)
              ON CONFLICT DO NOTHING RETURNING id")
         .bind(self.player)
         .bind(self.game)
@@ -132,14 +136,20 @@ impl NewRun {
         .bind(self.board.clone())
         .bind(self.is_public)
         .bind(owner)
+        .bind(asked_at)
     }
 }
 
 impl Store {
     /// A player has one open run per game and slot. `None` if the slot is taken, or if
     /// the run is a ranked attempt and that is used.
-    pub async fn add_run(&self, run: NewRun, slot: &str, owner: &str) -> Result<Option<StoredRun>> {
-        let insert = run.insert(slot, owner);
+    pub async fn add_run(
+        &self,
+        run: NewRun,
+        slot: &str,
+        (owner, asked_at): (&str, Timestamp),
+    ) -> Result<Option<StoredRun>> {
+        let insert = run.insert(slot, owner, asked_at);
         let id = match (run.kind, run.day) {
             (RunKind::Daily, Some(day)) => {
                 self.add_attempt(insert, run.player, run.game, day).await?
@@ -150,7 +160,7 @@ impl Store {
         let (game, rules_version, owner) = (game.to_owned(), deal.rules_version, owner.to_owned());
         Ok(id.map(|id| {
             let info = RunInfo { id: RunId(id), game, mode, kind, day, starts_at, rules_version };
-            StoredRun { info, player, deal, seat, epoch: 1, owner, result: None }
+            StoredRun { info, player, deal, seat, epoch: 1, owner, asked_at, result: None }
         }))
     }
 
@@ -237,15 +247,15 @@ impl Store {
     pub async fn take_run(
         &self,
         run: &StoredRun,
-        owner: &str,
+        (owner, asked_at): (&str, Timestamp),
         latest_writer: u32,
     ) -> Result<Option<u32>> {
-        let take = sql("UPDATE runs SET epoch = epoch + 1, owner = $2
+        let take = sql("UPDATE runs SET epoch = epoch + 1, owner = $2, asked_at = $5
              WHERE id = $1 AND epoch = $4 AND ended_at IS NULL AND $3 >= coalesce(
                  (SELECT epoch FROM actions WHERE run_id = $1 ORDER BY seq DESC LIMIT 1), 0)
              RETURNING epoch");
         let take = take.bind(run.info.id).bind(owner).bind(latest_writer).bind(run.epoch);
-        let row = self.write(take).await?;
+        let row = self.write(take.bind(asked_at)).await?;
         Ok(row.map(|(epoch,): (i64,)| epoch as u32))
     }
 

@@ -7,13 +7,13 @@ use parlor_faults::{Cluster, Flow, Proxy};
 use parlor_server::Limits;
 use parlor_shared::{
     games::CATALOG,
-    protocol::CloseCode,
+    protocol::{CloseCode, Event},
     run::{Action, Ending},
 };
 
 use super::{RANKED, count, player_on, racer_on};
 use crate::{
-    harness::{BackEnd, Player, Site, eventually, in_time},
+    harness::{BackEnd, Player, Site, await_event, eventually, in_time},
     limits::site_with,
     watching::follow_to,
 };
@@ -132,6 +132,24 @@ async fn a_socket_that_is_half_open_does_not_keep_its_run_from_the_next() {
 
     assert_eq!(player.reconnect(tunnel.address).await.saved, 3);
     assert_eq!((player.run().seq(), site.metric("parlor_sockets").await), (4, 2));
+}
+
+#[tokio::test]
+async fn a_request_that_was_held_up_does_not_take_the_run_from_a_later_one() {
+    let cluster = Cluster::on_postgres(2).await.unwrap();
+    let mut given_up = player_on(&cluster, 0).await;
+    let other_node = cluster.address_of(1).await.unwrap();
+    let mut player = Player::connect(other_node, given_up.guest.clone(), CATALOG).await;
+    cluster.nodes[0].to_postgres.set_flow(Flow::Held);
+    given_up.ask_to_start("pour", "hard", None).await;
+    await_event!(given_up, Event::Saving);
+    player.start("pour", "hard").await;
+    player.play(2).await;
+
+    cluster.nodes[0].to_postgres.set_flow(Flow::Free);
+    await_event!(given_up, Event::Superseded { .. } | Event::Error { .. } | Event::Snapshot(_));
+    player.play(1).await;
+    assert_eq!(count(&cluster, "runs WHERE epoch = 1").await, 1);
 }
 
 #[tokio::test]
