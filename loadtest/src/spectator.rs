@@ -155,9 +155,10 @@ impl Spectator {
             View::Progress { progress, moves } => Picture::Progress { progress, moves },
             View::Nothing => return Ok(()),
         };
-        // A fresh snapshot must not paper over a board that the diffs had led astray.
+        // A fresh snapshot must not paper over a board that the diffs had led astray. Moves that
+        // were sent again after a crash have other times, which a board may keep.
         let has_strayed = matches!((&before, &picture), (Some((id, Picture::Board(old))), Picture::Board(new))
-            if *id == info.id && old.seq() == new.seq() && old.board() != new.board());
+            if *id == info.id && old.tally() == new.tally() && old.board() != new.board());
         self.seen = Some((info.id, picture));
         if has_strayed { Err("a watched board had strayed from the player's") } else { Ok(()) }
     }

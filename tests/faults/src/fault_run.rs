@@ -110,7 +110,11 @@ impl FaultRun {
                 self.await_play(everyone).await?;
                 let record = self.drill.record();
                 let caused = record.comebacks.iter().filter(|it| it.lost_at >= struck_at);
-                comebacks.extend(caused.map(|comeback| comeback.back_at - struck_at));
+                let mut times: Vec<_> = caused.map(|it| it.back_at - struck_at).collect();
+                times.sort();
+                let [p50, p99] = [50, 99].map(|percentile| time_at(&times, percentile));
+                eprintln!("  {} moved again: p50 {p50:.2?}, p99 {p99:.2?}", times.len());
+                comebacks.extend(times);
             }
         }
         self.await_play(everyone).await?;
@@ -134,9 +138,13 @@ impl Summary {
     }
 
     pub fn comeback_at(&self, percentile: usize) -> Duration {
-        let rank = (self.comebacks.len() * percentile).div_ceil(100);
-        self.comebacks.get(rank.saturating_sub(1)).copied().unwrap_or_default()
+        time_at(&self.comebacks, percentile)
     }
+}
+
+fn time_at(sorted: &[Duration], percentile: usize) -> Duration {
+    let rank = (sorted.len() * percentile).div_ceil(100);
+    sorted.get(rank.saturating_sub(1)).copied().unwrap_or_default()
 }
 
 impl fmt::Display for Summary {

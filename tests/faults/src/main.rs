@@ -34,6 +34,11 @@ enum Command {
         #[arg(long, default_value_t = 6)]
         cycles: usize,
     },
+    /// Only kills, of one of three nodes
+    Kills {
+        #[arg(long, default_value_t = 10)]
+        kills: usize,
+    },
     /// Kills of one node on SQLite
     Sqlite {
         #[arg(long, default_value_t = 10)]
@@ -53,6 +58,10 @@ async fn main() -> anyhow::Result<ExitCode> {
         match command {
             Command::Cluster { seed, cycles } => {
                 let run = FaultRun::of_everything(seed, cycles, players, MOVES_A_SECOND);
+                perform(run, Cluster::on_postgres(3).await?).await
+            }
+            Command::Kills { kills } => {
+                let run = FaultRun::of_kills(kills, players, MOVES_A_SECOND);
                 perform(run, Cluster::on_postgres(3).await?).await
             }
             Command::Sqlite { kills } => {
