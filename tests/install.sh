@@ -9,7 +9,7 @@ has_chromium() {
 
 install_missing() {
   has cargo || { echo "Install Rust 1.95 or later from https://rustup.rs" >&2; return 1; }
-  local packages=()
+  local packages=() folder
   postgres_bin >/dev/null || packages+=(postgresql)
   has redis-server || packages+=(redis-server)
   has_chromium || packages+=(chromium-headless-shell)
@@ -29,7 +29,10 @@ install_missing() {
   fi
   cargo clippy --version >/dev/null 2>&1 || rustup component add clippy
   cargo fmt --version >/dev/null 2>&1 || rustup component add rustfmt
-  npm --prefix tests/browser ci --no-audit --no-fund --loglevel=error
+  # The peers' libraries are for checking the benchmark's types.
+  for folder in tests/browser bench/peers; do
+    npm --prefix "$folder" ci --no-audit --no-fund --loglevel=error
+  done
 }
 
 as_root() {

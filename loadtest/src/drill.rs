@@ -42,6 +42,8 @@ pub struct PlayedRun {
 pub struct Activity {
     /// When a move was last answered, or when the player's countdown will end.
     pub played_until: Instant,
+    /// The same, but for when that move was due, which is earlier while the player catches up.
+    pub caught_up_to: Instant,
     pub lost_socket_at: Option<Instant>,
 }
 
@@ -69,12 +71,19 @@ impl Record {
         self.activity.values().filter(is_playing).count()
     }
 
+    /// How many players have made up all the moves that were due by `time`.
+    pub fn caught_up_to(&self, time: Instant) -> usize {
+        self.activity.values().filter(|of| of.caught_up_to > time).count()
+    }
+
     pub(crate) fn run(&mut self, id: RunId) -> &mut PlayedRun {
         self.runs.entry(id).or_default()
     }
 
-    pub(crate) fn note_play(&mut self, player: usize, played_until: Instant) {
-        let before = self.activity.insert(player, Activity { played_until, lost_socket_at: None });
+    pub(crate) fn note_play(&mut self, player: usize, caught_up_to: Instant) {
+        let played_until = caught_up_to.max(Instant::now());
+        let activity = Activity { played_until, caught_up_to, lost_socket_at: None };
+        let before = self.activity.insert(player, activity);
         if let Some(lost_at) = before.and_then(|before| before.lost_socket_at) {
             self.comebacks.push(Comeback { lost_at, back_at: Instant::now() });
         }

@@ -218,7 +218,8 @@ impl Game {
         if let Some(replica) = &self.replica {
             self.trial.record(|record| {
                 record.run(replica.info().id).note_saved(answer.saved);
-                record.note_play(self.bot, Instant::now());
+                let due = self.in_flight.front().map_or_else(Instant::now, |&(_, due)| due);
+                record.note_play(self.bot, due);
             });
         }
         match self.replica.as_mut().map(|replica| replica.confirm(answer)) {

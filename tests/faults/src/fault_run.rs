@@ -101,6 +101,9 @@ impl FaultRun {
             // Only a kill that strikes alone is timed, so that nothing else is in its figure.
             let is_timed = matches!(round[..], [(Fault::NodeKilled, _)]);
             self.await_play(if is_timed { everyone } else { everyone / 2 }).await?;
+            if is_timed {
+                self.await_calm().await?;
+            }
             let names: Vec<_> = round.iter().map(|(fault, _)| fault.to_string()).collect();
             eprintln!("round {number} of {}: {}", self.rounds.len(), names.join(" + "));
             let struck_at = Instant::now();
@@ -119,6 +122,17 @@ impl FaultRun {
         }
         self.await_play(everyone).await?;
         Ok(comebacks)
+    }
+
+    /// After an outage the bots make up their missed moves at once, which is a load of its own.
+    async fn await_calm(&self) -> anyhow::Result<()> {
+        let now = Instant::now();
+        persist(|| async move {
+            let calm = self.drill.record().caught_up_to(now);
+            ensure!(calm >= self.players as usize, "only {calm} of {} caught up", self.players);
+            Ok(())
+        })
+        .await
     }
 
     async fn await_play(&self, wanted: usize) -> anyhow::Result<()> {
