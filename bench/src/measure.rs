@@ -30,9 +30,10 @@ pub struct Figures {
     pub kib_per_socket: f64,
     pub p50_ms: f64,
     pub p99_ms: f64,
-    /// Errors, mismatches and lost moves.
+    /// Errors, mismatches and lost moves. A peer's would end the benchmark.
     pub faults: u64,
-    pub is_generator_the_bottleneck: bool,
+    /// Only the load tester knows.
+    pub is_generator_the_bottleneck: Option<bool>,
 }
 
 struct Gauge<'a> {
@@ -67,7 +68,7 @@ impl Gauge<'_> {
             p50_ms: latency_ms.p50,
             p99_ms: latency_ms.p99,
             faults: 0,
-            is_generator_the_bottleneck: false,
+            is_generator_the_bottleneck: None,
         }
     }
 }
@@ -139,7 +140,7 @@ async fn of_parlor(scenario: Scenario, load: Load, gauge: &Gauge<'_>) -> anyhow:
     )?;
     Ok(Figures {
         faults: report.errors + report.mismatches + report.lost_moves,
-        is_generator_the_bottleneck: report.generator.is_bottleneck,
+        is_generator_the_bottleneck: Some(report.generator.is_bottleneck),
         ..gauge.figures([first, last], &report.latency_ms)
     })
 }

@@ -46,7 +46,9 @@ pub fn figures(rounds: &[Round]) -> String {
         let cells = columns.iter().map(|column| Some(summary(runs().map(column))?.1));
         let cells = cells.collect::<Option<Vec<_>>>()?.join(" | ");
         let faults: u64 = runs().map(|run| run.faults).sum();
-        let lagging = runs().filter(|run| run.is_generator_the_bottleneck).count();
+        let lagging: Option<u32> =
+            runs().map(|run| run.is_generator_the_bottleneck.map(u32::from)).sum();
+        let lagging = lagging.map_or("–".to_owned(), |count| count.to_string());
         Some(format!("| {case} | {cells} | {faults} | {lagging} |\n"))
     };
     let head = "| Case | Moves/s | Server µs | Postgres µs | Redis µs | KiB | p50 ms | p99 ms | Faults \
@@ -83,7 +85,9 @@ pub fn ratios(rounds: &[Round]) -> String {
     let row = |((name, measure), ours, theirs, most): (Measure, Case, Case, f64)| {
         let ratio = |round| Some(measure(find(round, ours)?) / measure(find(round, theirs)?));
         let (median, ratios) = summary(rounds.iter().filter_map(ratio))?;
-        let verdict = if median <= most { "met" } else { "missed" };
+        let is_sound =
+            rounds.iter().filter_map(|round| find(round, ours)).all(|run| run.faults == 0);
+        let verdict = if is_sound && median <= most { "met" } else { "missed" };
         Some(format!("| {name} | {ours} | {theirs} | {ratios} | {most:.2} | {verdict} |\n"))
     };
     let head = "| Measure | Of | To | Ratio | Aim | |\n|---|---|---|---|---|---|\n";

@@ -92,7 +92,7 @@ pub async fn observe(trial: &Trial, control: &Control, began: Instant) {
 }
 
 /// `None` if a node does not say, as when a proxy keeps `/metrics` private.
-async fn memory_mib(nodes: &mut [Api<'_>], operator_token: &str) -> Option<f64> {
+pub async fn memory_mib(nodes: &mut [Api<'_>], operator_token: &str) -> Option<f64> {
     let mut bytes = 0.0;
     for node in nodes {
         bytes += node.metric("parlor_resident_memory_bytes", operator_token).await?;

@@ -68,6 +68,7 @@ impl Plan {
     /// The scenario as it is when nothing else is asked for.
     pub fn new(scenario: Scenario, endpoints: Vec<Endpoint>, operator_token: String) -> Self {
         let is_soak = scenario == Scenario::Soak;
+        let races = matches!(scenario, Scenario::Daily | Scenario::Rush);
         Self {
             scenario,
             endpoints,
@@ -85,7 +86,8 @@ impl Plan {
             audits: true,
             thresholds: Thresholds {
                 latency: Duration::from_millis(250),
-                join: None,
+                // No move is due while a race is being joined, so only this would show a stall there.
+                join: races.then_some(Duration::from_secs(10)),
                 watch: None,
                 standings: None,
                 errors: 0,

@@ -19,10 +19,20 @@ pub async fn run_ramp(plan: Plan, most_players: u32, control: &Control) -> anyho
         && let Some(players) = next_step(best.players, failed, most)
     {
         let spectators = scaled(plan.spectators, players, plan.players);
-        let report = crate::run(Plan { players, spectators, ..plan.clone() }, control).await?;
+        let report = crate::run(Plan { players, spectators, ..plan.clone() }, control).await;
         if control.stop.is_cancelled() {
+            best.failures.push("the ramp was interrupted".into());
+            best.verdict = Verdict::Fail;
             break;
         }
+        let report = match report {
+            Ok(report) => report,
+            // An earlier step has knocked the server over, which is worth a report too.
+            Err(cause) => {
+                steps.push(Step::not_run(players, &cause));
+                break;
+            }
+        };
         steps.push(Step::of(&report));
         match report.verdict {
             Verdict::Pass => best = report,

@@ -16,13 +16,15 @@ pub struct Sightline {
     pub watch_code: String,
     /// The run that the player ended on; `None` if they could not finish.
     pub last_run: SetOnce<Option<(RunId, Run)>>,
+    /// The latest that has ended.
+    pub finished_run: Mutex<Option<(RunId, Run)>>,
     due_times: Mutex<VecDeque<((RunId, u32), Instant)>>,
 }
 
 impl Sightline {
     pub fn to(player: &Me) -> Arc<Self> {
-        let watch_code = player.watch_code.clone();
-        Arc::new(Self { watch_code, last_run: SetOnce::new(), due_times: Mutex::default() })
+        let (last_run, finished_run, due_times) = Default::default();
+        Arc::new(Self { watch_code: player.watch_code.clone(), last_run, finished_run, due_times })
     }
 
     pub fn note_move(&self, run: RunId, seq: u32, due: Instant) {

@@ -26,6 +26,12 @@ pub enum Picture {
 }
 
 impl Picture {
+    /// Moves that were sent again after a crash have other times, which a board may keep.
+    fn contradicts(&self, run: &Run) -> bool {
+        let moment = |run: &Run| (run.seq(), run.tally().time_ms);
+        matches!(self, Self::Board(seen) if moment(seen) == moment(run) && seen.board() != run.board())
+    }
+
     pub fn shows(&self, run: &Run) -> bool {
         match self {
             Self::Board(seen) => **seen == *run,
@@ -155,10 +161,14 @@ impl Spectator {
             View::Progress { progress, moves } => Picture::Progress { progress, moves },
             View::Nothing => return Ok(()),
         };
-        // A fresh snapshot must not paper over a board that the diffs had led astray. Moves that
-        // were sent again after a crash have other times, which a board may keep.
-        let has_strayed = matches!((&before, &picture), (Some((id, Picture::Board(old))), Picture::Board(new))
-            if *id == info.id && old.tally() == new.tally() && old.board() != new.board());
+        // A fresh snapshot must not paper over a board that the diffs had led astray.
+        let has_strayed = match (&before, &picture, &*self.player.finished_run.lock()) {
+            (Some((id, old)), Picture::Board(new), _) if *id == info.id => old.contradicts(new),
+            (Some((id, old)), _, Some((finished, played))) if id == finished => {
+                old.contradicts(played)
+            }
+            _ => false,
+        };
         self.seen = Some((info.id, picture));
         if has_strayed { Err("a watched board had strayed from the player's") } else { Ok(()) }
     }

@@ -114,7 +114,13 @@ async fn prepare(plan: &Plan) -> anyhow::Result<Vec<Guest>> {
         Api::at(endpoint).check_health().await?;
     }
     let first = plan.endpoints.first().context("no URL was given")?;
-    api::make_bots(first, &plan.operator_token, bots).await
+    let guests = api::make_bots(first, &plan.operator_token, bots).await?;
+    if plan.thresholds.memory_growth_percent.is_some() {
+        let mut nodes: Vec<_> = plan.endpoints.iter().map(Api::at).collect();
+        let memory = monitor::memory_mib(&mut nodes, &plan.operator_token).await;
+        memory.context("/metrics does not give the server's memory; name each node with --url")?;
+    }
+    Ok(guests)
 }
 
 fn release_bots(

@@ -60,7 +60,7 @@ struct Limits {
     /// 99% of moves must be answered sooner [default: 250ms]
     #[arg(long, value_parser = duration, value_name = "DURATION")]
     max_p99: Option<Duration>,
-    /// 99% of runs must open sooner
+    /// 99% of runs must open sooner [default: 10s in daily and rush]
     #[arg(long, value_parser = duration, value_name = "DURATION")]
     max_join: Option<Duration>,
     /// 99% of moves must reach their spectators sooner
@@ -69,7 +69,7 @@ struct Limits {
     /// 99% of results must show on the live leaderboard sooner
     #[arg(long, value_parser = duration, value_name = "DURATION")]
     max_standings_delay: Option<Duration>,
-    /// Failed requests, silent sockets and bots that gave up
+    /// Refused requests, silent sockets and bots that gave up; "try again" counts as a reconnect
     #[arg(long, default_value_t = 0, value_name = "COUNT")]
     max_errors: u64,
     /// New sockets after each bot's first
@@ -105,7 +105,7 @@ impl Test {
             reconnect_every: self.reconnect_every.or(usual.reconnect_every),
             thresholds: Thresholds {
                 latency: limits.max_p99.unwrap_or(usual.thresholds.latency),
-                join: limits.max_join,
+                join: limits.max_join.or(usual.thresholds.join),
                 watch: limits.max_watch_delay,
                 standings: limits.max_standings_delay,
                 errors: limits.max_errors,

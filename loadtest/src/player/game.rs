@@ -284,6 +284,9 @@ impl Game {
             self.follower.iter_mut().for_each(|follower| follower.finish(run, result));
             self.finished.push(FinishedRun { run: run.clone(), result: result.clone() });
         }
+        if let Some(sightline) = &self.sightline {
+            *sightline.finished_run.lock() = self.confirmed_run();
+        }
         self.programme.finish(result);
         if self.replica.take().and_then(|replica| replica.confirmed().outcome())
             != Some(result.outcome)

@@ -13,17 +13,18 @@ use crate::harness::{Site, eventually};
 
 const PLAYERS: u32 = 24;
 
-/// 100 moves each. No test depends on how fast the machine is.
-fn plan(server: SocketAddr, scenario: Scenario) -> Plan {
+/// 100 moves each, with no limit on their times that a busy machine would miss.
+pub fn plan(server: SocketAddr, scenario: Scenario) -> Plan {
     let mut plan = parlor_faults::load_on(server, scenario).unwrap();
     (plan.players, plan.spectators) = (PLAYERS, 8);
     (plan.rate, plan.duration) = (20.0, Duration::from_secs(5));
     plan.thresholds.latency = Duration::from_secs(60);
+    plan.thresholds.join = None;
     plan
 }
 
 /// Skips the racers' countdown, and returns once the bots are moving.
-async fn start(site: &Site, plan: Plan) -> JoinHandle<Report> {
+pub async fn start(site: &Site, plan: Plan) -> JoinHandle<Report> {
     let players = u64::from(plan.players);
     let load =
         tokio::spawn(async { parlor_loadtest::run(plan, &Control::default()).await.unwrap() });

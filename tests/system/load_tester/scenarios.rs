@@ -3,9 +3,11 @@
 use std::time::Duration;
 
 use parlor_loadtest::{Control, Plan, Report, Scenario, Verdict};
+use parlor_shared::protocol::api::Guest;
+use serde_json::json;
 
 use super::{PLAYERS, plan, start};
-use crate::harness::{BackEnd, OPERATOR_TOKEN, Site, in_time};
+use crate::harness::{BackEnd, OPERATOR_TOKEN, Site, eventually, in_time};
 
 on_both_back_ends!(
     bots_lose_nothing_when_the_server_is_killed_under_them,
@@ -33,7 +35,16 @@ async fn bots_lose_nothing_when_the_server_is_killed_under_them(mut site: Site) 
 async fn the_rush_times_joins_and_standings_and_leaves_nothing_once_purged(site: Site) {
     let mut person = site.guest().await;
     person.start("stack", "slide-5").await;
-    person.win().await;
+    let moves = person.win().await.outcome.moves;
+    // Dealt now, so that the rush does not spend its time on that.
+    let bots: Vec<Guest> = site.operator().call("POST /bots", json!({ "count": 1 })).await;
+    let mut early = site.socket_for(bots[0].clone()).await;
+    for game in ["blocks", "pour", "stack"] {
+        early.enter_race(game).await;
+    }
+    early.api.order("DELETE /me").await;
+    drop(person);
+    eventually("the end of all runs", async || site.metric("parlor_open_runs").await == 0).await;
     // Long enough for all 60 pieces of Blocks, even if the countdown runs its course.
     let rush = Plan { duration: Duration::from_secs(13), ..plan(site.address(), Scenario::Rush) };
     let endpoint = rush.endpoints[0].clone();
@@ -45,7 +56,7 @@ async fn the_rush_times_joins_and_standings_and_leaves_nothing_once_purged(site:
     for (rows, kept) in [("players", 1), ("runs", 1), ("bests", 1), ("attempts", 0)] {
         assert_eq!(site.database.count(rows).await, kept, "{rows}");
     }
-    assert_eq!(site.database.count("actions").await, i64::from(person.run().seq()));
+    assert_eq!(site.database.count("actions").await, i64::from(moves));
 }
 
 #[tokio::test]

@@ -21,6 +21,9 @@ use super::{plan, start};
 use crate::harness::{BackEnd, Site, in_time};
 
 const DELAY: Duration = Duration::from_millis(200);
+// The tags of flat messages.
+const ANSWER: u8 = 1;
+const SEEN: u8 = 2;
 
 fn assert_failed_with(report: &Report, problem: &str) {
     assert!(report.verdict == Verdict::Fail && report.problems.contains_key(problem), "{report}");
@@ -56,29 +59,33 @@ async fn bots_notice_results_and_ranks_that_are_stored_wrong() {
 
 #[tokio::test]
 async fn a_proxy_that_adds_200_ms_and_drops_or_alters_one_answer_in_1000_fails_the_test() {
-    let test_through = async |spoil: fn(&mut Vec<u8>)| {
+    let test_through = async |tag, spoil: fn(&mut Vec<u8>)| {
         let site = Site::start(BackEnd::Sqlite).await;
-        let mut plan = plan(bad_proxy(site.address(), spoil).await, Scenario::Pour);
-        plan.thresholds.latency = DELAY;
+        let mut plan = plan(bad_proxy(site.address(), tag, spoil).await, Scenario::Pour);
+        (plan.spectators, plan.thresholds.latency) = (12, DELAY);
         let report = in_time("the report", start(&site, plan).await).await.unwrap();
         assert!(report.latency_ms.p50 >= 200.0 && report.watch_ms.p50 >= 200.0, "{report}");
         assert!(report.failures.iter().any(|it| it.starts_with("move latency")), "{report}");
         report
     };
-    let (dropped, altered) = tokio::join!(
-        test_through(Vec::clear),
-        test_through(|frame| *frame.last_mut().unwrap() ^= 1)
+    let alter: fn(&mut Vec<u8>) = |frame: &mut Vec<u8>| *frame.last_mut().unwrap() ^= 1;
+    let (dropped, altered, watched) = tokio::join!(
+        test_through(ANSWER, Vec::clear),
+        test_through(ANSWER, alter),
+        test_through(SEEN, alter)
     );
     assert_failed_with(&dropped, "a diff was out of order or did not fit the board");
-    assert!(altered.verdict == Verdict::Fail && altered.mismatches > 0, "{altered}");
+    for report in [altered, watched] {
+        assert!(report.verdict == Verdict::Fail && report.mismatches > 0, "{report}");
+    }
 }
 
-async fn bad_proxy(server: SocketAddr, spoil: fn(&mut Vec<u8>)) -> SocketAddr {
+async fn bad_proxy(server: SocketAddr, tag: u8, spoil: fn(&mut Vec<u8>)) -> SocketAddr {
     let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
     let (address, answers) = (listener.local_addr().unwrap(), Arc::new(AtomicU32::new(0)));
     let spoil_some = move |frame: &mut Vec<u8>| {
-        // A Pour answer is `[1, seq, time, unsaved, 0, units, from, to]`.
-        if matches!(frame[..], [0x82, _, 0x98, 1, ..])
+        // A pour is an array of eight, which begins with its tag and ends with the target cup.
+        if matches!(frame[..], [0x82, _, 0x98, first, ..] if first == tag)
             && answers.fetch_add(1, Relaxed) % 1000 == 999
         {
             spoil(frame);

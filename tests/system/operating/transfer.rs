@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use parlor_loadtest::Scenario;
 use parlor_server::ServiceUrl;
 use parlor_shared::protocol::{PlayerId, RunId};
 use serde_json::Value;
@@ -11,6 +12,7 @@ use super::{output_of, parlor_on};
 use crate::{
     command::refusal,
     harness::{BackEnd, DAY, Database, Player, Site},
+    load_tester,
 };
 
 on_both_back_ends!(a_backup_of_a_running_server_restores_on_either_back_end);
@@ -88,6 +90,20 @@ async fn a_backup_of_a_running_server_restores_on_either_back_end(site: Site) {
         assert_eq!(views(&copy, &players).await, before, "on {back_end:?}");
         assert_goes_on(&copy, &players[0], erased).await;
     }
+}
+
+#[tokio::test]
+async fn a_backup_of_postgres_under_load_is_of_one_moment() {
+    let (site, folder) = (Site::start(BackEnd::PostgresAndRedis).await, TempDir::new().unwrap());
+    let load = load_tester::start(&site, load_tester::plan(site.address(), Scenario::Free)).await;
+    output_of(parlor_on(&site.database, folder.path()).args(["backup", "a.db"])).await;
+    load.await.unwrap();
+    let backup = Database::Sqlite(folder.path().join("a.db"));
+    assert!(backup.count("actions").await > 200);
+    assert_eq!(backup.count("actions WHERE run_id NOT IN (SELECT id FROM runs)").await, 0);
+    let resigned_but_open =
+        "actions JOIN runs ON id = run_id WHERE action = x'9102' AND result IS NULL";
+    assert_eq!(backup.count(resigned_but_open).await, 0);
 }
 
 #[tokio::test]
