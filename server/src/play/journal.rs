@@ -63,10 +63,10 @@ pub(super) async fn write_forever(play: Arc<Play>, mut queue: Queue) {
         unsaved_since.lock().get_or_insert_with(std::time::Instant::now);
         tokio::time::timeout(BATCH_WINDOW, journal.is_urgent.notified()).await.ok();
         tokio::time::sleep_until(next_batch_at).await;
-        next_batch_at = Instant::now() + SHORTEST_BATCH_INTERVAL;
+        let filled_at = Instant::now();
+        next_batch_at = filled_at + SHORTEST_BATCH_INTERVAL;
         let runs = fill_batch(first, &mut queue);
-        let has_left_some = !queue.is_empty();
-        if has_left_some {
+        if !queue.is_empty() {
             journal.is_urgent.notify_one();
         }
         let committed = commit_or_isolate(&play, &runs).await;
@@ -87,8 +87,8 @@ pub(super) async fn write_forever(play: Arc<Play>, mut queue: Queue) {
             tracing::info!("moves are being saved again");
         }
         is_failing = committed.is_err();
-        if !is_failing && !has_left_some {
-            *unsaved_since.lock() = None;
+        if !is_failing {
+            *unsaved_since.lock() = (!queue.is_empty()).then_some(filled_at.into_std());
         }
     }
 }

@@ -100,7 +100,10 @@ impl Session {
         let (play, mut _turn) = (self.app.play.clone(), None);
         if request.opens_a_run() {
             self.playing = None;
-            _turn = Some(play.await_turn_to_open().await?);
+            // A player's own board waits for the solver, and must not hold a turn meanwhile.
+            if !matches!(request, Request::Start { setup: Some(_), .. }) {
+                _turn = Some(play.await_turn_to_open().await?);
+            }
         }
         let Self { app, account, mailbox, watchlist, lobby, .. } = self;
         let races = &app.private_races;
