@@ -9,6 +9,7 @@ use tokio::time::Instant;
 pub struct Follower {
     /// The request for the board, since each new socket has to send it.
     follow: Option<Request>,
+    is_following: bool,
     /// The run that is to show, and when its result came.
     awaited: Option<(RunId, Instant)>,
 }
@@ -20,7 +21,14 @@ impl Follower {
             let (game, board) = (run.game.clone(), day.to_string());
             self.follow = Some(Request::Follow { game, board, friends: false });
         }
-        self.follow.clone()
+        // Asking again would fetch the result, where the point is to wait until it is sent.
+        let follow = self.follow.clone().filter(|_| !self.is_following);
+        self.is_following |= follow.is_some();
+        follow
+    }
+
+    pub fn lose_socket(&mut self) {
+        self.is_following = false;
     }
 
     pub fn finish(&mut self, run: &RunInfo, result: &RunResult) {
@@ -36,7 +44,7 @@ impl Follower {
     /// How long the result took, if it is among these rows.
     pub fn see(&mut self, rows: &[Standing]) -> Option<Duration> {
         let (_, since) = self.awaited.take_if(|(run, _)| rows.iter().any(|row| row.run == *run))?;
-        self.follow = None;
+        (self.follow, self.is_following) = (None, false);
         Some(since.elapsed())
     }
 }

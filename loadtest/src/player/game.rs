@@ -115,8 +115,13 @@ impl Game {
         std::mem::take(&mut self.wants_to_reconnect)
     }
 
+    pub fn lose_socket(&mut self) {
+        self.follower.iter_mut().for_each(Follower::lose_socket);
+        self.begin_joining();
+    }
+
     /// A join is timed from here, so that it includes a new socket if it needs one.
-    pub fn begin_joining(&mut self) {
+    fn begin_joining(&mut self) {
         if !matches!(self.stage, Stage::Joining { .. }) {
             let is_for_a_race =
                 self.replica.is_none() && matches!(self.programme.request(), Request::Race { .. });
