@@ -79,10 +79,12 @@ impl Store {
     }
 
     pub async fn racers(&self, heat: &str) -> Result<Vec<Racer>> {
+        // Not a join, which Postgres begins with all the players until it has statistics.
         let query = sql(concat!(
-            "SELECT lane, runs.id, player_id, name, result, ",
+            "SELECT lane, id, player_id, (SELECT name FROM players WHERE id = player_id), result, ",
             unplaced!(),
-            " FROM runs JOIN players ON players.id = player_id WHERE heat = $1 AND banned_at IS NULL"
+            " FROM runs WHERE heat = $1
+             AND (SELECT banned_at FROM players WHERE id = player_id) IS NULL"
         ));
         let mut racers = self.read_racers(query.bind(heat)).await?;
         if heat.starts_with(AGAINST_A_REPLAY) {
