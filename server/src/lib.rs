@@ -23,7 +23,6 @@ mod alarms;
 mod clock;
 mod codes;
 mod error;
-mod health;
 mod league;
 mod limits;
 mod live;
@@ -40,6 +39,7 @@ mod workers;
 
 // Wiring.
 mod app;
+mod health;
 mod server;
 
 pub use self::{

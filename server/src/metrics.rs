@@ -17,8 +17,6 @@ use prometheus_client::{
     registry::{Metric, Registry},
 };
 
-use crate::health::Health;
-
 pub struct Metrics {
     registry: Registry,
     pub sockets: Gauge,
@@ -96,12 +94,13 @@ impl Metrics {
         self.unsaved_since.lock().map(|since| since.elapsed()).unwrap_or_default()
     }
 
-    pub fn to_text(&self, health: &Health) -> String {
+    pub fn note_back_end(&self, service: &'static str, is_up: bool) {
+        self.backend_up.get_or_create(&[("service", service)]).set(is_up.into());
+    }
+
+    pub fn to_text(&self) -> String {
         self.journal_lag_seconds.set(self.journal_lag().as_secs_f64());
         self.resident_memory_bytes.set(resident_kib().unwrap_or(0) * 1024);
-        for (service, back_end) in [("database", &health.database), ("redis", &health.live)] {
-            self.backend_up.get_or_create(&[("service", service)]).set(back_end.is_up.into());
-        }
         let mut text = String::new();
         encode(&mut text, &self.registry).expect("writing to a string cannot fail");
         text

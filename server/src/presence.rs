@@ -15,8 +15,9 @@ use crate::{
     live::{CircleNews, SocketNews, Status, Subscription, Topic},
     mailbox::{Broadcast, Mailbox, Notice},
     node::Node,
-    store::{Account, DeviceId},
+    store::Account,
     tasks::Tasks,
+    tokens::DeviceId,
 };
 
 /// How long a roll call, and the answer to it, hold. Friends repeat it well within this time.

@@ -86,7 +86,7 @@ impl FromRequestParts<Arc<App>> for Account {
 /// Counts the request against the player's limit.
 pub fn counted(app: &App, request: &Parts, player: Account) -> Result<Account> {
     if let Some(&address) = request.extensions.get() {
-        app.node.limiter.admit_known_request(address, &player)?;
+        app.node.limiter.admit_known_request(address, player.id, player.league)?;
     }
     Ok(player)
 }

@@ -35,5 +35,8 @@ pub async fn readiness(State(app): State<Arc<App>>) -> Result<Json<Value>> {
 
 pub async fn metrics(State(app): State<Arc<App>>, _: Operator) -> impl IntoResponse {
     let format = "application/openmetrics-text; version=1.0.0; charset=utf-8";
-    ([(CONTENT_TYPE, format)], app.node.metrics.to_text(&Health::of(&app.node).await))
+    let (metrics, health) = (&app.node.metrics, Health::of(&app.node).await);
+    metrics.note_back_end("database", health.database.is_up);
+    metrics.note_back_end("redis", health.live.is_up);
+    ([(CONTENT_TYPE, format)], metrics.to_text())
 }

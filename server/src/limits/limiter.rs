@@ -11,7 +11,6 @@ use super::{
 use crate::{
     error::{Error, Result},
     league::League,
-    store::Account,
 };
 
 pub struct Limiter {
@@ -79,17 +78,22 @@ impl Limiter {
     }
 
     /// A full node still takes another socket of a player whom it has.
-    pub fn seat(&self, socket: &mut Admission, address: Address, player: &Account) -> Result<()> {
-        self.admit_known_request(address, player)?;
+    pub fn seat(
+        &self,
+        socket: &mut Admission,
+        address: Address,
+        player: PlayerId,
+        league: League,
+    ) -> Result<()> {
+        self.admit_known_request(address, player, league)?;
         let mut most = self.limits.sockets_per_player;
-        if player.league == League::Bots {
+        if league == League::Bots {
             (socket.address, most) = (None, u32::MAX);
         }
-        socket.player =
-            Some(self.players.count(player.id, most).map_err(|excess| match excess {
-                Excess::OfKeys => too_many("players on this server"),
-                Excess::ForThisKey => too_many("sockets of this player"),
-            })?);
+        socket.player = Some(self.players.count(player, most).map_err(|excess| match excess {
+            Excess::OfKeys => too_many("players on this server"),
+            Excess::ForThisKey => too_many("sockets of this player"),
+        })?);
         Ok(())
     }
 
@@ -99,12 +103,17 @@ impl Limiter {
     }
 
     /// Follows [`admit_request`](Self::admit_request), once the player is known.
-    pub fn admit_known_request(&self, address: Address, player: &Account) -> Result<()> {
-        if player.league == League::Bots {
+    pub fn admit_known_request(
+        &self,
+        address: Address,
+        player: PlayerId,
+        league: League,
+    ) -> Result<()> {
+        if league == League::Bots {
             self.address_requests.refund(&address);
             return Ok(());
         }
-        self.admit_request_of(player.id)
+        self.admit_request_of(player)
     }
 
     pub fn admit_request_of(&self, player: PlayerId) -> Result<()> {

@@ -10,7 +10,7 @@ use parlor_shared::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::{league::BoardKey, store::DeviceId};
+use crate::{league::BoardKey, tokens::DeviceId};
 
 /// A channel that carries messages of type `M`.
 pub struct Topic<M>(String, PhantomData<fn(M) -> M>);

@@ -1,6 +1,9 @@
 //! Bringing a player to another device, and signing one out.
 
-use parlor_shared::protocol::api::{Devices, Guest, Key};
+use parlor_shared::{
+    day::Timestamp,
+    protocol::api::{Devices, Guest, Key},
+};
 
 use super::Players;
 use crate::{
@@ -8,8 +11,8 @@ use crate::{
     error::{Error, Result},
     limits::MAX_DEVICES,
     live::{SocketNews, Topic},
-    store::{Account, DeviceId, NewToken},
-    tokens,
+    store::{Account, NewToken},
+    tokens::{self, DeviceId},
 };
 
 /// 100 bits, since it lasts for good and is stored under a fast hash.
@@ -96,7 +99,7 @@ impl Players {
         &self,
         player: &Account,
         length: usize,
-        expires_at: Option<i64>,
+        expires_at: Option<Timestamp>,
     ) -> Result<Key> {
         let code = codes::generate(length);
         self.0.store.set_key(player.id, tokens::hash(&code), expires_at).await?;

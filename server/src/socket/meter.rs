@@ -28,7 +28,7 @@ impl Meter {
     }
 
     pub fn seat(&mut self, limiter: &Limiter, address: Address, player: &Account) -> Result<()> {
-        limiter.seat(&mut self.admission, address, player)?;
+        limiter.seat(&mut self.admission, address, player.id, player.league)?;
         match player.league {
             League::People => self.payer = Some(player.id),
             League::Bots => self.frames = None,

@@ -1,23 +1,18 @@
 //! The players whom one socket watches.
 
-use std::{
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::{sync::Arc, time::Instant};
 
 use parlor_shared::protocol::{Cheer, ErrorCode, PlayerId};
 
 use crate::{
     app::App,
     error::{Error, Result},
-    limits::MAX_WATCHED_PLAYERS,
+    limits::{MAX_WATCHED_PLAYERS, SHORTEST_CHEER_INTERVAL},
     mailbox::Mailbox,
     rooms::Membership,
     store::Account,
     watch::Target,
 };
-
-const SHORTEST_CHEER_INTERVAL: Duration = Duration::from_millis(300);
 
 #[derive(Default)]
 pub struct Watchlist {

@@ -4,24 +4,9 @@ use parlor_shared::{
     day::Timestamp,
     protocol::{PlayerId, api::Device},
 };
-use serde::{Deserialize, Serialize};
 
 use super::{Account, Statement, Store, sql};
-use crate::error::Result;
-
-/// Names a token by the start of its hash, which does not give the token away.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub struct DeviceId([u8; 8]);
-
-impl DeviceId {
-    pub(super) fn of(token_hash: &[u8]) -> Self {
-        Self(token_hash.first_chunk().copied().unwrap_or_default())
-    }
-
-    pub fn parse(text: &str) -> Option<Self> {
-        hex::FromHex::from_hex(text).ok().map(Self)
-    }
-}
+use crate::{error::Result, tokens::DeviceId};
 
 pub struct NewToken {
     pub hash: [u8; 32],
@@ -44,7 +29,12 @@ impl Store {
              ORDER BY created_at DESC");
         let read = |(hash, label, created_at): (Vec<u8>, String, i64)| {
             let id = DeviceId::of(&hash);
-            Device { id: hex::encode(id.0), label, created_at, is_this: player.device == Some(id) }
+            Device {
+                id: hex::encode(id.bytes()),
+                label,
+                created_at,
+                is_this: player.device == Some(id),
+            }
         };
         Ok(self.all(query.bind(player.id)).await?.into_iter().map(read).collect())
     }
@@ -54,7 +44,7 @@ impl Store {
         let remove = sql(
             "DELETE FROM tokens WHERE player_id = $1 AND substr(hash, 1, 8) = $2 RETURNING player_id",
         );
-        let remove = remove.bind(player).bind(device.0.to_vec());
+        let remove = remove.bind(player).bind(device.bytes().to_vec());
         let unpair = sql("DELETE FROM keys WHERE player_id = $1 AND kind = 'pairing'").bind(player);
         self.transact(|mut db| {
             Box::pin(async move {

@@ -5,14 +5,11 @@ use parlor_shared::{
     protocol::{Audience, Me, Player, PlayerId},
 };
 
-use super::{
-    Statement, Store,
-    devices::{DeviceId, NewToken},
-    sql,
-};
+use super::{Statement, Store, devices::NewToken, sql};
 use crate::{
     error::{Error, Result},
     league::League,
+    tokens::DeviceId,
 };
 
 #[derive(Debug, Clone, PartialEq)]

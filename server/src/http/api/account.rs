@@ -34,7 +34,8 @@ use crate::{
     limits::Address,
     players::Newcomer,
     qr,
-    store::{Account, DeviceId},
+    store::Account,
+    tokens::DeviceId,
 };
 
 pub fn routes() -> Routes {
