@@ -9,6 +9,7 @@ use axum::{
 };
 use bytes::Bytes;
 
+use super::header_text;
 use crate::{
     app::App,
     error::{Error, Result},
@@ -82,7 +83,7 @@ impl Assets {
         path: &str,
         request: &HeaderMap,
     ) -> Option<(Option<&'static str>, Bytes)> {
-        let accepted = request.get(header::ACCEPT_ENCODING).and_then(|list| list.to_str().ok());
+        let accepted = header_text(request, header::ACCEPT_ENCODING);
         for (encoding, ending) in [("br", "br"), ("gzip", "gz")] {
             if accepts(accepted.unwrap_or_default(), encoding)
                 && let Some(body) = self.read(&format!("{path}.{ending}")).await

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use axum::{
     extract::FromRequestParts,
     http::{
-        HeaderMap, HeaderName,
+        HeaderMap,
         header::{AUTHORIZATION, COOKIE, HOST, ORIGIN},
         request::Parts,
     },
@@ -13,6 +13,7 @@ use axum::{
 use cookie::{Cookie, SameSite, time::Duration};
 use parlor_shared::protocol::ErrorCode;
 
+use super::header_text;
 use crate::{
     app::App,
     error::{Error, Result},
@@ -22,12 +23,8 @@ use crate::{
 /// The longest that browsers allow. Each visit renews it.
 const COOKIE_LIFETIME: Duration = Duration::days(400);
 
-fn text(headers: &HeaderMap, name: HeaderName) -> Option<&str> {
-    headers.get(name)?.to_str().ok()
-}
-
 fn bearer(headers: &HeaderMap) -> Option<&str> {
-    let (scheme, token) = text(headers, AUTHORIZATION)?.split_once(' ')?;
+    let (scheme, token) = header_text(headers, AUTHORIZATION)?.split_once(' ')?;
     scheme.eq_ignore_ascii_case("bearer").then_some(token.trim())
 }
 
@@ -39,9 +36,9 @@ fn cookie_name(app: &App) -> String {
 /// A browser sends a bearer token to another site only with that site's leave, which we never
 /// give, so a request that has one is no forgery.
 pub fn refuse_other_sites(headers: &HeaderMap) -> Result<()> {
-    let origin = text(headers, ORIGIN).and_then(|origin| origin.split_once("://"));
+    let origin = header_text(headers, ORIGIN).and_then(|origin| origin.split_once("://"));
     let is_ours = origin
-        .zip(text(headers, HOST))
+        .zip(header_text(headers, HOST))
         .is_some_and(|((_, from), to)| from.eq_ignore_ascii_case(to));
     if is_ours || !headers.contains_key(ORIGIN) || bearer(headers).is_some() {
         return Ok(());
@@ -69,7 +66,8 @@ pub fn token(app: &App, headers: &HeaderMap) -> Result<Option<String>> {
 
 /// `Secure` only over https, since a browser would otherwise drop it on a home network.
 pub fn cookie(app: &App, request: &HeaderMap, token: String) -> String {
-    let is_https = text(request, ORIGIN).is_some_and(|origin| origin.starts_with("https://"));
+    let is_https =
+        header_text(request, ORIGIN).is_some_and(|origin| origin.starts_with("https://"));
     let cookie = Cookie::build((cookie_name(app), token)).path("/").max_age(COOKIE_LIFETIME);
     cookie.http_only(true).same_site(SameSite::Lax).secure(is_https).to_string()
 }

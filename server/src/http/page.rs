@@ -9,7 +9,7 @@ use axum::{
 };
 use parlor_shared::protocol::ErrorCode;
 
-use super::assets;
+use super::{assets, header_text};
 use crate::{
     app::App,
     error::{Error, Result},
@@ -38,7 +38,7 @@ pub async fn about(app: &App, request: &HeaderMap, preview: &Preview) -> Result<
 /// A preview's picture needs its address in full.
 fn origin(request: &HeaderMap) -> String {
     let is_https = request.get("x-forwarded-proto").is_some_and(|scheme| scheme == "https");
-    let host = request.get(header::HOST).and_then(|host| host.to_str().ok());
+    let host = header_text(request, header::HOST);
     host.map(|host| format!("http{}://{host}", if is_https { "s" } else { "" })).unwrap_or_default()
 }
 

@@ -40,7 +40,7 @@ impl Board {
     pub async fn stored(&self, windows: &[Ranks]) -> Result<Windows> {
         let (store, mut ranked) = (&self.node.store, Vec::new());
         for &ranks in windows {
-            let (total, rank) = store.count_ranks(&self.key, centre(ranks)).await?;
+            let (total, rank) = store.count_ranks(&self.key, ranks.centre()).await?;
             let (offset, limit) = ranks.window(rank);
             let players = store.ranked(&self.key, offset, limit).await?;
             ranked.push(RankedPlayers { total, offset, players });
@@ -51,7 +51,7 @@ impl Board {
     pub async fn among_friends(&self, player: PlayerId, windows: &[Ranks]) -> Result<Windows> {
         let order = self.node.store.ranked_among_friends(&self.key, player).await?;
         let cut = |&ranks: &Ranks| {
-            let rank = order.iter().position(|&other| Some(other) == centre(ranks));
+            let rank = order.iter().position(|&other| Some(other) == ranks.centre());
             let (offset, limit) = ranks.window(rank.map(|rank| rank as u64));
             let players = order.iter().skip(offset as usize).take(limit as usize).copied();
             RankedPlayers { total: order.len() as u64, offset, players: players.collect() }
@@ -77,12 +77,5 @@ impl Board {
             total: windows.first().map_or(0, |window| window.total),
             rows: rows.collect(),
         })
-    }
-}
-
-fn centre(ranks: Ranks) -> Option<PlayerId> {
-    match ranks {
-        Ranks::Around { player, .. } => Some(player),
-        Ranks::From { .. } => None,
     }
 }

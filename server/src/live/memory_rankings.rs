@@ -12,7 +12,7 @@ use super::{RankedPlayers, Ranks};
 use crate::league::BoardKey;
 
 /// A ranking that nobody has read for this long is dropped, to be rebuilt when next needed.
-const LIFETIME: Duration = Duration::from_secs(60 * 60);
+const LIFETIME: Duration = Duration::from_hours(1);
 
 #[derive(Default)]
 pub(super) struct MemoryRankings(Mutex<HashMap<BoardKey, Ranking>>);
@@ -35,10 +35,8 @@ impl MemoryRankings {
         let mut rankings = self.0.lock();
         let ranking = rankings.get_mut(board)?;
         ranking.read_at = Instant::now();
-        let (offset, limit) = ranks.window(match ranks {
-            Ranks::Around { player, .. } => ranking.rank(player).map(|rank| rank as u64),
-            Ranks::From { .. } => None,
-        });
+        let rank = ranks.centre().and_then(|player| ranking.rank(player));
+        let (offset, limit) = ranks.window(rank.map(|rank| rank as u64));
         let window = ranking.order.iter().skip(offset as usize).take(limit as usize);
         let players = window.map(|&(_, player)| player).collect();
         Some(RankedPlayers { total: ranking.order.len() as u64, offset, players })

@@ -62,7 +62,15 @@ pub struct RankedPlayers {
 }
 
 impl Ranks {
-    /// Offset and limit, given the rank of the player that [`Ranks::Around`] names.
+    /// The player that [`Ranks::Around`] names.
+    pub fn centre(self) -> Option<PlayerId> {
+        match self {
+            Self::Around { player, .. } => Some(player),
+            Self::From { .. } => None,
+        }
+    }
+
+    /// Offset and limit, given the rank of the [`centre`](Self::centre).
     pub fn window(self, rank: Option<u64>) -> (u64, u64) {
         match (self, rank) {
             (Self::From { offset, limit }, _) => (offset, limit),

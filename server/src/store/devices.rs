@@ -67,7 +67,7 @@ impl Store {
             sql("INSERT INTO keys (player_id, kind, hash, expires_at) VALUES ($1, $2, $3, $4)
              ON CONFLICT (player_id, kind) DO UPDATE SET hash = $3, expires_at = $4");
         let set = set.bind(player).bind(kind).bind(hash.to_vec()).bind(expires_at);
-        self.write::<()>(set).await.map(drop)
+        self.execute(set).await
     }
 
     pub async fn has_recovery_code(&self, player: PlayerId) -> Result<bool> {

@@ -8,8 +8,7 @@ use crate::{error::Result, league::League};
 impl Store {
     pub async fn latest_bots(&self, limit: u32) -> Result<Vec<PlayerId>> {
         let query = sql("SELECT id FROM players WHERE league = $1 ORDER BY id DESC LIMIT $2");
-        let rows = self.all(query.bind(League::Bots).bind(limit)).await?;
-        Ok(rows.into_iter().map(|(id,)| PlayerId(id)).collect())
+        self.player_ids(query.bind(League::Bots).bind(limit)).await
     }
 
     /// The players that follow `after`, and whether each was made before `before` and has no

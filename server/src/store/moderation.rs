@@ -38,13 +38,11 @@ impl Store {
     pub async fn report(&self, reporter: PlayerId, player: PlayerId) -> Result<()> {
         let report = sql("INSERT INTO reports (reporter_id, player_id) VALUES ($1, $2)
              ON CONFLICT DO NOTHING");
-        self.write::<()>(report.bind(reporter).bind(player)).await.map(drop)
+        self.execute(report.bind(reporter).bind(player)).await
     }
 
     pub async fn dismiss_reports(&self, player: PlayerId) -> Result<()> {
-        self.write::<()>(sql("DELETE FROM reports WHERE player_id = $1").bind(player))
-            .await
-            .map(drop)
+        self.execute(sql("DELETE FROM reports WHERE player_id = $1").bind(player)).await
     }
 
     pub async fn reported_by(&self, reporter: PlayerId) -> Result<Vec<PlayerId>> {

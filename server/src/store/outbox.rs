@@ -63,7 +63,7 @@ impl Store {
 
     pub async fn clear_outbox(&self, ids: Vec<i64>) -> Result<()> {
         let delete = sql_with_ids!("DELETE FROM outbox WHERE id", in "$1");
-        self.write::<()>(delete.bind(ids)).await.map(drop)
+        self.execute(delete.bind(ids)).await
     }
 
     /// SQLite has one node, whose lock is enough.
@@ -71,7 +71,7 @@ impl Store {
         let take = sql("INSERT INTO settings (name, value) VALUES ('turn', $1)
              ON CONFLICT (name) DO UPDATE SET value = $1");
         match self.backend {
-            Backend::Postgres(_) => self.write::<()>(take.bind(turn)).await.map(drop),
+            Backend::Postgres(_) => self.execute(take.bind(turn)).await,
             Backend::Sqlite(_) => Ok(()),
         }
     }

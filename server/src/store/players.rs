@@ -144,7 +144,7 @@ impl Store {
     pub async fn rename_player(&self, player: PlayerId, name: String) -> Result<Account> {
         let forgive = sql("DELETE FROM reports WHERE player_id = $1
              AND NOT EXISTS (SELECT 1 FROM players WHERE id = $1 AND name = $2)");
-        self.write::<()>(forgive.bind(player).bind(&*name)).await?;
+        self.execute(forgive.bind(player).bind(&*name)).await?;
         let update = with_columns!("UPDATE players SET name = $2 WHERE id = $1 RETURNING", "");
         self.update_account(update.bind(player).bind(name)).await
     }
@@ -168,7 +168,7 @@ impl Store {
 
     pub async fn set_settings(&self, player: PlayerId, settings: &serde_json::Value) -> Result<()> {
         let update = sql("UPDATE players SET settings = $2 WHERE id = $1");
-        self.write::<()>(update.bind(player).bind(settings.to_string())).await.map(drop)
+        self.execute(update.bind(player).bind(settings.to_string())).await
     }
 
     async fn account(&self, query: Statement) -> Result<Option<Account>> {

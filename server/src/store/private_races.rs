@@ -44,12 +44,12 @@ impl Store {
         now: Timestamp,
         expires_at: Timestamp,
     ) -> Result<()> {
-        self.write::<()>(sql("DELETE FROM private_races WHERE expires_at <= $1").bind(now)).await?;
+        self.execute(sql("DELETE FROM private_races WHERE expires_at <= $1").bind(now)).await?;
         let add = sql("INSERT INTO private_races
              (code, league, game, is_daily, round, expires_at, arrivals)
              VALUES ($1, $2, $3, $4, $5, $6, 0)");
         let add = add.bind(race.code).bind(race.league).bind(race.game).bind(race.is_daily);
-        self.write::<()>(add.bind(race.round).bind(expires_at)).await.map(drop)
+        self.execute(add.bind(race.round).bind(expires_at)).await
     }
 
     pub async fn private_race(&self, code: &str, now: Timestamp) -> Result<Option<PrivateRace>> {
@@ -138,12 +138,12 @@ impl Store {
             "UPDATE entrants SET present_until = $2 WHERE code = $1 AND player_id",
             in "$3"
         );
-        self.write::<()>(update.bind(code).bind(until).bind_ids(players)).await.map(drop)
+        self.execute(update.bind(code).bind(until).bind_ids(players)).await
     }
 
     pub async fn set_ready(&self, code: &str, player: PlayerId, is_ready: bool) -> Result<()> {
         let update = sql("UPDATE entrants SET is_ready = $3 WHERE code = $1 AND player_id = $2");
-        self.write::<()>(update.bind(code).bind(player).bind(is_ready)).await.map(drop)
+        self.execute(update.bind(code).bind(player).bind(is_ready)).await
     }
 
     /// Of nodes that call one round together, the first sets its start.
@@ -156,7 +156,7 @@ impl Store {
         let call = sql("UPDATE private_races SET starts_at = $3, expires_at = $4
              WHERE code = $1 AND round = $2 AND starts_at IS NULL");
         let call = call.bind(&*race.code).bind(race.round).bind(starts_at).bind(expires_at);
-        self.write::<()>(call).await.map(drop)
+        self.execute(call).await
     }
 
     /// Opens the round after this one, once, with nobody ready.

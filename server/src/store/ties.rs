@@ -167,6 +167,6 @@ impl Store {
     pub async fn unblock(&self, player: PlayerId, other: PlayerId) -> Result<()> {
         let delete =
             sql("DELETE FROM ties WHERE player_id = $1 AND other_id = $2 AND kind = 'blocked'");
-        self.write::<()>(delete.bind(player).bind(other)).await.map(drop)
+        self.execute(delete.bind(player).bind(other)).await
     }
 }

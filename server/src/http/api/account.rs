@@ -29,7 +29,10 @@ use super::{
 use crate::{
     app::App,
     error::{Error, Result},
-    http::credentials::{self, Operator},
+    http::{
+        credentials::{self, Operator},
+        header_text,
+    },
     league::League,
     limits::Address,
     players::Newcomer,
@@ -74,11 +77,11 @@ pub fn routes() -> Routes {
 }
 
 fn user_agent(headers: &HeaderMap) -> &str {
-    headers.get(USER_AGENT).and_then(|agent| agent.to_str().ok()).unwrap_or_default()
+    header_text(headers, USER_AGENT).unwrap_or_default()
 }
 
 fn newcomer<'a>(app: &App, headers: &'a HeaderMap) -> Newcomer<'a> {
-    let accepted = headers.get(ACCEPT_LANGUAGE).and_then(|list| list.to_str().ok());
+    let accepted = header_text(headers, ACCEPT_LANGUAGE);
     let mut languages = accepted.unwrap_or_default().split(',').chain([app.assets.language()]);
     let reads_khmer = languages.any(|tag| tag.trim().split(['-', ';']).next() == Some("km"));
     Newcomer { user_agent: user_agent(headers), reads_khmer }
