@@ -52,5 +52,4 @@ pub use self::{
     server::{Config, Server},
     service_url::ServiceUrl,
     store::transfer,
-    tokens::OPERATOR_TOKEN_FILE,
 };

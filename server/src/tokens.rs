@@ -3,12 +3,10 @@
 use std::{fs, io::Write, path::Path};
 
 use anyhow::Context;
+use parlor_shared::operator;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
-
-/// The file in the data folder that holds a generated operator token.
-pub const OPERATOR_TOKEN_FILE: &str = "operator-token";
 
 /// `BYTES` random bytes as hex.
 pub fn random<const BYTES: usize>() -> String {
@@ -43,7 +41,7 @@ pub struct OperatorToken([u8; 32]);
 impl OperatorToken {
     /// The given token, or else the one in the data folder, which is made if there is none.
     pub fn load(given: Option<&str>, data_dir: &Path) -> anyhow::Result<Self> {
-        let path = data_dir.join(OPERATOR_TOKEN_FILE);
+        let path = data_dir.join(operator::TOKEN_FILE);
         let token = match given {
             Some(token) => token.to_owned(),
             None => read_or_create(&path)

@@ -10,6 +10,7 @@ pub mod game;
 pub mod games;
 mod hash;
 pub mod lean;
+pub mod operator;
 pub mod placeholders;
 pub mod protocol;
 pub mod replay;

@@ -5,6 +5,7 @@ use std::{path::PathBuf, time::Duration};
 use anyhow::{Context, ensure};
 use clap::value_parser;
 use parlor_loadtest::{Endpoint, Plan, Scenario, Thresholds};
+use parlor_shared::operator::{DEFAULT_DATA_DIR, TOKEN_FILE};
 
 const MAX_BOTS: u32 = 1_000_000;
 const MAX_DURATION: Duration = Duration::from_secs(7 * 24 * 60 * 60);
@@ -19,7 +20,7 @@ pub struct Server {
     #[arg(long, env = "PARLOR_OPERATOR_TOKEN", hide_env_values = true)]
     token: Option<String>,
     /// Where to look for the operator token
-    #[arg(long, env = "PARLOR_DATA_DIR", default_value = "parlor-data", value_name = "FOLDER")]
+    #[arg(long, env = "PARLOR_DATA_DIR", default_value = DEFAULT_DATA_DIR, value_name = "FOLDER")]
     data_dir: PathBuf,
 }
 
@@ -82,7 +83,7 @@ struct Limits {
 
 impl Server {
     pub fn token(&self) -> anyhow::Result<String> {
-        let file = self.data_dir.join("operator-token");
+        let file = self.data_dir.join(TOKEN_FILE);
         let given = self.token.clone().filter(|token| !token.is_empty());
         let token = given.map_or_else(|| std::fs::read_to_string(&file), Ok);
         let token = token.with_context(|| {

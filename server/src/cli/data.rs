@@ -4,13 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use parlor_server::{ServiceUrl, transfer};
+use parlor_shared::operator::DEFAULT_DATA_DIR;
 
 use super::{Failure, block_on, print};
 
 #[derive(clap::Args)]
 pub struct Storage {
     /// Folder for the SQLite database and the operator token
-    #[arg(long, env = "PARLOR_DATA_DIR", default_value = "parlor-data", value_name = "FOLDER")]
+    #[arg(long, env = "PARLOR_DATA_DIR", default_value = DEFAULT_DATA_DIR, value_name = "FOLDER")]
     pub data_dir: PathBuf,
     /// Use Postgres in place of SQLite: postgres://user:password@host/database
     #[arg(long, env = "PARLOR_DATABASE_URL", hide_env_values = true, value_name = "URL")]

@@ -11,9 +11,10 @@ use anyhow::Context;
 use clap::value_parser;
 use ipnet::IpNet;
 use parlor_server::{
-    Config, DEFAULT_MAX_PLAYERS, DEFAULT_MIN_MOVE_MS, DEFAULT_PLAYERS_PER_ADDRESS, Limits,
-    OPERATOR_TOKEN_FILE, Server, ServiceUrl, TrustedProxies,
+    Config, DEFAULT_MAX_PLAYERS, DEFAULT_MIN_MOVE_MS, DEFAULT_PLAYERS_PER_ADDRESS, Limits, Server,
+    ServiceUrl, TrustedProxies,
 };
+use parlor_shared::operator;
 use tracing_subscriber::EnvFilter;
 
 use super::{
@@ -129,7 +130,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
 
 async fn serve(config: Config) -> Result<(), Failure> {
     let token_file =
-        config.operator_token.is_none().then(|| config.data_dir.join(OPERATOR_TOKEN_FILE));
+        config.operator_token.is_none().then(|| config.data_dir.join(operator::TOKEN_FILE));
     let server = Server::start(config).await.map_err(Failure::BadInput)?;
     let stop_signal =
         stop_signal().context("cannot listen for signals").map_err(Failure::Failed)?;

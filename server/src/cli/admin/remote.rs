@@ -3,8 +3,7 @@
 use std::{path::PathBuf, time::Duration};
 
 use anyhow::{Context, anyhow, ensure};
-use parlor_server::OPERATOR_TOKEN_FILE;
-use parlor_shared::protocol::api::ErrorBody;
+use parlor_shared::{operator, protocol::api::ErrorBody};
 use reqwest::{Client, Method, RequestBuilder, Response};
 use serde::de::DeserializeOwned;
 use url::Url;
@@ -23,7 +22,7 @@ pub struct Target {
     #[arg(long, global = true, env = "PARLOR_OPERATOR_TOKEN", hide_env_values = true)]
     token: Option<String>,
     /// Where to look for the operator token
-    #[arg(long, global = true, env = "PARLOR_DATA_DIR", default_value = "parlor-data")]
+    #[arg(long, global = true, env = "PARLOR_DATA_DIR", default_value = operator::DEFAULT_DATA_DIR)]
     data_dir: PathBuf,
 }
 
@@ -39,7 +38,7 @@ impl Remote {
         let url = if url.contains("://") { url } else { format!("http://{url}") };
         let url = Url::parse(&url).context(form)?;
         ensure!(url.scheme() == "http", form);
-        let file = data_dir.join(OPERATOR_TOKEN_FILE);
+        let file = data_dir.join(operator::TOKEN_FILE);
         let token = token.filter(|token| !token.is_empty());
         let token = token.map_or_else(|| std::fs::read_to_string(&file), Ok);
         let token = token.with_context(|| {

@@ -2,15 +2,17 @@
 
 use anyhow::anyhow;
 use parlor_shared::{
+    flat::Flat,
     game::Advice,
     games::pour::{
         Colour, Cup, Move,
         notation::{self, Ambiguity, Layout, Options, ReadError, Reading},
         solver::{self, BUDGET, DEAL_BUDGET},
     },
+    protocol::api::Solution,
 };
 
-use super::{Answer, Common, Report, passed_over, solved_in};
+use super::{Common, Report, passed_over, solved_in};
 use crate::cli::choice;
 
 #[derive(clap::Args)]
@@ -44,11 +46,7 @@ pub(super) fn solve(text: &str, args: &Args) -> anyhow::Result<Report> {
         }
     };
     Ok(Report {
-        answer: Answer {
-            solvable,
-            optimal,
-            moves: moves.iter().map(|mv| [mv.from, mv.to]).collect(),
-        },
+        answer: Solution { solvable, optimal, moves: moves.iter().map(Flat::to_ints).collect() },
         reading: describe(&reading),
         board: draw(&reading),
         verdict,
