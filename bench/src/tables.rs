@@ -65,8 +65,8 @@ fn aims() -> Vec<(Measure, Case, Case, f64)> {
         for (peer, most) in [(Colyseus, 0.5), (SocketIo, 0.5), (Floor, 1.25)] {
             aims.push(beside(CPU, TenThousand, peer, most));
         }
-        aims.extend([beside(CPU, FlatOut, Colyseus, 1.0 / 3.0)]);
-        aims.extend([beside(MEMORY, TenThousand, Colyseus, 0.25)]);
+        aims.push(beside(CPU, FlatOut, Colyseus, 1.0 / 3.0));
+        aims.push(beside(MEMORY, TenThousand, Colyseus, 0.25));
         for load in [Thousand, TenThousand] {
             let peers = [(Colyseus, 1.0), (SocketIo, 1.0), (Floor, 2.0)];
             aims.extend(peers.map(|(peer, most)| beside(P99, load, peer, most)));

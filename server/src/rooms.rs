@@ -1,4 +1,4 @@
-//! A room serves all of this node's sockets that follow one thing: a heat, a player or a
+//! A room serves all of this node's sockets that follow one thing, such as a heat or a
 //! leaderboard. It is a task that lives while it has members and listens to one topic.
 
 use std::{
@@ -73,15 +73,15 @@ enum Knock<Guest> {
 }
 
 /// Each socket waits for its join to be answered, which bounds the queue.
-struct Door<Guest> {
+struct Entrance<Guest> {
     knocks: mpsc::UnboundedSender<Knock<Guest>>,
     members: usize,
 }
 
-type Doors<R> = Arc<Mutex<HashMap<<R as Room>::Key, Door<<R as Room>::Guest>>>>;
+type Entrances<R> = Arc<Mutex<HashMap<<R as Room>::Key, Entrance<<R as Room>::Guest>>>>;
 
 pub struct Rooms<R: Room> {
-    doors: Doors<R>,
+    entrances: Entrances<R>,
     live: Arc<Live>,
 }
 
@@ -95,7 +95,7 @@ static MEMBERSHIPS: AtomicU64 = AtomicU64::new(0);
 
 impl<R: Room> Rooms<R> {
     pub fn new(live: Arc<Live>) -> Self {
-        Self { doors: Arc::default(), live }
+        Self { entrances: Arc::default(), live }
     }
 
     /// Joins the room with this key, which `build` makes if this node has none.
@@ -109,31 +109,31 @@ impl<R: Room> Rooms<R> {
         let id = MEMBERSHIPS.fetch_add(1, Ordering::Relaxed);
         let (answer, admitted) = oneshot::channel();
         {
-            let mut doors = self.doors.lock();
-            let door = doors.entry(key.clone()).or_insert_with(|| {
+            let mut entrances = self.entrances.lock();
+            let entrance = entrances.entry(key.clone()).or_insert_with(|| {
                 let (knocks, knocked) = mpsc::unbounded_channel();
                 tokio::spawn(host(build(), knocked, self.live.clone()));
-                Door { knocks, members: 0 }
+                Entrance { knocks, members: 0 }
             });
-            door.members += 1;
+            entrance.members += 1;
             let member = Member { guest, membership: id, mailbox: mailbox.clone() };
-            door.knocks.send(Knock::Join(member, answer)).ok();
+            entrance.knocks.send(Knock::Join(member, answer)).ok();
         }
-        let doors = self.doors.clone();
+        let entrances = self.entrances.clone();
         let membership =
-            Membership { id, leave: Some(Box::new(move || leave::<R>(&doors, &key, id))) };
+            Membership { id, leave: Some(Box::new(move || leave::<R>(&entrances, &key, id))) };
         admitted.await.map_err(|_| Error::Internal("a room has stopped".into()))??;
         Ok(membership)
     }
 }
 
-fn leave<R: Room>(doors: &Doors<R>, key: &R::Key, id: u64) {
-    let mut doors = doors.lock();
-    let Some(door) = doors.get_mut(key) else { return };
-    door.knocks.send(Knock::Leave(id)).ok();
-    door.members -= 1;
-    if door.members == 0 {
-        doors.remove(key);
+fn leave<R: Room>(entrances: &Entrances<R>, key: &R::Key, id: u64) {
+    let mut entrances = entrances.lock();
+    let Some(entrance) = entrances.get_mut(key) else { return };
+    entrance.knocks.send(Knock::Leave(id)).ok();
+    entrance.members -= 1;
+    if entrance.members == 0 {
+        entrances.remove(key);
     }
 }
 

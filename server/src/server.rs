@@ -43,7 +43,7 @@ pub struct Config {
     pub keep_runs: Option<Duration>,
     pub limits: Limits,
     pub trusted_proxies: TrustedProxies,
-    /// Of link previews, and of a first visit from outside Cambodia: `en` or `km`.
+    /// Of link previews, and of a first visit whose browser does not suggest Khmer: `en` or `km`.
     pub language: String,
     pub catalog: Catalog,
     pub clock: Clock,

@@ -40,7 +40,7 @@ pub const MAX_BLOCKS: i64 = 1000;
 pub const MAX_RACERS: u32 = 100;
 /// One more signs out the oldest.
 pub const MAX_DEVICES: u32 = 20;
-pub const IDLE_GUEST_LIFETIME: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+pub const IDLE_GUEST_LIFETIME: Duration = Duration::from_hours(30 * 24);
 
 /// The limits that an operator or a test may set.
 #[derive(Debug, Clone)]

@@ -7,7 +7,7 @@ use parlor_shared::protocol::PlayerId;
 use super::Players;
 use crate::{clock::millis, error::Result, limits::IDLE_GUEST_LIFETIME};
 
-const INTERVAL: Duration = Duration::from_secs(6 * 60 * 60);
+const INTERVAL: Duration = Duration::from_hours(6);
 /// Each query looks at this many, so that it stays short however many players there are.
 const PLAYERS_PER_QUERY: u32 = 200;
 

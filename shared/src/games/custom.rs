@@ -2,8 +2,11 @@
 
 use serde::de::DeserializeOwned;
 
-use crate::game::{DealError, Document};
-use crate::hash::digest;
+use crate::{
+    game::{DealError, Document},
+    hash::digest,
+    lean,
+};
 
 /// The mode that takes a setup. Its canonical name adds the setup's fingerprint.
 pub const CUSTOM: &str = "custom";
@@ -16,7 +19,7 @@ pub fn is_custom(mode: &str) -> bool {
 pub(super) fn read_setup<T: DeserializeOwned>(setup: Option<&Document>) -> Result<T, DealError> {
     let setup = setup.ok_or_else(|| bad_setup("this mode needs a setup"))?;
     match cfg!(feature = "lean") {
-        true => crate::lean::read(setup).map_err(bad_setup),
+        true => lean::read(setup).map_err(bad_setup),
         false => T::deserialize(setup).map_err(bad_setup),
     }
 }
