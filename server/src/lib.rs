@@ -23,6 +23,7 @@ mod alarms;
 mod clock;
 mod codes;
 mod error;
+mod expiry;
 mod league;
 mod limits;
 mod live;

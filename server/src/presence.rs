@@ -12,6 +12,7 @@ use parlor_shared::{
 };
 
 use crate::{
+    expiry,
     live::{CircleNews, SocketNews, Status, Subscription, Topic},
     mailbox::{Broadcast, Mailbox, Notice},
     node::Node,
@@ -114,9 +115,9 @@ impl Presence {
 
     fn answer_roll_call(&self, asker: PlayerId, players: Vec<PlayerId>) {
         let (mut here, now) = (self.here.lock(), self.node.clock.now());
-        if here.askers.len() + players.len() > here.askers.capacity() {
-            here.askers.retain(|_, askers| askers.iter().any(|&(_, until)| until > now));
-        }
+        expiry::make_room(&mut here.askers, players.len(), |askers| {
+            askers.iter().any(|&(_, until)| until > now)
+        });
         let mut present = Vec::new();
         for player in players {
             let askers = here.askers.entry(player).or_default();

@@ -8,6 +8,8 @@ use std::{
 
 use parking_lot::Mutex;
 
+use crate::expiry;
+
 #[derive(Debug, Clone, Copy)]
 pub struct Rate {
     interval: Duration,
@@ -77,12 +79,7 @@ impl<K: Eq + Hash> Allowances<K> {
 
     fn spend_at(&self, key: K, now: Instant) -> bool {
         let mut spent = self.spent.lock();
-        if spent.len() == spent.capacity() {
-            spent.retain(|_, Allowance(whole_at)| *whole_at > now);
-            // Room for as many again, so that a map which stays nearly full is seldom swept.
-            let kept = spent.len();
-            spent.reserve(kept);
-        }
+        expiry::make_room(&mut spent, 1, |Allowance(whole_at)| *whole_at > now);
         spent.entry(key).or_insert(Allowance::whole(now)).spend(self.rate, now)
     }
 }
