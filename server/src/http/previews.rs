@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use axum::{
-    Router,
-    extract::{Path, Query, State},
+    Extension, Router,
+    extract::{Path, Query, State, rejection::PathRejection},
     http::{HeaderMap, Uri},
     response::Response,
     routing::{MethodRouter, get},
@@ -18,6 +18,7 @@ use crate::{
     access::Viewer,
     app::App,
     error::{Error, Result},
+    limits::Address,
 };
 
 /// Takes the last part of the address, and the watch code in its query.
@@ -36,19 +37,28 @@ pub fn router() -> Router<Arc<App>> {
         .route("/replay/{run}", previewed(|app, run, link| Box::pin(replay(app, run, link))))
 }
 
-/// A link that leads nowhere, or may not be followed, looks like any other page.
 fn previewed(describe: Describe) -> MethodRouter<Arc<App>> {
-    get(
-        move |app: State<Arc<App>>, name: Result<Path<String>, _>, uri: Uri, request: HeaderMap| async move {
-            let link = Query::<Link>::try_from_uri(&uri).ok().and_then(|query| query.0.code);
-            let name = name.map(|name| name.0).unwrap_or_default();
-            let page: Result<Response> = match describe(&app, &name, link.as_deref()).await {
-                Ok(preview) => page::about(&app, &request, &preview).await,
-                Err(_) => page::any(app, request).await,
-            };
-            page
-        },
-    )
+    get(move |app, address, name, uri, request| serve(describe, app, address, name, uri, request))
+}
+
+/// A link that leads nowhere, or may not be followed, looks like any other page. So does one
+/// from an address past its limit, since a preview reads the database and confirms a code.
+async fn serve(
+    describe: Describe,
+    app: State<Arc<App>>,
+    Extension(address): Extension<Address>,
+    name: Result<Path<String>, PathRejection>,
+    uri: Uri,
+    request: HeaderMap,
+) -> Result<Response> {
+    let link = Query::<Link>::try_from_uri(&uri).ok().and_then(|query| query.0.code);
+    if let Ok(Path(name)) = name
+        && app.node.limiter.admit_request(address).is_ok()
+        && let Ok(preview) = describe(&app, &name, link.as_deref()).await
+    {
+        return page::about(&app, &request, &preview).await;
+    }
+    page::any(app, request).await
 }
 
 async fn titled(app: &App, key: &str, values: &[(&str, &str)]) -> Preview {
@@ -87,4 +97,35 @@ async fn replay(app: &App, run: &str, link: Option<&str>) -> Result<Preview> {
         title: app.assets.message("page.replay", &[("name", &player.name), ("game", &game)]).await,
         description: app.assets.message(key, &[(name, &figure.to_string())]).await,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use parlor_shared::protocol::{Circle, api::Guest};
+
+    use crate::{Config, Rate, Server};
+
+    #[tokio::test]
+    async fn an_address_past_its_limit_gets_the_page_without_a_preview() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("index.html"), "<title>Parlor</title>").unwrap();
+        let mut config = Config::new(([127, 0, 0, 1], 0).into(), folder.path().into());
+        config.web_dir = Some(folder.path().into());
+        // Two to learn a friend code, and one for its preview.
+        config.limits.requests_per_address = Rate::per_hour(1).with_burst(3);
+        let server = Server::start(config).await.unwrap();
+        let url = |path: &str| format!("http://{}{path}", server.address());
+        let http = reqwest::Client::builder().no_proxy().build().unwrap();
+        let guest = http.post(url("/api/v1/guests")).send().await.unwrap();
+        let Guest { token, .. } = guest.json().await.unwrap();
+        let circle = http.get(url("/api/v1/me/friends")).bearer_auth(token).send().await.unwrap();
+        let Circle { friend_code, .. } = circle.json().await.unwrap();
+
+        // With no catalogue, a message is its key.
+        for title in ["<title>page.friend</title>", "<title>page.title</title>"] {
+            let page = http.get(url(&format!("/friend/{friend_code}"))).send().await.unwrap();
+            let page = page.text().await.unwrap();
+            assert!(page.starts_with(title), "{page}");
+        }
+    }
 }

@@ -55,7 +55,7 @@ pub struct Limits {
     pub frames_per_socket: Rate,
     /// Over HTTP and sockets together. Actions and pings are not requests.
     pub requests_per_player: Rate,
-    /// To the API, and for a new socket.
+    /// To the API, for a new socket, and for a link's preview.
     pub requests_per_address: Rate,
     pub guests_per_address: Rate,
     pub failed_recoveries_per_address: Rate,
