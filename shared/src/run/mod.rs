@@ -197,7 +197,7 @@ impl Run {
             }
             (Diff::Extra(diff), Some(history)) => {
                 self.board.patch(diff)?;
-                history.base.patch(diff)?;
+                history.patch_base(diff)?;
             }
             (Diff::Undo, Some(history)) => {
                 let kept = history.trail.len().checked_sub(1).ok_or(Malformed)?;

@@ -37,7 +37,7 @@ impl Run {
             terms: state.terms,
             tally: state.tally.clone(),
             board: game.read_board(&state.board)?,
-            history: base.map(|base| History { base, trail: state.trail.clone() }),
+            history: base.map(|base| History::new(base, state.trail.clone())),
         })
     }
 }

@@ -9,3 +9,4 @@ mod run;
 #[allow(dead_code, reason = "shared with the tests of the games")]
 #[path = "../games/support.rs"]
 mod support;
+mod undo;
