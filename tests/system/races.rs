@@ -20,6 +20,7 @@ on_both_back_ends!(
     a_lone_racer_gets_a_pace_setter,
     fifty_racers_get_one_answer_for_each_move,
     a_reload_keeps_board_lane_and_clock,
+    after_a_restart_an_absent_rival_is_never_shown_back_at_the_start,
     a_day_has_one_ranked_attempt_and_then_fresh_deals,
     two_tabs_cannot_get_two_attempts,
     a_daily_allows_no_tool_but_undo_in_pour,
@@ -138,6 +139,20 @@ async fn a_reload_keeps_board_lane_and_clock(site: Site) {
     assert_eq!((lane.number, lane.progress), (1, before.board().progress()));
     let eleventh = racer.act(&racer.line()[0]).await;
     assert!(eleventh.seq == 11 && eleventh.time_ms >= 20_000);
+}
+
+async fn after_a_restart_an_absent_rival_is_never_shown_back_at_the_start(mut site: Site) {
+    let [mut rival, mut racer] = site.guests().await;
+    rival.enter_race("pour").await;
+    racer.race(&site, "pour").await;
+    rival.snapshot().await;
+    rival.play(10).await;
+    site.restart().await;
+
+    racer.reconnect(site.address()).await;
+    let lanes = await_event!(racer, Event::Lanes { lanes } => lanes);
+    let progress = lane_of(&lanes, &rival).unwrap().progress;
+    assert!(progress > 0 && progress == rival.run().board().progress(), "{lanes:?}");
 }
 
 async fn a_day_has_one_ranked_attempt_and_then_fresh_deals(site: Site) {

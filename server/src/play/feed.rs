@@ -7,6 +7,7 @@ use parlor_shared::{day::Timestamp, flat::Flat, protocol::PlayerId, run::Entry};
 
 use super::{OpenRun, open_run::State};
 use crate::{
+    expiry,
     live::{FeedNews, Lease, Subscription, Topic},
     node::Node,
 };
@@ -65,9 +66,7 @@ impl Feed {
             let Lease { player, wants_snapshot, .. } = leases.next().await;
             let now = self.node.clock.now();
             let mut stage = self.stage.lock();
-            if stage.leased_until.len() == stage.leased_until.capacity() {
-                stage.leased_until.retain(|_, until| *until > now);
-            }
+            expiry::make_room(&mut stage.leased_until, 1, |until| *until > now);
             stage.leased_until.insert(player, now + LEASE_MS);
             if let Some((run, shown_at)) = stage.runs.get(&player).and_then(|runs| runs.last()) {
                 self.answer(run, *shown_at, now + LEASE_MS, wants_snapshot);

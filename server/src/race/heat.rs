@@ -15,7 +15,7 @@ use crate::{
     node::Node,
     play::OpenRun,
     rooms::{Member, Members, Room},
-    store::Seat,
+    store::{FIRST_EPOCH, Seat},
 };
 
 /// Every so many ticks, all is said and read again in case a message was lost.
@@ -24,6 +24,8 @@ const TICKS_PER_HEALING: u32 = 20;
 const TICKS_PER_HEALING_ALONE: u32 = 80;
 /// A larger heat sends its lanes less often, which bounds what a phone has to download.
 const LANES_PER_TICK: usize = 25;
+/// Unheard racers are replayed over this many ticks, in which most of them are heard after all.
+const TICKS_TO_REPLAY_ALL: usize = 8;
 
 pub struct Heat {
     node: Arc<Node>,
@@ -33,6 +35,8 @@ pub struct Heat {
     stand_ins: Option<StandIns>,
     racers: BTreeMap<u32, Lane>,
     is_roster_stale: bool,
+    /// Racers whose progress this node does not know yet. No lanes are sent until it does.
+    unheard: BTreeMap<u32, RunId>,
     /// The lanes as the members have them.
     sent: Vec<Lane>,
     ticks: u32,
@@ -42,18 +46,28 @@ impl Heat {
     pub fn new(node: Arc<Node>, seat: &Seat, run: &OpenRun) -> Self {
         let stand_ins = (!seat.is_private()).then(|| run.inspect(StandIns::new));
         let (key, starts_at) = (seat.heat.clone(), run.info.starts_at);
-        let (racers, sent) = Default::default();
-        Self { node, key, starts_at, stand_ins, racers, is_roster_stale: true, sent, ticks: 0 }
+        let (racers, unheard, sent, ticks) = Default::default();
+        Self {
+            node,
+            key,
+            starts_at,
+            stand_ins,
+            racers,
+            is_roster_stale: true,
+            unheard,
+            sent,
+            ticks,
+        }
     }
 
     async fn read_roster(&mut self) -> Result<()> {
         let mut racers = BTreeMap::new();
         for racer in self.node.store.racers(&self.key).await? {
-            let progress = match (racer.outcome, self.racers.get(&racer.lane)) {
-                (Some(outcome), _) => outcome.progress,
-                (None, Some(known)) => known.progress,
-                (None, None) => self.stored_progress(racer.run).await?,
-            };
+            let known = self.racers.get(&racer.lane).map(|known| known.progress);
+            if known.is_none() && self.clock_ms().is_some() {
+                self.unheard.insert(racer.lane, racer.run);
+            }
+            let progress = racer.outcome.map(|outcome| outcome.progress).or(known).unwrap_or(0);
             let lane = Lane {
                 number: racer.lane,
                 player: Some(racer.player),
@@ -64,6 +78,7 @@ impl Heat {
             };
             racers.insert(racer.lane, lane);
         }
+        self.unheard.retain(|lane, _| racers.get(lane).is_some_and(|it| it.outcome.is_none()));
         self.racers = racers;
         if let Some(stand_ins) = &mut self.stand_ins {
             stand_ins.read(&self.node, &self.key, &self.racers).await?;
@@ -77,17 +92,23 @@ impl Heat {
         (self.node.clock.now() - self.starts_at).try_into().ok()
     }
 
-    /// For a racer who may have no socket anywhere, as after a restart.
-    async fn stored_progress(&self, run: RunId) -> Result<u64> {
-        if self.clock_ms().is_none() {
-            return Ok(0);
+    /// For racers who may have no socket anywhere, as after a restart. It is left to the ticks,
+    /// so that a crowd which returns after a kill plays on without waiting for it.
+    async fn replay_some_unheard(&mut self) -> Result<()> {
+        for _ in 0..self.racers.len().div_ceil(TICKS_TO_REPLAY_ALL) {
+            let Some((&lane, &run)) = self.unheard.first_key_value() else { break };
+            let progress = match self.node.store.run(run).await? {
+                Some(stored) => self.node.replay(&stored).await?.0.run().board().progress(),
+                None => 0,
+            };
+            self.set_progress(lane, progress);
         }
-        let Some(stored) = self.node.store.run(run).await? else { return Ok(0) };
-        Ok(self.node.replay(&stored).await?.0.run().board().progress())
+        Ok(())
     }
 
     /// Returns whether the lane moved.
     fn set_progress(&mut self, lane: u32, progress: u64) -> bool {
+        self.unheard.remove(&lane);
         let lane = self.racers.get_mut(&lane).filter(|lane| lane.outcome.is_none());
         lane.is_some_and(|lane| std::mem::replace(&mut lane.progress, progress) != progress)
     }
@@ -153,10 +174,16 @@ impl Room for Heat {
     ) -> Result<()> {
         if lane_of(&newcomer.guest).is_some_and(|lane| !self.racers.contains_key(&lane)) {
             self.read_roster().await?;
-            self.node.live.publish(&self.topic(), &HeatNews::RosterChanged);
+            if newcomer.guest.epoch == FIRST_EPOCH {
+                self.node.live.publish(&self.topic(), &HeatNews::RosterChanged);
+            }
         }
         self.report(&newcomer.guest);
-        newcomer.send(&Broadcast::of(Event::Lanes { lanes: self.lanes() }));
+        if self.unheard.is_empty() {
+            newcomer.send(&Broadcast::of(Event::Lanes { lanes: self.lanes() }));
+        } else {
+            self.sent.clear();
+        }
         Ok(())
     }
 
@@ -195,14 +222,15 @@ impl Room for Heat {
             (Some(_), Some(stand_ins)) => stand_ins.load_ghosts(&self.node).await,
             _ => Ok(()),
         };
-        let lanes = self.lanes();
+        let replays = self.replay_some_unheard().await;
+        let (lanes, is_ready) = (self.lanes(), self.unheard.is_empty() || replays.is_err());
         let is_due = self.ticks.is_multiple_of(lanes.len().div_ceil(LANES_PER_TICK) as u32);
-        if is_due && lanes != self.sent {
+        if is_ready && is_due && lanes != self.sent {
             let broadcast = Broadcast::of(Event::Lanes { lanes: lanes.clone() });
             members.values().for_each(|member| member.send(&broadcast));
             self.sent = lanes;
         }
-        roster.and(ghosts)
+        roster.and(ghosts).and(replays)
     }
 
     fn dismiss(&mut self, run: &Self::Guest) {

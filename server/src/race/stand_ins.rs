@@ -8,6 +8,7 @@ use parlor_shared::{
     run::{Outcome, Run},
 };
 
+use super::LANES;
 use crate::{error::Result, node::Node, store::Racer};
 
 pub struct StandIns {
@@ -35,7 +36,8 @@ impl StandIns {
         heat: &str,
         racers: &BTreeMap<u32, Lane>,
     ) -> Result<()> {
-        let mut stored = node.store.ghosts(heat).await?;
+        let is_full = racers.len() == LANES as usize;
+        let mut stored = if is_full { Vec::new() } else { node.store.ghosts(heat).await? };
         stored.retain(|ghost| !racers.contains_key(&ghost.lane));
         let mut track_of =
             |run| self.ghosts.iter_mut().find(|known| known.racer.run == run)?.track.take();

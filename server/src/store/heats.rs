@@ -136,6 +136,6 @@ impl Store {
     pub async fn note_peek(&self, viewer: PlayerId, run: RunId) -> Result<()> {
         let note = sql("INSERT INTO peeks (player_id, heat)
              SELECT $1, heat FROM runs WHERE id = $2 ON CONFLICT DO NOTHING");
-        self.write::<()>(note.bind(viewer).bind(run)).await.map(drop)
+        self.execute(note.bind(viewer).bind(run)).await
     }
 }

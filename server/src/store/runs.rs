@@ -11,6 +11,9 @@ use parlor_shared::{
 use super::{Seat, Statement, Store, pack, sql, unpack};
 use crate::error::{Error, Result};
 
+/// Of a run that has never been opened again.
+pub const FIRST_EPOCH: u32 = 1;
+
 pub struct NewRun {
     pub player: PlayerId,
     pub game: &'static str,
@@ -119,7 +122,7 @@ impl NewRun {
         let deadline = self.deal.terms.time_limit_ms.map(|limit| self.starts_at + limit as i64);
         sql("INSERT INTO runs (player_id, game, mode, kind, day, slot, deal, rules_version,
                  starts_at, deadline, heat, lane, board, is_public, owner, asked_at, epoch)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, 1)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17)
              ON CONFLICT DO NOTHING RETURNING id")
         .bind(self.player)
         .bind(self.game)
@@ -137,6 +140,7 @@ impl NewRun {
         .bind(self.is_public)
         .bind(owner)
         .bind(asked_at)
+        .bind(FIRST_EPOCH)
     }
 }
 
@@ -160,7 +164,16 @@ impl Store {
         let (game, rules_version, owner) = (game.to_owned(), deal.rules_version, owner.to_owned());
         Ok(id.map(|id| {
             let info = RunInfo { id: RunId(id), game, mode, kind, day, starts_at, rules_version };
-            StoredRun { info, player, deal, seat, epoch: 1, owner, asked_at, result: None }
+            StoredRun {
+                info,
+                player,
+                deal,
+                seat,
+                epoch: FIRST_EPOCH,
+                owner,
+                asked_at,
+                result: None,
+            }
         }))
     }
 
