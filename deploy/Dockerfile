@@ -25,6 +25,6 @@ USER 10001:10001
 ENV PARLOR_BIND=0.0.0.0:8080 PARLOR_DATA_DIR=/data
 EXPOSE 8080
 HEALTHCHECK --interval=5s --timeout=5s --start-period=60s \
-  CMD ["wget", "-q", "-O", "/dev/null", "http://127.0.0.1:8080/readyz"]
+  CMD ["wget", "-q", "-O", "/dev/null", "http://127.0.0.1:8080/readyz?even_if_full=1"]
 ENTRYPOINT ["parlor"]
 CMD ["serve"]

@@ -51,8 +51,9 @@ spec:
           livenessProbe:
             httpGet: { path: /healthz, port: http }
             timeoutSeconds: 5
+          # A full node still has pages and sockets to serve to the players whom it has.
           readinessProbe:
-            httpGet: { path: /readyz, port: http }
+            httpGet: { path: "/readyz?even_if_full=1", port: http }
             periodSeconds: 5
             timeoutSeconds: 5
           lifecycle:

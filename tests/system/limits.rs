@@ -153,6 +153,7 @@ async fn a_full_node_turns_new_players_away_and_keeps_serving_its_own() {
     let readiness = site.request(Method::GET, "/readyz").send().await.unwrap();
     assert_eq!(readiness.status(), 503);
     assert!(readiness.text().await.unwrap().contains("full"));
+    assert_eq!(status(site.request(Method::GET, "/readyz?even_if_full=1")).await, 200);
 
     player.reconnect(site.address()).await;
     player.win().await;
@@ -218,10 +219,10 @@ async fn reply_to(site: &Site, sent: &str) -> String {
 #[tokio::test]
 async fn a_request_that_dawdles_is_ended() {
     let moment = Duration::from_millis(300);
-    let limits = Limits { time_for_headers: moment, time_for_request: moment, ..Limits::default() };
-    let site = site_with(limits).await;
+    let site = site_with(Limits { time_for_headers: moment, ..Limits::default() }).await;
     assert_eq!(reply_to(&site, "").await, "");
     assert_eq!(reply_to(&site, "GET /healthz HTTP/1.1\r\nhost: parl").await, "");
+    let site = site_with(Limits { time_for_request: moment, ..Limits::default() }).await;
     let half_a_body = format!(
         "POST /api/v1/bots HTTP/1.1\r\nauthorization: Bearer {OPERATOR_TOKEN}\r\n\
          content-type: application/json\r\ncontent-length: 99\r\n\r\n{{"

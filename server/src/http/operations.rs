@@ -2,7 +2,12 @@
 
 use std::sync::Arc;
 
-use axum::{Json, extract::State, http::header::CONTENT_TYPE, response::IntoResponse};
+use axum::{
+    Json,
+    extract::{RawQuery, State},
+    http::header::CONTENT_TYPE,
+    response::IntoResponse,
+};
 use parlor_shared::protocol::ErrorCode;
 use serde_json::{Value, json};
 
@@ -13,17 +18,24 @@ use crate::{
     health::Health,
 };
 
+/// For a proxy that would otherwise cut a full node off from the players whom it has.
+const EVEN_IF_FULL: &str = "even_if_full";
+
 pub async fn health() -> &'static str {
     "ok\n"
 }
 
 /// Play goes on without Redis, so its loss is reported but does not turn players away.
-pub async fn readiness(State(app): State<Arc<App>>) -> Result<Json<Value>> {
+pub async fn readiness(
+    State(app): State<Arc<App>>,
+    RawQuery(query): RawQuery,
+) -> Result<Json<Value>> {
     let unready = |why| Error::denied(ErrorCode::Unavailable, why);
     if app.sockets.is_closing() {
         return Err(unready("the server is shutting down"));
     }
-    if app.node.limiter.is_full() {
+    let mut options = url::form_urlencoded::parse(query.as_deref().unwrap_or("").as_bytes());
+    if app.node.limiter.is_full() && !options.any(|(name, _)| name == EVEN_IF_FULL) {
         return Err(unready("the server is full"));
     }
     let Health { database, live, .. } = Health::of(&app.node).await;
