@@ -30,6 +30,7 @@ mod live;
 mod mailbox;
 mod metrics;
 mod node;
+mod plural;
 mod qr;
 mod rooms;
 mod service_url;
@@ -50,6 +51,7 @@ pub use self::{
         DEFAULT_MAX_PLAYERS, DEFAULT_MIN_MOVE_MS, DEFAULT_PLAYERS_PER_ADDRESS, Limits,
         MAX_UNSAVED_ACTIONS, Rate, TrustedProxies,
     },
+    plural::counted,
     server::{Config, Server},
     service_url::ServiceUrl,
     store::transfer,

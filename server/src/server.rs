@@ -17,7 +17,7 @@ use crate::{
     metrics::Metrics,
     node::Node,
     service_url::ServiceUrl,
-    store::Store,
+    store::{Store, make_data_dir},
     tasks::Tasks,
     tokens::{self, OperatorToken},
     workers::Workers,
@@ -97,7 +97,7 @@ impl Server {
             listener::listen(bind).with_context(|| format!("cannot listen on {bind}"))?;
         if database_url.is_none() || operator_token.is_none() {
             let context = || format!("cannot make the data folder {}", data_dir.display());
-            std::fs::create_dir_all(&data_dir).with_context(context)?;
+            make_data_dir(&data_dir).with_context(context)?;
         }
         let operator_token = OperatorToken::load(operator_token.as_deref(), &data_dir)?;
         let store = Store::open(database_url.as_ref(), &data_dir).await?;

@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 
+const SHORTEST_SAFE_TOKEN: usize = 16;
+
 /// `BYTES` random bytes as hex.
 pub fn random<const BYTES: usize>() -> String {
     hex::encode(rand::random::<[u8; BYTES]>())
@@ -48,6 +50,11 @@ impl OperatorToken {
                 .with_context(|| format!("cannot keep the operator token in {}", path.display()))?,
         };
         anyhow::ensure!(!token.trim().is_empty(), "the operator token is empty");
+        if token.trim().len() < SHORTEST_SAFE_TOKEN {
+            tracing::warn!(
+                "the operator token is short enough to guess; try `openssl rand -hex 32`"
+            );
+        }
         Ok(Self(hash(token.trim())))
     }
 

@@ -22,12 +22,14 @@ pub struct Storage {
 pub enum Command {
     /// Copy the database into a new file; the server may keep running
     Backup {
+        /// The file to write, which must not exist
         file: PathBuf,
         #[command(flatten)]
         storage: Storage,
     },
     /// Fill a new data folder or an empty Postgres database from a backup of either
     Restore {
+        /// A file that `parlor backup` wrote
         file: PathBuf,
         #[command(flatten)]
         storage: Storage,
@@ -36,14 +38,9 @@ pub enum Command {
     MoveToPostgres(Storage),
 }
 
-/// A variable that is set but empty, as compose files leave them, means the default.
-pub fn given(value: Option<&str>) -> Option<&str> {
-    value.filter(|value| !value.is_empty())
-}
-
 impl Storage {
     pub fn database_url(&self) -> anyhow::Result<Option<ServiceUrl>> {
-        given(self.database_url.as_deref()).map(ServiceUrl::postgres).transpose()
+        self.database_url.as_deref().map(ServiceUrl::postgres).transpose()
     }
 }
 

@@ -12,6 +12,7 @@ use qrcodegen::{QrCode, QrCodeEcc};
 const OUTSIDE: (Ipv4Addr, u16) = (Ipv4Addr::new(192, 0, 2, 1), 9);
 const QUIET_ZONE: i32 = 2;
 const BLACK_ON_WHITE: &str = "\x1b[30;107m";
+const WHITE_ON_BLACK: &str = "\x1b[97;40m";
 const USUAL_COLOURS: &str = "\x1b[0m";
 
 pub fn compose(bound: SocketAddr, token_file: Option<&Path>, is_for_terminal: bool) -> String {
@@ -38,20 +39,20 @@ fn address_on_network(bound: IpAddr) -> Option<IpAddr> {
 }
 
 /// Two rows to a line, in fixed colours, since a camera wants dark on light whatever the theme.
+/// The upper row is the background, which unlike a glyph also fills the gap between lines.
 fn draw_qr(text: &str) -> Option<String> {
     let code = QrCode::encode_text(text, QrCodeEcc::Low).ok()?;
     let places = -QUIET_ZONE..code.size() + QUIET_ZONE;
-    let line = |y| {
-        let glyphs =
-            places.clone().map(|x| match (code.get_module(x, y), code.get_module(x, y + 1)) {
-                (true, true) => '█',
-                (true, false) => '▀',
-                (false, true) => '▄',
-                (false, false) => ' ',
-            });
-        format!("{BLACK_ON_WHITE}{}{USUAL_COLOURS}\n", glyphs.collect::<String>())
-    };
-    Some(places.clone().step_by(2).map(line).collect())
+    let mut drawing = String::new();
+    for y in places.clone().step_by(2) {
+        for x in places.clone() {
+            let (upper, lower) = (code.get_module(x, y), code.get_module(x, y + 1));
+            drawing += if upper { WHITE_ON_BLACK } else { BLACK_ON_WHITE };
+            drawing.push(if upper == lower { ' ' } else { '▄' });
+        }
+        writeln!(drawing, "{USUAL_COLOURS}").ok();
+    }
+    Some(drawing)
 }
 
 #[cfg(test)]
@@ -65,6 +66,7 @@ mod tests {
         assert_eq!(greet("127.0.0.1:80", true), "Parlor is running at http://127.0.0.1:80\n");
         assert!(greet("10.1.2.3:80", false).ends_with("can open http://10.1.2.3:80\n"));
         // A code's top left corner is a square of seven.
-        assert!(greet("10.1.2.3:80", true).contains("m  █▀▀▀▀▀█ "));
+        let code = greet("10.1.2.3:80", true).replace(WHITE_ON_BLACK, "#");
+        assert!(code.replace(BLACK_ON_WHITE, ".").contains("\n. . # #▄#▄#▄#▄#▄# . "), "{code}");
     }
 }

@@ -17,11 +17,7 @@ use parlor_server::{
 use parlor_shared::operator;
 use tracing_subscriber::EnvFilter;
 
-use super::{
-    Failure,
-    data::{Storage, given},
-    greeting, log,
-};
+use super::{Failure, data::Storage, greeting, log};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -76,8 +72,8 @@ impl Args {
         }
         Ok(Config {
             database_url: self.storage.database_url()?,
-            redis_url: given(self.redis_url.as_deref()).map(ServiceUrl::redis).transpose()?,
-            operator_token: given(self.operator_token.as_deref()).map(str::to_owned),
+            redis_url: self.redis_url.as_deref().map(ServiceUrl::redis).transpose()?,
+            operator_token: self.operator_token,
             web_dir: self.web_dir,
             keep_runs: self.keep_runs.map(|days| Duration::from_hours(24) * days.into()),
             limits: Limits {

@@ -1,5 +1,6 @@
 //! Runs and results in words, for a terminal.
 
+use parlor_server::counted;
 use parlor_shared::{
     day::Day,
     protocol::{Review, RunInfo, RunResult},
@@ -28,7 +29,11 @@ pub fn result(RunResult { outcome, review, .. }: &RunResult) -> String {
     };
     let seconds = |ms: u64| format!("{}.{:03} s", ms / 1000, ms % 1000);
     let parts = [
-        Some(format!("{ending} after {} moves in {}", outcome.moves, seconds(outcome.clock_ms))),
+        Some(format!(
+            "{ending} after {} in {}",
+            counted(outcome.moves, "move"),
+            seconds(outcome.clock_ms)
+        )),
         outcome.merit.score.map(|score| format!("score {score}")),
         outcome.merit.race_time_ms.map(|ms| format!("race time {}", seconds(ms))),
         review.map(|review| if review == Review::Held { "held" } else { "struck" }.to_owned()),

@@ -1,6 +1,9 @@
 //! SQLite in the data folder: many readers, and one writer that commits in groups.
 
-use std::{fs::File, path::Path};
+use std::{
+    fs::{DirBuilder, File},
+    path::Path,
+};
 
 use anyhow::Context;
 use futures_util::future::BoxFuture;
@@ -29,6 +32,14 @@ pub struct Sqlite {
     writes: mpsc::Sender<(Job, Committed)>,
     /// Rankings and open runs are in this process, so no other server may use the file.
     _lock: File,
+}
+
+/// For its owner alone, since the database holds the secret that the dailies are dealt from.
+pub fn make_data_dir(data_dir: &Path) -> std::io::Result<()> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(data_dir)
 }
 
 pub fn lock(data_dir: &Path) -> anyhow::Result<File> {

@@ -12,7 +12,7 @@ use sqlx::{
 use tempfile::NamedTempFile;
 
 use super::{Connection, installation::begin_generation, postgres, sql, sqlite, tables};
-use crate::service_url::ServiceUrl;
+use crate::{plural::counted, service_url::ServiceUrl};
 
 /// How much was copied.
 pub struct Contents {
@@ -22,7 +22,7 @@ pub struct Contents {
 
 impl fmt::Display for Contents {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} players and {} runs", self.players, self.runs)
+        write!(f, "{} and {}", counted(self.players, "player"), counted(self.runs, "run"))
     }
 }
 
@@ -50,7 +50,7 @@ pub async fn restore(
 ) -> anyhow::Result<Contents> {
     let Some(url) = url else {
         let unusable = || format!("cannot restore into {}", data_dir.display());
-        std::fs::create_dir_all(data_dir).with_context(unusable)?;
+        super::make_data_dir(data_dir).with_context(unusable)?;
         let (_lock, target) =
             (sqlite::lock(data_dir).with_context(unusable)?, data_dir.join(sqlite::FILE));
         // A log that is left over would be played into the restored file.

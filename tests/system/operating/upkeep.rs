@@ -1,6 +1,6 @@
-//! Old runs, and databases from later releases.
+//! Old runs, databases from later releases, and what a start leaves to defaults.
 
-use std::{process::Stdio, time::Duration};
+use std::{os::unix::fs::MetadataExt, process::Stdio, time::Duration};
 
 use parlor_faults::Process;
 use parlor_shared::protocol::{RunId, api::RunPage};
@@ -8,7 +8,7 @@ use tempfile::TempDir;
 
 use super::parlor_on;
 use crate::{
-    command::refusal,
+    command::{parlor, refusal},
     harness::{BackEnd, Site, eventually},
 };
 
@@ -35,6 +35,19 @@ async fn a_later_database_stops_the_start_unless_its_migrations_are_rolling(mut 
     migrate(9002, "new runs").await;
     let said = refusal(&mut parlor_on(&site.database, folder.path())).await;
     assert!(said.contains(r#"upgraded by a later Parlor (migration 9002, "new runs")"#), "{said}");
+}
+
+#[tokio::test]
+async fn empty_variables_mean_defaults_and_a_new_data_folder_is_private() {
+    let scratch = TempDir::new().unwrap();
+    let mut command = parlor(scratch.path());
+    for name in ["DATA_DIR", "DATABASE_URL", "OPERATOR_TOKEN", "KEEP_RUNS", "LANGUAGE", "LOG"] {
+        command.env(format!("PARLOR_{name}"), "");
+    }
+    let _server = Process::serve(command.stderr(Stdio::null())).await.unwrap();
+    let folder = scratch.path().join("parlor-data");
+    assert!(folder.join("parlor.db").exists() && folder.join("operator-token").exists());
+    assert_eq!(folder.metadata().unwrap().mode() & 0o777, 0o700);
 }
 
 #[tokio::test]

@@ -40,21 +40,44 @@ enum Command {
     /// List players whose names have been reported
     Reports,
     /// Let a reported name stand
-    Dismiss { player: i64 },
+    Dismiss {
+        /// An id from `players`
+        player: i64,
+    },
     /// Give a player another name, or a generated one
-    Rename { player: i64, name: Option<String> },
+    Rename {
+        /// An id from `players`
+        player: i64,
+        /// The new name [default: a generated one]
+        name: Option<String>,
+    },
     /// Shut a player out, and take them off every board, ghost list and friend list
-    Ban { player: i64 },
+    Ban {
+        /// An id from `players`
+        player: i64,
+    },
     /// Let a banned player back in, with their results but not their friends
-    Unban { player: i64 },
+    Unban {
+        /// An id from `players`
+        player: i64,
+    },
     /// List a player's finished runs
-    Runs { player: i64 },
+    Runs {
+        /// An id from `players`
+        player: i64,
+    },
     /// List the runs that are held as too fast for a person
     Flagged,
     /// Let a held or struck run count
-    Clear { run: i64 },
+    Clear {
+        /// An id from `runs` or `flagged`
+        run: i64,
+    },
     /// Take a run's result off the leaderboards
-    Strike { run: i64 },
+    Strike {
+        /// An id from `runs` or `flagged`
+        run: i64,
+    },
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
