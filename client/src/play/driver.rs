@@ -179,6 +179,8 @@ impl Driver {
                 self.situation.result = Some(result.clone());
             }
             Event::Superseded { run } if is_this(*run) => self.give_way(),
+            // Another tab opened the run in the same moment, or this is about the run before.
+            Event::Superseded { .. } if self.situation.info.is_none() => self.should_retry = true,
             Event::Refused { seq, reason } if self.is_attached => self.roll_back(*seq, reason),
             Event::Pong { saved: Some(saved), .. } if self.is_attached => {
                 self.replica.iter_mut().for_each(|replica| replica.mark_saved(*saved));
@@ -211,7 +213,7 @@ impl Driver {
     }
 
     fn enter(&mut self, run: &RunInfo, phase: Phase) {
-        self.intent = Intent::Resume(run.id);
+        (self.intent, self.should_retry) = (Intent::Resume(run.id), false);
         self.situation.info = Some(run.clone());
         self.situation.phase = phase;
     }

@@ -77,6 +77,21 @@ fn moves_made_while_reconnecting_wait_for_the_snapshot() {
 }
 
 #[test]
+fn a_start_that_loses_to_another_tab_is_asked_for_again_until_it_is_answered() {
+    let mut driver = Driver::new(CATALOG, start(), None);
+    driver.open();
+    let request = sent(&mut driver);
+    tell(&mut driver, Event::Superseded { run: RUN });
+    driver.retry();
+    assert_eq!((sent(&mut driver), request.len()), (request, 1));
+
+    tell(&mut driver, Event::Superseded { run: RunId(6) });
+    tell(&mut driver, Event::Snapshot(snapshot(&referee(), 1)));
+    driver.retry();
+    assert_eq!(sent(&mut driver), []);
+}
+
+#[test]
 fn play_goes_on_while_the_server_cannot_reopen_the_run() {
     let mut driver = playing(&referee());
     driver.open();

@@ -5,10 +5,11 @@ use std::cmp::Reverse;
 use parlor_shared::protocol::Lane;
 
 /// First place first. Those who are still racing are placed by how far they have come.
+/// Those who take no place come last.
 pub fn ranked(lanes: &[Lane]) -> Vec<&Lane> {
     let order = |lane: &Lane| {
         let key = lane.outcome.and_then(|outcome| outcome.merit.rank_key);
-        (Reverse(lane.progress), key.is_none(), key, lane.number)
+        (lane.unplaced, Reverse(lane.progress), key.is_none(), key, lane.number)
     };
     let mut ranked: Vec<&Lane> = Vec::new();
     for lane in lanes {
@@ -41,6 +42,20 @@ pub fn seated(before: &[u32], shown: &[u32]) -> Vec<u32> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_racer_who_had_seen_the_deal_is_behind_everyone() {
+        let lane = |(number, progress, unplaced)| Lane {
+            number,
+            player: None,
+            progress,
+            outcome: None,
+            ghost: false,
+            unplaced,
+        };
+        let lanes = [(0, 900, true), (1, 100, false), (2, 500, false)].map(lane);
+        assert!(ranked(&lanes).iter().map(|lane| lane.number).eq([2, 1, 0]));
+    }
 
     #[test]
     fn a_crowd_shows_its_leaders_and_the_players_neighbours() {

@@ -15,17 +15,19 @@ const STEPS: usize = 3;
 
 /// Whether the racer has finished with something to show for it.
 fn has_result(lane: &Lane) -> bool {
-    lane.progress > 0 && lane.outcome.is_some_and(|outcome| outcome.merit.rank_key.is_some())
+    let is_ranked = lane.outcome.is_some_and(|outcome| outcome.merit.rank_key.is_some());
+    is_ranked && lane.progress > 0 && !lane.unplaced
 }
 
 /// How the player has done among others, once they have a result.
 pub fn verdict(link: Link, lanes: &[Lane]) -> Option<String> {
-    let ranked = order::ranked(lanes);
+    let mut ranked = order::ranked(lanes);
+    ranked.retain(|lane| !lane.unplaced);
     let place = ranked.iter().position(|lane| is_mine(link, lane) && has_result(lane))?;
-    (lanes.len() > 1).then(|| match place {
-        0 if lanes.iter().all(|lane| lane.outcome.is_some()) => t!("lane.won"),
+    (ranked.len() > 1).then(|| match place {
+        0 if ranked.iter().all(|lane| lane.outcome.is_some()) => t!("lane.won"),
         0 => t!("lane.leading"),
-        _ => t!("lane.placed", place = place + 1, total = lanes.len()),
+        _ => t!("lane.placed", place = place + 1, total = ranked.len()),
     })
 }
 
@@ -38,7 +40,8 @@ pub fn podium(lanes: Memo<Vec<Lane>>, game: Game) -> AnyView {
         let mine = ranked.iter().position(|lane| is_mine(link, lane));
         let steps = ranked.iter().take(STEPS).take_while(|lane| has_result(lane)).count();
         let row = |place: usize| {
-            let (lane, rank) = (ranked[place], (place + 1).to_string());
+            let lane = ranked[place];
+            let rank = if lane.unplaced { String::new() } else { (place + 1).to_string() };
             let so_far = || t!("lane.racing", progress = game.measure().label(lane.progress));
             let is_step = place < steps;
             view! {

@@ -15,7 +15,7 @@ use parlor_shared::{
         blocks::{Blocks, settings::Settings},
     },
 };
-use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, MouseEvent};
 
 use self::draft::{Draft, Reading};
@@ -24,7 +24,7 @@ use super::{
     own::{self, DRAFT, PLAYED, mirror},
 };
 use crate::{
-    address,
+    address, browser,
     net::{Remote, api},
     text::t,
     ui::{self, Confirm, Icon},
@@ -106,10 +106,8 @@ impl Editor {
 /// Makes these the settings that a reload or Back finds, in place of any link's.
 fn keep(settings: &Settings) {
     DRAFT.keep(settings);
-    if let Ok(history) = window().history()
-        && location().pathname().is_ok_and(|path| path.starts_with(&(address() + "/")))
-    {
-        _ = history.replace_state_with_url(&JsValue::NULL, "", Some(&address()));
+    if location().pathname().is_ok_and(|path| path.starts_with(&(address() + "/"))) {
+        browser::rename_address(&address());
     }
 }
 
