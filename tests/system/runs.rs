@@ -93,7 +93,8 @@ async fn a_script_plays_in_json(site: Site) {
         script.send_bytes(text.into()).await;
     }
     script.drain().await;
-    let answer: Vec<u64> = serde_json::from_slice(&script.received[2]).unwrap();
+    let answer = script.received.iter().find(|frame| frame.starts_with(b"[")).unwrap();
+    let answer: Vec<u64> = serde_json::from_slice(answer).unwrap();
     assert_eq!((&answer[..2], &answer[4..9]), (&[1, 1][..], &[0, 0, 2, 3, 1][..]));
 }
 

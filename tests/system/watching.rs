@@ -1,6 +1,5 @@
 //! Watching, and what must stay hidden.
 
-use futures_util::future::join_all;
 use parlor_shared::{
     game::Document,
     games::{
@@ -101,7 +100,7 @@ async fn a_player_who_has_left_is_shown_as_they_were(mut site: Site) {
 async fn two_hundred_watchers_join_a_fast_run_and_all_end_on_its_board(site: Site) {
     const ACTIONS: u32 = 300;
     let mut player = site.guest().await;
-    let mut watchers = join_all((0..200).map(|_| site.guest())).await;
+    let mut watchers = site.crowd(200).await;
     let mut dice = StdRng::seed_from_u64(1);
     let joins_at: Vec<_> = watchers.iter().map(|_| dice.random_range(0..ACTIONS)).collect();
     player.show_to(Audience::Link).await;

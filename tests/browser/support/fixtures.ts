@@ -1,4 +1,10 @@
-import { type BrowserContext, type BrowserContextOptions, test as base } from "@playwright/test";
+import { setTimeout } from "node:timers/promises";
+import {
+  type BrowserContext,
+  type BrowserContextOptions,
+  test as base,
+  type TestInfo,
+} from "@playwright/test";
 import { Player } from "./player.ts";
 import { type BackEnd, Server } from "./server.ts";
 
@@ -18,6 +24,17 @@ type Fixtures = {
 export const OUTAGE =
   /WebSocket connection to .* failed|net::ERR_(CONNECTION|INTERNET|EMPTY)|status of 503/;
 
+const DAY_MS = 86_400_000;
+const LONGEST_STORY_MS = 120_000;
+
+/** These servers keep the real date, and a story about today's daily cannot span two days. */
+async function keepClearOfMidnight(info: TestInfo): Promise<void> {
+  const untilMidnight = DAY_MS - (Date.now() % DAY_MS);
+  if (untilMidnight > LONGEST_STORY_MS) return;
+  info.setTimeout(info.timeout + untilMidnight);
+  await setTimeout(untilMidnight);
+}
+
 export const test = base.extend<Fixtures>({
   backEnd: ["SQLite", { option: true }],
 
@@ -26,6 +43,7 @@ export const test = base.extend<Fixtures>({
   isStill: [false, { option: true }],
 
   server: async ({ backEnd, holdsFastRuns }, use, info) => {
+    await keepClearOfMidnight(info);
     const server = new Server(backEnd, holdsFastRuns);
     await server.start();
     await use(server);

@@ -10,6 +10,10 @@ use parlor_faults::{
 };
 use parlor_loadtest::Verdict;
 
+/// As the load tester has, since the bots share their cores with the nodes.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const MOVES_A_SECOND: f64 = 2.0;
 const SLOWEST_COMEBACK_AT_P99: Duration = Duration::from_secs(3);
 

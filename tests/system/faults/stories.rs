@@ -107,7 +107,7 @@ async fn a_hundred_watchers_who_stop_reading_are_dropped_and_find_the_board_on_r
         assert_eq!(&seen, racer.run());
         watcher
     };
-    let guests = join_all((0..100).map(|_| site.new_guest())).await;
+    let guests: Vec<_> = site.crowd(100).await.into_iter().map(|it| it.guest).collect();
     let _stalled =
         join_all(guests.iter().map(|it| watch(tunnel.address, it.clone(), &racer))).await;
 
@@ -166,6 +166,8 @@ async fn sigterm_turns_readiness_off_and_hands_unsaved_moves_to_the_next_node() 
     cluster.signal(0, "TERM").await.unwrap();
     assert_eq!(player.closed().await.0, CloseCode::Restarting);
     assert!(!is_ready().await);
+    // A node that stalled for half a second would be fenced before it had saved.
+    assert!(cluster.end(0, "TERM").await.unwrap());
     assert_eq!(player.reconnect(cluster.address_of(1).await.unwrap()).await.saved, 5);
     player.play(1).await;
 }

@@ -4,7 +4,7 @@ use std::{collections::VecDeque, net::SocketAddr};
 
 use futures_util::{SinkExt, StreamExt};
 use parlor_shared::protocol::{
-    self, ClientMessage, CloseCode, Event, Format, Request, ServerMessage,
+    self, ClientMessage, CloseCode, Event, Format, Request, RunInfo, ServerMessage,
 };
 use tokio::net::TcpStream;
 use tokio_tungstenite::{
@@ -110,10 +110,22 @@ impl Client {
         await_event!(self, Event::Pong { saved, .. } => saved)
     }
 
-    /// Takes all that is unread after a round trip.
+    /// The run that a request for a lane opened. A slow server may miss all of the countdown.
+    pub async fn entered(&mut self) -> RunInfo {
+        let pick = |event: &Event| match event {
+            Event::Countdown { run, .. } => Some((run.clone(), None)),
+            Event::Snapshot(snapshot) => Some((snapshot.run.clone(), Some(event.clone()))),
+            _ => None,
+        };
+        let (run, snapshot) = self.event("a lane", pick).await;
+        self.unread.extend(snapshot.map(ServerMessage::from));
+        run
+    }
+
+    /// Takes all that is unread after a round trip, but for what a slow server says meanwhile.
     pub async fn drain(&mut self) -> Vec<ServerMessage> {
         self.round_trip().await;
-        self.unread.drain(..).collect()
+        self.unread.drain(..).filter(|message| *message != Event::Saving.into()).collect()
     }
 
     pub async fn closed(&mut self) -> (CloseCode, String) {

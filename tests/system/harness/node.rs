@@ -1,9 +1,15 @@
 //! One server, on a runtime of its own so that it can be killed outright.
 
-use std::{net::SocketAddr, thread::JoinHandle};
+use std::{
+    net::SocketAddr,
+    thread::JoinHandle,
+    time::{Duration, Instant},
+};
 
 use parlor_server::{Config, Server};
 use tokio::sync::oneshot;
+
+use super::PATIENCE;
 
 /// Killed when dropped.
 pub struct Node {
@@ -20,7 +26,7 @@ impl Node {
             let runtime =
                 tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build();
             runtime.unwrap().block_on(async {
-                let server = Server::start(config).await.unwrap();
+                let server = start_once_free(config).await;
                 announce.send(server.address()).unwrap();
                 if stop_is_asked.await.is_ok() {
                     server.stop().await.unwrap();
@@ -40,6 +46,18 @@ impl Node {
     pub async fn kill(self) {
         drop(self.stop);
         join(self.thread).await;
+    }
+}
+
+/// A program that another test is starting holds a killed server's port and lock until it execs.
+async fn start_once_free(config: Config) -> Server {
+    let began = Instant::now();
+    loop {
+        match Server::start(config.clone()).await {
+            Ok(server) => return server,
+            Err(error) => assert!(began.elapsed() < PATIENCE, "{error:#}"),
+        }
+        tokio::time::sleep(Duration::from_millis(50)).await;
     }
 }
 

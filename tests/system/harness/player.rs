@@ -87,7 +87,7 @@ impl Player {
     /// Presses "Race now" and stops at the countdown.
     pub async fn enter_race(&mut self, game: &str) -> RunInfo {
         self.ask_to_race(game).await;
-        await_event!(self, Event::Countdown { run, .. } => run)
+        self.entered().await
     }
 
     /// Presses "Race now" and skips the countdown.

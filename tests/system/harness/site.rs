@@ -119,12 +119,18 @@ impl Site {
         self.api(OPERATOR_TOKEN)
     }
 
-    /// New guests with open sockets.
-    pub async fn guests<const COUNT: usize>(&self) -> [Player; COUNT] {
+    /// One after another, since all at once would queue past the store's patience on a slow disk.
+    pub async fn crowd(&self, count: usize) -> Vec<Player> {
         let mut guests = Vec::new();
-        while guests.len() < COUNT {
+        while guests.len() < count {
             guests.push(self.guest().await);
         }
+        guests
+    }
+
+    /// New guests with open sockets.
+    pub async fn guests<const COUNT: usize>(&self) -> [Player; COUNT] {
+        let guests = self.crowd(COUNT).await;
         guests.try_into().unwrap_or_else(|_| unreachable!("there are as many as that"))
     }
 

@@ -25,11 +25,14 @@ pub fn plan(server: SocketAddr, scenario: Scenario) -> Plan {
 
 /// Skips the racers' countdown, and returns once the bots are moving.
 pub async fn start(site: &Site, plan: Plan) -> JoinHandle<Report> {
-    let players = u64::from(plan.players);
+    let (players, has_races) = (u64::from(plan.players), plan.scenario != Scenario::Pour);
     let load =
         tokio::spawn(async { parlor_loadtest::run(plan, &Control::default()).await.unwrap() });
     eventually("every bot's run", async || site.metric("parlor_open_runs").await >= players).await;
-    site.clock.advance(Duration::from_secs(8));
+    // The jump also ends the watchers' leases, after which they catch up by a board, not by diffs.
+    if has_races {
+        site.clock.advance(Duration::from_secs(8));
+    }
     eventually("saved moves", async || site.metric("parlor_actions_saved_total").await > 200).await;
     load
 }

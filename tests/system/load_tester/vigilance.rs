@@ -21,6 +21,8 @@ use super::{plan, start};
 use crate::harness::{BackEnd, Site, in_time};
 
 const DELAY: Duration = Duration::from_millis(200);
+/// Which of each thousand. An early one, since a watcher who falls behind is sent fewer.
+const SPOILED: u32 = 200;
 // The tags of flat messages.
 const ANSWER: u8 = 1;
 const SEEN: u8 = 2;
@@ -86,7 +88,7 @@ async fn bad_proxy(server: SocketAddr, tag: u8, spoil: fn(&mut Vec<u8>)) -> Sock
     let spoil_some = move |frame: &mut Vec<u8>| {
         // A pour is an array of eight, which begins with its tag and ends with the target cup.
         if matches!(frame[..], [0x82, _, 0x98, first, ..] if first == tag)
-            && answers.fetch_add(1, Relaxed) % 1000 == 999
+            && answers.fetch_add(1, Relaxed) % 1000 == SPOILED
         {
             spoil(frame);
         }

@@ -53,7 +53,7 @@ async fn a_replay_can_be_raced_but_earns_nothing(site: Site) {
         let dealt = ann.start(game, mode).await.state.board;
         let outcome = ann.win().await.outcome;
         bo.send(Request::RaceGhost { run: ann.info().id, code: None, rules_version: None }).await;
-        let starts_at = await_event!(bo, Event::Countdown { run, .. } => run.starts_at);
+        let starts_at = bo.entered().await.starts_at;
         site.advance_to(starts_at + outcome.clock_ms as i64);
         let snapshot = bo.snapshot().await;
         assert_eq!((snapshot.state.board, snapshot.run.kind), (dealt, RunKind::Race));

@@ -54,7 +54,7 @@ async fn join(player: &mut Player, code: &str) -> Lobby {
 async fn enter(player: &mut Player, number: u32) -> i64 {
     let code = await_event!(player, Event::Lobby(Lobby { code, round, starts_at: Some(_), .. }) if round == number => code);
     player.send(Request::EnterRace { code, rules_version: None }).await;
-    await_event!(player, Event::Countdown { run, .. } => run.starts_at)
+    player.entered().await.starts_at
 }
 
 async fn begin_round(site: &Site, number: u32, racers: &mut [&mut Player]) -> Vec<Snapshot> {

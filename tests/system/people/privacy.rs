@@ -51,7 +51,7 @@ impl Target {
         runs_on_daily.push(ann.info().id);
         ann.send(Request::RaceGhost { run: runs_on_daily[0], code: None, rules_version: None })
             .await;
-        site.advance_to(await_event!(ann, Event::Countdown { run, .. } => run.starts_at));
+        site.advance_to(ann.entered().await.starts_at);
         ann.snapshot().await;
         ann.win().await;
         runs_on_daily.push(ann.info().id);

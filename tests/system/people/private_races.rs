@@ -163,7 +163,7 @@ async fn rivals_see_each_others_boards_in_the_race_and_nothing_else(site: Site) 
 }
 
 async fn a_hundred_race_and_one_more_is_refused(site: Site) {
-    let mut racers = join_all((0..100).map(|_| site.guest())).await;
+    let mut racers = site.crowd(100).await;
     let code = host(&mut racers[0], "stack", false).await;
     join_all(racers[1..].iter_mut().map(|racer| join(racer, &code))).await;
     let mut extra = site.guest().await;
