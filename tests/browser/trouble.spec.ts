@@ -70,3 +70,19 @@ test.describe(() => {
     await expect(page.locator(".standings .mine")).toBeVisible();
   });
 });
+
+test("a full server says that it is busy, and lets a visitor in once there is room", async ({
+  arrive,
+  server,
+}) => {
+  await server.stop();
+  await server.start("--max-players", "1");
+  const [first, second] = [await arrive(PHONE), await arrive(PHONE)];
+  await first.page.goto("/run/start/pour/easy-1");
+  await first.boardIsLive();
+  await second.page.goto("/run/start/pour/easy-1");
+  await expect(second.page.getByRole("heading", { name: "The server is busy" })).toBeVisible();
+  await first.page.close();
+  await second.boardIsLive();
+  await expect(second.connectionNotice).toBeHidden();
+});

@@ -75,6 +75,8 @@ enum Status {
     Starting,
     Online,
     Lost,
+    /// Lost because the server has no room.
+    TurnedAway,
     Banned,
 }
 
@@ -130,7 +132,11 @@ impl Link {
     }
 
     pub fn is_lost(self) -> bool {
-        self.status() == Status::Lost
+        matches!(self.status(), Status::Lost | Status::TurnedAway)
+    }
+
+    pub fn is_turned_away(self) -> bool {
+        self.status() == Status::TurnedAway
     }
 
     /// The device itself has no network.
@@ -295,6 +301,9 @@ impl Link {
                     _ => {}
                 }
                 self.hang_up();
+                if code == Some(CloseCode::TooMany) {
+                    self.status.set(Status::TurnedAway);
+                }
             }
         }
     }

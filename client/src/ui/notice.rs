@@ -63,6 +63,9 @@ pub fn failure(code: ErrorCode, retry: Callback<()>) -> AnyView {
     let retry = view! { <button class="button" on:click=retry>{t!("retry")}</button> }.into_any();
     match untrack(|| link.is_offline()) {
         true => notice(Icon::Offline, t!("offline.title"), t!("offline.detail"), retry),
+        false if untrack(|| link.is_turned_away()) => {
+            notice(Icon::Friends, t!("busy.title"), t!("busy.detail"), retry)
+        }
         false => notice(Icon::Alert, t!("failed"), text::error(code), retry),
     }
 }
