@@ -1,7 +1,7 @@
 import { expect, test } from "./support/fixtures.ts";
-import { at, DESKTOP, PHONE, type Player } from "./support/player.ts";
+import { at, centre, DESKTOP, PHONE, type Player } from "./support/player.ts";
 import { plan, pour } from "./support/pour.ts";
-import { drawnOfNext, listen } from "./support/senses.ts";
+import { colourAt, drawnOfNext, listen } from "./support/senses.ts";
 import * as stack from "./support/stack.ts";
 import { Wire } from "./support/wire.ts";
 
@@ -153,4 +153,52 @@ test("a newcomer is taught before the daily's clock starts, and only once", asyn
   await pour(player, (await plan(player)).slice(0, 1));
   await page.goto("/run/race/pour");
   await expect(page.locator(".countdown")).toBeVisible();
+});
+
+test("a touch is drawn on the next frame, and the page around the board follows", async ({
+  arrive,
+}) => {
+  const player = await arrive(PHONE);
+  const { page } = player;
+  await listen(player);
+  await page.goto("/run/start/pour/hard-1");
+  const [from, to] = at(await plan(player), 0);
+  const [dealt, cups] = [await player.board(), await player.controls()];
+  await player.tap(centre(at(cups, from)));
+  await expect.poll(() => drawnOfNext(player, 5)).toBe(0);
+  const chosen = await picture(player);
+  const nextFrame = await page.locator("canvas").evaluateHandle((canvas: HTMLCanvasElement) => ({
+    picture: new Promise((resolve) => {
+      addEventListener("pointerdown", () => {
+        // However soon the frame comes, the cup has had time to set off.
+        const later = performance.now() + 100;
+        performance.now = () => later;
+        requestAnimationFrame(() => resolve(canvas.toDataURL()));
+      });
+    }),
+  }));
+  await player.tap(centre(at(cups, to)));
+  expect((await nextFrame.evaluate(({ picture }) => picture)) === chosen).toBe(false);
+  expect(await player.board()).not.toEqual(dealt);
+  expect(await player.gauge("Moves").innerText()).toBe("1");
+});
+
+test("a browser that cannot make sprites paints the same cups", async ({ arrive }) => {
+  const colours: number[][][] = [];
+  for (const hasSprites of [true, false]) {
+    const player = await arrive({ ...PHONE, reducedMotion: "reduce" });
+    await listen(player);
+    if (!hasSprites) await player.page.addInitScript("delete window.OffscreenCanvas");
+    await player.page.goto("/games/pour/solution/4~aaab_bbba_-");
+    await expect(player.page.locator(".cup")).toHaveCount(3);
+    await expect.poll(() => drawnOfNext(player, 5)).toBe(0);
+    const cups = (await player.controls()).slice(0, 2);
+    const lowDown = cups.map((cup) => ({ x: centre(cup).x + 14, y: cup.y + cup.height * 0.6 }));
+    colours.push(await Promise.all(lowDown.map((point) => colourAt(player, point))));
+  }
+  const [stamped, painted] = [at(colours, 0).flat(), at(colours, 1).flat()];
+  expect(Math.max(...stamped)).toBeGreaterThan(150);
+  expect(stamped.filter((channel, index) => Math.abs(channel - at(painted, index)) > 8)).toEqual(
+    [],
+  );
 });

@@ -64,7 +64,10 @@ function onSlowerCpu({ tts = 0, tdur = 0, ...event }: TraceEvent): TraceEvent {
   return { ...event, ts: tts * SLOWDOWN, dur: tdur * SLOWDOWN };
 }
 
-async function traced(browser: Browser, { page }: Player, play: () => Promise<unknown>) {
+async function traced(browser: Browser, player: Player, play: () => Promise<unknown>) {
+  const { page } = player;
+  // Waiting would add script of the test's own, and slow the finger.
+  player.isPatient = false;
   const tab = await page.context().newCDPSession(page);
   await tab.send("Emulation.setCPUThrottlingRate", { rate: BY_CPU_TIME ? 1 : SLOWDOWN });
   await browser.startTracing(page, {

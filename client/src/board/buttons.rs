@@ -27,28 +27,40 @@ impl Buttons {
         self.shown
             .drain(controls.len().min(self.shown.len())..)
             .for_each(|(gone, _)| gone.remove());
+        self.add_missing(holder, &controls);
         let stop = self.stop.min(controls.len().saturating_sub(1));
         let (old_stop, was_live) =
             (replace(&mut self.stop, stop), replace(&mut self.is_live, is_live));
-        for (index, control) in controls.into_iter().enumerate() {
-            let wanted = attributes(&control, is_live, index == stop);
-            match self.shown.get_mut(index) {
-                Some((button, shown)) => {
-                    if shown.area != control.area {
-                        place(button, control.area);
-                    }
-                    dress(button, &attributes(shown, was_live, index == old_stop), &wanted);
-                    *shown = control;
-                }
-                None => {
-                    let Ok(button) = document().create_element("button") else { return };
-                    let button: HtmlElement = button.unchecked_into();
-                    place(&button, control.area);
-                    dress(&button, &[None; ATTRIBUTES.len()], &wanted);
-                    _ = holder.append_child(&button);
-                    self.shown.push((button, control));
-                }
+        for (index, ((button, shown), control)) in self.shown.iter_mut().zip(controls).enumerate() {
+            if shown.area != control.area {
+                place(button, control.area);
             }
+            let before = attributes(shown, was_live, index == old_stop);
+            dress(button, &before, &attributes(&control, is_live, index == stop));
+            *shown = control;
+        }
+    }
+
+    /// New buttons go in ahead of the last ones that keep their places, which then need no change.
+    fn add_missing(&mut self, holder: &Element, controls: &[Control]) {
+        let missing = controls.len() - self.shown.len();
+        if missing == 0 {
+            return;
+        }
+        let from_end = self.shown.iter().rev().zip(controls.iter().rev());
+        let kept = from_end.take_while(|((_, shown), control)| shown.area == control.area).count();
+        let first = self.shown.len() - kept;
+        if kept > 0 && self.stop >= first {
+            self.stop += missing;
+        }
+        for (index, control) in controls.iter().enumerate().skip(first).take(missing) {
+            let Ok(button) = document().create_element("button") else { return };
+            let button: HtmlElement = button.unchecked_into();
+            place(&button, control.area);
+            let wanted = attributes(control, self.is_live, index == self.stop);
+            dress(&button, &[None; ATTRIBUTES.len()], &wanted);
+            _ = holder.insert_before(&button, self.shown.get(index).map(|(next, _)| &***next));
+            self.shown.insert(index, (button, control.clone()));
         }
     }
 

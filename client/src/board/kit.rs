@@ -17,6 +17,8 @@ pub struct Kit {
     /// The screen's pixels to a CSS pixel.
     pub ratio: Cell<f64>,
     pub has_symbols: Cell<bool>,
+    /// Whether this frame has no time to spare.
+    pub is_busy: Cell<bool>,
     pub sprites: RefCell<Sprites>,
     tokens: RefCell<Vec<(&'static str, Option<u8>, Colour)>>,
     glyphs: RefCell<Vec<(&'static str, Path2d)>>,
@@ -27,9 +29,19 @@ pub struct Kit {
 impl Kit {
     pub fn new(canvas: HtmlCanvasElement) -> Option<Self> {
         let font_family = computed_style(&canvas, "font-family")?;
-        let (ratio, has_symbols, sprites, tokens, glyphs) = Default::default();
+        let (ratio, has_symbols, is_busy, sprites, tokens, glyphs) = Default::default();
         let inks = RefCell::new(vec![None; INKS]);
-        Some(Self { canvas, font_family, ratio, has_symbols, sprites, tokens, glyphs, inks })
+        Some(Self {
+            canvas,
+            font_family,
+            ratio,
+            has_symbols,
+            is_busy,
+            sprites,
+            tokens,
+            glyphs,
+            inks,
+        })
     }
 
     /// After a change of theme, font or settings.

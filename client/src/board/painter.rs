@@ -44,16 +44,21 @@ impl Painter {
         Rect::new(0.0, 0.0, canvas.client_width().into(), canvas.client_height().into())
     }
 
+    /// Takes up the screen's pixel ratio, and returns whether that has changed.
+    pub(super) fn follow_ratio(&self) -> bool {
+        let ratio = window().device_pixel_ratio();
+        self.kit.ratio.replace(ratio) != ratio
+    }
+
     /// Starts a frame, with one canvas pixel for each of the screen's.
     pub(super) fn clear(&self, area: Rect) {
-        let ratio = window().device_pixel_ratio();
+        let ratio = self.kit.ratio.get();
         let size = [area.width, area.height].map(|side| (side * ratio).round() as u32);
         if self.size.replace(size) != size {
             self.kit.canvas.set_width(size[0]);
             self.kit.canvas.set_height(size[1]);
             self.pen.start_afresh();
         }
-        self.kit.ratio.set(ratio);
         self.kit.sprites.borrow_mut().start_frame();
         self.pen.stance.set(Stance::upright(Point::default(), ratio));
         self.pen.placed().clear_rect(0.0, 0.0, area.width + 1.0, area.height + 1.0);
@@ -77,20 +82,11 @@ impl Painter {
     /// Shows what `draw` paints within `area`, scaled about its middle. `draw` is called only for
     /// a new `name` or size, so those must decide the whole picture.
     pub fn stamp(&self, name: Name, area: Rect, scale: f64, draw: &dyn Fn(&Self)) {
-        let ratio = self.kit.ratio.get();
-        let size = [(area.width * ratio).ceil() as u32, (area.height * ratio).ceil() as u32];
+        let (ratio, size) = (self.kit.ratio.get(), self.pixels_in(area));
         if size[0] == 0 || size[1] == 0 || scale <= 0.0 || self.pen.opacity.get() <= 0.0 {
             return;
         }
-        // On the screen's own pixels it stays sharp.
-        let pixels = Rect::new(
-            (area.x * ratio + 0.5).floor(),
-            (area.y * ratio + 0.5).floor(),
-            size[0].into(),
-            size[1].into(),
-        );
-        let Rect { x, y, width, height } = pixels.scaled(scale);
-        let place = Rect::new(x / ratio, y / ratio, width / ratio, height / ratio);
+        let place = self.on_pixels(area).scaled(scale);
         if let Some(sprite) = self.kit.sprites.borrow_mut().find(name, size) {
             return sprite.copy_to(self.pen.copying(), place);
         }
@@ -99,10 +95,38 @@ impl Painter {
             pen.stance.set(Stance::upright(area.corner(), ratio));
             draw(&Self { pen, kit: self.kit.clone(), size: size.into() });
         };
-        if let Some(sprite) = Sprite::paint(name, size, &paint) {
-            sprite.copy_to(self.pen.copying(), place);
-            self.kit.sprites.borrow_mut().add(sprite);
+        match Sprite::paint(name, size, &paint) {
+            Some(sprite) => {
+                sprite.copy_to(self.pen.copying(), place);
+                self.kit.sprites.borrow_mut().add(sprite);
+            }
+            None => self.posed(area.centre() * (1.0 - scale), 0.0, scale, &|| draw(self)),
         }
+    }
+
+    /// A [`stamp`](Self::stamp) of something that is quicker to paint than to make a sprite of,
+    /// which a frame with no time to spare leaves to a later one.
+    pub fn stamp_at_leisure(&self, name: Name, area: Rect, draw: &dyn Fn(&Self)) {
+        let is_new = || self.kit.sprites.borrow_mut().find(name, self.pixels_in(area)).is_none();
+        if self.kit.is_busy.get() && is_new() {
+            draw(self);
+        } else {
+            self.stamp(name, area, 1.0, draw);
+        }
+    }
+
+    /// The nearest place on the screen's own pixels, where a picture stays sharp.
+    pub fn on_pixels(&self, area: Rect) -> Rect {
+        let ratio = self.kit.ratio.get();
+        let [x, y] = [area.x, area.y].map(|side| (side * ratio + 0.5).floor() / ratio);
+        let [width, height] = self.pixels_in(area).map(|side| f64::from(side) / ratio);
+        Rect::new(x, y, width, height)
+    }
+
+    fn pixels_in(&self, area: Rect) -> [u32; 2] {
+        let ratio = self.kit.ratio.get();
+        // A size that is a whole number but for rounding must not gain a pixel.
+        [area.width, area.height].map(|side| (side * ratio - 1e-6).ceil() as u32)
     }
 
     /// A small square: the cheapest thing to paint many of.

@@ -13,8 +13,8 @@ extern "C" {
     type Bitmap;
     type Target;
 
-    #[wasm_bindgen(constructor)]
-    fn new(width: u32, height: u32) -> OffscreenCanvas;
+    #[wasm_bindgen(constructor, catch)]
+    fn new(width: u32, height: u32) -> Result<OffscreenCanvas, JsValue>;
 
     #[wasm_bindgen(method, js_name = getContext)]
     fn context(this: &OffscreenCanvas, kind: &str) -> Option<CanvasRenderingContext2d>;
@@ -45,12 +45,13 @@ pub struct Sprite {
 }
 
 impl Sprite {
+    /// `None` in a browser that cannot paint off the screen.
     pub fn paint(
         name: Name,
         size: [u32; 2],
         draw: &dyn Fn(CanvasRenderingContext2d),
     ) -> Option<Self> {
-        let canvas = OffscreenCanvas::new(size[0], size[1]);
+        let canvas = OffscreenCanvas::new(size[0], size[1]).ok()?;
         draw(canvas.context("2d")?);
         Some(Self { name, size, bitmap: canvas.take_bitmap().ok()?, last_frame: 0 })
     }

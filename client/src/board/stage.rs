@@ -91,7 +91,7 @@ impl Hands {
         let button = || self.buttons.read_value().target_of(event);
         let is_live = self.is_live.try_get_untracked()?;
         match kind {
-            "pointermove" => self.give(Input::Drag(place_if_ours()?)),
+            "pointermove" => self.touch(Input::Drag(place_if_ours()?)),
             "pointerup" => self.let_go(Input::Release(place_if_ours()?)),
             "pointercancel" => self.let_go(place_if_ours().and(Some(Input::Cancel))?),
             _ if !is_live => {}
@@ -137,13 +137,13 @@ impl Hands {
                 _ = canvas.set_pointer_capture(event.pointer_id());
             }
         }
-        self.give(Input::Press { at: in_window(event) - corner, is_touch });
+        self.touch(Input::Press { at: in_window(event) - corner, is_touch });
     }
 
     fn let_go(self, input: Input) {
         self.pointer.set_value(None);
         self.is_mouse_down.maybe_update(take);
-        self.give(input);
+        self.touch(input);
     }
 
     fn type_key(self, event: &KeyboardEvent, index: usize) {
@@ -161,6 +161,10 @@ impl Hands {
         // The buttons must be free again by the time that `focusin` fires.
         let button = index.and_then(|index| self.buttons.read_value().get(index));
         _ = button.map(|button| button.focus());
+    }
+
+    fn touch(self, input: Input) {
+        self.table.touch(&|| self.give(input));
     }
 
     fn give(self, input: Input) {

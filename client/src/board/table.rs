@@ -5,8 +5,8 @@ use parlor_shared::run::{Action, Diff, Run, Tally};
 use web_sys::HtmlCanvasElement;
 
 use super::{
-    Control, Cue, Frame, Gesture, Input, Painter, Point, Prize, Rect, Scene, frames::Frames,
-    motion::LONG_AGO,
+    Control, Cue, Frame, Gesture, Input, Painter, Point, Prize, Scene, chores::Chore, easel::Easel,
+    frames::Frames, motion::LONG_AGO,
 };
 use crate::{
     browser,
@@ -14,18 +14,6 @@ use crate::{
     sound::{self, Sound},
     text::t,
 };
-
-#[derive(Default)]
-struct Easel {
-    scene: Option<Box<dyn Scene>>,
-    painter: Option<Painter>,
-    area: Rect,
-    frames: Option<Frames>,
-    /// Whether it sounds and speaks.
-    is_aloud: bool,
-    is_motion_reduced: bool,
-    focus: Option<usize>,
-}
 
 #[derive(Clone, Copy)]
 pub struct Table {
@@ -110,13 +98,15 @@ impl Table {
         });
         let stage = |run: &Run| (*run.terms(), run.is_over(), run.tally().paused_at_ms.is_some());
         let has_turned = self.run.read_untracked().as_ref().map(stage) != Some(stage(run));
-        self.run.set(Some(run.clone()));
+        *self.run.write_untracked() = Some(run.clone());
+        self.follow_up(
+            &[Chore::Controls, Chore::Figures],
+            cause.map(tool_cues).unwrap_or_default(),
+        );
         if has_turned {
+            self.catch_up();
             self.turned.notify();
         }
-        self.rearranged.notify();
-        self.follow_cues(cause.map(tool_cues).unwrap_or_default());
-        self.request_frame();
     }
 
     /// Shows a scene that needs no run. It is for the caller to [`tick`](Self::tick).
@@ -128,9 +118,7 @@ impl Table {
     pub fn tick(self) {
         let frame = self.frame_for_change();
         if self.easel.write_value().scene.as_mut().is_some_and(|scene| scene.tick(frame)) {
-            self.rearranged.notify();
-            self.follow_cues(Vec::new());
-            self.request_frame();
+            self.follow_up(&[Chore::Controls], Vec::new());
         }
     }
 
@@ -178,12 +166,17 @@ impl Table {
     pub(super) fn input(self, input: Input) -> Option<Action> {
         let frame = self.frame_for_change();
         let action = self.easel.write_value().scene.as_mut()?.input(input, frame);
-        if !matches!(input, Input::Drag(_)) {
-            self.rearranged.notify();
-        }
-        self.follow_cues(Vec::new());
-        self.request_frame();
+        let is_drag = matches!(input, Input::Drag(_));
+        self.follow_up(if is_drag { &[] } else { &[Chore::Controls] }, Vec::new());
         action
+    }
+
+    /// Whatever `handle` changes is drawn on the next frame, and its [chores](Chore) come after.
+    pub(super) fn touch(self, handle: &dyn Fn()) {
+        // Where nothing moves, there is no frame to keep short.
+        self.easel.update_value(|easel| easel.is_touched = !easel.is_motion_reduced);
+        handle();
+        self.easel.update_value(|easel| easel.is_touched = false);
     }
 
     pub(super) fn attach(self, canvas: HtmlCanvasElement) {
@@ -204,17 +197,41 @@ impl Table {
 
     pub(super) fn measure(self) {
         self.easel.update_value(|easel| {
+            _ = easel.painter.as_ref().map(Painter::follow_ratio);
             easel.area = easel.painter.as_ref().map(Painter::area).unwrap_or_default();
         });
         self.rearranged.notify();
         self.recolour();
     }
 
-    /// Those given, then the scene's.
-    fn follow_cues(self, mut cues: Vec<Cue>) {
-        cues.extend(self.easel.write_value().scene.iter_mut().flat_map(|scene| scene.take_cues()));
-        if !self.easel.read_value().is_aloud {
-            return;
+    /// After a change. The scene's cues come after those given.
+    fn follow_up(self, chores: &[Chore], mut cues: Vec<Cue>) {
+        let is_touched = {
+            let mut easel = self.easel.write_value();
+            cues.extend(easel.scene.iter_mut().flat_map(|scene| scene.take_cues()));
+            cues.retain(|_| easel.is_aloud);
+            // A drag that brings nothing new must not hold up the chores for as long as it lasts.
+            easel.is_hurried |= easel.is_touched && !(chores.is_empty() && cues.is_empty());
+            easel.chores.add(chores, cues);
+            easel.is_touched
+        };
+        if !is_touched {
+            self.catch_up();
+        }
+        self.request_frame();
+    }
+
+    fn catch_up(self) {
+        while let Some(Some(chore)) = self.easel.try_update_value(|easel| easel.chores.take_one()) {
+            self.do_chore(chore);
+        }
+    }
+
+    fn do_chore(self, (chore, cues): (Chore, Vec<Cue>)) {
+        match chore {
+            Chore::Sounds => {}
+            Chore::Controls => self.rearranged.notify(),
+            Chore::Figures => self.run.notify(),
         }
         let mut said = String::new();
         for cue in cues {
@@ -247,7 +264,13 @@ impl Table {
     fn request_frame(self) {
         self.set_still(false);
         let on_frame = move || {
-            if self.easel.try_update_value(Easel::take_frame) == Some(false) {
+            let Some((chore, goes_on)) = self.easel.try_update_value(Easel::take_frame) else {
+                return;
+            };
+            if let Some(chore) = chore {
+                self.do_chore(chore);
+            }
+            if !goes_on {
                 self.set_still(true);
             }
         };
@@ -272,30 +295,4 @@ fn tool_cues(diff: &Diff) -> Vec<Cue> {
         _ => return Vec::new(),
     };
     vec![Cue::Words(words), Cue::Sound(Sound::Lift, LONG_AGO)]
-}
-
-impl Easel {
-    /// Returns whether it has asked for another.
-    fn take_frame(&mut self) -> bool {
-        let is_moving = self.paint();
-        if let Some(frames) = &mut self.frames {
-            frames.arrived();
-            if is_moving {
-                frames.request();
-            }
-        }
-        is_moving
-    }
-
-    /// Returns whether a later frame would differ.
-    fn paint(&self) -> bool {
-        let Some(painter) = self.painter.as_ref().filter(|_| self.area.height > 0.0) else {
-            return false;
-        };
-        painter.clear(self.area);
-        let Some(scene) = &self.scene else { return false };
-        let now = browser::now();
-        scene.paint(painter, Frame { area: self.area, now });
-        scene.is_moving(now)
-    }
 }

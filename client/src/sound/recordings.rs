@@ -63,7 +63,9 @@ pub fn play(context: &AudioContext, sound: Sound, time: f64) {
         };
         for (delay, speed) in strikes {
             let source = speaker.source();
-            source.speed().set_value(speed);
+            if speed != 1.0 {
+                source.speed().set_value(speed);
+            }
             source.set_buffer(&recording);
             source.connect(&context.destination());
             source.start_at(time + delay);

@@ -25,6 +25,8 @@ export async function secondsOn(clock: Locator): Promise<number> {
 
 /** One person at one tab, with a finger or a mouse. They know only what the page shows. */
 export class Player {
+  /** Whether a touch on a board ends only once the page around the board shows it too. */
+  isPatient = true;
   private touch?: CDPSession;
 
   constructor(
@@ -38,8 +40,20 @@ export class Player {
     await (this.hasTouch ? target.tap() : target.click());
   }
 
-  async tap({ x, y }: Point): Promise<void> {
-    await (this.hasTouch ? this.page.touchscreen.tap(x, y) : this.page.mouse.click(x, y));
+  async tap(...points: Point[]): Promise<void> {
+    for (const { x, y } of points) {
+      await (this.hasTouch ? this.page.touchscreen.tap(x, y) : this.page.mouse.click(x, y));
+    }
+    await this.letPageFollow();
+  }
+
+  /** A touch's picture takes one frame, and its three chores one each. */
+  private async letPageFollow(): Promise<void> {
+    if (!this.isPatient) return;
+    await this.page.evaluate(async () => {
+      if (matchMedia("(prefers-reduced-motion)").matches) return;
+      for (let frame = 0; frame < 4; frame++) await new Promise(requestAnimationFrame);
+    });
   }
 
   /** Makes a move a frame, as a screen reader would choose its two controls. For long ways. */
@@ -59,7 +73,7 @@ export class Player {
       await mouse.move(from.x, from.y);
       await mouse.down();
       await mouse.move(to.x, to.y);
-      return () => mouse.up();
+      return () => mouse.up().then(() => this.letPageFollow());
     }
     this.touch ??= await this.page.context().newCDPSession(this.page);
     const touch = this.touch;
@@ -69,7 +83,7 @@ export class Player {
     // A move towards the middle first, so that even a short drag is not taken for a tap.
     await send("touchMove", { x: from.x, y: from.y - 40 });
     await send("touchMove", to);
-    return () => send("touchEnd");
+    return () => send("touchEnd").then(() => this.letPageFollow());
   }
 
   /** From the home screen, and back to it. */

@@ -20,7 +20,7 @@ export async function plan(player: Player): Promise<Pour[]> {
 
 export async function pour(player: Player, pours: Pour[]): Promise<void> {
   const cups = await player.controls();
-  for (const cup of pours.flat()) await player.tap(centre(at(cups, cup)));
+  await player.tap(...pours.flat().map((cup) => centre(at(cups, cup))));
 }
 
 export async function solve(player: Player): Promise<void> {

@@ -24,7 +24,7 @@ export const drag: Hand = async (player, move) => {
 
 export const tap: Hand = async (player, move) => {
   const rows = await player.controls();
-  for (const place of move) await player.tap(centre(at(rows, place)));
+  await player.tap(...move.map((place) => centre(at(rows, place))));
 };
 
 export const type: Hand = async (player, move) => {

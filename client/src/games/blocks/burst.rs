@@ -9,7 +9,7 @@ use super::{
 use crate::{
     board::{
         Painter, Point, Rect,
-        motion::{ease_in_out, ease_out, overshoot, share, spark, swell},
+        motion::{ease_in_out, ease_out, mix, overshoot, share, spark, swell},
     },
     text::{format, t},
 };
@@ -97,8 +97,9 @@ pub fn award(painter: &Painter, layout: &Layout, power_up: PowerUp, pocket: usiz
     // Below wherever the points float.
     let shown = layout.grid.part(0.0, 0.8, 1.0, 0.16).centre();
     let grown = overshoot(share(age, 0.0, 0.2));
-    let size = home.width * (1.6 - 0.6 * flown) * grown;
-    shelf::token(painter, power_up, Rect::around(shown.towards(home.centre(), flown), size, size));
+    let large =
+        Rect::around(shown.towards(home.centre(), flown), home.width, home.width).scaled(1.6);
+    shelf::token(painter, power_up, large, mix(1.0, 1.0 / 1.6, flown) * grown);
     painter.faded(1.0 - share(age, 0.6, 0.75), &|| {
         let (name, below) = (power::text(power_up, "name"), Point::new(0.0, home.width * 1.15));
         let name = t!("blocks.power.gained", name = name);

@@ -36,22 +36,21 @@ fn next_tray(scene: &BlocksScene, painter: &Painter, layout: &Layout) {
 
 fn pocket(scene: &BlocksScene, painter: &Painter, layout: &Layout, index: usize, is_away: bool) {
     let area = layout.pocket(index).inset(3.0);
-    painter.stamp(("pocket", 0), area.inset(-1.0), 1.0, &|painter| {
+    let power_ups = scene.board.power_ups();
+    // An empty pocket shows, faintly, what will be earned for it.
+    let coming = index.checked_sub(power_ups.held().len()).map(|later| {
+        PowerUp::VARIANTS[(power_ups.upcoming() as usize + later) % PowerUp::VARIANTS.len()]
+    });
+    let name = ("pocket", coming.map_or(0, |coming| coming as u64 + 1));
+    painter.stamp(name, area.inset(-1.0), 1.0, &|painter| {
         painter.fill(area, area.width, painter.colour("grid"));
         painter.outline(area, area.width, 1.5, painter.colour("line"));
+        if let Some(coming) = coming {
+            let faint = painter.colour("muted").faded(0.4);
+            painter.glyph(glyph(coming), area.centre(), area.width * 0.5, faint);
+        }
     });
-    let Some(&power_up) = scene.board.power_ups().held().get(index) else {
-        // An empty pocket shows, faintly, what will be earned for it.
-        let power_ups = scene.board.power_ups();
-        let turn = power_ups.upcoming() as usize + index - power_ups.held().len();
-        let coming = glyph(PowerUp::VARIANTS[turn % PowerUp::VARIANTS.len()]);
-        return painter.glyph(
-            coming,
-            area.centre(),
-            area.width * 0.5,
-            painter.colour("muted").faded(0.4),
-        );
-    };
+    let Some(&power_up) = power_ups.held().get(index) else { return };
     let armed = scene.armed.filter(|armed| armed.pocket == index);
     let is_hinted = scene.armed.is_none() && scene.hint.and_then(power::spent_by) == Some(power_up);
     if armed.is_some() || is_hinted {
@@ -59,16 +58,23 @@ fn pocket(scene: &BlocksScene, painter: &Painter, layout: &Layout, index: usize,
         painter.glowing(10.0, light, &|| painter.outline(area.inset(-2.0), area.width, 3.0, light));
     }
     if !is_away && armed.and_then(|armed| armed.position(layout)).is_none() {
-        token(painter, power_up, area);
+        token(painter, power_up, area, 1.0);
     }
 }
 
 /// A power-up as a golden counter.
-pub fn token(painter: &Painter, power_up: PowerUp, area: Rect) {
+pub fn token(painter: &Painter, power_up: PowerUp, area: Rect, scale: f64) {
     let face = area.part(0.0, 0.0, 1.0, 0.92);
-    painter.fill(area, area.width, painter.colour("accent-edge"));
-    painter.fill(face, area.width, painter.colour("accent"));
-    painter.glyph(glyph(power_up), face.centre(), area.width * 0.58, painter.colour("on-bright"));
+    painter.stamp(("token", power_up as u64), area, scale, &|painter| {
+        painter.fill(area, area.width, painter.colour("accent-edge"));
+        painter.fill(face, area.width, painter.colour("accent"));
+        painter.glyph(
+            glyph(power_up),
+            face.centre(),
+            area.width * 0.58,
+            painter.colour("on-bright"),
+        );
+    });
 }
 
 fn glyph(power_up: PowerUp) -> &'static str {

@@ -82,7 +82,9 @@ impl Glass {
             let halo =
                 |painter: &Painter| painter.backlight(body, width * 0.4, width * 0.3, colour);
             let area = body.inset(-width * 0.32);
-            painter.faded(strength, &|| painter.stamp(("halo", colour.bits()), area, 1.0, &halo));
+            painter.faded(strength, &|| {
+                painter.stamp_at_leisure(("halo", colour.bits()), area, &halo)
+            });
         }
         if self.tilt != 0.0 || self.filled.fract() != 0.0 {
             return self.paint_afresh(painter);
@@ -90,7 +92,7 @@ impl Glass {
         let units = self.units.iter().take(self.filled as usize);
         let contents = units.fold(0, |key, &liquid| key << 8 | (shade_number(liquid) as u64 + 1));
         let area = body.inset(-width * RIM_ROOM);
-        painter.stamp(("cup", contents), area, 1.0, &|painter| self.paint_afresh(painter));
+        painter.stamp_at_leisure(("cup", contents), area, &|painter| self.paint_afresh(painter));
     }
 
     fn paint_afresh(&self, painter: &Painter) {

@@ -94,9 +94,21 @@ impl Picture<'_> {
             }
             _ => None,
         };
-        painter.faded(3.0 * (1.0 - falling), &|| glass.paint(painter));
-        if self.is_finished(cup) {
-            self.cork(glass.mouth, self.finish_age(cup));
+        let paint = |painter: &Painter| {
+            painter.faded(3.0 * (1.0 - falling), &|| glass.paint(painter));
+            if self.is_finished(cup) {
+                self.cork(painter, glass.mouth, self.finish_age(cup));
+            }
+        };
+        let is_at_rest = height == 0.0 && shaken == 0.0 && !is_hinted;
+        if is_at_rest && self.is_finished(cup) && self.finish_age(cup) >= 1.0 {
+            // Its light, glass and cork are one picture from now on.
+            let body =
+                Rect::new(glass.mouth.x - width / 2.0, glass.mouth.y, width, layout.vessel.height);
+            let name = ("finished", (cup as u64) << 8 | u64::from(glass.units[0]));
+            painter.stamp_at_leisure(name, painter.on_pixels(body.inset(-width * 0.4)), &paint);
+        } else {
+            paint(painter);
         }
     }
 
@@ -139,8 +151,8 @@ impl Picture<'_> {
         share(self.now, filled, filled + SETTLES_AFTER)
     }
 
-    fn cork(&self, mouth: Point, age: f64) {
-        let (painter, width) = (self.painter, self.layout.vessel.width);
+    fn cork(&self, painter: &Painter, mouth: Point, age: f64) {
+        let width = self.layout.vessel.width;
         let dropped = ease_out(share(age, 0.1, 0.45));
         let cork = Rect::around(
             mouth - Point::new(0.0, width * 0.7 * (1.0 - dropped)),

@@ -30,10 +30,14 @@ fn ware(action: &Action) -> Option<run::Tool> {
     }
 }
 
+fn allows(run: &Run, action: &Action) -> bool {
+    run.decide(action, run.tally().time_ms).is_ok()
+}
+
 fn tools(game: Game, run: &Run) -> Vec<Tool> {
     let terms = run.terms();
     let tool = |is_offered: bool, action: Action, icon, label, left: Option<(u32, u32)>| {
-        let is_usable = run.decide(&action, run.tally().time_ms).is_ok();
+        let is_usable = allows(run, &action);
         let left = left.filter(|&(allowance, _)| allowance < UNLIMITED).map(|(_, left)| left);
         let price = terms.tool_price.filter(|_| left == Some(0) && ware(&action).is_some());
         is_offered.then_some(Tool { action, icon, label, left, is_usable, price })
@@ -62,9 +66,9 @@ pub fn bar(play: Play, game: Game, is_ranked_mode: bool, balance: Memo<Option<u6
     let (is_asking, is_selling) = (RwSignal::new(false), RwSignal::new(false));
     let asked = RwSignal::new(Action::Undo);
     // An unusable tool still answers a press, with the reason.
-    let press = move |action: &Action, is_usable: bool, price: Option<u32>| {
+    let press = move |action: &Action, price: Option<u32>| {
         let Some(run) = play.table.with_run(Run::clone) else { return };
-        let helps = is_usable && matches!(action, Action::Undo | Action::Hint);
+        let helps = allows(&run, action) && matches!(action, Action::Undo | Action::Hint);
         let is_short =
             |price| balance.get_untracked().is_some_and(|coins| coins < u64::from(price));
         asked.set(action.clone());
@@ -87,7 +91,7 @@ pub fn bar(play: Play, game: Game, is_ranked_mode: bool, balance: Memo<Option<u6
             <button
                 class="button tool"
                 class:spent=!is_usable && price.is_none()
-                on:click=move |_| press(&action, is_usable, price)
+                on:click=move |_| press(&action, price)
             >
                 {icon.view()}
                 {label}
