@@ -48,13 +48,28 @@ impl Day {
         // The epoch was a Thursday.
         self.plus(-(self.0 + 3).rem_euclid(7))
     }
+
+    pub fn year(self) -> i32 {
+        self.date().year()
+    }
+
+    /// From 1, for January.
+    pub fn month(self) -> u8 {
+        self.date().month().into()
+    }
+
+    pub fn of_month(self) -> u8 {
+        self.date().day()
+    }
+
+    fn date(self) -> Date {
+        Date::from_julian_day(self.0.saturating_add(JULIAN_DAY_OF_EPOCH)).unwrap_or(Date::MAX)
+    }
 }
 
 impl fmt::Display for Day {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let date = Date::from_julian_day(self.0.saturating_add(JULIAN_DAY_OF_EPOCH));
-        let (year, month, day) = date.unwrap_or(Date::MAX).to_calendar_date();
-        write!(f, "{year:04}-{:02}-{day:02}", u8::from(month))
+        write!(f, "{:04}-{:02}-{:02}", self.year(), self.month(), self.of_month())
     }
 }
 

@@ -9,7 +9,6 @@ use parlor_shared::{
     day::Timestamp,
     protocol::{
         ClientMessage, CloseCode, ErrorCode, Event, Me, PlayerId, Request, ServerMessage, VERSION,
-        Watched,
     },
 };
 
@@ -18,6 +17,7 @@ use super::{
     clock::ServerClock,
     pulse::{Due, Pulse},
     socket::{Socket, SocketEvent},
+    topic::Topic,
 };
 use crate::{browser, lasting::follow, shell};
 
@@ -29,45 +29,6 @@ pub enum Heard<'a> {
     /// The server knows nothing of this subscription: ask for it now.
     Connected,
     Message(&'a ServerMessage),
-}
-
-/// A socket has one of each at a time.
-#[derive(Clone, PartialEq, Eq)]
-pub enum Topic {
-    Run,
-    Leaderboard,
-    Friends,
-    Lobby,
-    Player(Subject),
-}
-
-/// How a watched player is named.
-#[derive(Clone, PartialEq, Eq)]
-pub enum Subject {
-    Code(String),
-    Id(PlayerId),
-}
-
-impl Subject {
-    pub fn names(&self, watched: &Watched) -> bool {
-        match self {
-            Self::Code(code) => watched.code == *code,
-            Self::Id(id) => watched.player.id == *id,
-        }
-    }
-}
-
-impl Topic {
-    fn farewell(&self) -> Request {
-        match self {
-            Self::Run => Request::Leave,
-            Self::Leaderboard => Request::Unfollow,
-            Self::Friends => Request::UnfollowFriends,
-            Self::Lobby => Request::LeaveLobby,
-            Self::Player(Subject::Code(code)) => Request::Unwatch { code: code.clone() },
-            &Self::Player(Subject::Id(player)) => Request::UnwatchPlayer { player },
-        }
-    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -33,10 +33,7 @@ pub fn race_time(ms: u64) -> String {
 
 /// `1 March`
 pub fn day(day: Day) -> String {
-    let date = day.to_string();
-    let mut parts = date.rsplit('-').map(|part| part.trim_start_matches('0'));
-    let (day, month) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
-    t!("format.day", day = day, month = t!(format!("month.{month}")))
+    t!("format.day", day = day.of_month(), month = t!(format!("month.{}", day.month())))
 }
 
 /// The one figure that a result is known by.

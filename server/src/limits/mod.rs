@@ -31,7 +31,7 @@ pub const MAX_UNSAVED_ACTIONS: usize = 256;
 pub const MAX_WAITING_NOTICES: usize = 1024;
 /// What the kernel holds for a client that does not read, where it can be told.
 pub const MAX_UNSENT_BYTES: u32 = 16 * 1024;
-pub const MAX_WATCHED_PLAYERS: usize = 16;
+pub const MAX_WATCHED_PLAYERS: usize = parlor_shared::protocol::MAX_WATCHED_PLAYERS;
 pub const SHORTEST_CHEER_INTERVAL: Duration = Duration::from_millis(300);
 /// Friends and open requests, in both directions.
 pub const MAX_FRIENDS: i64 = 200;

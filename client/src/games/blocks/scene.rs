@@ -3,7 +3,7 @@
 use parlor_shared::{
     flat::Flat,
     games::blocks::{self, Blocks, Board, Move, Piece},
-    run::{Action, Diff, Ending, Hint, Run},
+    run::{Action, Diff, Ending, Run},
 };
 
 use super::{
@@ -18,6 +18,7 @@ use super::{
 use crate::{
     board::{Control, Cue, Frame, Gesture, Input, Painter, Rect, Scene},
     browser::Millis,
+    games::hinted_move,
     text::t,
 };
 
@@ -73,12 +74,6 @@ impl BlocksScene {
         let (slot, cell) = self.chosen.zip(self.considered)?;
         Some((piece_in(&self.board, slot)?, Aim::tapped(&self.board, layout, slot, cell)?))
     }
-}
-
-/// The move that the run's standing hint names.
-pub fn hinted_move(run: &Run) -> Option<Move> {
-    let Some(Hint::Play { mv, .. }) = &run.tally().hint else { return None };
-    Move::from_ints(mv).ok()
 }
 
 impl Scene for BlocksScene {

@@ -6,7 +6,7 @@ use parlor_shared::{
         Board, Difficulty, Level, Move, Pour,
         solver::{self, HINT_BUDGET, Verdict},
     },
-    run::{Action, Diff, Hint, Run},
+    run::{Action, Diff, Run},
 };
 
 use super::{
@@ -20,6 +20,7 @@ use crate::{
         Control, Cue, Frame, Gesture, Input, Painter, Point, Prize, Rect, Scene, motion::LONG_AGO,
     },
     browser::Millis,
+    games::hinted_move,
     sound::Sound,
     text::t,
 };
@@ -224,10 +225,7 @@ impl Scene for PourScene {
                 _ => {}
             }
         }
-        self.hint = match &run.tally().hint {
-            Some(Hint::Play { mv, .. }) => Move::from_ints(mv).ok(),
-            _ => None,
-        };
+        self.hint = hinted_move(run);
         self.taught = match self.is_lesson.then(|| solver::solve(board, HINT_BUDGET)) {
             Some(Verdict::Solved(moves)) => moves.first().copied(),
             _ => None,

@@ -3,9 +3,9 @@
 use leptos::prelude::*;
 use parlor_shared::{
     flat::{Flat, Ints},
-    game::{Deal, Document, Game, erase},
+    game::Game,
     games::pour::{Board, Move, Pour},
-    run::{Action, Diff, Hint, Run, Terms},
+    run::{Action, Diff, Hint, Run},
 };
 
 use super::{
@@ -15,6 +15,7 @@ use super::{
 };
 use crate::{
     board::{Stage, Table},
+    games::run_on,
     net::Remote,
     text::t,
     ui::{self, Icon},
@@ -52,13 +53,7 @@ pub fn screen(board: Board) -> AnyView {
 
 /// The run after the first `step` pours, with the next one as its hint, and the last one's diff.
 fn run_at(board: &Board, moves: &[Ints], step: usize) -> Option<(Run, Option<Diff>)> {
-    let deal = Deal {
-        rules_version: Pour::RULES_VERSION,
-        terms: Terms::default(),
-        board: serde_json::to_value(board).ok()?,
-        secret: Document::Null,
-    };
-    let (mut run, mut last) = (Run::begin(erase::<Pour>(), &deal).ok()?, None);
+    let (mut run, mut last) = (run_on(Pour::NAME, serde_json::to_value(board).ok()?)?, None);
     for mv in moves.get(..step)? {
         let diff = last.insert(run.decide(&Action::Move(mv.clone()), 0).ok()?);
         run.apply(diff, 0).ok()?;

@@ -10,7 +10,6 @@ use parlor_shared::{
 
 use super::{
     grip::Grip,
-    hinted,
     layout::Layout,
     paint,
     pile::{LIGHT_DELAY, Pile},
@@ -18,6 +17,7 @@ use super::{
 use crate::{
     board::{Control, Cue, Frame, Gesture, Input, Painter, Point, Rect, Scene, motion::share},
     browser::Millis,
+    games::hinted_move,
     sound::Sound,
     text::t,
 };
@@ -195,7 +195,7 @@ impl Scene for StackScene {
             self.banked = score;
         }
         self.board = board.clone();
-        self.hint = hinted(run);
+        self.hint = hinted_move(run);
         self.is_paused = run.tally().paused_at_ms.is_some() && !run.is_over();
     }
 

@@ -30,7 +30,7 @@ pub fn view(played: Vec<Day>, joined: Day, today: Day) -> AnyView {
                 (false, true) => "today",
                 (false, false) => "",
             };
-            ui::span(class, day_of_month(day).to_string())
+            ui::span(class, day.of_month().to_string())
         };
         let weekdays = (1..=7).map(|number| ui::span("caption", t!(format!("weekday.{number}"))));
         let cells: Vec<_> = weekdays.chain(cells(first).map(cell)).collect();
@@ -43,10 +43,8 @@ pub fn view(played: Vec<Day>, joined: Day, today: Day) -> AnyView {
             true => t!("calendar.none"),
             false => t!("calendar.played", days = days.join(", ")),
         };
-        let date = first.to_string();
-        let mut parts = date.split('-').map(|part| part.trim_start_matches('0'));
-        let (year, month) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
-        let title = t!("calendar.month", month = t!(format!("month.{month}")), year = year);
+        let month = t!(format!("month.{}", first.month()));
+        let title = t!("calendar.month", month = month, year = first.year());
         view! {
             {ui::stepper(title, earlier, later)}
             <div class="calendar" role="img" aria-label=label>{cells}</div>
@@ -55,12 +53,8 @@ pub fn view(played: Vec<Day>, joined: Day, today: Day) -> AnyView {
     })
 }
 
-fn day_of_month(day: Day) -> i32 {
-    day.to_string().rsplit('-').next().and_then(|number| number.parse().ok()).unwrap_or(1)
-}
-
 fn first_of_month(day: Day) -> Day {
-    day.plus(1 - day_of_month(day))
+    day.plus(1 - i32::from(day.of_month()))
 }
 
 /// From the Monday on or before the first, to the end of the month.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use parlor_shared::protocol::{
-    ErrorCode, Event, Lane, Player, Request, RunId, RunKind, ServerMessage,
+    ErrorCode, Event, Lane, MAX_WATCHED_PLAYERS, Player, Request, RunId, RunKind, ServerMessage,
 };
 
 use super::{feed::Feed, give_up_button, tile::tile};
@@ -19,9 +19,6 @@ use crate::{
     text::t,
     ui::{self, Icon},
 };
-
-/// As many as one socket may watch.
-const MOST_WATCHED: usize = 16;
 
 /// Who belongs on the wall. `None` until that is known.
 type Seats = Memo<Option<Result<Vec<Lane>, ErrorCode>>>;
@@ -174,7 +171,7 @@ fn to_watch(before: &[u32], lanes: &[Lane]) -> Vec<u32> {
     for lane in people() {
         if watched.contains(&lane.number) {
             continue;
-        } else if watched.len() < MOST_WATCHED {
+        } else if watched.len() < MAX_WATCHED_PLAYERS {
             watched.push(lane.number);
         } else if lane.outcome.is_none()
             && let Some(place) = watched.iter().position(|&number| is_done(number))
