@@ -92,7 +92,7 @@ async fn a_wrong_url_is_named_without_its_password() {
             format!("postgres://ann:hunter2@{deaf}/parlor"),
             format!("Postgres at postgres://{deaf}/parlor"),
         ),
-        ("--database-url", missing.into(), "\"no_such_database\" does not exist".into()),
+        ("--database-url", missing.into(), "\"no_such_database\" does not exist\n".into()),
         (
             "--database-url",
             format!("mysql://ann:hunter2@{deaf}"),

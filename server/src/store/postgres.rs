@@ -50,7 +50,11 @@ fn options(url: &ServiceUrl) -> sqlx::Result<PgConnectOptions> {
 /// A connection outside the pool, with no limit on how long its work takes.
 pub async fn connect(url: &ServiceUrl) -> anyhow::Result<PgConnection> {
     let connected = tokio::time::timeout(PATIENCE, options(url)?.connect()).await;
-    Ok(connected.context("it does not answer")??)
+    connected.context("it does not answer")?.map_err(|error| match error {
+        // Its full text ends in a line number of Postgres's own source, which only misleads.
+        sqlx::Error::Database(refusal) => anyhow::Error::msg(refusal.message().to_owned()),
+        error => error.into(),
+    })
 }
 
 impl Pool {
