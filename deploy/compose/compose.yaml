@@ -28,8 +28,8 @@ x-open-files: &open-files
 x-node: &node
   <<: *parlor
   ulimits: *open-files
-  # Closing sockets and saving take at most 19 seconds.
-  stop_grace_period: 25s
+  # Closing sockets and saving take at most 29 seconds.
+  stop_grace_period: 35s
   depends_on:
     postgres: { condition: service_healthy }
     redis: { condition: service_healthy }

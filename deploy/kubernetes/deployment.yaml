@@ -13,8 +13,8 @@ spec:
     metadata:
       labels: { app: parlor }
     spec:
-      # Ten seconds of preStop, and at most 19 to close sockets and save.
-      terminationGracePeriodSeconds: 35
+      # Ten seconds of preStop, and at most 29 to close sockets and save.
+      terminationGracePeriodSeconds: 45
       automountServiceAccountToken: false
       # They would be PARLOR_* variables, like the settings.
       enableServiceLinks: false

@@ -4,7 +4,9 @@ use std::{sync::Arc, time::Duration};
 
 use anyhow::{Context, bail};
 use futures_util::{SinkExt, StreamExt};
-use parlor_shared::protocol::{self, ClientMessage, Event, Format, Request, ServerMessage};
+use parlor_shared::protocol::{
+    self, ClientMessage, CloseCode, Event, Format, Request, ServerMessage,
+};
 use tokio::time::{Instant, timeout};
 use tokio_tungstenite::{
     WebSocketStream, client_async_with_config,
@@ -16,6 +18,7 @@ use crate::{endpoint::Stream, trial::Trial};
 const CONNECT_PATIENCE: Duration = Duration::from_secs(5);
 const RETRY_DELAY_MS: std::ops::Range<u64> = 100..600;
 const READ_BUFFER_BYTES: usize = 1024;
+const RESTARTING: u16 = CloseCode::Restarting as u16;
 
 type Socket = WebSocketStream<Stream>;
 
@@ -88,7 +91,15 @@ impl Link {
     /// The next message, or `None` once the socket is lost.
     pub async fn receive(&mut self) -> Option<ServerMessage> {
         while let Some(Ok(frame)) = self.socket.as_mut()?.next().await {
-            let Message::Binary(bytes) = frame else { continue };
+            let bytes = match frame {
+                Message::Binary(bytes) => bytes,
+                // The node spreads out its players itself, so there is no need to wait.
+                Message::Close(Some(close)) if u16::from(close.code) == RESTARTING => {
+                    self.socket = None;
+                    return None;
+                }
+                _ => continue,
+            };
             match Format::MessagePack.decode_server(&bytes) {
                 Ok(message) => return Some(message),
                 Err(cause) => {

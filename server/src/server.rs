@@ -23,7 +23,7 @@ use crate::{
     workers::Workers,
 };
 
-const SOCKET_CLOSING_PATIENCE: Duration = Duration::from_secs(3);
+const TIME_TO_MOVE_PLAYERS: Duration = Duration::from_secs(10);
 const FLUSH_PATIENCE: Duration = Duration::from_secs(15);
 const DISCONNECT_PATIENCE: Duration = Duration::from_secs(1);
 
@@ -73,6 +73,7 @@ pub struct Server {
     address: SocketAddr,
     app: Arc<App>,
     stop_listening: CancellationToken,
+    time_to_move_players: Duration,
     tasks: Tasks,
 }
 
@@ -118,7 +119,9 @@ impl Server {
         let (address, stop_listening) = (listener.local_addr()?, CancellationToken::new());
         tasks.spawn(listener::serve(app.clone(), listener, stop_listening.clone()));
         tracing::info!(%address, node = app.node.id, "listening");
-        Ok(Self { address, app, stop_listening, tasks })
+        // Without Redis there is no other node to go to, and the sooner this one is back the better.
+        let time_to_move_players = redis_url.map_or(Duration::ZERO, |_| TIME_TO_MOVE_PLAYERS);
+        Ok(Self { address, app, stop_listening, time_to_move_players, tasks })
     }
 
     pub fn address(&self) -> SocketAddr {
@@ -127,8 +130,9 @@ impl Server {
 
     /// Turns `/readyz` off, tells every client to reconnect, and saves every move.
     pub async fn stop(self) -> anyhow::Result<()> {
-        timeout(SOCKET_CLOSING_PATIENCE, self.app.sockets.close_all()).await.ok();
+        // First, because every proxy tries another node when a connection is refused.
         self.stop_listening.cancel();
+        self.app.sockets.close_all(self.time_to_move_players).await;
         let flushed = timeout(FLUSH_PATIENCE, self.app.play.flush()).await;
         self.tasks.stop().await;
         timeout(DISCONNECT_PATIENCE, self.app.node.store.close()).await.ok();

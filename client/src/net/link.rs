@@ -261,9 +261,13 @@ impl Link {
                     Some(CloseCode::WrongVersion) => browser::reload_once(),
                     _ => {}
                 }
+                let was_online = self.is_online();
                 self.hang_up();
-                if code == Some(CloseCode::TooMany) {
-                    self.status.set(Status::TurnedAway);
+                match code {
+                    Some(CloseCode::TooMany) => self.status.set(Status::TurnedAway),
+                    // The node spreads out its players itself, and another is waiting.
+                    Some(CloseCode::Restarting) if was_online => self.hurry(),
+                    _ => {}
                 }
             }
         }

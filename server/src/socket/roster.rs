@@ -12,6 +12,7 @@ use std::{
 use parking_lot::Mutex;
 use parlor_shared::protocol::CloseCode;
 use prometheus_client::metrics::gauge::Gauge;
+use tokio::time::{Instant, sleep, sleep_until, timeout};
 use tokio_util::task::{TaskTracker, task_tracker::TaskTrackerToken};
 
 use super::vigil::{BEAT, Spell, Vigil};
@@ -21,6 +22,9 @@ const ROUND: Duration = Duration::from_secs(5);
 /// 25 seconds, which also keeps a proxy from closing the tunnel.
 const SILENT_ROUNDS_BEFORE_PROBE: u32 = 5;
 const SILENT_ROUNDS_BEFORE_HANGUP: u32 = 12;
+/// A hundred sockets a second, which other nodes and the proxy take in without a queue.
+const GAP_BETWEEN_DEPARTURES: Duration = Duration::from_millis(10);
+const CLOSING_PATIENCE: Duration = Duration::from_secs(3);
 pub const FROZE: &str = "the server stood still";
 
 pub struct Roster {
@@ -77,11 +81,21 @@ impl Roster {
         self.open.is_closed()
     }
 
-    /// Closes every socket, now and from now on, and waits until they are gone.
-    pub async fn close_all(&self) {
+    /// Closes new sockets at once, and the open ones in turn, all `within` this time.
+    pub async fn close_all(&self, within: Duration) {
         self.open.close();
-        self.sockets.lock().values().for_each(|entry| announce_restart(entry));
-        self.open.wait().await;
+        let entries: Vec<_> = self.sockets.lock().values().cloned().collect();
+        let count = u32::try_from(entries.len()).unwrap_or(u32::MAX);
+        let gap = GAP_BETWEEN_DEPARTURES.min(within / count.max(1));
+        let mut turn = Instant::now();
+        for entry in entries {
+            if turn > Instant::now() {
+                sleep_until(turn).await;
+            }
+            announce_restart(&entry);
+            turn += gap;
+        }
+        timeout(CLOSING_PATIENCE, self.open.wait()).await.ok();
     }
 
     pub async fn keep_vigil_forever(self: Arc<Self>) {
@@ -93,13 +107,13 @@ impl Roster {
                     .values()
                     .for_each(|entry| entry.mailbox.hang_up(CloseCode::TryAgain, FROZE));
             }
-            tokio::time::sleep(BEAT).await;
+            sleep(BEAT).await;
         }
     }
 
     pub async fn find_silent_forever(self: Arc<Self>) {
         loop {
-            tokio::time::sleep(ROUND).await;
+            sleep(ROUND).await;
             for entry in self.sockets.lock().values() {
                 match entry.silent_rounds.fetch_add(1, Relaxed) + 1 {
                     SILENT_ROUNDS_BEFORE_PROBE => entry.mailbox.post(Notice::Probe),
@@ -149,7 +163,7 @@ mod tests {
     async fn a_silent_socket_is_probed_and_then_closed() {
         let roster = Arc::new(Roster::new(Gauge::default()));
         let socket = roster.enrol();
-        let began = tokio::time::Instant::now();
+        let began = Instant::now();
         tokio::spawn(roster.find_silent_forever());
 
         assert!(matches!(socket.mailbox().collect().await[0], Notice::Probe));
@@ -158,5 +172,30 @@ mod tests {
         assert!(matches!(socket.mailbox().collect().await[0], Notice::Probe));
         assert!(matches!(socket.mailbox().collect().await[0], Notice::Hangup(_)));
         assert_eq!(began.elapsed().as_secs(), 25 + 60);
+    }
+
+    /// When each of so many sockets is told to go, in milliseconds and in order.
+    async fn departures(count: usize, within: Duration) -> Vec<u128> {
+        let (roster, began) = (Arc::new(Roster::new(Gauge::default())), Instant::now());
+        let mut sockets = tokio::task::JoinSet::new();
+        for _ in 0..count {
+            let socket = roster.enrol();
+            sockets.spawn(async move {
+                assert!(matches!(socket.mailbox().collect().await[0], Notice::Hangup(_)));
+                began.elapsed().as_millis()
+            });
+        }
+        roster.close_all(within).await;
+        let mut times = sockets.join_all().await;
+        times.sort_unstable();
+        times
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn sockets_are_closed_in_turn_and_faster_when_time_is_short() {
+        assert_eq!(departures(4, Duration::from_secs(10)).await, [0, 10, 20, 30]);
+        assert_eq!(departures(4, Duration::from_millis(8)).await, [0, 2, 4, 6]);
+        assert_eq!(departures(4, Duration::ZERO).await, [0; 4]);
+        assert!(departures(0, Duration::from_secs(10)).await.is_empty());
     }
 }
