@@ -1,7 +1,6 @@
 //! Pour's board: what is on it, and what a tap does.
 
 use parlor_shared::{
-    flat::Flat,
     games::pour::{
         Board, Difficulty, Level, Move, Pour,
         solver::{self, HINT_BUDGET, Verdict},
