@@ -26,7 +26,7 @@ on_both_back_ends!(
     nobody_is_sent_a_seed_or_a_piece_beyond_the_next_tray,
 );
 
-fn board_of(watched: &Watched) -> Option<Run> {
+pub fn board_of(watched: &Watched) -> Option<Run> {
     let View::Board { state } = &watched.view else { return None };
     Run::restore(CATALOG.find(&watched.run.as_ref()?.game)?, state).ok()
 }

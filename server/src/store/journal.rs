@@ -95,6 +95,12 @@ impl Store {
         });
         Ok((entries.collect::<Result<_>>()?, last_epoch))
     }
+
+    /// The number of the run's last saved action; 0 before the first.
+    pub async fn last_seq(&self, id: RunId) -> Result<u32> {
+        let query = sql("SELECT seq FROM actions WHERE run_id = $1 ORDER BY seq DESC LIMIT 1");
+        Ok(self.optional(query.bind(id)).await?.map_or(0, |(seq,): (i64,)| seq as u32))
+    }
 }
 
 fn entries(batch: &[Unsaved]) -> impl Iterator<Item = (&Unsaved, &Entry)> {

@@ -27,7 +27,7 @@ const FIRST_ANSWER_PATIENCE: Duration = Duration::from_millis(250);
 const MAX_UNANSWERED_LEASES: u32 = 2;
 /// Fan-out pauses this often, so that a crowd of watchers does not delay moves.
 const WATCHERS_PER_TURN: usize = 64;
-/// Access is read again this often, in case the news of a change was lost.
+/// Access, and an absent player's run, are read again this often, in case news of them was lost.
 const TICKS_PER_CHECK: u32 = 8;
 
 pub struct Relay {
@@ -81,11 +81,8 @@ impl Relay {
         {
             self.hear(news, &mut Members::new()).await?;
         }
-        if self.sighting.is_none()
-            && let Some(stored) =
-                self.node.store.latest_run(self.gallery.player, self.node.clock.now()).await?
-        {
-            self.sighting = Some(Sighting::stored(&self.node, stored).await?);
+        if self.sighting.is_none() {
+            self.sighting = Sighting::after(None, &self.node, self.gallery.player).await?;
         }
         self.has_looked = true;
         Ok(())
@@ -137,15 +134,12 @@ impl Relay {
         if run.is_over() { self.introduce_to_all(members).await } else { Ok(()) }
     }
 
-    /// With no node to ask, the database has the last word on the run.
+    /// With no node to ask, the database has the last word.
     async fn fall_back_on_store(&mut self, members: &mut Members<Watcher>) -> Result<()> {
-        let Some(seen) = &self.sighting else { return Ok(()) };
-        let is_unsettled = seen.shown_at.is_some() || seen.is_overdue(self.node.clock.now());
-        if is_unsettled && let Some(stored) = self.node.store.run(seen.info.id).await? {
-            self.sighting = Some(Sighting::stored(&self.node, stored).await?);
-            self.introduce_to_all(members).await?;
-        }
-        Ok(())
+        let stored = Sighting::after(self.sighting.as_ref(), &self.node, self.gallery.player);
+        let Some(stored) = stored.await? else { return Ok(()) };
+        self.sighting = Some(stored);
+        self.introduce_to_all(members).await
     }
 }
 
@@ -218,12 +212,15 @@ impl Room for Relay {
         self.has_asked_for_snapshot = false;
         self.unanswered_leases = self.unanswered_leases.saturating_add(1);
         self.lease(false);
-        if self.unanswered_leases > MAX_UNANSWERED_LEASES {
-            self.fall_back_on_store(members).await?;
-        }
         self.ticks_until_check = self.ticks_until_check.saturating_sub(1);
-        if self.ticks_until_check == 0 {
+        let is_check_due = self.ticks_until_check == 0;
+        if is_check_due {
             self.check_watchers(members).await?;
+        }
+        let now = self.node.clock.now();
+        let is_unsettled = self.sighting.as_ref().is_some_and(|seen| seen.is_unsettled(now));
+        if self.unanswered_leases > MAX_UNANSWERED_LEASES && (is_unsettled || is_check_due) {
+            self.fall_back_on_store(members).await?;
         }
         self.gallery.introduce_where_owed(members, self.sighting.as_ref()).await
     }

@@ -2,11 +2,11 @@
 
 use parlor_shared::{
     day::Timestamp,
-    protocol::{RunInfo, View},
+    protocol::{PlayerId, RunInfo, View},
     run::Run,
 };
 
-use crate::{access::Sight, error::Result, live::Position, node::Node, store::StoredRun};
+use crate::{access::Sight, error::Result, live::Position, node::Node};
 
 pub struct Sighting {
     pub info: RunInfo,
@@ -17,10 +17,23 @@ pub struct Sighting {
 }
 
 impl Sighting {
-    /// A run that no node is showing, as it was last saved.
-    pub async fn stored(node: &Node, stored: StoredRun) -> Result<Self> {
+    /// The run that the player opened last, as it is saved, unless `seen` is as good.
+    pub async fn after(seen: Option<&Self>, node: &Node, player: PlayerId) -> Result<Option<Self>> {
+        let (store, now) = (&node.store, node.clock.now());
+        let watched = match seen {
+            Some(seen) => store.run(seen.info.id).await?,
+            None => None,
+        };
+        let runs = watched.into_iter().chain(store.latest_run(player, now).await?);
+        let Some(stored) = runs.max_by_key(|run| run.asked_at) else { return Ok(None) };
+        if let Some(seen) = seen.filter(|seen| !seen.is_unsettled(now))
+            && (seen.info.id, seen.epoch) == (stored.info.id, stored.epoch)
+            && seen.run.seq() >= store.last_seq(stored.info.id).await?
+        {
+            return Ok(None);
+        }
         let run = node.replay(&stored).await?.0.run().clone();
-        Ok(Self { info: stored.info, epoch: stored.epoch, run, shown_at: None })
+        Ok(Some(Self { info: stored.info, epoch: stored.epoch, run, shown_at: None }))
     }
 
     pub fn position(&self) -> Position {
@@ -41,8 +54,10 @@ impl Sighting {
         }
     }
 
-    pub fn is_overdue(&self, now: Timestamp) -> bool {
-        self.run.is_overdue((now - self.info.starts_at).max(0).unsigned_abs())
+    /// Whether it passes for live, or its time is up with no end in sight.
+    pub fn is_unsettled(&self, now: Timestamp) -> bool {
+        self.shown_at.is_some()
+            || self.run.is_overdue((now - self.info.starts_at).max(0).unsigned_abs())
     }
 
     pub fn view(&self, sight: Sight) -> View {

@@ -5,12 +5,15 @@ use std::time::Duration;
 use futures_util::future::join_all;
 use parlor_faults::{Cluster, Flow};
 use parlor_shared::{
-    protocol::{Event, Request, api::Leaderboard},
+    protocol::{Event, Request, Watched, api::Leaderboard},
     run::Ending,
 };
 
 use super::{RANKED, count, player_on, racer_on};
-use crate::harness::{await_event, eventually};
+use crate::{
+    harness::{await_event, eventually},
+    watching::board_of,
+};
 
 #[tokio::test]
 async fn a_daily_that_is_finished_while_postgres_is_stopped_counts_once_when_it_returns() {
@@ -73,4 +76,22 @@ async fn standings_say_that_they_are_stale_without_redis_and_outgrow_its_old_sna
 
     cluster.start_redis().await.unwrap();
     await_event!(viewer, Event::Standings { total: 3, stale: false, .. });
+}
+
+#[tokio::test]
+async fn a_watcher_who_hears_nothing_still_follows_the_player_into_their_next_run() {
+    let cluster = Cluster::on_postgres(2).await.unwrap();
+    let (mut player, mut watcher) = (player_on(&cluster, 0).await, player_on(&cluster, 1).await);
+    player.start("pour", "hard").await;
+    watcher.watch(&player, false).await;
+    await_event!(watcher, Event::Watching(Watched { is_live: true, .. }));
+    cluster.kill_redis().await.unwrap();
+    await_event!(watcher, Event::Watching(Watched { is_live: false, .. }));
+
+    player.start("blocks", "classic").await;
+    // First a new run, and then more of the same one.
+    for _ in 0..2 {
+        player.play(3).await;
+        await_event!(watcher, Event::Watching(seen) if board_of(&seen).as_ref() == Some(player.run()));
+    }
 }
