@@ -101,7 +101,7 @@ impl Deals {
         setup: Option<Document>,
     ) -> Result<Arc<Deal>> {
         let (seed, day, is_own_board) =
-            (Seed(rand::random()), self.node.clock.today(), setup.is_some());
+            (self.node.chance.seed(), self.node.clock.today(), setup.is_some());
         let deal = move || game.deal(&Order { mode: &mode, setup: setup.as_ref(), seed, day });
         let workers = &self.node.workers;
         let deal = if is_own_board {

@@ -20,6 +20,7 @@ mod watch;
 
 // What the features build on.
 mod alarms;
+mod chance;
 mod clock;
 mod codes;
 mod error;
@@ -45,6 +46,7 @@ mod health;
 mod server;
 
 pub use self::{
+    chance::Chance,
     clock::Clock,
     health::Health,
     limits::{

@@ -12,6 +12,7 @@ use parlor_shared::{
 };
 
 use crate::{
+    chance::Chance,
     clock::Clock,
     error::{Error, Result},
     limits::Limiter,
@@ -31,6 +32,7 @@ pub struct Node {
     pub installation: Installation,
     pub catalog: Catalog,
     pub clock: Clock,
+    pub chance: Chance,
     pub store: Store,
     pub live: Arc<Live>,
     pub workers: Workers,

@@ -9,6 +9,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::{
     app::App,
+    chance::Chance,
     clock::Clock,
     history,
     http::{Assets, listener},
@@ -47,10 +48,11 @@ pub struct Config {
     pub language: String,
     pub catalog: Catalog,
     pub clock: Clock,
+    pub chance: Chance,
 }
 
 impl Config {
-    /// The default back end, all games and the real time.
+    /// The default back end, all games, the real time and deals that nobody can guess.
     pub fn new(bind: SocketAddr, data_dir: PathBuf) -> Self {
         Self {
             bind,
@@ -65,6 +67,7 @@ impl Config {
             language: "en".into(),
             catalog: CATALOG,
             clock: Clock::real(),
+            chance: Chance::real(),
         }
     }
 }
@@ -93,6 +96,7 @@ impl Server {
             language,
             catalog,
             clock,
+            chance,
         } = config;
         let listener =
             listener::listen(bind).with_context(|| format!("cannot listen on {bind}"))?;
@@ -103,14 +107,24 @@ impl Server {
         let operator_token = OperatorToken::load(operator_token.as_deref(), &data_dir)?;
         let store = Store::open(database_url.as_ref(), &data_dir).await?;
         clock.align(store.time().await?);
-        let installation = store.installation(clock.today()).await?;
+        let installation = store.installation(clock.today(), chance.seed()).await?;
         let tasks = Tasks::default();
         let namespace = format!("{}{}", installation.id, installation.generation);
         let live = Arc::new(Live::open(redis_url.as_ref(), &namespace, &tasks).await?);
         let (id, workers, metrics) = (tokens::random::<8>(), Workers::new(), Metrics::new());
         let limiter = Limiter::new(limits, trusted_proxies);
-        let node =
-            Node { id, installation, catalog, clock, store, live, workers, metrics, limiter };
+        let node = Node {
+            id,
+            installation,
+            catalog,
+            clock,
+            chance,
+            store,
+            live,
+            workers,
+            metrics,
+            limiter,
+        };
         let app = App::start(node, operator_token, Assets::new(web_dir, language), &tasks).await;
         if let Some(age) = keep_runs {
             tasks.spawn(history::retire_runs_forever(app.node.clone(), age));

@@ -1,7 +1,8 @@
 //! Watching, and what must stay hidden.
 
 use parlor_shared::{
-    game::Document,
+    flat::Ints,
+    game::{AnyBoard, Document},
     games::{
         CATALOG,
         blocks::{Blocks, Supply},
@@ -97,6 +98,16 @@ async fn a_player_who_has_left_is_shown_as_they_were(mut site: Site) {
     }
 }
 
+/// Even random play wins some boards.
+fn moves_that_go_on(board: &dyn AnyBoard) -> Vec<Ints> {
+    let goes_on = |mv: &Ints| {
+        let mut next = board.boxed();
+        next.patch(&board.play(mv).unwrap()).unwrap();
+        next.ending().is_none()
+    };
+    board.legal_moves().into_iter().filter(goes_on).collect()
+}
+
 async fn two_hundred_watchers_join_a_fast_run_and_all_end_on_its_board(site: Site) {
     const ACTIONS: u32 = 300;
     let mut player = site.guest().await;
@@ -113,7 +124,7 @@ async fn two_hundred_watchers_join_a_fast_run_and_all_end_on_its_board(site: Sit
         for (watcher, _) in watchers.iter_mut().zip(&joins_at).filter(|(_, at)| **at == seq) {
             watcher.follow_link(&player, false).await;
         }
-        let moves = player.run().board().legal_moves();
+        let moves = moves_that_go_on(player.run().board());
         let is_stuck = moves.is_empty() || (seq % 3 == 2);
         let action = if is_stuck {
             Action::Undo

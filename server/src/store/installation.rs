@@ -1,6 +1,6 @@
 //! What is decided once per database, by whichever node starts first.
 
-use parlor_shared::day::Day;
+use parlor_shared::{day::Day, dice::Seed};
 
 use super::{Statement, Store, sql};
 use crate::{
@@ -26,13 +26,14 @@ pub(super) fn begin_generation() -> Statement {
 }
 
 impl Store {
-    pub async fn installation(&self, today: Day) -> Result<Installation> {
+    /// `today` and `secret` count only if this node is the first.
+    pub async fn installation(&self, today: Day, secret: Seed) -> Result<Installation> {
         let first_day = self.setting("first_day", today.to_string()).await?;
         Ok(Installation {
             id: self.setting("id", tokens::random::<4>()).await?,
             generation: self.setting("generation", String::new()).await?,
             first_day: first_day.parse().map_err(|cause| Error::unreadable("setting", cause))?,
-            secret: self.setting("secret", tokens::random::<32>()).await?,
+            secret: self.setting("secret", hex::encode(secret.0)).await?,
         })
     }
 
