@@ -21,7 +21,7 @@ pub fn hash(token: &str) -> [u8; 32] {
 }
 
 /// Names a token by the start of its hash, which does not give the token away.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct DeviceId([u8; 8]);
 
 impl DeviceId {

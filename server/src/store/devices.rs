@@ -1,11 +1,16 @@
 //! The tokens that devices hold, and the keys that bring a player to a new one.
 
+use std::collections::HashSet;
+
 use parlor_shared::{
     day::Timestamp,
     protocol::{PlayerId, api::Device},
 };
 
-use super::{Account, Statement, Store, sql};
+use super::{
+    Account, Statement, Store,
+    sql::{sql, sql_with_ids},
+};
 use crate::{error::Result, tokens::DeviceId};
 
 pub struct NewToken {
@@ -37,6 +42,20 @@ impl Store {
             }
         };
         Ok(self.all(query.bind(player.id)).await?.into_iter().map(read).collect())
+    }
+
+    /// The devices of those of these players who are not banned.
+    pub async fn signed_in_devices(
+        &self,
+        players: impl Iterator<Item = PlayerId>,
+    ) -> Result<HashSet<(PlayerId, DeviceId)>> {
+        let query = sql_with_ids!(
+            "SELECT player_id, hash FROM tokens JOIN players ON players.id = player_id
+             WHERE banned_at IS NULL AND player_id",
+            in "$1"
+        );
+        let rows: Vec<(i64, Vec<u8>)> = self.all(query.bind_ids(players)).await?;
+        Ok(rows.into_iter().map(|(id, hash)| (PlayerId(id), DeviceId::of(&hash))).collect())
     }
 
     /// Whether the player had that device. A pairing code that it may have made goes with it.

@@ -17,6 +17,7 @@ on_both_back_ends!(
     a_clean_browser_recovers_streak_coins_friends_and_settings,
     a_pairing_code_works_once_and_not_for_long,
     a_device_that_is_signed_out_loses_its_socket_and_its_token,
+    sockets_close_even_if_the_news_of_a_sign_out_or_a_ban_is_lost,
     the_export_holds_all_that_was_played_and_no_secret,
     erasing_a_player_leaves_no_row_of_theirs,
 );
@@ -100,6 +101,20 @@ async fn a_device_that_is_signed_out_loses_its_socket_and_its_token(site: Site) 
     phone.start("pour", "easy").await;
     phone.api.order("DELETE /session").await;
     assert_eq!(phone.closed().await.0, CloseCode::Unauthorized);
+}
+
+async fn sockets_close_even_if_the_news_of_a_sign_out_or_a_ban_is_lost(site: Site) {
+    let [mut lost, mut banned] = site.guests().await;
+    site.database.execute("UPDATE tokens SET label = 'old'").await;
+    let guest = nobody(&site).call("POST /recover", new_key(&lost, "pairing").await).await;
+    let mut kept = site.socket_for(guest).await;
+
+    let sign_out = format!("DELETE FROM tokens WHERE label = 'old' AND player_id = {}", lost.id());
+    let ban = format!("UPDATE players SET banned_at = 1 WHERE id = {}", banned.id());
+    site.database.execute(&format!("{sign_out}; {ban}")).await;
+    assert_eq!(lost.closed().await.0, CloseCode::Unauthorized);
+    assert_eq!(banned.closed().await.0, CloseCode::Unauthorized);
+    kept.round_trip().await;
 }
 
 async fn the_export_holds_all_that_was_played_and_no_secret(site: Site) {

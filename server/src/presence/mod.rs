@@ -1,5 +1,7 @@
 //! The players who have a socket on this node: what they are playing, and a way to reach them.
 
+mod sign_outs;
+
 use std::{
     collections::HashMap,
     sync::{Arc, Weak},
@@ -8,7 +10,7 @@ use std::{
 use parking_lot::Mutex;
 use parlor_shared::{
     day::Timestamp,
-    protocol::{Activity, CloseCode, Event, PlayerId, RunInfo},
+    protocol::{Activity, Event, PlayerId, RunInfo},
 };
 
 use crate::{
@@ -65,6 +67,7 @@ impl Presence {
         let news = node.live.subscribe(Topic::sockets()).await;
         let presence = Arc::new(Self { node, here: Mutex::default() });
         tasks.spawn(presence.clone().listen_forever(news));
+        tasks.spawn(presence.clone().recheck_devices_forever());
         presence
     }
 
@@ -127,14 +130,6 @@ impl Presence {
         }
         if !present.is_empty() {
             self.answer(asker, present);
-        }
-    }
-
-    fn sign_out(&self, player: PlayerId, device: Option<DeviceId>) {
-        let here = self.here.lock();
-        let tabs = here.tabs.get(&player).into_iter().flatten();
-        for tab in tabs.filter(|tab| device.is_none() || tab.device == device) {
-            tab.mailbox.hang_up(CloseCode::Unauthorized, "this device has been signed out");
         }
     }
 
