@@ -7,6 +7,7 @@ import { Wire } from "./support/wire.ts";
 test.use({ isStill: true });
 
 const HARD_BOARD = "/run/start/pour/hard";
+const RESTARTING = 1012;
 
 /** A watcher sees only the moves that the server has taken. */
 async function movesOnServer(watcher: Player, moves: number): Promise<void> {
@@ -87,6 +88,24 @@ test("a silent connection shows, heals, and loses no move", async ({ arrive }) =
     await movesOnServer(watcher, 6);
     await watcher.seesBoard(await player.board());
   });
+});
+
+test("a player whose node is restarting reconnects without waiting", async ({ arrive }) => {
+  const [player, watcher] = [await arrive(PHONE), await arrive(PHONE)];
+  const wire = await Wire.tap(player.page);
+  await player.page.goto("/");
+  await watcher.page.goto(await player.watchLink());
+  await player.page.goto(HARD_BOARD);
+  const pours = await plan(player);
+
+  // While the page's clock stands still, no wait ever ends.
+  await player.page.evaluate(() => {
+    const now = performance.now();
+    performance.now = () => now;
+  });
+  await wire.hangUp(RESTARTING);
+  await pour(player, pours.slice(0, 1));
+  await movesOnServer(watcher, 1);
 });
 
 test("a move shows at once, and rolls back when the server refuses it", async ({ arrive }) => {

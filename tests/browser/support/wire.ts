@@ -7,16 +7,23 @@ export class Wire {
   isSilent = false;
   /** Added to each time of day that the server tells. */
   aheadMs = 0;
+  private client?: WebSocketRoute;
   private onAction?: (action: number[], server: WebSocketRoute) => void;
 
   static async tap(page: Page): Promise<Wire> {
     const wire = new Wire();
     await page.routeWebSocket("**/ws", (client) => {
+      wire.client = client;
       const server = client.connectToServer();
       server.onMessage((frame) => wire.isSilent || client.send(wire.dated(frame as Buffer)));
       client.onMessage((frame) => wire.isSilent || wire.forward(frame as Buffer, server));
     });
     return wire;
+  }
+
+  /** Ends the page's present socket, as its server might. */
+  async hangUp(code: number): Promise<void> {
+    await this.client?.close({ code });
   }
 
   /** Holds the next action back, and gives a function that sends other integers in its place. */
