@@ -10,7 +10,7 @@ use parlor_shared::{
         pour::notation::{self as pour, Layout, Options},
         stack::notation as stack,
     },
-    text,
+    text::{self, order::End},
 };
 
 const LAYOUTS: [Option<Layout>; 4] =
@@ -21,14 +21,14 @@ fuzz_target!(|input: &[u8]| {
     let Ok(text) = text::decode(bytes) else { return };
     match reader % 3 {
         0 => read_pour(&text, *options),
-        1 => drop(stack::read(&text).map_err(|error| error.to_string())),
+        1 => drop(stack::read(&text, None).map_err(|error| error.to_string())),
         _ => read_settings(&text),
     }
 });
 
 fn read_pour(text: &str, bits: u8) {
     let options = Options {
-        top_first: bits & 1 == 1,
+        first: (bits & 1 == 1).then_some(End::Top),
         layout: LAYOUTS[usize::from(bits >> 1) % LAYOUTS.len()],
         capacity: Some(usize::from(bits >> 4)).filter(|&capacity| capacity > 0),
     };

@@ -49,7 +49,7 @@ fn pour_answers_in_json_with_cups_counted_from_zero() {
 
 #[test]
 fn a_file_saved_as_utf_16_gives_the_same_answer() {
-    let board = "red red teal\r\nteal teal red\r\nempty\r\n";
+    let board = "\u{FEFF}red red teal\r\nteal teal red\r\nempty\r\n";
     let utf16: Vec<_> = board.encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(answer("pour", utf16), answer("pour --capacity 3", "aab bba -"));
 }
@@ -69,10 +69,12 @@ fn people_are_shown_the_board_and_how_it_was_read() {
 }
 
 #[test]
-fn an_unsolvable_board_is_an_answer_and_suggests_the_other_end() {
-    let ran = parlor("solve pour -", "abab baba");
-    assert_eq!(ran.status, Some(0));
-    assert!(ran.out.contains("unsolvable") && ran.out.contains("--top-first"), "{}", ran.out);
+fn an_unsolvable_board_is_an_answer_and_comes_with_advice() {
+    for (board, advice) in [("bbca bcac abac -", "--top-first"), ("abab baba", "No cup has room")] {
+        let ran = parlor("solve pour -", board);
+        assert_eq!(ran.status, Some(0));
+        assert!(ran.out.contains("unsolvable") && ran.out.contains(advice), "{}", ran.out);
+    }
 }
 
 #[test]

@@ -12,7 +12,6 @@ use crate::{
     hash,
     protocol::{Player, RunInfo, RunResult},
     run::{Action, Run, Terms},
-    text,
 };
 
 pub const VERSION: u32 = 1;
@@ -131,10 +130,10 @@ pub fn check(bytes: &[u8], catalog: Catalog) -> Result<Checked, BadReplay> {
     if bytes.len() > MAX_BYTES {
         return Err(BadReplay::TooLarge);
     }
-    let text = text::decode_exactly(bytes).map_err(|_| BadReplay::NotAReplay)?;
-    let text = text.trim_start_matches('\u{FEFF}');
-    refuse_other_formats(text)?;
-    let mut reader = Reader { lines: serde_json::Deserializer::from_str(text).into_iter(), sum: 0 };
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    refuse_other_formats(&text)?;
+    let mut reader =
+        Reader { lines: serde_json::Deserializer::from_str(&text).into_iter(), sum: 0 };
 
     let Heading { run: info, player, terms, board, .. } = reader.next(Place::Heading)?;
     let game = catalog.find(&info.game).ok_or_else(|| BadReplay::UnknownGame(info.game.clone()))?;

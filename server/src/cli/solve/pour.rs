@@ -10,9 +10,10 @@ use parlor_shared::{
         solver::{self, BUDGET, DEAL_BUDGET},
     },
     protocol::api::Solution,
+    text::order::End,
 };
 
-use super::{Common, Report, passed_over, solved_in};
+use super::{Common, ORDER_OPTIONS, Report, passed_over, solved_in};
 use crate::cli::choice;
 
 #[derive(clap::Args)]
@@ -22,9 +23,6 @@ pub struct Args {
     /// How many units a cup holds, from 2 to 8 [default: what the board shows]
     #[arg(long, value_name = "UNITS")]
     capacity: Option<usize>,
-    /// Each cup is listed from its top down, not from its bottom up
-    #[arg(long)]
-    top_first: bool,
     /// letters (a word for each cup), rows (a line or list for each) or columns (upright cups)
     #[arg(long, ignore_case = true, value_parser = choice::<Layout>())]
     layout: Option<Layout>,
@@ -32,7 +30,7 @@ pub struct Args {
 
 pub(super) fn solve(text: &str, args: &Args) -> anyhow::Result<Report> {
     let options =
-        Options { capacity: args.capacity, top_first: args.top_first, layout: args.layout };
+        Options { capacity: args.capacity, first: args.common.first(), layout: args.layout };
     let reading = notation::read(text, options).map_err(with_remedy)?;
     let (solvable, optimal, moves, verdict) = match solver::advise(&reading.board, BUDGET) {
         Advice::Line { moves, shortest } => {
@@ -60,6 +58,7 @@ fn with_remedy(error: ReadError) -> anyhow::Error {
         ReadError::Ambiguous(Ambiguity::Capacity { .. }) => "--capacity",
         ReadError::Ambiguous(Ambiguity::RowsOrColumns) => "--layout rows or --layout columns",
         ReadError::Ambiguous(Ambiguity::NamesOrLetters) => "--layout rows or --layout letters",
+        ReadError::Order(_) => ORDER_OPTIONS,
         ReadError::Floating { .. } => "see --top-first",
         _ => return error.into(),
     };
@@ -69,10 +68,12 @@ fn with_remedy(error: ReadError) -> anyhow::Error {
 /// Nothing in a file tells which end of a cup is its top, so that is the likeliest mistake.
 fn unsolvable(text: &str, options: Options, reading: &Reading) -> String {
     let verdict = "This board is unsolvable.";
-    if reading.top_first {
+    if !reading.board.has_room() {
+        return format!("{verdict} No cup has room; write - for each empty cup that it has.");
+    } else if reading.top_first {
         return verdict.to_owned();
     }
-    let flipped = notation::read(text, Options { top_first: true, ..options });
+    let flipped = notation::read(text, Options { first: Some(End::Top), ..options });
     let remark = match flipped.map(|flipped| solver::advise(&flipped.board, DEAL_BUDGET)) {
         Ok(Advice::Line { .. }) => ": read that way, it can be solved",
         Ok(Advice::Lost) => ", though it cannot be solved that way either",

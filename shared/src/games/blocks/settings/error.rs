@@ -13,6 +13,10 @@ pub enum SettingsError {
         "line {line}, column {column} is not JSON or a plain JavaScript value; look for a missing comma, quote or bracket"
     )]
     Syntax { line: usize, column: usize },
+    #[error("line {line} has text outside the settings; put them all in one pair of braces")]
+    Unread { line: usize },
+    #[error("a setting is given twice; keep only one")]
+    Repeated,
     /// `field` is a path such as `scoring.baseScore` or `colors.blocks[2]`.
     #[error("{field} {accepted}")]
     Field { field: String, accepted: Accepted },

@@ -1,5 +1,7 @@
 //! One field at a time, as a form shows and takes it. Paths are those that refusals name.
 
+use serde_json::Value;
+
 use super::{Settings, SettingsError};
 use crate::text;
 
@@ -17,10 +19,14 @@ impl Settings {
         let mut value = self.to_value();
         let Some(field) = value.pointer_mut(&pointer(path)) else { return Ok(()) };
         *field = text::tidy(typed).unwrap_or_default().into();
-        let edited = self.overlaid(&value)?;
-        edited.rule_problems().into_iter().next().map_or(Ok(()), Err)?;
-        *self = edited;
+        *self = self.edited(&value)?;
         Ok(())
+    }
+
+    /// With the fields that `value` gives, if they are in range. Its colours may clash.
+    pub fn edited(&self, value: &Value) -> Result<Self, SettingsError> {
+        let edited = self.overlaid(value)?;
+        edited.rule_problems().into_iter().next().map_or(Ok(edited), Err)
     }
 }
 

@@ -1,6 +1,9 @@
 //! Why a text is not a board.
 
-use crate::{games::pour::SetupError, text::TextError};
+use crate::{
+    games::pour::SetupError,
+    text::{TextError, order::UnclearOrder, tree::TreeError},
+};
 
 /// Cups are counted from 1 here, as people count them.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -8,11 +11,21 @@ pub enum ReadError {
     #[error(transparent)]
     Text(#[from] TextError),
     #[error(transparent)]
+    Tree(#[from] TreeError),
+    #[error(transparent)]
+    Order(#[from] UnclearOrder),
+    #[error(transparent)]
     Setup(#[from] SetupError),
     #[error("ambiguous: {0}")]
     Ambiguous(#[from] Ambiguity),
-    #[error("cannot tell where the cups are; write one cup on each line, and - for an empty one")]
+    #[error(
+        "no cups were found; group the units in a line or a list for each, with - for an empty one"
+    )]
     NoCups,
+    #[error("the numbers in front are counts, not cups; leave them out, and list every cup")]
+    Counts,
+    #[error("the text gives two capacities, {one} and {other}, and all cups hold the same")]
+    TwoCapacities { one: usize, other: usize },
     #[error("cup {cup} has an empty slot under its liquid; is it listed from the other end?")]
     Floating { cup: usize },
     #[error("cup {cup} has a hidden unit (?); every colour must be known")]
@@ -36,8 +49,10 @@ pub enum Ambiguity {
         "{marks} empty marks together could be one empty cup or {marks}; write each empty cup as a single -, set apart like the other cups"
     )]
     EmptyMarks { marks: usize },
-    #[error(
-        "no cup has room, so a blank or some other mark may stand for an empty cup; write - for each"
-    )]
-    NoEmptyCup,
+    #[error("empty cups are both listed and counted; keep the list or the count")]
+    EmptyTwice,
+    #[error("no cup has room; write - for each empty cup or slot, not a blank or a letter")]
+    NoRoom,
+    #[error("a blank between two separators could be an empty cup; write - for each")]
+    Blank,
 }
