@@ -1,6 +1,10 @@
 //! What the editor holds: settings, and whatever has been typed over them since.
 
-use parlor_shared::games::blocks::settings::{Accepted, Settings, SettingsError};
+use parlor_shared::{
+    games::blocks::settings::{Accepted, Settings, SettingsError},
+    lean,
+};
+use serde_json::Value;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Draft {
@@ -20,6 +24,21 @@ pub struct Reading {
 impl Draft {
     pub fn new(base: Settings) -> Self {
         Self { base, typed: Vec::new() }
+    }
+
+    /// Reads what [`Self::to_line`] wrote. Earlier releases wrote nothing before the tab.
+    pub fn parse(line: &str) -> Option<Self> {
+        let (typed, base) = line.split_once('\t')?;
+        Some(Self {
+            base: Settings::default().edited(&base.parse().ok()?).ok()?,
+            typed: lean::read_json(typed).unwrap_or_default(),
+        })
+    }
+
+    pub fn to_line(&self) -> String {
+        let typed: Value =
+            self.typed.iter().map(|(path, text)| vec![path.as_str(), text]).collect();
+        format!("{typed}\t{}", self.base.to_value())
     }
 
     pub fn text(&self, path: &str) -> String {
@@ -79,6 +98,7 @@ mod tests {
         );
         assert!(matches!(reading.problem_at("colors.blocks[1]"), Some(Accepted::Distinct { .. })));
         assert_eq!(reading.sound(), None);
+        assert_eq!(Draft::parse(&draft.to_line()), Some(draft));
     }
 
     #[test]

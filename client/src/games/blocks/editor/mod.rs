@@ -21,16 +21,17 @@ use web_sys::{HtmlElement, MouseEvent};
 use self::draft::{Draft, Reading};
 use super::{
     best_in,
-    own::{self, DRAFT, PLAYED, mirror},
+    own::{self, PLAYED, mirror},
 };
 use crate::{
     address, browser,
     net::{Remote, api},
     text::t,
-    ui::{self, Confirm, Icon},
+    ui::{self, Confirm, Drafts, Icon},
 };
 
 const PATH: &str = "edit";
+const DRAFTS_KEY: &str = "parlor.blocks.draft";
 
 /// A line of news, which is bad if it is an error.
 type Note = RwSignal<Option<Result<String, String>>>;
@@ -38,6 +39,7 @@ type Note = RwSignal<Option<Result<String, String>>>;
 #[derive(Clone, Copy)]
 struct Editor {
     draft: RwSignal<Draft>,
+    drafts: Drafts,
     reading: Memo<Reading>,
     /// `None` while any field is refused.
     sound: Memo<Option<Settings>>,
@@ -55,8 +57,11 @@ pub fn page(path: &str) -> Option<AnyView> {
         Ok(_) => Ok(t!("blocks.edit.link_opened")),
         Err(error) => Err(exchange::bad_link(error)),
     }));
-    let own = || DRAFT.find("").or_else(|| PLAYED.latest());
-    let editor = Editor::new(shared.and_then(Result::ok).or_else(own));
+    let editor = Editor::new(shared.and_then(Result::ok));
+    let show = Callback::new(move |line: String| {
+        editor.draft.set(Draft::parse(&line).unwrap_or_else(|| Draft::new(Settings::default())));
+        welcome.set(None);
+    });
 
     let record = Remote::new(|| api::record(Blocks::NAME));
     let mode =
@@ -75,8 +80,8 @@ pub fn page(path: &str) -> Option<AnyView> {
         <div class="blocks-editor">
             {preview::picture(editor, best)}
             <div class="blocks-form">
-                {note_line(welcome)} {form::sections(editor)} {presets::section(editor)}
-                {exchange::sections(editor)} {reset_button(editor)}
+                {note_line(welcome)} {editor.drafts.button(show)} {form::sections(editor)}
+                {presets::section(editor)} {exchange::sections(editor)} {reset_button(editor)}
             </div>
             {play_button(editor, mode, is_open)}
         </div>
@@ -85,29 +90,36 @@ pub fn page(path: &str) -> Option<AnyView> {
 }
 
 impl Editor {
-    fn new(settings: Option<Settings>) -> Self {
-        let draft = RwSignal::new(Draft::new(settings.unwrap_or_default()));
+    /// It opens on a link's settings, or else on the device's last draft or the last ones played.
+    fn new(linked: Option<Settings>) -> Self {
+        let drafts = Drafts::new(DRAFTS_KEY);
+        let first = linked.map(Draft::new).or_else(|| Draft::parse(&drafts.resume()?));
+        let first = first.unwrap_or_else(|| Draft::new(PLAYED.latest().unwrap_or_default()));
+        let draft = RwSignal::new(first);
         let reading = Memo::new(move |_| draft.read().read());
         let sound = Memo::new(move |_| reading.read().sound().cloned());
+        let editor = Self { draft, drafts, reading, sound };
         // Only looking at a shared link leaves the player's own draft alone.
         Effect::new(move |before: Option<()>| {
-            if let Some(settings) = sound.read().as_ref().filter(|_| before.is_some()) {
-                keep(settings);
+            draft.track();
+            if before.is_some() {
+                editor.keep();
             }
         });
-        Self { draft, reading, sound }
+        editor
     }
 
     fn load(self, settings: Settings) {
+        self.drafts.set_aside();
         self.draft.set(Draft::new(settings));
     }
-}
 
-/// Makes these the settings that a reload or Back finds, in place of any link's.
-fn keep(settings: &Settings) {
-    DRAFT.keep(settings);
-    if location().pathname().is_ok_and(|path| path.starts_with(&(address() + "/"))) {
-        browser::rename_address(&address());
+    /// Makes this the draft that a reload or Back finds, in place of any link's.
+    fn keep(self) {
+        self.drafts.keep(self.draft.read_untracked().to_line());
+        if location().pathname().is_ok_and(|path| path.starts_with(&(address() + "/"))) {
+            browser::rename_address(&address());
+        }
     }
 }
 
@@ -119,7 +131,7 @@ fn play_button(editor: Editor, mode: Memo<String>, is_open: Memo<bool>) -> AnyVi
     };
     let press = move |event: MouseEvent| match editor.sound.get() {
         Some(settings) => {
-            keep(&settings);
+            editor.keep();
             PLAYED.save(&mode.read(), &settings);
         }
         None => {

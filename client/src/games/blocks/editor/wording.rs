@@ -34,6 +34,8 @@ pub fn refusal(error: &SettingsError) -> String {
         SettingsError::Text(error) => text::unreadable(*error),
         SettingsError::Field { field, .. } if field.is_empty() => t!("blocks.edit.no_settings"),
         SettingsError::NoSettings => t!("blocks.edit.no_settings"),
+        SettingsError::Unread { line } => t!("blocks.edit.unread", line = line),
+        SettingsError::Repeated => t!("blocks.edit.repeated"),
         SettingsError::Syntax { line, column } => {
             t!("blocks.edit.syntax", line = line, column = column)
         }

@@ -8,8 +8,6 @@ use crate::{browser::Memory, settings};
 pub const PRESETS: Presets = Presets;
 /// Those last played, each under its mode's name.
 pub const PLAYED: Played = Played;
-/// Those that the editor was left with, which change too often to be sent anywhere.
-pub const DRAFT: OnDevice = OnDevice(Memory::OfDevice("parlor.blocks.draft"));
 
 /// A setting for each, so that two devices which both save one lose neither. A deleted one is
 /// left empty, which tells the others.
@@ -86,16 +84,11 @@ impl Played {
 }
 
 /// A name, a tab and JSON on each line.
-pub struct OnDevice(Memory);
+struct OnDevice(Memory);
 
 impl OnDevice {
-    pub fn find(&self, name: &str) -> Option<Settings> {
+    fn find(&self, name: &str) -> Option<Settings> {
         self.entries().into_iter().find(|entry| entry.0 == name).map(|(_, own)| own)
-    }
-
-    /// In place of all that it holds.
-    pub fn keep(&self, own: &Settings) {
-        self.0.set(&format!("\t{}\n", own.to_value()));
     }
 
     fn entries(&self) -> Vec<(String, Settings)> {

@@ -12,7 +12,8 @@ use crate::{
     ui::{Confirm, Icon},
 };
 
-pub fn pane(draft: RwSignal<Setup>, on_change: Callback<()>) -> AnyView {
+/// `set_aside` is called before a change that spills liquid.
+pub fn pane(draft: RwSignal<Setup>, on_change: Callback<()>, set_aside: Callback<()>) -> AnyView {
     let change = move |change: &dyn Fn(&mut Setup)| {
         draft.update(change);
         on_change.run(());
@@ -26,7 +27,12 @@ pub fn pane(draft: RwSignal<Setup>, on_change: Callback<()>) -> AnyView {
         "cups",
         OWN_CUPS,
         Signal::derive(move || draft.read().cups.len()),
-        Callback::new(move |count| change(&|draft| draft::set_cups(draft, count))),
+        Callback::new(move |count| {
+            if count < draft::filled_cups(&draft.read_untracked()) {
+                set_aside.run(());
+            }
+            change(&|draft| draft::set_cups(draft, count));
+        }),
     );
     let capacity = stepper(
         "capacity",

@@ -1,21 +1,59 @@
 //! A board in the making, which need not be playable yet.
 
-use parlor_shared::games::pour::{Colour, OWN_CUPS, Setup, USUAL_CAPACITY, notation::Reading};
+use parlor_shared::{
+    games::pour::{Colour, OWN_CUPS, Setup, USUAL_CAPACITY, notation::Reading},
+    lean,
+};
+use serde_json::Value;
 
-use crate::{browser::Memory, games::pour::glass::colour_name};
+use super::shades::shades;
+use crate::{browser::Memory, ui::Drafts};
 
-const KEPT: Memory = Memory::OfTab("parlor.pour.draft");
+const KEY: &str = "parlor.pour.draft";
 const FIRST_CUPS: usize = 5;
-const COLOURS: Colour = *OWN_CUPS.end() as Colour;
+pub const COLOURS: Colour = *OWN_CUPS.end() as Colour;
 
-pub fn recall() -> Setup {
-    let kept = KEPT.get().and_then(|json| json.parse::<serde_json::Value>().ok());
-    let blank = || Setup { cups: vec![Vec::new(); FIRST_CUPS], capacity: USUAL_CAPACITY.into() };
-    kept.and_then(|kept| parlor_shared::lean::read(&kept).ok()).unwrap_or_else(blank)
+#[derive(Debug, PartialEq)]
+pub struct Draft {
+    pub setup: Setup,
+    /// Text that was typed, and is not a board yet.
+    pub unread: String,
 }
 
-pub fn keep(draft: &Setup) {
-    KEPT.set(&draft.to_document().to_string());
+impl Default for Draft {
+    fn default() -> Self {
+        let setup = Setup { cups: vec![Vec::new(); FIRST_CUPS], capacity: USUAL_CAPACITY.into() };
+        Self { setup, unread: String::new() }
+    }
+}
+
+impl Draft {
+    pub fn parse(line: &str) -> Self {
+        let (setup, unread) = line.split_once('\t').unwrap_or((line, ""));
+        Self {
+            setup: lean::read_json(setup).unwrap_or_else(|_| Self::default().setup),
+            unread: lean::read_json(unread).unwrap_or_default(),
+        }
+    }
+
+    pub fn to_line(&self) -> String {
+        format!("{}\t{}", self.setup.to_document(), Value::from(self.unread.as_str()))
+    }
+}
+
+/// The device's drafts, with any that an earlier release left in this tab.
+pub fn open() -> Drafts {
+    let drafts = Drafts::new(KEY);
+    if let Some(line) = Memory::OfTab(KEY).get() {
+        drafts.keep(line);
+        drafts.set_aside();
+        Memory::OfTab(KEY).clear();
+    }
+    drafts
+}
+
+pub fn filled_cups(draft: &Setup) -> usize {
+    draft.cups.iter().filter(|cup| !cup.is_empty()).count()
 }
 
 pub fn units_of(draft: &Setup, colour: Colour) -> usize {
@@ -46,36 +84,18 @@ pub fn of_reading(reading: &Reading) -> Setup {
     draft
 }
 
-/// A different colour for each typed name: the one that it names, if there is one.
-pub fn shades(names: &[String]) -> Vec<Colour> {
-    let by_name = |name: &String| (0..COLOURS).find(|&c| colour_name(c).eq_ignore_ascii_case(name));
-    let by_initial = |name: &String| {
-        (0..COLOURS).find(|&c| {
-            colour_name(c).get(..1).is_some_and(|first| first.eq_ignore_ascii_case(name))
-        })
-    };
-    // In `a b c`, the letters stand for no colours in particular.
-    let are_initials = names.iter().all(|name| by_initial(name).is_some());
-    let named: Vec<_> = names
-        .iter()
-        .map(|name| if are_initials { by_initial(name) } else { by_name(name) })
-        .collect();
-    let mut free = (0..COLOURS).filter(|&colour| !named.contains(&Some(colour)));
-    named.iter().map(|colour| colour.or_else(|| free.next()).unwrap_or_default()).collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn a_typed_name_gets_its_own_colour_and_no_two_share_one() {
-        let shown = |typed: [&str; 3]| -> Vec<_> {
-            shades(&typed.map(String::from)).into_iter().map(colour_name).collect()
-        };
-        assert_eq!(shown(["Green", "sand", "RED"]), ["green", "blue", "red"]);
-        assert_eq!(shown(["b", "G", "y"]), ["blue", "green", "yellow"]);
-        assert_eq!(shown(["a", "b", "c"]), ["red", "blue", "yellow"]);
+    fn a_draft_is_one_line_whatever_was_typed_and_an_earlier_release_s_opens() {
+        let setup = Setup { cups: vec![vec![3], vec![]], capacity: 2 };
+        let draft = Draft { setup: setup.clone(), unread: "a\tb\n\"c".into() };
+        assert_eq!(draft.to_line().lines().count(), 1);
+        assert_eq!(Draft::parse(&draft.to_line()), draft);
+        let earlier = Draft::parse(r#"{"cups":[[3],[]],"capacity":2}"#);
+        assert_eq!(earlier, Draft { setup, unread: String::new() });
     }
 
     #[test]

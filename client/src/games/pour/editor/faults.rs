@@ -1,8 +1,11 @@
 //! What is wrong with a board or its text, in the player's words.
 
-use parlor_shared::games::pour::{
-    Miscount, OWN_CAPACITY, OWN_CUPS, SetupError,
-    notation::{Ambiguity, ReadError},
+use parlor_shared::{
+    games::pour::{
+        Miscount, OWN_CAPACITY, OWN_CUPS, SetupError,
+        notation::{Ambiguity, ReadError},
+    },
+    text::{order::UnclearOrder, tree::TreeError},
 };
 
 use crate::text::{self, t};
@@ -36,6 +39,13 @@ pub fn of_text(error: &ReadError) -> Vec<String> {
         ReadError::Setup(error) => return of_setup(error),
         ReadError::Text(error) => text::unreadable(*error),
         ReadError::Ambiguous(ambiguity) => of_ambiguity(ambiguity),
+        ReadError::Tree(TreeError::Syntax { line }) => t!("pour.fault.syntax", line = *line),
+        ReadError::Tree(TreeError::SeveralLists) => t!("pour.fault.several_lists"),
+        ReadError::Order(UnclearOrder(remark)) => t!("pour.doubt.order", remark = *remark),
+        ReadError::Counts => t!("pour.fault.counts"),
+        ReadError::TwoCapacities { one, other } => {
+            t!("pour.fault.capacities", one = *one, other = *other)
+        }
         ReadError::NoCups => t!("pour.fault.no_cups"),
         ReadError::Floating { cup } => t!("pour.fault.floating", cup = *cup),
         ReadError::Hidden { cup } => t!("pour.fault.hidden", cup = *cup),
@@ -50,6 +60,8 @@ fn of_ambiguity(ambiguity: &Ambiguity) -> String {
         Ambiguity::NamesOrLetters => t!("pour.doubt.names_or_letters"),
         Ambiguity::LetterCase { one, other } => t!("pour.doubt.case", one = *one, other = *other),
         Ambiguity::EmptyMarks { marks } => t!("pour.doubt.empty_marks", count = *marks),
-        Ambiguity::NoEmptyCup => t!("pour.doubt.no_empty_cup"),
+        Ambiguity::EmptyTwice => t!("pour.doubt.empty_twice"),
+        Ambiguity::Blank => t!("pour.doubt.blank"),
+        Ambiguity::NoRoom => t!("pour.doubt.no_empty_cup"),
     }
 }
