@@ -1,12 +1,14 @@
 //! Who may see what of a player, a deal or a run. Every route that shows one asks
 //! [`Access::sight`].
 
+mod spoilers;
+
 use std::sync::Arc;
 
 use parlor_shared::{
     day::Day,
     protocol::{
-        Audience, ErrorCode, PlayerId, RunId, RunInfo, RunKind,
+        Audience, PlayerId, RunId, RunInfo, RunKind,
         api::{Attempt, Tie},
     },
 };
@@ -67,12 +69,17 @@ pub struct Door {
 
 enum Admission {
     Welcome,
-    /// Only to runs in a private race that both are in.
+    /// Only to the runs of a private race, while the viewer is in its lobby and it is open.
     AsRival,
     Refused,
 }
 
 impl Door {
+    /// Whether the viewer is let in only as a rival, which ends with no change to the door.
+    pub fn needs_a_race(&self, viewer: Viewer<'_>) -> bool {
+        matches!(self.admit(viewer), Admission::AsRival)
+    }
+
     fn admit(&self, Viewer { account, link }: Viewer<'_>) -> Admission {
         let (owner, id) = (&self.owner, account.map(|account| account.id));
         let relation = self.relations.iter().find(|relation| Some(relation.player.id) == id);
@@ -104,6 +111,11 @@ impl Access {
         Ok(owner.map(|owner| Door { owner, relations }))
     }
 
+    /// Who is in a private race with the door's owner now, with that race's code.
+    pub async fn rivals(&self, door: &Door) -> Result<Vec<(PlayerId, String)>> {
+        self.0.store.rivals(door.owner.id, self.0.clock.now()).await
+    }
+
     /// The player, if the viewer may see their profile and results.
     pub async fn player(&self, viewer: Viewer<'_>, player: PlayerId) -> Result<Account> {
         let door = self.door(player).await?.ok_or_else(|| Error::not_found("player"))?;
@@ -120,7 +132,9 @@ impl Access {
             }
             (Subject::Feed(door), Some(account)) => Ok(full_if(match door.admit(viewer) {
                 Admission::Welcome => true,
-                Admission::AsRival => self.0.store.share_a_race(account.id, door.owner.id).await?,
+                Admission::AsRival => {
+                    self.rivals(door).await?.iter().any(|(rival, _)| *rival == account.id)
+                }
                 Admission::Refused => false,
             })),
             (Subject::Run(door, run), Some(account)) => {
@@ -142,9 +156,7 @@ impl Access {
     pub async fn demand(&self, viewer: Viewer<'_>, subject: Subject<'_>, what: &str) -> Result<()> {
         match self.sight(viewer, subject).await? {
             Sight::Full => Ok(()),
-            Sight::ProgressOnly => {
-                Err(Error::denied(ErrorCode::Spoiler, "finish your own race on this deal first"))
-            }
+            Sight::ProgressOnly => Err(spoilers::spoiler()),
             Sight::Nothing => Err(Error::not_found(what)),
         }
     }
@@ -184,7 +196,7 @@ impl Access {
         let rivalry = match admission {
             Admission::Refused => return Ok(Sight::Nothing),
             Admission::Welcome if !is_fresh_race => Default::default(),
-            _ => self.0.store.rivalry(viewer.id, run.id).await?,
+            _ => self.0.store.rivalry(viewer.id, run.id, self.0.clock.now()).await?,
         };
         if matches!(admission, Admission::AsRival) && !rivalry.shares_race {
             return Ok(Sight::Nothing);

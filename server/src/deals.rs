@@ -65,7 +65,7 @@ impl Deals {
         self.once(&label, find).await
     }
 
-    /// The day whose daily is this board in disguise, among those that may still be raced.
+    /// The day whose daily this position comes from, among those that may still be raced.
     pub async fn day_of(
         &self,
         league: League,
@@ -74,7 +74,8 @@ impl Deals {
     ) -> Result<Option<Day>> {
         let today = self.node.clock.today();
         for day in [today, today.plus(-1)].into_iter().filter(|&day| self.has_daily_on(day)) {
-            if game.read_board(&self.daily(league, game, day).await?.board)?.same_puzzle(board) {
+            let daily = game.read_board(&self.daily(league, game, day).await?.board)?;
+            if board.comes_from(&*daily) {
                 return Ok(Some(day));
             }
         }

@@ -7,11 +7,11 @@ use serde::{Deserialize, Serialize};
 use crate::{
     flat::{Flat, Ints, Malformed},
     game::Catalog,
-    protocol::{Answer, ClientMessage, Request, RunId, RunInfo, Snapshot},
+    protocol::{Answer, ClientMessage, MAX_DELIVERED_ACTIONS, Request, RunId, RunInfo, Snapshot},
     run::{Action, Diff, Refusal, Run},
 };
 
-/// The actions that the server has not called saved. A client keeps it across reloads.
+/// The actions that the server has not called saved. A client keeps it until they are.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tail {
     pub run: RunId,
@@ -28,12 +28,29 @@ impl Tail {
         Request::Resume { run: self.run, epoch: Some(self.epoch) }
     }
 
+    /// The request that hands in the actions, or as many of them as one request holds.
+    pub fn deliver(&self) -> Request {
+        let first = self.actions.iter().take(MAX_DELIVERED_ACTIONS);
+        let actions = first.map(|(action, _)| action.clone()).collect();
+        Request::Deliver { run: self.run, after: self.saved, actions }
+    }
+
     pub fn saved(&self) -> u32 {
         self.saved
     }
 
+    pub fn len(&self) -> usize {
+        self.actions.len()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.actions.is_empty()
+    }
+
+    /// Whether the actions go on from where the snapshot stands.
+    pub fn continues(&self, snapshot: &Snapshot) -> bool {
+        self.run == snapshot.run.id
+            && (self.saved..=self.last_seq()).contains(&snapshot.state.tally.seq)
     }
 
     fn last_seq(&self) -> u32 {
@@ -48,7 +65,7 @@ impl Tail {
         self.actions.truncate(seq.saturating_sub(self.saved) as usize);
     }
 
-    fn forget_through(&mut self, seq: u32) {
+    pub fn forget_through(&mut self, seq: u32) {
         let count = seq.saturating_sub(self.saved) as usize;
         self.actions.drain(..count.min(self.actions.len()));
         self.saved = self.saved.max(seq);
@@ -94,9 +111,7 @@ impl Replica {
         let game = catalog.find(&snapshot.run.game).ok_or(OutOfStep)?;
         let confirmed = Run::restore(game, &snapshot.state)?;
         let (run, epoch, seq) = (snapshot.run.id, snapshot.epoch, confirmed.seq());
-        let continues =
-            |tail: &Tail| tail.run == run && (tail.saved..=tail.last_seq()).contains(&seq);
-        let mut tail = match kept.filter(continues) {
+        let mut tail = match kept.filter(|tail| tail.continues(snapshot)) {
             Some(tail) => Tail { epoch, ..tail },
             None => Tail { run, epoch, saved: seq, actions: VecDeque::new() },
         };

@@ -151,7 +151,8 @@ test("a newcomer is taught before the daily's clock starts, and only once", asyn
   await player.press("Practise first");
   await expect(page.locator(".run")).toBeVisible();
   await pour(player, (await plan(player)).slice(0, 1));
-  await page.goto("/run/race/pour");
+  await page.goto("/");
+  await player.press("Race now", player.daily("Pour"));
   await expect(page.locator(".countdown")).toBeVisible();
 });
 

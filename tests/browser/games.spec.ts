@@ -77,3 +77,30 @@ test("a piece lands where the mouse or keyboard puts it, and a miss is free", as
   await expect(page.getByRole("button", { name: "B2, filled" })).toBeVisible();
   await expect(player.gauge("Placed")).toHaveText("2");
 });
+
+test("a game's front screen leads back to its unfinished runs, own boards too", async ({
+  arrive,
+}) => {
+  const player = await arrive(PHONE);
+  const { page } = player;
+  const own = encodeURIComponent('{"cups":[[0,0,2,1],[0,0,2,1],[1,2,2,1],[]],"capacity":4}');
+  const boards: string[][] = [];
+  for (const mode of [`custom/${own}`, "hard", "easy"]) {
+    await page.goto(`/run/start/pour/${mode}`);
+    await pour(player, (await plan(player)).slice(0, 1));
+    await expect(player.gauge("Moves")).toHaveText("1");
+    boards.push(await player.board());
+  }
+  await page.goto("/games/pour");
+  await player.press("Continue Quick game, Hard");
+  await player.seesBoard(at(boards, 1));
+  await page.goBack();
+  await player.press("Show more");
+  await player.press("Continue Your own board");
+  await player.seesBoard(at(boards, 0));
+
+  await solve(player);
+  await expect(player.ending).toBeVisible();
+  await page.goBack();
+  await expect(page.getByRole("link", { name: /^Continue/ })).toHaveCount(2);
+});

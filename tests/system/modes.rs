@@ -1,5 +1,7 @@
 //! The other modes through the server: pauses, assisted runs, own boards and a year of dailies.
 
+mod spoilers;
+
 use std::time::Duration;
 
 use futures_util::future::join_all;

@@ -1,5 +1,7 @@
 //! One player's run: moves, refusals, reconnects and second tabs.
 
+mod delivery;
+
 use futures_util::future::join_all;
 use parlor_shared::{
     games::pour,

@@ -65,6 +65,7 @@ pub struct Link {
     status: RwSignal<Status>,
     welcomes: RwSignal<u32>,
     ticks: Trigger,
+    refetches: Trigger,
     wire: StoredValue<Wire, LocalStorage>,
 }
 
@@ -76,6 +77,7 @@ impl Link {
             status: RwSignal::new(Status::Starting),
             welcomes: RwSignal::new(0),
             ticks: Trigger::new(),
+            refetches: Trigger::new(),
             wire: StoredValue::new_local(Wire::default()),
         };
         let hurry = move |_: &web_sys::Event| link.hurry();
@@ -118,6 +120,15 @@ impl Link {
     pub fn welcomes(self) -> u32 {
         follow(&self.welcomes);
         self.welcomes.get_untracked()
+    }
+
+    /// Has every [`Remote`](super::Remote) ask again, since the socket has changed its answer.
+    pub fn refetch(self) {
+        self.refetches.notify();
+    }
+
+    pub(super) fn follow_refetches(self) {
+        follow(&self.refetches);
     }
 
     pub fn is_me(self, player: PlayerId) -> bool {
@@ -178,7 +189,9 @@ impl Link {
         let place = self.wire.read_value().subscriptions.iter().position(is_it);
         if let Some(place) = place {
             let ended = self.wire.write_value().subscriptions.remove(place);
-            self.send(ended.topic.farewell());
+            if let Some(farewell) = ended.topic.farewell() {
+                self.send(farewell);
+            }
         }
     }
 
@@ -187,7 +200,7 @@ impl Link {
         self.status.get_untracked()
     }
 
-    fn is_online(self) -> bool {
+    pub fn is_online(self) -> bool {
         self.status.get_untracked() == Status::Online
     }
 

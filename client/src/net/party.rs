@@ -81,6 +81,10 @@ impl Party {
                 if let Some(before) = self.known().filter(|before| before.round < lobby.round) {
                     self.earlier.set(Some(before));
                 }
+                // The rivals' replays open only now that the player is in the lobby.
+                if self.known().is_none() {
+                    self.link.refetch();
+                }
                 self.lobby.set(Some(Ok(lobby.clone())));
             }
             Event::Error { request, error } => match request.as_str() {

@@ -27,6 +27,7 @@ impl<T: Clone + Send + Sync + 'static> Remote<T> {
         let latest = StoredValue::new(0_u32);
         Effect::new(move || {
             remote.refetch.track();
+            link.follow_refetches();
             if link.welcomes() == 0 {
                 if link.is_lost() {
                     remote.take(Err(ErrorCode::Unavailable));

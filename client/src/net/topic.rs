@@ -6,6 +6,7 @@ use parlor_shared::protocol::{PlayerId, Request, Watched};
 #[derive(Clone, PartialEq, Eq)]
 pub enum Topic {
     Run,
+    Deliveries,
     Leaderboard,
     Friends,
     Lobby,
@@ -29,14 +30,15 @@ impl Subject {
 }
 
 impl Topic {
-    pub(super) fn farewell(&self) -> Request {
-        match self {
+    pub(super) fn farewell(&self) -> Option<Request> {
+        Some(match self {
             Self::Run => Request::Leave,
+            Self::Deliveries => return None,
             Self::Leaderboard => Request::Unfollow,
             Self::Friends => Request::UnfollowFriends,
             Self::Lobby => Request::LeaveLobby,
             Self::Player(Subject::Code(code)) => Request::Unwatch { code: code.clone() },
             &Self::Player(Subject::Id(player)) => Request::UnwatchPlayer { player },
-        }
+        })
     }
 }

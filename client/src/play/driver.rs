@@ -4,7 +4,7 @@
 use parlor_shared::{
     game::{Catalog, DAILY},
     protocol::{
-        Answer, ClientMessage, ErrorCode, Event, Lane, Request, RunInfo, RunKind, RunResult,
+        Answer, ClientMessage, ErrorCode, Event, Lane, Request, RunId, RunInfo, RunKind, RunResult,
         ServerMessage, Snapshot,
     },
     replica::{Confirmation, OutOfStep, Replica, Tail},
@@ -39,6 +39,8 @@ pub enum Step {
     /// Draw [`Driver::run`], moving there by this diff if there is one.
     Show(Option<Diff>),
     Explain(Refusal),
+    /// The tail as it was before this step will not be sent from here.
+    ReleaseTail,
 }
 
 pub struct Driver {
@@ -46,8 +48,8 @@ pub struct Driver {
     intent: Intent,
     situation: Situation,
     replica: Option<Replica>,
-    /// The tab's tail from before this driver, which may be another run's.
-    kept: Option<Tail>,
+    /// Actions from before this driver are on their way to the run, and play waits for them.
+    is_postponed: bool,
     /// Whether this socket has had the run's snapshot, and so takes its actions.
     is_attached: bool,
     /// The server could not open the run, for a reason that passes.
@@ -56,14 +58,14 @@ pub struct Driver {
 }
 
 impl Driver {
-    pub fn new(catalog: Catalog, intent: Intent, kept: Option<Tail>) -> Self {
+    pub fn new(catalog: Catalog, intent: Intent) -> Self {
         let situation = Situation::default();
         Self {
             catalog,
             intent,
             situation,
             replica: None,
-            kept,
+            is_postponed: false,
             is_attached: false,
             should_retry: false,
             steps: vec![],
@@ -82,21 +84,39 @@ impl Driver {
         self.replica.as_ref().map(Replica::tail)
     }
 
+    /// The run that waits to be [opened](Self::open) again.
+    pub fn postponed(&self) -> Option<RunId> {
+        Some(self.situation.info.as_ref().filter(|_| self.is_postponed)?.id)
+    }
+
+    /// Whether a snapshot of this run would be the first to be played on.
+    pub fn would_begin(&self, run: &RunInfo) -> bool {
+        self.replica.is_none() && self.situation.phase != Phase::Superseded && self.asked_for(run)
+    }
+
+    /// In place of a snapshot that lacks some of the player's actions.
+    pub fn postpone(&mut self, run: &RunInfo) {
+        self.enter(run, Phase::Opening);
+        self.is_postponed = true;
+    }
+
     pub fn take_steps(&mut self) -> Vec<Step> {
         std::mem::take(&mut self.steps)
     }
 
     /// Asks for the run, on a new socket or after falling out of step.
     pub fn open(&mut self) {
-        (self.is_attached, self.should_retry) = (false, false);
+        self.is_attached = false;
+        self.should_retry = false;
+        self.is_postponed = false;
         if self.situation.phase == Phase::Superseded {
             return;
         }
         let rules_version = |game| self.catalog.find(game).map(|game| game.rules_version());
         let request = match &self.intent {
-            Intent::Resume(run) => match self.tail().or(self.kept.as_ref()) {
-                Some(tail) if tail.run == *run => tail.resume(),
-                _ => Request::Resume { run: *run, epoch: None },
+            Intent::Resume(run) => match self.tail() {
+                Some(tail) => tail.resume(),
+                None => Request::Resume { run: *run, epoch: None },
             },
             Intent::Race { game } => {
                 Request::Race { game: game.clone(), rules_version: rules_version(game) }
@@ -136,9 +156,6 @@ impl Driver {
 
     /// Tries again after a failure, or takes the run back from wherever play went.
     pub fn insist(&mut self) {
-        if self.situation.phase == Phase::Superseded {
-            (self.replica, self.kept) = (None, None);
-        }
         self.situation.phase = Phase::Opening;
         self.open();
     }
@@ -178,6 +195,8 @@ impl Driver {
             Event::Finished { run, result } if is_this(*run) => {
                 self.situation.result = Some(result.clone());
             }
+            // The delivery has opened the run.
+            Event::Superseded { .. } if self.is_postponed => {}
             Event::Superseded { run } if is_this(*run) => self.give_way(),
             // Another tab opened the run in the same moment, or this is about the run before.
             Event::Superseded { .. } if self.situation.info.is_none() => self.should_retry = true,
@@ -219,10 +238,11 @@ impl Driver {
     }
 
     fn attach(&mut self, snapshot: &Snapshot) {
-        // `start` and `race` name no epoch, so only the next one shows that nobody played since.
-        let named_epoch = matches!(self.intent, Intent::Resume(_));
-        let kept = self.kept.take().filter(|tail| named_epoch || tail.epoch + 1 == snapshot.epoch);
-        let tail = self.tail().cloned().or(kept);
+        let tail = self.tail().cloned();
+        if snapshot.result.is_some() || tail.as_ref().is_some_and(|tail| !tail.continues(snapshot))
+        {
+            self.steps.push(Step::ReleaseTail);
+        }
         let game = self.catalog.find(&snapshot.run.game);
         let can_predict =
             game.is_some_and(|game| game.rules_version() == snapshot.run.rules_version);
@@ -235,15 +255,19 @@ impl Driver {
                 self.replica = Some(replica);
                 self.is_attached = true;
             }
-            _ => self.enter(&snapshot.run, Phase::Failed(ErrorCode::RulesChanged)),
+            _ => {
+                self.enter(&snapshot.run, Phase::Failed(ErrorCode::RulesChanged));
+                self.let_go();
+            }
         }
     }
 
     fn confirm(&mut self, answer: &Answer) {
         match self.replica.as_mut().map(|replica| replica.confirm(answer)) {
             // Even an answer as predicted may add a hint or the next tray.
-            Some(Ok(Confirmation::AsPredicted | Confirmation::Corrected)) => {
-                self.steps.push(Step::Show(None));
+            Some(Ok(Confirmation::AsPredicted)) => self.steps.push(Step::Show(None)),
+            Some(Ok(Confirmation::Corrected)) => {
+                self.steps.extend([Step::ReleaseTail, Step::Show(None)]);
             }
             Some(Err(OutOfStep)) => self.open(),
             None => {}
@@ -262,17 +286,21 @@ impl Driver {
         self.should_retry = matches!(code, ErrorCode::Unavailable | ErrorCode::TooFast);
         if !self.should_retry || self.replica.is_none() {
             self.situation.phase = Phase::Failed(code);
+            self.let_go();
         }
     }
 
     fn give_way(&mut self) {
-        let was_just_loaded = self.situation.info.is_none() && self.kept.is_some();
         if self.situation.result.is_none() {
             self.situation.phase = Phase::Superseded;
         }
+        self.let_go();
+    }
+
+    fn let_go(&mut self) {
         self.is_attached = false;
-        if was_just_loaded {
-            self.insist();
+        if self.replica.take().is_some() {
+            self.steps.push(Step::ReleaseTail);
         }
     }
 }

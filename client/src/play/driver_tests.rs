@@ -43,7 +43,7 @@ fn start() -> Intent {
 }
 
 fn playing(referee: &Referee) -> Driver {
-    let mut driver = Driver::new(CATALOG, start(), None);
+    let mut driver = Driver::new(CATALOG, start());
     tell(&mut driver, Event::Snapshot(snapshot(referee, 1)));
     driver.take_steps();
     driver
@@ -78,7 +78,7 @@ fn moves_made_while_reconnecting_wait_for_the_snapshot() {
 
 #[test]
 fn a_start_that_loses_to_another_tab_is_asked_for_again_until_it_is_answered() {
-    let mut driver = Driver::new(CATALOG, start(), None);
+    let mut driver = Driver::new(CATALOG, start());
     driver.open();
     let request = sent(&mut driver);
     tell(&mut driver, Event::Superseded { run: RUN });
@@ -132,42 +132,45 @@ fn an_answer_out_of_order_reopens_the_run() {
 #[test]
 fn a_superseded_tab_stays_away_until_the_player_insists() {
     let mut driver = playing(&referee());
+    let action = pour(&mut playing(&referee()));
     tell(&mut driver, Event::Superseded { run: RUN });
     driver.open();
-    pour(&mut driver);
-    assert_eq!(driver.take_steps(), []);
+    driver.act(&action, 0);
+    assert_eq!(driver.take_steps(), [Step::ReleaseTail]);
 
     driver.insist();
     assert_eq!(sent(&mut driver), [resume(None)]);
 }
 
 #[test]
-fn a_reloaded_tab_takes_its_run_back_by_itself() {
-    let mut before = playing(&referee());
-    pour(&mut before);
-    let mut driver = Driver::new(CATALOG, Intent::Resume(RUN), before.tail().cloned());
-    driver.open();
+fn a_run_that_waits_for_a_delivery_is_opened_again_by_its_id() {
+    let mut driver = Driver::new(CATALOG, start());
+    let run = snapshot(&referee(), 1).run;
+    assert!(driver.would_begin(&run));
+    driver.postpone(&run);
     tell(&mut driver, Event::Superseded { run: RUN });
-    assert_eq!(sent(&mut driver), [resume(Some(1)), resume(None)]);
+    assert_eq!((driver.postponed(), driver.situation().phase), (Some(RUN), Phase::Opening));
+
+    driver.open();
+    assert_eq!((sent(&mut driver), driver.postponed()), (vec![resume(None)], None));
 }
 
 #[test]
-fn starting_again_resends_the_tail_only_if_nobody_opened_the_run_since() {
-    let referee = referee();
-    let mut before = playing(&referee);
-    pour(&mut before);
-    for (epoch, resent) in [(2, 1), (3, 0)] {
-        let mut driver = Driver::new(CATALOG, start(), before.tail().cloned());
-        tell(&mut driver, Event::Snapshot(snapshot(&referee, epoch)));
-        assert_eq!(sent(&mut driver).len(), resent, "at epoch {epoch}");
-    }
+fn a_tail_that_the_run_has_gone_past_is_released_and_not_resent() {
+    let mut referee = referee();
+    let mut driver = playing(&referee);
+    referee.act(pour(&mut driver), 0).unwrap();
+    referee.act(Action::Undo, 0).unwrap();
+    driver.take_steps();
+    tell(&mut driver, Event::Snapshot(snapshot(&referee, 2)));
+    assert_eq!(driver.take_steps(), [Step::ReleaseTail, Step::Show(None)]);
 }
 
 #[test]
 fn a_run_under_other_rules_is_not_played() {
     let mut snapshot = snapshot(&referee(), 1);
     snapshot.run.rules_version += 1;
-    let mut driver = Driver::new(CATALOG, Intent::Resume(RUN), None);
+    let mut driver = Driver::new(CATALOG, Intent::Resume(RUN));
     tell(&mut driver, Event::Snapshot(snapshot));
     assert_eq!(driver.situation().phase, Phase::Failed(ErrorCode::RulesChanged));
 }

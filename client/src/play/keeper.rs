@@ -1,16 +1,16 @@
-//! Looks after the actions that the server has not called saved.
+//! Looks after the actions of the run on show that the server has not called saved.
 
 use parlor_shared::replica::Tail;
 
-use crate::browser::{Memory, Millis};
+use super::Outbox;
+use crate::browser::Millis;
 
-const TAIL: Memory = Memory::OfTab("parlor.tail");
 const ASK_AFTER: Millis = 1_000.0;
 const SLOW_AFTER: Millis = 3_000.0;
 
-#[derive(Default)]
 pub struct Keeper {
-    /// The tail that the tab's memory holds.
+    outbox: Outbox,
+    /// The tail that the outbox holds.
     stored: Option<Tail>,
     /// When the watermark last rose, or the tail began.
     waiting_since: Option<Millis>,
@@ -18,30 +18,31 @@ pub struct Keeper {
 }
 
 impl Keeper {
-    /// Starts from what the tab kept before a reload.
-    pub fn recall() -> Self {
-        let stored = TAIL.get().and_then(|json| parlor_shared::lean::read_json(&json).ok());
-        Self { stored, ..Self::default() }
-    }
-
-    pub fn stored(&self) -> Option<Tail> {
-        self.stored.clone()
+    pub fn new(outbox: Outbox) -> Self {
+        Self { outbox, stored: None, waiting_since: None, quiet_since: 0.0 }
     }
 
     pub fn keep(&mut self, tail: &Tail, now: Millis) {
-        let before = self.stored.as_ref().filter(|stored| stored.run == tail.run);
         if tail.is_empty() {
             self.waiting_since = None;
-            if before.is_some() {
-                self.stored = None;
-                TAIL.clear();
+            if self.stored.take().is_some() {
+                self.outbox.hold(tail);
             }
-        } else if before != Some(tail) {
-            let is_stalled = before.is_some_and(|before| before.saved() == tail.saved());
+        } else if self.stored.as_ref() != Some(tail) {
+            let is_stalled =
+                self.stored.as_ref().is_some_and(|before| before.saved() == tail.saved());
             self.waiting_since = self.waiting_since.filter(|_| is_stalled).or(Some(now));
             self.quiet_since = now;
             self.stored = Some(tail.clone());
-            TAIL.set(&serde_json::to_string(tail).unwrap_or_default());
+            self.outbox.hold(tail);
+        }
+    }
+
+    /// Leaves the tail to the outbox, which delivers it or says why it cannot count.
+    pub fn release(&mut self) {
+        self.waiting_since = None;
+        if self.stored.take().is_some() {
+            self.outbox.release();
         }
     }
 
@@ -56,5 +57,11 @@ impl Keeper {
 
     pub fn is_slow(&self, now: Millis) -> bool {
         self.waiting_since.is_some_and(|since| now - since >= SLOW_AFTER)
+    }
+}
+
+impl Drop for Keeper {
+    fn drop(&mut self) {
+        self.release();
     }
 }

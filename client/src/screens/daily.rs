@@ -7,7 +7,10 @@ use parlor_shared::{
     protocol::api::{Attempt, Dailies, Daily},
 };
 
-use super::emblem;
+use super::{
+    consent::{Consent, TO_RACE},
+    emblem,
+};
 use crate::{
     address,
     games::Game,
@@ -80,6 +83,12 @@ fn card(game: Game, day: Day, daily: &Daily) -> AnyView {
         Attempt::Running { run } => (address::run(run), t!("daily.continue")),
         _ => (address::race(name), t!("daily.race")),
     };
+    let is_unused = daily.attempt == Attempt::Unused;
+    let agree = move |_| {
+        if is_unused {
+            TO_RACE.put(name, Consent::for_day(day));
+        }
+    };
     let is_used = matches!(daily.attempt, Attempt::Finished { .. } | Attempt::GivenUp);
     let practice = is_used.then(|| {
         view! { <a class="button" href=address::start(name, DAILY)>{t!("daily.practice")}</a> }
@@ -98,7 +107,7 @@ fn card(game: Game, day: Day, daily: &Daily) -> AnyView {
             </a>
             <div class="actions">
                 {practice}
-                <a class="button accent" href=race>{Icon::Race.view()} {label}</a>
+                <a class="button accent" href=race on:click=agree>{Icon::Race.view()} {label}</a>
             </div>
         </article>
     }

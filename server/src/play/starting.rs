@@ -11,7 +11,7 @@ use parlor_shared::{
     },
 };
 
-use super::{Asker, Opened, Play};
+use super::{Asker, OpenRun, Opened, Play};
 use crate::{
     access::{Access, Subject},
     deals::Deals,
@@ -30,7 +30,7 @@ pub struct StartRequest {
 struct OwnBoard {
     deal: Arc<Deal>,
     board: Box<dyn AnyBoard>,
-    /// Set if it is that day's daily in disguise, so that watchers are not spoiled by it.
+    /// Set if it comes from that day's daily, so that watchers are not spoiled by it.
     day: Option<Day>,
 }
 
@@ -80,6 +80,18 @@ impl FreePlay {
         })
     }
 
+    /// Whether a hint in this run would help the player in a race. They could have brought its
+    /// board to a position of the race by their own moves.
+    pub async fn would_hint_spoil(&self, player: &Account, run: &OpenRun) -> Result<bool> {
+        let board = run.inspect(|run| (run.hints_left() > 0).then(|| run.board().boxed()));
+        let Some(board) = board else { return Ok(false) };
+        let game = self.node.game(&run.info.game)?;
+        match self.access.allow_solving(&self.deals, player, game, &*board).await {
+            Err(Error::Denied(problem)) if problem.code == ErrorCode::Spoiler => Ok(true),
+            allowed => allowed.map(|_| false),
+        }
+    }
+
     async fn practice(
         &self,
         player: &Account,
@@ -89,7 +101,8 @@ impl FreePlay {
         if !self.deals.has_daily_on(day) {
             return Err(Error::not_found("daily"));
         }
-        self.refuse_spoiler(player, game, day).await?;
+        let daily = Subject::Daily { game: game.name(), day };
+        self.access.demand(player.into(), daily, "daily").await?;
         let deal = self.deals.daily(player.league, game, day).await?;
         Ok(NewRun {
             kind: RunKind::Practice,
@@ -133,17 +146,14 @@ impl FreePlay {
         mode: String,
         setup: Document,
     ) -> Result<OwnBoard> {
+        // Before dealing, whose refusal would tell that a position is lost.
+        let day = match game.own_board(&mode, &setup) {
+            Some(board) => self.access.allow_solving(&self.deals, player, game, &*board).await?,
+            None => None,
+        };
         let deal = self.deals.private(player.id, game, mode, Some(setup)).await?;
         let board = game.read_board(&deal.board)?;
-        let day = self.deals.day_of(player.league, game, &*board).await?;
-        if let Some(day) = day {
-            self.refuse_spoiler(player, game, day).await?;
-        }
         Ok(OwnBoard { deal, board, day })
-    }
-
-    async fn refuse_spoiler(&self, player: &Account, game: &dyn AnyGame, day: Day) -> Result<()> {
-        self.access.demand(player.into(), Subject::Daily { game: game.name(), day }, "daily").await
     }
 
     fn new_run(

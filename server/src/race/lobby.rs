@@ -21,7 +21,7 @@ const PRESENT_MS: i64 = 15_000;
 /// Time enough to reload the page without losing one's place as host.
 const LEAVING_MS: i64 = 2_000;
 const TICKS_PER_RENEWAL: u32 = 25;
-/// Departures and results send no news, so the lobby is also read this often.
+/// Results send no news, and nor does a presence that runs out, so the lobby is also read this often.
 const TICKS_PER_READING: u32 = 5;
 
 pub async fn read(node: &Node, race: &PrivateRace) -> Result<Lobby> {
@@ -97,13 +97,17 @@ impl Room for Waiting {
         if !self.is_stale && !self.ticks.is_multiple_of(TICKS_PER_READING) {
             return Ok(());
         }
+        let here: Vec<_> = members.values().map(|member| member.guest).collect();
+        // News may be that another tab of theirs has left, which must not show them out.
+        if self.is_stale || self.ticks.is_multiple_of(TICKS_PER_RENEWAL) {
+            self.renew(here.clone()).await?;
+        }
         let (mut race, mut lobby) = self.read().await?;
         self.is_stale = false;
-        let here: Vec<_> = members.values().map(|member| member.guest).collect();
-        // Another tab of theirs may have left since.
+        // That news may have been lost.
         let seems_gone =
             |id: &PlayerId| !lobby.racers.iter().any(|it| it.is_present && it.player.id == *id);
-        if self.ticks.is_multiple_of(TICKS_PER_RENEWAL) || here.iter().any(seems_gone) {
+        if here.iter().any(seems_gone) {
             self.renew(here).await?;
             (race, lobby) = self.read().await?;
         }
@@ -124,6 +128,7 @@ impl Room for Waiting {
         // If this fails, their presence runs out by itself.
         tokio::spawn(async move {
             node.store.keep_present(&code, vec![player], node.clock.now() + LEAVING_MS).await.ok();
+            node.live.publish(&Topic::lobby(&code), &());
         });
     }
 }

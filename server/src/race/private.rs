@@ -30,6 +30,9 @@ use crate::{
     store::{Account, NewRun, PrivateRace, Seat},
 };
 
+/// On the daily, a Ready outlasts a reload, but no longer absence than this.
+const READY_OUTLASTS_MS: i64 = 10_000;
+
 pub struct PrivateRaces {
     node: Arc<Node>,
     deals: Arc<Deals>,
@@ -99,6 +102,10 @@ impl PrivateRaces {
     ) -> Result<Membership> {
         let race = self.open_to(player, code).await?;
         self.seat(player, &race).await?;
+        if race.is_daily {
+            let since = self.node.clock.now() - READY_OUTLASTS_MS;
+            self.node.store.unready_if_absent(&race.code, player.id, since).await?;
+        }
         self.drop_invitations(player, code).await?;
         let build = || Waiting::new(self.node.clone(), race.code.clone());
         self.lobbies.join(race.code.clone(), player.id, mailbox, build).await

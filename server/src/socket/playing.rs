@@ -1,12 +1,16 @@
 //! A socket's run, from its countdown to its result, as messages.
 
+mod delivery;
+
 use std::sync::Arc;
 
 use parlor_shared::{
+    flat::Flat,
     protocol::{Event, ServerMessage},
-    run::{Refusal, Run},
+    run::{Action, Refusal, Run},
 };
 
+pub use self::delivery::Deliveries;
 use super::session::Replies;
 use crate::{
     alarms::Alarm,
@@ -16,6 +20,7 @@ use crate::{
     play::{Driver, NotTaken, Taken},
     presence::{Attendance, Engagement},
     rooms::Membership,
+    store::Account,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -65,9 +70,15 @@ impl Playing {
         Event::Snapshot(self.driver.snapshot())
     }
 
-    pub async fn act(&mut self, app: &App, seq: u32, action: &[u32]) -> Result<Replies> {
+    pub async fn act(
+        &mut self,
+        app: &App,
+        player: &Account,
+        seq: u32,
+        action: &[u32],
+    ) -> Result<Replies> {
         let acted = match self.stage {
-            Stage::Running => self.driver.act(seq, action).await,
+            Stage::Running => act(app, player, &self.driver, seq, action).await,
             Stage::Countdown | Stage::Superseded => Err(Refusal::NotStarted.into()),
         };
         let event = match acted {
@@ -98,6 +109,11 @@ impl Playing {
         })
     }
 
+    /// `superseded`, if the run has gone elsewhere and the client has yet to be told.
+    pub fn report_takeover(&mut self) -> Option<Event> {
+        (self.stage != Stage::Superseded && self.driver.is_superseded()).then(|| self.give_way())
+    }
+
     fn set_deadline(&mut self, app: &App, mailbox: &Arc<Mailbox>) {
         self.alarm = self.driver.deadline().map(|deadline| app.alarms.set(deadline, mailbox));
     }
@@ -118,4 +134,22 @@ impl Playing {
         self.driver.let_go();
         Event::Superseded { run: self.driver.run().info.id }
     }
+}
+
+/// Takes an action of a run that has begun, however it arrived.
+async fn act(
+    app: &App,
+    player: &Account,
+    driver: &Driver,
+    seq: u32,
+    action: &[u32],
+) -> Result<Taken, NotTaken> {
+    let is_hint = Action::from_ints(action) == Ok(Action::Hint);
+    if is_hint
+        && seq == driver.run().inspect(Run::seq) + 1
+        && Box::pin(app.free_play.would_hint_spoil(player, driver.run())).await?
+    {
+        return Err(Refusal::Spoiler.into());
+    }
+    driver.act(seq, action).await
 }

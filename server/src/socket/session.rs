@@ -7,7 +7,10 @@ use parlor_shared::{
     run::Refusal,
 };
 
-use super::{playing::Playing, watchlist::Watchlist};
+use super::{
+    playing::{Deliveries, Playing},
+    watchlist::Watchlist,
+};
 use crate::{
     app::App,
     error::{Error, Result},
@@ -28,6 +31,7 @@ pub struct Session {
     account: Account,
     mailbox: Arc<Mailbox>,
     playing: Option<Playing>,
+    deliveries: Deliveries,
     watchlist: Watchlist,
     leaderboard: Option<Membership>,
     friends: Option<Membership>,
@@ -40,7 +44,19 @@ impl Session {
     pub fn new(app: Arc<App>, account: Account, mailbox: Arc<Mailbox>) -> Self {
         let attendance = app.presence.attend(&account, &mailbox);
         let (playing, watchlist, leaderboard, friends, lobby) = Default::default();
-        Self { app, account, mailbox, playing, watchlist, leaderboard, friends, lobby, attendance }
+        let deliveries = Deliveries::new();
+        Self {
+            app,
+            account,
+            mailbox,
+            playing,
+            deliveries,
+            watchlist,
+            leaderboard,
+            friends,
+            lobby,
+            attendance,
+        }
     }
 
     pub fn welcome(&self) -> Event {
@@ -70,20 +86,24 @@ impl Session {
     pub async fn handle(&mut self, message: ClientMessage) -> Result<Replies> {
         match (message, &mut self.playing) {
             (ClientMessage::Act { seq, action }, Some(playing)) => {
-                playing.act(&self.app, seq, &action).await
+                playing.act(&self.app, &self.account, seq, &action).await
             }
             (ClientMessage::Act { seq, .. }, None) => {
                 Ok(vec![Event::Refused { seq, reason: Refusal::NotStarted }.into()])
             }
             (ClientMessage::Request(request), _) => {
                 let name = <&str>::from(&request);
+                let is_delivery = matches!(request, Request::Deliver { .. });
                 let player = self.account.id.0;
                 let failed = |error: Error| {
                     let _about = tracing::error_span!("request", kind = name, player).entered();
                     Some(Event::Error { request: name.to_owned(), error: error.into_problem() })
                 };
                 let reply = Box::pin(self.serve(request)).await.unwrap_or_else(failed);
-                Ok(reply.map(ServerMessage::from).into_iter().collect())
+                // A delivery may take this socket's own run, which must not be told after it.
+                let takeover = self.playing.as_mut().filter(|_| is_delivery);
+                let takeover = takeover.and_then(Playing::report_takeover);
+                Ok(takeover.into_iter().chain(reply).map(ServerMessage::from).collect())
             }
         }
     }
@@ -105,7 +125,7 @@ impl Session {
                 _turn = Some(play.await_turn_to_open().await?);
             }
         }
-        let Self { app, account, mailbox, watchlist, lobby, .. } = self;
+        let Self { app, account, mailbox, deliveries, watchlist, lobby, .. } = self;
         let races = &app.private_races;
         let joined =
             || lobby.as_ref().map(|(code, _)| code).ok_or_else(|| Error::not_found("lobby"));
@@ -129,6 +149,11 @@ impl Session {
             }
             Request::Resume { run, epoch } => {
                 opened = Some(app.play.resume(account, run, epoch, &asker).await?);
+            }
+            Request::Deliver { run, after, actions } => {
+                let delivered =
+                    deliveries.take(app, (account, &asker), run, after, &actions).await?;
+                return Ok(Some(Event::Delivered(delivered)));
             }
             Request::Leave => self.playing = None,
 

@@ -25,6 +25,10 @@ impl Seat {
         Self { heat: format!("{AGAINST_A_REPLAY}{}", tokens::random::<8>()), lane: 0 }
     }
 
+    pub fn is_against_a_replay(&self) -> bool {
+        self.heat.starts_with(AGAINST_A_REPLAY)
+    }
+
     pub fn is_private(&self) -> bool {
         self.heat.starts_with(PRIVATE)
     }
@@ -42,7 +46,7 @@ pub(super) use unplaced;
 /// How a viewer stands to the heat of another player's run.
 #[derive(Default)]
 pub struct Rivalry {
-    /// The viewer is an entrant of the private race that the run is in.
+    /// The viewer is in the lobby of the private race that the run is in, which is still open.
     pub shares_race: bool,
     /// The viewer is racing on the same fresh deal.
     pub is_racing: bool,
@@ -114,17 +118,18 @@ impl Store {
     }
 
     /// Public heats that start together share a deal.
-    pub async fn rivalry(&self, viewer: PlayerId, run: RunId) -> Result<Rivalry> {
+    pub async fn rivalry(&self, viewer: PlayerId, run: RunId, now: Timestamp) -> Result<Rivalry> {
         let query = sql("SELECT
-             EXISTS (SELECT 1 FROM entrants
-                 WHERE player_id = $1 AND theirs.heat LIKE $3 || code || '/%'),
+             EXISTS (SELECT 1 FROM entrants JOIN private_races USING (code)
+                 WHERE player_id = $1 AND present_until > $4 AND expires_at > $4
+                 AND theirs.heat LIKE $3 || code || '/%'),
              EXISTS (SELECT 1 FROM runs WHERE player_id = $1 AND game = theirs.game
                  AND ended_at IS NULL AND kind = 'race'
                  AND (heat = theirs.heat OR starts_at = theirs.starts_at)),
              coalesce(heat, '') LIKE $3 || '%'
                  AND NOT EXISTS (SELECT 1 FROM runs WHERE heat = theirs.heat AND player_id = $1)
              FROM runs theirs WHERE id = $2");
-        let row = self.optional(query.bind(viewer).bind(run).bind(PRIVATE)).await?;
+        let row = self.optional(query.bind(viewer).bind(run).bind(PRIVATE).bind(now)).await?;
         Ok(row.map_or_else(Rivalry::default, |(shares_race, is_racing, could_join)| Rivalry {
             shares_race,
             is_racing,

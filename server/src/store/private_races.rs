@@ -37,14 +37,16 @@ impl PrivateRace {
 }
 
 impl Store {
-    /// Also clears away the races that have expired.
+    /// Also clears away some races that have expired, and more than it adds.
     pub async fn add_private_race(
         &self,
         race: PrivateRace,
         now: Timestamp,
         expires_at: Timestamp,
     ) -> Result<()> {
-        self.execute(sql("DELETE FROM private_races WHERE expires_at <= $1").bind(now)).await?;
+        let expired = sql("DELETE FROM private_races WHERE code IN
+             (SELECT code FROM private_races WHERE expires_at <= $1 LIMIT 20)");
+        self.execute(expired.bind(now)).await?;
         let add = sql("INSERT INTO private_races
              (code, league, game, is_daily, round, expires_at, arrivals)
              VALUES ($1, $2, $3, $4, $5, $6, 0)");
@@ -146,6 +148,18 @@ impl Store {
         self.execute(update.bind(code).bind(player).bind(is_ready)).await
     }
 
+    /// Takes back the player's Ready if they have not been present since `since`.
+    pub async fn unready_if_absent(
+        &self,
+        code: &str,
+        player: PlayerId,
+        since: Timestamp,
+    ) -> Result<()> {
+        let update = sql("UPDATE entrants SET is_ready = FALSE
+             WHERE code = $1 AND player_id = $2 AND present_until < $3");
+        self.execute(update.bind(code).bind(player).bind(since)).await
+    }
+
     /// Of nodes that call one round together, the first sets its start.
     pub async fn call_round(
         &self,
@@ -174,9 +188,20 @@ impl Store {
         .await
     }
 
-    pub async fn share_a_race(&self, one: PlayerId, other: PlayerId) -> Result<bool> {
-        let query = sql("SELECT code FROM entrants WHERE player_id = $1
-             AND code IN (SELECT code FROM entrants WHERE player_id = $2) LIMIT 1");
-        Ok(self.optional::<()>(query.bind(one).bind(other)).await?.is_some())
+    /// Those who are in the lobby of an open race, and its code, for each race in whose lobby
+    /// the player is or in which they are still racing.
+    pub async fn rivals(
+        &self,
+        player: PlayerId,
+        now: Timestamp,
+    ) -> Result<Vec<(PlayerId, String)>> {
+        let query = sql("SELECT theirs.player_id, ours.code FROM entrants ours
+             JOIN private_races race ON race.code = ours.code AND race.expires_at > $2
+             JOIN entrants theirs ON theirs.code = ours.code AND theirs.present_until > $2
+             WHERE ours.player_id = $1 AND (ours.present_until > $2 OR EXISTS (
+                 SELECT 1 FROM runs WHERE player_id = $1 AND ended_at IS NULL
+                 AND heat LIKE $3 || ours.code || '/%'))");
+        let rows = self.all(query.bind(player).bind(now).bind(PRIVATE)).await?;
+        Ok(rows.into_iter().map(|(id, code)| (PlayerId(id), code)).collect())
     }
 }

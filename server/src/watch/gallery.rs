@@ -22,6 +22,8 @@ pub struct Watcher {
     link: Option<String>,
     gives_up_rank: bool,
     shown: Shown,
+    /// For a rival, the codes of the races that they shared with the player when last checked.
+    races: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,7 +38,7 @@ enum Shown {
 
 impl Watcher {
     pub fn new(account: Account, link: Option<String>, gives_up_rank: bool) -> Self {
-        Self { account, link, gives_up_rank, shown: Shown::NotYet }
+        Self { account, link, gives_up_rank, shown: Shown::NotYet, races: Vec::new() }
     }
 
     pub fn sight(&self) -> Sight {
@@ -129,13 +131,42 @@ impl Gallery {
             if self.may_stay(&member.guest).await? {
                 member.guest.shown = Shown::NotYet;
             } else {
-                self.unseat(&member.guest);
-                member.guest.shown = Shown::Ended;
-                member.send(&Broadcast::of(Event::WatchEnded { player: self.player }));
+                self.show_out(member);
             }
         }
         self.has_door_changed = false;
         self.introduce_where_owed(members, seen).await
+    }
+
+    /// Shows out the rivals who no longer share a race with the player, and judges anew those who
+    /// have left one of several. No news tells of that, so call it often.
+    pub async fn check_rivals(&mut self, members: &mut Members<Watcher>) -> Result<()> {
+        let Some(door) = &self.door else { return Ok(()) };
+        let is_rival = |member: &&mut Member<Watcher>| {
+            member.guest.shown != Shown::Ended && door.needs_a_race(member.guest.viewer())
+        };
+        let watching: Vec<_> = members.values_mut().filter(is_rival).collect();
+        if watching.is_empty() {
+            return Ok(());
+        }
+        let rivals = self.access.rivals(door).await?;
+        for member in watching {
+            let shared = rivals.iter().filter(|(rival, _)| *rival == member.guest.account.id);
+            let races: Vec<_> = shared.map(|(_, code)| code.clone()).collect();
+            if races.is_empty() {
+                self.show_out(member);
+            } else if member.guest.races.iter().any(|code| !races.contains(code)) {
+                member.guest.shown = Shown::NotYet;
+            }
+            member.guest.races = races;
+        }
+        Ok(())
+    }
+
+    fn show_out(&mut self, member: &mut Member<Watcher>) {
+        self.unseat(&member.guest);
+        member.guest.shown = Shown::Ended;
+        member.send(&Broadcast::of(Event::WatchEnded { player: self.player }));
     }
 
     pub async fn introduce_to_all(

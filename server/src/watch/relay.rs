@@ -217,6 +217,7 @@ impl Room for Relay {
         if is_check_due {
             self.check_watchers(members).await?;
         }
+        self.gallery.check_rivals(members).await?;
         let now = self.node.clock.now();
         let is_unsettled = self.sighting.as_ref().is_some_and(|seen| seen.is_unsettled(now));
         if self.unanswered_leases > MAX_UNANSWERED_LEASES && (is_unsettled || is_check_due) {

@@ -21,6 +21,7 @@ pub trait AnyGame: Send + Sync {
     fn rules_version(&self) -> u32;
     fn mode(&self, name: &str, setup: Option<&Document>) -> Result<Mode, DealError>;
     fn deal(&self, order: &Order<'_>) -> Result<Deal, DealError>;
+    fn own_board(&self, mode: &str, setup: &Document) -> Option<Box<dyn AnyBoard>>;
     fn read_board(&self, board: &Document) -> Result<Box<dyn AnyBoard>, Malformed>;
     fn read_secret(&self, secret: &Document) -> Result<Box<dyn AnySecret>, Malformed>;
 }
@@ -37,6 +38,7 @@ pub trait AnyBoard: Debug + Send + Sync {
     fn advise(&self) -> Advice<Ints>;
     fn judge(&self, finish: &Finish) -> Merit;
     fn same_puzzle(&self, other: &dyn AnyBoard) -> bool;
+    fn comes_from(&self, deal: &dyn AnyBoard) -> bool;
     fn equals(&self, other: &dyn AnyBoard) -> bool;
     fn to_document(&self) -> Document;
     fn boxed(&self) -> Box<dyn AnyBoard>;
@@ -102,6 +104,11 @@ impl<G: Game> AnyGame for Erased<G> {
         let (board, secret) = G::deal(order)?;
         let (board, secret) = (to_document(&board), to_document(&secret));
         Ok(Deal { rules_version: G::RULES_VERSION, terms, board, secret })
+    }
+
+    fn own_board(&self, mode: &str, setup: &Document) -> Option<Box<dyn AnyBoard>> {
+        server_only();
+        Some(Box::new(BoardOf::<G>(G::own_board(mode, setup)?)))
     }
 
     fn read_board(&self, board: &Document) -> Result<Box<dyn AnyBoard>, Malformed> {
@@ -170,6 +177,11 @@ impl<G: Game> AnyBoard for BoardOf<G> {
     fn same_puzzle(&self, other: &dyn AnyBoard) -> bool {
         server_only();
         other.of::<G>().is_some_and(|other| G::same_puzzle(&self.0, other))
+    }
+
+    fn comes_from(&self, deal: &dyn AnyBoard) -> bool {
+        server_only();
+        deal.of::<G>().is_some_and(|deal| G::comes_from(&self.0, deal))
     }
 
     fn equals(&self, other: &dyn AnyBoard) -> bool {

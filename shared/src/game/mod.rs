@@ -88,8 +88,19 @@ pub trait Game: Send + Sync + 'static {
     /// What a finished run is worth.
     fn judge(board: &Self::Board, finish: &Finish) -> Merit;
 
-    /// Whether solving one starting board would give away the other.
+    /// The board that a player's own setup describes. It is compared with the player's races
+    /// before any solver sees it, so this must not search.
+    fn own_board(_mode: &str, _setup: &Document) -> Option<Self::Board> {
+        None
+    }
+
+    /// Whether two positions are one puzzle, so that solving either solves the other.
     fn same_puzzle(one: &Self::Board, other: &Self::Board) -> bool {
         one == other
+    }
+
+    /// Whether a position is too much like the deal of a race for that to be chance.
+    fn comes_from(position: &Self::Board, deal: &Self::Board) -> bool {
+        Self::same_puzzle(position, deal)
     }
 }

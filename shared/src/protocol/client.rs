@@ -68,6 +68,14 @@ pub enum Request {
         run: RunId,
         epoch: Option<u32>,
     },
+    /// Hands in actions of one of the player's runs, without opening it on this socket. They
+    /// follow action number `after`, and count unless the run has gone another way since.
+    Deliver {
+        run: RunId,
+        after: u32,
+        /// Each in flat form, and at most [`MAX_DELIVERED_ACTIONS`](super::MAX_DELIVERED_ACTIONS).
+        actions: Vec<Ints>,
+    },
     /// Puts the socket's run aside. Its clock keeps running.
     Leave,
     /// Watches a player from run to run. `give_up_rank` trades the watcher's ranked attempt at

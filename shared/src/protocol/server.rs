@@ -61,6 +61,8 @@ pub enum Event {
     Finished { run: RunId, result: RunResult },
     /// The run is being played on another socket. Do not reopen it unless the player asks.
     Superseded { run: RunId },
+    /// Answers `deliver`.
+    Delivered(Delivered),
     /// The server is waiting for its database, and will answer when it can.
     Saving,
     /// The heat of the socket's run, whenever it changes.
@@ -110,6 +112,29 @@ pub struct Snapshot {
     /// Set if the run is over.
     pub result: Option<RunResult>,
     pub now: Timestamp,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Delivered {
+    pub run: RunInfo,
+    /// The delivered actions up to this number are stored.
+    pub saved: u32,
+    /// How many of them the server did not have before.
+    pub taken: u32,
+    /// Why those after `saved` do not count; `None` if there are none.
+    pub loss: Option<Loss>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Loss {
+    /// The run's deadline passed first.
+    TimeUp,
+    /// Another tab or device took other actions in their place.
+    PlayedOn,
+    /// The run as it is stored does not allow them.
+    #[serde(other)]
+    Refused,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

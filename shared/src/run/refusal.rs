@@ -30,6 +30,8 @@ pub enum Refusal {
     NotEnoughCoins,
     /// The solver found nothing within its budget. The hint is not spent.
     NoHint,
+    /// The hint would give away a race of the player's. It is not spent.
+    Spoiler,
     /// Too many hints in a short time.
     TooFast,
     /// The replica cannot predict further until the server has answered.

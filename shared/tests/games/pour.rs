@@ -1,8 +1,8 @@
 //! The rules, tools and modes of Pour.
 
 use parlor_shared::{
-    dice::Seed,
-    game::{DAILY, DealError, Game, Order},
+    dice::{Dice, Seed},
+    game::{Advice, DAILY, DealError, Game, Order},
     games::{
         CUSTOM,
         pour::{Board, Cup, Diff, Move, Pour, Refusal, Setup},
@@ -14,6 +14,7 @@ use serde_json::json;
 
 use crate::support::{
     begin, begin_order, board_of, cases, cups, dice, follow_advice, merit, mixed_cups, pour,
+    pour_at_random,
 };
 
 fn own_order(setup: &serde_json::Value) -> Order<'_> {
@@ -128,20 +129,84 @@ fn an_own_board_that_cannot_be_played_says_why() {
     }
 }
 
+fn disguise(board: &Board, dice: &mut Dice) -> Board {
+    let mut colours: Vec<u8> = (0..24).collect();
+    dice.shuffle(&mut colours);
+    let recolour = |cup: &Cup| {
+        Cup::holding(&cup.units().map(|colour| colours[usize::from(colour)]).collect::<Vec<_>>())
+    };
+    let padding = [Some(Cup::EMPTY), Cup::holding(&[colours[23]; 4])];
+    let mut cups: Vec<_> = board.cups().iter().map(recolour).chain(padding).flatten().collect();
+    dice.shuffle(&mut cups);
+    Board::new(cups, 4)
+}
+
+/// A daily, and every position of its shortest solution.
+fn solved_daily(seed: u64) -> Vec<Board> {
+    let mut board = board_of::<Pour>(&begin::<Pour>(DAILY, seed)).clone();
+    let Advice::Line { moves, .. } = Pour::advise(&board) else { panic!("no advice") };
+    let mut positions = vec![board.clone()];
+    for mv in moves {
+        pour(&mut board, mv);
+        positions.push(board.clone());
+    }
+    positions
+}
+
+#[test]
+fn a_deal_is_known_in_every_position_but_those_of_its_endgame() {
+    for seed in 0..40 {
+        let positions = solved_daily(seed);
+        let is_known =
+            |position| Pour::comes_from(&disguise(position, &mut dice(seed)), &positions[0]);
+        let endgame = positions.iter().skip_while(|position| is_known(position)).count() - 1;
+        assert!(endgame <= 18, "deal {seed} is not known {endgame} pours from its end");
+    }
+}
+
+#[test]
+fn no_honest_board_is_taken_for_a_deal() {
+    let mut dice = dice(0);
+    let mut honest: Vec<_> = (100..110).flat_map(solved_daily).collect();
+    for colours in (2..=22).cycle().take(630) {
+        honest.push(mixed_cups(4, colours, colours, 2, &mut dice));
+    }
+    for _ in 0..10 {
+        let deal = mixed_cups(4, 12, 12, 2, &mut dice);
+        assert_eq!(honest.iter().find(|board| Pour::comes_from(board, &deal)), None);
+    }
+}
+
 proptest! {
     #![proptest_config(cases(200))]
+
+    #[test]
+    fn a_deal_is_known_after_any_pours_and_among_other_cups(seed: u64, pours in 0..60_usize) {
+        let mut dice = dice(seed);
+        let deal = mixed_cups(4, 12, 12, 2, &mut dice);
+        let mut position = deal.clone();
+        pour_at_random(&mut position, pours, &mut dice);
+        prop_assume!(position.progress() < 400);
+        let decoys = cups("mnop ponm nmpo opmn", 4);
+        let padded = Board::new([position.cups(), decoys.cups()].concat(), 4);
+        prop_assert!(Pour::comes_from(&disguise(&position, &mut dice), &deal));
+        prop_assert!(Pour::comes_from(&disguise(&padded, &mut dice), &deal));
+    }
+
+    #[test]
+    fn a_deal_is_known_with_two_of_its_cups_altered(seed: u64) {
+        let deal = mixed_cups(4, 12, 12, 2, &mut dice(seed));
+        let mut cups: Vec<Vec<u8>> = Setup::of(&deal).cups;
+        (cups[0][3], cups[1][0]) = (cups[1][0], cups[0][3]);
+        let altered = Board::new(cups.iter().filter_map(|cup| Cup::holding(cup)).collect(), 4);
+        prop_assert!(Pour::comes_from(&altered, &deal));
+    }
 
     #[test]
     fn a_puzzle_is_known_under_any_colours_and_order_of_cups(seed: u64) {
         let mut dice = dice(seed);
         let [board, another] = [(); 2].map(|()| mixed_cups(4, 12, 12, 2, &mut dice));
-        let mut colours: Vec<u8> = (0..24).collect();
-        dice.shuffle(&mut colours);
-        let recolour = |cup: &Cup| Cup::holding(&cup.units().map(|colour| colours[usize::from(colour)]).collect::<Vec<_>>());
-        let padding = [Some(Cup::EMPTY), Cup::holding(&[colours[23]; 4])];
-        let mut disguised: Vec<_> = board.cups().iter().map(recolour).chain(padding).flatten().collect();
-        dice.shuffle(&mut disguised);
-        prop_assert!(Pour::same_puzzle(&board, &Board::new(disguised, 4)));
+        prop_assert!(Pour::same_puzzle(&board, &disguise(&board, &mut dice)));
         prop_assert!(!Pour::same_puzzle(&board, &another));
     }
 }

@@ -103,21 +103,27 @@ fn sizes_are_read_however_they_are_listed() {
         "30; 5; 40.5; 20",
         "{\"slabs\": [\n2, 0, 3, 1]}",
         "sizes: 3 1 4 2",
+        "# bottom to top\n2 4 1 3",
+        r#"{"slabs": [3, 1, 4, 2], "moves": [], "name": "mine"}"#,
+        "---\ntower:\n- 3\n- 1\n- 4\n- 2\n",
     ] {
-        assert_eq!(notation::read(text).unwrap().slabs.widths(), [3, 1, 4, 2], "{text}");
+        assert_eq!(notation::read(text, None).unwrap().slabs.widths(), [3, 1, 4, 2], "{text}");
     }
 }
 
 #[test]
 fn a_flawed_list_is_refused_with_its_flaw() {
     for (text, flaw) in [
+        ("# upside down\n3 1 4 2", "cannot tell from \"# upside down\""),
+        (r#"{"from": [3, 1, 2], "to": [1, 2, 3]}"#, "more than one list"),
+        ("4\n3 1 5 2", "\"3 1 5 2\" could hold counts"),
         ("3 1 x 2", "\"x\" is not a size"),
         ("l 3 4\n2 5", "\"l\" is not a size"),
         ("3 1 3", "size 3 appears twice"),
         ("3142", "a tower has 2 to 16 slabs, and this one has 1"),
         (&"1 ".repeat(17), "a tower has 2 to 16 slabs, and this one has 17"),
     ] {
-        let error = notation::read(text).unwrap_err().to_string();
+        let error = notation::read(text, None).unwrap_err().to_string();
         assert!(error.starts_with(flaw), "{error}");
     }
 }
@@ -127,8 +133,26 @@ proptest! {
 
     #[test]
     fn any_text_is_refused_or_gives_a_slab_for_each_size(text in "([0-9]|[0-9] |nan|ក|[-.,:#/*\\[\\] \n]){0,20}") {
-        if let Ok(reading) = notation::read(&text) {
+        if let Ok(reading) = notation::read(&text, None) {
             prop_assert_eq!(reading.sizes.len(), reading.slabs.widths().len());
         }
+    }
+}
+
+#[test]
+fn a_deal_is_known_one_move_away_and_inside_a_taller_tower() {
+    let tower = |rule, widths: &[u8]| {
+        let slabs = widths.to_vec().try_into().unwrap();
+        Board::new(rule, Round { slabs, par: 0 }, 1)
+    };
+    let deal = tower(Rule::Slide, &[4, 6, 2, 5, 1, 3]);
+    for (rule, widths, is_known) in [
+        (Rule::Slide, &[4, 6, 2, 5, 1, 3][..], true),
+        (Rule::Slide, &[1, 4, 6, 2, 5, 3], true),
+        (Rule::Slide, &[1, 5, 7, 3, 6, 2, 4, 8], true),
+        (Rule::Slide, &[3, 1, 5, 2, 6, 4], false),
+        (Rule::Flip, &[4, 6, 2, 5, 1, 3], false),
+    ] {
+        assert_eq!(Stack::comes_from(&tower(rule, widths), &deal), is_known, "{rule} {widths:?}");
     }
 }

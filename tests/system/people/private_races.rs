@@ -5,7 +5,7 @@ use std::time::Duration;
 use futures_util::future::join_all;
 use parlor_shared::{
     games::CATALOG,
-    protocol::{Audience, ErrorCode, Event, Lobby, Request, RunKind, View, Watched},
+    protocol::{Audience, Cheer, ErrorCode, Event, Lobby, Request, RunKind, View, Watched},
 };
 use serde_json::{Value, json};
 
@@ -18,6 +18,10 @@ on_both_back_ends!(
     a_race_on_the_daily_waits_for_all_and_is_their_ranked_attempt,
     a_late_joiner_has_their_own_clock_and_is_unplaced_after_a_peek,
     rivals_see_each_others_boards_in_the_race_and_nothing_else,
+    a_rival_who_leaves_sees_nothing_more,
+    a_race_that_has_closed_shows_nothing_more,
+    a_racer_who_has_finished_and_left_is_not_followed,
+    a_ready_for_the_daily_does_not_outlast_an_absence,
     a_hundred_race_and_one_more_is_refused,
     a_race_is_closed_to_the_blocked_and_after_a_day,
 );
@@ -160,6 +164,82 @@ async fn rivals_see_each_others_boards_in_the_race_and_nothing_else(site: Site) 
     ann.show_to(Audience::Nobody).await;
     await_event!(rival, Event::WatchEnded { .. });
     assert_eq!(rival.api.refusal(&in_the_race, Value::Null).await, ErrorCode::NotFound);
+}
+
+/// Both have finished a round, and the rival watches Ann. Also gives the race's code.
+async fn after_a_round(site: &Site) -> (Player, Player, String) {
+    let [mut ann, mut rival] = site.guests().await;
+    let code = host(&mut ann, "stack", false).await;
+    join(&mut rival, &code).await;
+    ann.send(Request::StartRace).await;
+    begin_round(site, 1, &mut [&mut ann, &mut rival]).await;
+    ann.win().await;
+    rival.win().await;
+    rival.watch_by_id(&ann, false).await;
+    await_event!(rival, Event::Watching(Watched { view: View::Board { .. }, .. }));
+    rival.api.order(&format!("GET /runs/{}", ann.info().id)).await;
+    (ann, rival, code)
+}
+
+async fn cannot_follow(rival: &mut Player, ann: &Player) {
+    await_event!(rival, Event::WatchEnded { .. });
+    rival.send(Request::Cheer { player: ann.id(), cheer: Cheer::Clap }).await;
+    assert_eq!(rival.error().await, ErrorCode::NotFound);
+    rival.watch_by_id(ann, false).await;
+    assert_eq!(rival.error().await, ErrorCode::NotFound);
+}
+
+async fn cannot_replay(rival: &mut Player, ann: &Player) {
+    let run = ann.info().id;
+    for route in [format!("GET /runs/{run}"), format!("GET /runs/{run}/file")] {
+        assert_eq!(rival.api.refusal(&route, Value::Null).await, ErrorCode::NotFound);
+    }
+    rival.send(Request::RaceGhost { run, code: None, rules_version: None }).await;
+    assert_eq!(rival.error().await, ErrorCode::NotFound);
+}
+
+async fn a_rival_who_leaves_sees_nothing_more(site: Site) {
+    let (ann, mut rival, code) = after_a_round(&site).await;
+    rival.send(Request::LeaveLobby).await;
+    cannot_follow(&mut rival, &ann).await;
+    cannot_replay(&mut rival, &ann).await;
+
+    rival.drain().await;
+    join(&mut rival, &code).await;
+    rival.round_trip().await;
+    rival.api.order(&format!("GET /runs/{}", ann.info().id)).await;
+}
+
+async fn a_race_that_has_closed_shows_nothing_more(site: Site) {
+    let (ann, mut rival, _) = after_a_round(&site).await;
+    site.clock.advance(A_DAY);
+    cannot_follow(&mut rival, &ann).await;
+    cannot_replay(&mut rival, &ann).await;
+}
+
+async fn a_racer_who_has_finished_and_left_is_not_followed(site: Site) {
+    let (mut ann, mut rival, _) = after_a_round(&site).await;
+    ann.send(Request::LeaveLobby).await;
+    cannot_follow(&mut rival, &ann).await;
+    rival.api.order(&format!("GET /runs/{}", ann.info().id)).await;
+}
+
+async fn a_ready_for_the_daily_does_not_outlast_an_absence(site: Site) {
+    let [mut ann, mut bo] = site.guests().await;
+    let code = host(&mut ann, "pour", true).await;
+    join(&mut bo, &code).await;
+    bo.send(READY).await;
+    await_event!(ann, Event::Lobby(it) if it.racers.iter().any(|it| it.is_ready));
+    ann.drain().await;
+    bo.send(Request::LeaveLobby).await;
+    await_event!(ann, Event::Lobby(it) if it.racers.len() == 1);
+    ann.send(READY).await;
+    site.clock.advance(Duration::from_secs(11));
+
+    let mut reopened = site.socket_for(bo.guest.clone()).await;
+    let lobby = join(&mut reopened, &code).await;
+    let bo_now = lobby.racers.iter().find(|it| it.player.id == bo.id()).unwrap();
+    assert_eq!((bo_now.is_ready, lobby.starts_at), (false, None));
 }
 
 async fn a_hundred_race_and_one_more_is_refused(site: Site) {

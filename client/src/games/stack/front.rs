@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use parlor_shared::{
     game::Game,
     games::stack::{Rule, SIZES, Stack, Variant},
-    protocol::{RunKind, api::Record},
+    protocol::api::Record,
     run::Outcome,
 };
 use strum::VariantArray;
@@ -61,7 +61,6 @@ pub fn ways_to_play(record: Signal<Option<Record>>) -> AnyView {
         ]
     };
     view! {
-        {move || latest_open(record)}
         <div class="game-choice" role="group" aria-label=t!("stack.rule")>
             {Rule::VARIANTS.iter().map(rule_button).collect_view()}
         </div>
@@ -101,12 +100,4 @@ fn card(
         </div>
     }
     .into_any()
-}
-
-/// With so many modes, the game that was left last would be hard to find again.
-fn latest_open(record: Signal<Option<Record>>) -> Option<AnyView> {
-    let run = record.get()?.open.into_iter().find(|run| run.kind == RunKind::Free)?;
-    let label = t!("stack.continue", mode = StackView.mode_title(&run.mode));
-    let href = address::run(run.id);
-    Some(view! { <a class="button primary" href=href>{Icon::Play.view()} {label}</a> }.into_any())
 }

@@ -6,7 +6,7 @@ use parlor_shared::{
     protocol::{Entrant, Friend, Lobby, PlayerId, Request},
 };
 
-use super::{dock, heading, part, results, today};
+use super::{Readiness, dock, heading, part, results, today};
 use crate::{
     address,
     games::Game,
@@ -15,7 +15,7 @@ use crate::{
     ui::{self, Icon, popup},
 };
 
-pub fn view(game: Game, lobby: Memo<Option<Lobby>>) -> AnyView {
+pub fn view(game: Game, lobby: Memo<Option<Lobby>>, readiness: Readiness) -> AnyView {
     let party = Party::get();
     let earlier = Memo::new(move |_| party.earlier.get());
     let last_round = ui::live(move || {
@@ -29,7 +29,7 @@ pub fn view(game: Game, lobby: Memo<Option<Lobby>>) -> AnyView {
         part(lobby, move |lobby| racers(party, lobby)),
         last_round,
         ui::paragraph("note", game.lesson(DAILY, today())),
-        part(lobby, move |lobby| controls(party, lobby)),
+        part(lobby, move |lobby| controls(party, readiness, lobby)),
     ]
     .into_any()
 }
@@ -62,22 +62,28 @@ fn racers(party: Party, lobby: &Lobby) -> AnyView {
     ui::section(t!("race.racers", count = chips.len()), invite, vec![ui::div("entrants", chips)])
 }
 
-fn controls(party: Party, lobby: &Lobby) -> AnyView {
+fn controls(party: Party, readiness: Readiness, lobby: &Lobby) -> AnyView {
     let Some(me) = party.me(lobby) else { return ui::nothing() };
     let present = || lobby.racers.iter().filter(|racer| racer.is_present);
     let (total, ready) = (present().count(), present().filter(|racer| racer.is_ready).count());
-    let is_ready = me.is_ready;
-    let toggle = match is_ready {
-        true => ui::face("", Icon::Undo, t!("race.cancel_ready")),
-        false => ui::face("primary", Icon::Check, t!("race.im_ready")),
+    let is_ready = readiness.is_ready(lobby, me);
+    let agree = |request: Request| {
+        let code = lobby.code.clone();
+        move || readiness.agree(&code, request.clone())
     };
-    let toggle = toggle.on_press(move || party.send(Request::Ready { is_ready: !is_ready }));
+    let toggle = match is_ready {
+        true => {
+            ui::face("", Icon::Undo, t!("race.cancel_ready")).on_press(move || readiness.withdraw())
+        }
+        false => ui::face("primary", Icon::Check, t!("race.im_ready"))
+            .on_press(agree(Request::Ready { is_ready: true })),
+    };
     let others_agree = !lobby.is_daily || present().all(|racer| racer.is_ready || racer == me);
     let start = (lobby.host == Some(me.player.id) && others_agree).then(|| {
-        ui::face("accent", Icon::Race, t!("race.start"))
-            .on_press(move || party.send(Request::StartRace))
+        ui::face("accent", Icon::Race, t!("race.start")).on_press(agree(Request::StartRace))
     });
     let line = match present().find(|racer| !racer.is_ready) {
+        _ if lobby.is_daily && !is_ready => t!("race.daily.stakes"),
         _ if total < 2 => t!("race.alone"),
         Some(last) if is_ready && ready + 1 == total => t!("race.awaited", name = last.player.name),
         _ => t!("race.readiness", ready = ready, total = total),

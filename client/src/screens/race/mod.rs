@@ -2,6 +2,7 @@
 
 mod gathering;
 mod new;
+mod readiness;
 mod results;
 
 use leptos::prelude::*;
@@ -11,11 +12,11 @@ use parlor_shared::{
 };
 
 pub use self::new::screen as new;
-use super::emblem;
+use self::readiness::Readiness;
+use super::{consent, emblem};
 use crate::{
     address,
     games::{self, Game},
-    navigation,
     net::{Link, Party},
     text::{self, t},
     ui::{self, Icon},
@@ -24,7 +25,7 @@ use crate::{
 pub fn screen() -> AnyView {
     let party = Party::get();
     let lobby = Memo::new(move |_| party.known());
-    enter_when_called(party, lobby);
+    let readiness = Readiness::follow(lobby);
     // The parts below update themselves, and are made again only for another stage of the race.
     let stage = Memo::new(move |_| {
         let known = |lobby: Lobby| (games::find(&lobby.game), lobby.starts_at.is_some());
@@ -34,7 +35,7 @@ pub fn screen() -> AnyView {
         move || vec![stage_key(stage.get())],
         move |_| match stage.get() {
             None => ui::loading(),
-            Some(Ok((Some(game), false))) => gathering::view(game, lobby),
+            Some(Ok((Some(game), false))) => gathering::view(game, lobby, readiness),
             Some(Ok((Some(game), true))) => results::view(game, lobby),
             Some(Ok((None, _))) => turned_away(party, ErrorCode::RulesChanged),
             Some(Err(code)) => turned_away(party, code),
@@ -51,23 +52,6 @@ fn stage_key(stage: Stage) -> String {
         Some(Ok((_, is_called))) => is_called.to_string(),
         Some(Err(code)) => <&str>::from(code).to_owned(),
     }
-}
-
-/// Whoever is in the lobby at the call takes their lane. A latecomer is asked first, as is
-/// anyone who has not agreed to spend their attempt at the daily.
-fn enter_when_called(party: Party, lobby: Memo<Option<Lobby>>) {
-    Effect::new(move |was_gathering: Option<bool>| {
-        let Some(lobby) = lobby.get() else { return false };
-        let is_due = party.me(&lobby).is_some_and(|me| {
-            let has_agreed = !lobby.is_daily || me.is_ready || lobby.host == Some(me.player.id);
-            // A rematch may be opened and called between two views of the lobby.
-            has_agreed && me.run.is_none() && (was_gathering == Some(true) || me.is_ready)
-        });
-        if is_due && lobby.starts_at.is_some() && party.take_call(lobby.round) {
-            navigation::go(&address::enter(&lobby.game, &lobby.code));
-        }
-        lobby.starts_at.is_none()
-    });
 }
 
 fn turned_away(party: Party, code: ErrorCode) -> AnyView {
@@ -108,7 +92,7 @@ fn heading(game: Game, lobby: &Lobby) -> AnyView {
 
 /// The day whose rules the round follows.
 fn today() -> Day {
-    Day::containing(untrack(|| Link::get().time()))
+    consent::today(Link::get())
 }
 
 /// The buttons at the foot of the screen, under a line that says what is awaited.

@@ -7,8 +7,12 @@ use super::{dock, gathering, heading, lanes_of, part};
 use crate::{
     address,
     games::Game,
-    net::Party,
-    screens::heat,
+    navigation,
+    net::{Link, Party},
+    screens::{
+        consent::{Consent, TO_RACE},
+        heat,
+    },
     text::{format, t},
     ui::{self, Icon},
 };
@@ -89,8 +93,13 @@ fn controls(party: Party, lobby: &Lobby) -> AnyView {
     };
     let (line, buttons) = match (me.run, me.outcome) {
         (None, _) => {
-            let join = ui::face("accent", Icon::Race, t!("race.join_late"));
-            let join = join.leads_to(address::enter(&lobby.game, &lobby.code));
+            let link = Link::get();
+            let code = lobby.code.clone();
+            let lane = address::enter(&lobby.game, &code);
+            let join = ui::face("accent", Icon::Race, t!("race.join_late")).on_press(move || {
+                TO_RACE.put(&code, Consent::for_today(link));
+                navigation::go(&lane);
+            });
             let other = if is_over { rematch("") } else { watch("", address::WALL) };
             (
                 if lobby.is_daily { t!("race.late.daily") } else { t!("race.late") },

@@ -2,14 +2,14 @@
 
 use leptos::prelude::*;
 use parlor_shared::{day::Day, game::DAILY, protocol::RunInfo};
+use web_sys::MouseEvent;
 
-use super::{focused, overlay::way_out};
+use super::focused;
 use crate::{
     address,
     games::{self, Game},
-    net::Link,
     play::Play,
-    screens::{emblem, not_found},
+    screens::emblem,
     settings,
     text::t,
     ui::{self, Icon},
@@ -31,29 +31,23 @@ pub fn is_new(play: Play, game: Game, run: &RunInfo) -> bool {
     is_new
 }
 
-/// Shows `race`, which asks the server for a lane, once the player is ready for it.
-pub fn before_race(game: &str, race: Callback<(), AnyView>) -> AnyView {
-    let Some(game) = games::find(game) else { return not_found() };
-    let link = Link::get();
-    // The day decides the rule, and is only known from the server.
-    let today = move || Day::containing(untrack(|| link.time()));
-    let is_ready = Memo::new(move |before| match before {
-        Some(Some(true)) => Some(true),
-        _ => (link.welcomes() > 0).then(|| settings::has_seen(&name(game, DAILY, today()))),
-    });
-    (move || {
-        let content = match is_ready.get() {
-            Some(true) => return untrack(|| race.run(())),
-            Some(false) => untrack(|| card(game, today())),
-            None => ui::loading(),
-        };
-        view! { <main class="overlay">{way_out()} {content}</main> }.into_any()
-    })
-    .into_any()
+pub fn knows_race(game: Game, day: Day) -> bool {
+    untrack(|| settings::has_seen(&name(game, DAILY, day)))
 }
 
-fn card(game: Game, day: Day) -> AnyView {
-    let title = t!("lesson.title", game = game.text("title"));
+/// How the day's race is played and what is at stake, over the button that agrees to it.
+pub fn card(game: Game, day: Day, agree: impl Fn() + 'static) -> AnyView {
+    let title = match knows_race(game, day) {
+        true => t!("daily.title", game = game.text("title")),
+        false => t!("lesson.title", game = game.text("title")),
+    };
+    let ready = move |press: MouseEvent| {
+        // The second half of a double tap was meant for the screen before.
+        if press.detail() < 2 {
+            settings::mark_seen(&name(game, DAILY, day));
+            agree();
+        }
+    };
     ui::set_title(&title);
     view! {
         <div class="lesson" tabindex="-1" node_ref=focused()>
@@ -68,7 +62,7 @@ fn card(game: Game, day: Day) -> AnyView {
                 <a class="button" href=address::start(game.name(), &game.primer(DAILY, day))>
                     {t!("lesson.practise")}
                 </a>
-                <button class="button accent" on:click=move |_| settings::mark_seen(&name(game, DAILY, day))>
+                <button class="button accent" on:click=ready>
                     {Icon::Race.view()} {t!("lesson.ready")}
                 </button>
             </div>

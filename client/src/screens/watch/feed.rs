@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 use parlor_shared::{
+    day::Day,
     games::CATALOG,
     protocol::{ErrorCode, Event, Request, Seen, ServerMessage, View, Watched},
     run::{Diff, Run},
@@ -51,6 +52,11 @@ impl Feed {
 
     pub fn with<T>(self, read: impl FnOnce(&Watched) -> Option<T>) -> Option<T> {
         read(self.watched.read().as_ref()?.as_ref().ok()?)
+    }
+
+    /// The game and day of the daily that the player is on.
+    pub fn daily(self) -> Option<(Game, Day)> {
+        self.game().zip(self.with(|watched| watched.run.as_ref()?.day))
     }
 
     pub fn game(self) -> Option<Game> {

@@ -1,7 +1,5 @@
 //! One player's board, from run to run.
 
-use std::sync::Arc;
-
 use leptos::prelude::*;
 use parlor_shared::protocol::{Cheer, ErrorCode, Request, RunKind};
 use strum::IntoEnumIterator;
@@ -147,7 +145,7 @@ fn progress_only(feed: Feed) -> AnyView {
     let is_daily =
         Memo::new(move |_| feed.with(|w| Some(w.run.as_ref()?.kind)) != Some(RunKind::Race));
     let (detail, way_on) = match is_daily.get() {
-        true => (t!("watch.spoiler_detail"), give_up_button(Arc::new(move || feed.ask(true)))),
+        true => (t!("watch.spoiler_detail"), give_up_button(move || vec![feed])),
         false => (t!("watch.same_race"), ui::nothing()),
     };
     ui::notice(Icon::Race, t!("watch.spoiler"), detail, vec![progress, way_on].into_any())

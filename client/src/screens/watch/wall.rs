@@ -1,7 +1,5 @@
 //! Many boards at once: those of the friends who are playing, or of a heat.
 
-use std::sync::Arc;
-
 use leptos::prelude::*;
 use parlor_shared::protocol::{
     ErrorCode, Event, Lane, MAX_WATCHED_PLAYERS, Player, Request, RunId, RunKind, ServerMessage,
@@ -150,14 +148,8 @@ fn spoiler_note(feeds: RwSignal<Vec<(u32, Feed)>>) -> AnyView {
     let game = Memo::new(move |_| hidden().first()?.game());
     ui::live(move || {
         let Some(game) = game.get() else { return ui::nothing() };
-        let give_up = move || {
-            let of_game = untrack(|| {
-                hidden().into_iter().filter(|feed| feed.game() == Some(game)).collect::<Vec<_>>()
-            });
-            of_game.into_iter().for_each(|feed| feed.ask(true));
-        };
         let why = ui::paragraph("caption", t!("wall.spoiler", game = game.text("title")));
-        ui::div("card stacked", vec![why, give_up_button(Arc::new(give_up))])
+        ui::div("card stacked", vec![why, give_up_button(hidden)])
     })
 }
 
