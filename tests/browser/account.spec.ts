@@ -79,8 +79,7 @@ test("a second device is paired, signed out, and the account deleted", async ({
   await phone.page.goto(`/recover#${await laptop.popup.locator(".code").innerText()}`);
   await expect(phone.page).toHaveURL("/recover");
   await phone.press(/^Sign in$/);
-  await expect(phone.popup).toContainText("which are not merged");
-  await phone.press("Replace", phone.popup);
+  await phone.press("No, keep apart", phone.popup);
   await expect(account(phone)).toContainText("Ana");
   // The guest's last game is no longer the one on the big button.
   await expect(phone.page.getByRole("link", { name: /^Play/ })).not.toContainText("Blocks");

@@ -9,9 +9,18 @@ use parlor_shared::{
 };
 use serde_json::Value;
 
-use crate::harness::{BackEnd, Site, eventually};
+use crate::{
+    harness::{BackEnd, Site, eventually},
+    people::{browser::Browser, devices::visit},
+};
 
-on_both_back_ends!(after_thirty_days_only_guests_with_no_move_and_no_friend_are_erased);
+on_both_back_ends!(
+    after_thirty_days_only_guests_with_no_move_and_no_friend_are_erased,
+    the_thirty_days_count_from_the_last_visit,
+    a_visit_is_written_once_a_day,
+    a_guest_from_before_visits_were_noted_gets_thirty_days_more,
+    the_sweep_goes_on_after_an_error_and_past_a_guest_who_cannot_be_erased,
+);
 
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 
@@ -29,12 +38,13 @@ async fn after_thirty_days_only_guests_with_no_move_and_no_friend_are_erased(mut
     looker.start("pour", "easy").await;
     let age = format!(
         "UPDATE players SET created_at = 0 WHERE id >= {0};
+        UPDATE tokens SET created_at = 0, seen_at = 1 WHERE player_id >= {0};
         UPDATE runs SET starts_at = 0 WHERE player_id = {0}",
         looker.id()
     );
     site.database.execute(&age).await;
 
-    site.clock.advance(29 * DAY);
+    site.clock.advance(30 * DAY);
     site.restart().await;
     eventually("the sweep", async || site.database.count("players").await <= 6).await;
     for erased in [looker, idler] {
@@ -46,6 +56,83 @@ async fn after_thirty_days_only_guests_with_no_move_and_no_friend_are_erased(mut
     mover.reconnect(site.address()).await;
     mover.play(1).await;
     assert_eq!(mover.run().seq(), 2);
+}
+
+/// Restarts, which begins a sweep, and waits until that has passed all who are there now.
+async fn sweep(site: &mut Site) {
+    let last = site.new_guest().await.me.id;
+    let age = format!(
+        "UPDATE players SET created_at = 0 WHERE id = {last};
+         UPDATE tokens SET created_at = 0, seen_at = 1 WHERE player_id = {last}"
+    );
+    site.database.execute(&age).await;
+    site.restart().await;
+    let row = format!("players WHERE id = {last}");
+    eventually("the sweep", async || site.database.count(&row).await == 0).await;
+}
+
+async fn players(site: &Site) -> Vec<i64> {
+    site.database.column("SELECT id FROM players ORDER BY id").await
+}
+
+async fn the_thirty_days_count_from_the_last_visit(mut site: Site) {
+    let [visitor, _absent, pupil] = site.guests().await;
+    let (mut browser, set_aside) = Browser::with_guest(&site).await;
+    browser.sign_in_as(&site, &pupil).await;
+    site.clock.advance(40 * DAY);
+    visit(&site, &visitor.api).await;
+    browser.visit(&site).await;
+    let noted = format!("tokens WHERE seen_at > {}", site.clock.now() - 3_600_000);
+    eventually("the visits", async || site.database.count(&noted).await == 3).await;
+
+    site.clock.advance(30 * DAY);
+    sweep(&mut site).await;
+    assert_eq!(players(&site).await, [visitor.id().0, pupil.id().0, set_aside.id().0]);
+    site.clock.advance(2 * DAY);
+    sweep(&mut site).await;
+    assert_eq!(players(&site).await, [0; 0]);
+}
+
+async fn a_visit_is_written_once_a_day(site: Site) {
+    let [early, late] = site.guests().await;
+    let noted = format!("SELECT seen_at FROM tokens WHERE player_id = {}", early.id());
+    let before: Vec<i64> = site.database.column(&noted).await;
+    site.clock.advance(DAY * 23 / 24);
+    early.api.get::<Me>("/me").await;
+    site.clock.advance(DAY / 12);
+    visit(&site, &late.api).await;
+    assert_eq!(site.database.column::<i64>(&noted).await, before);
+}
+
+async fn a_guest_from_before_visits_were_noted_gets_thirty_days_more(mut site: Site) {
+    let guest = site.new_guest().await;
+    site.database.execute("UPDATE tokens SET seen_at = NULL").await;
+    for days in [400, 30] {
+        site.clock.advance(days * DAY);
+        sweep(&mut site).await;
+        assert_eq!(players(&site).await, [guest.me.id.0]);
+    }
+    site.clock.advance(2 * DAY);
+    sweep(&mut site).await;
+    assert_eq!(players(&site).await, [0; 0]);
+}
+
+async fn the_sweep_goes_on_after_an_error_and_past_a_guest_who_cannot_be_erased(mut site: Site) {
+    let [stuck, _idle] = site.guests().await;
+    let obstruct = format!(
+        "CREATE TABLE obstacle (id BIGINT REFERENCES players); INSERT INTO obstacle VALUES ({});
+         ALTER TABLE unconfirmed_keys RENAME TO unreadable",
+        stuck.id()
+    );
+    site.database.execute(&obstruct).await;
+    site.clock.advance(40 * DAY);
+    site.restart().await;
+    assert_eq!(players(&site).await.len(), 2);
+
+    site.database.execute("ALTER TABLE unreadable RENAME TO unconfirmed_keys").await;
+    eventually("the other guest's end", async || players(&site).await == [stuck.id().0]).await;
+    site.database.execute("DELETE FROM obstacle").await;
+    eventually("another try", async || players(&site).await.is_empty()).await;
 }
 
 #[tokio::test]

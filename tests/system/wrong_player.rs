@@ -16,10 +16,12 @@ on_both_back_ends!(
 );
 
 const OPEN_TO_ALL: [&str; 4] = ["POST /guests", "POST /recover", "POST /session", "PUT /session"];
+/// The owner is on no leaderboard, so only their friend knows it.
+const NAME: &str = "A Private Name";
 const SETTING: &str = "a private setting";
 
 /// What a stranger gets from each route that names something. The rest act only on the caller.
-const NAMING_ROUTES: [(&str, u16); 16] = [
+const NAMING_ROUTES: [(&str, u16); 17] = [
     ("GET /players/{player}", 404),
     ("GET /players/{player}/runs", 404),
     ("GET /runs/{run}", 404),
@@ -29,6 +31,7 @@ const NAMING_ROUTES: [(&str, u16); 16] = [
     ("GET /friend-codes/{code}", 404),
     ("GET /races/{code}", 404),
     ("POST /races/{code}/invitations", 404),
+    ("POST /session/guests/{player}/merge", 404),
     // These change the stranger's own lists, or show what is public.
     ("DELETE /me/friends/{player}", 204),
     ("PUT /me/blocks/{player}", 204),
@@ -57,13 +60,15 @@ impl Owner {
         player.until_saved().await;
         player.befriend(&friend).await;
         let (me, api) = (&player.guest, &player.api);
+        api.text("PATCH /me", json!({ "name": NAME })).await;
         api.text("PUT /me/settings", json!({ "note": SETTING })).await;
         let circle: Value = api.get("/me/friends").await;
         let race: Value = api.call("POST /races", json!({ "game": "pour" })).await;
         let recovery: Value = api.call("POST /me/recovery-code", Value::Null).await;
         let devices: Value = api.get("/me/devices").await;
         let text = |value: &Value| value.as_str().unwrap().to_owned();
-        let mut secrets = vec![me.token.clone(), me.me.watch_code.clone(), SETTING.into()];
+        let mut secrets =
+            vec![me.token.clone(), me.me.watch_code.clone(), SETTING.into(), NAME.into()];
         secrets.extend([&circle["friend_code"], &race["code"], &recovery["code"]].map(text));
         Self { finished_run, device: text(&devices["devices"][0]["id"]), secrets, player }
     }
@@ -153,13 +158,16 @@ async fn no_route_gives_a_stranger_anything_of_another_players(site: Site) {
     let routes = all_routes(&site).await;
     for route in routes.iter().filter(|route| !is_the_operators(route)) {
         let stranger = site.new_guest().await;
-        let request = request(&site, &owner.aim(route), &owner.body()).bearer_auth(stranger.token);
-        let response = request.send().await.unwrap();
+        let ask = |route| request(&site, route, &owner.body()).bearer_auth(&stranger.token).send();
+        let aimed = owner.aim(route);
+        let response = ask(&aimed).await.unwrap();
         assert!(!response.status().is_server_error(), "{route}");
         if route.contains('{') || route == "POST /reports" {
             statuses.insert((route.as_str(), response.status().as_u16()));
         }
         owner.assert_hidden_in(&response.text().await.unwrap());
+        // Nor has it put anything of the owner's among the stranger's own data.
+        owner.assert_hidden_in(&ask("GET /me/export").await.unwrap().text().await.unwrap());
     }
     assert_eq!(statuses, NAMING_ROUTES.into());
     owner.assert_untouched(data).await;
@@ -169,17 +177,29 @@ async fn no_message_gives_a_stranger_anything_of_another_players(site: Site) {
     let owner = Owner::new(&site).await;
     let data = owner.data().await;
     // These name the owner's things, and the others are about the sender's own or about nothing.
-    let naming =
-        ["resume", "race_ghost", "watch", "watch_player", "cheer", "join_lobby", "enter_race"];
+    let naming = [
+        "resume",
+        "deliver",
+        "race_ghost",
+        "watch",
+        "watch_player",
+        "cheer",
+        "join_lobby",
+        "enter_race",
+    ];
     let in_no_lobby = ["ready", "start_race", "rematch"];
     for &kind in Request::VARIANTS {
         let stranger = site.new_guest().await;
         let mut socket = Client::greeted(site.address(), Format::Json, &stranger.token).await;
-        let run = if kind == "resume" { owner.player.info().id.0 } else { owner.finished_run };
+        let run = if matches!(kind, "resume" | "deliver") {
+            owner.player.info().id.0
+        } else {
+            owner.finished_run
+        };
         let message = json!({
             "type": kind, "run": run, "player": owner.player.guest.me.id, "code": "AAAAAAAA",
             "protocol": 1, "game": "stack", "mode": "slide-5", "board": "slide-5", "cheer": "clap",
-            "is_ready": true, "round": 1,
+            "is_ready": true, "round": 1, "after": 0, "actions": [[2]],
         });
         socket.send_bytes(message.to_string().into()).await;
         let answers = socket.drain().await;

@@ -1,18 +1,19 @@
 //! Calls to `/api/v1`. A failure is a code, for which the catalogue has words.
 
 mod people;
+mod session;
 
-use gloo_net::http::{Request, RequestBuilder, Response};
+use gloo_net::http::{Method, Request, RequestBuilder, Response};
 use js_sys::{Array, JSON, Reflect, futures::JsFuture};
 use parlor_shared::protocol::{
     ErrorCode, Me,
     api::{Dailies, ErrorBody, Leaderboard, Puzzle, Record, Rename, Solution},
 };
-use serde::de::DeserializeOwned;
+use serde::{Serialize, de::DeserializeOwned};
 use wasm_bindgen::JsCast;
 use web_sys::AbortSignal;
 
-pub use self::people::*;
+pub use self::{people::*, session::*};
 use super::BoardId;
 use crate::browser::property;
 
@@ -20,11 +21,6 @@ pub type Reply<T> = Result<T, ErrorCode>;
 
 const PAGE_LENGTH: u32 = 20;
 const TIMEOUT_MS: u32 = 15_000;
-
-/// Makes a guest unless this browser is one already.
-pub async fn open_session() -> Reply<Me> {
-    read(send(Request::post("/api/v1/session"), None).await?)
-}
 
 pub async fn rename(name: String) -> Reply<Me> {
     read(send(Request::patch("/api/v1/me"), serde_json::to_string(&Rename { name }).ok()).await?)
@@ -67,6 +63,19 @@ pub async fn settings() -> Reply<String> {
 
 pub async fn keep_settings(json: String) -> Reply<()> {
     send(Request::put("/api/v1/me/settings"), Some(json)).await.map(drop)
+}
+
+fn json(body: &impl Serialize) -> Option<String> {
+    serde_json::to_string(body).ok()
+}
+
+async fn call(method: Method, path: &str, json: Option<String>) -> Reply<String> {
+    send(RequestBuilder::new(&format!("/api/v1/{path}")).method(method), json).await
+}
+
+/// For a call whose effect comes back over the socket.
+async fn tell(method: Method, path: &str, json: Option<String>) -> Reply<()> {
+    call(method, path, json).await.map(drop)
 }
 
 async fn get(path: &str) -> Reply<String> {

@@ -6,7 +6,7 @@ use leptos::{prelude::*, task::spawn_local};
 use super::{Link, api};
 use crate::{
     browser::Memory,
-    settings::{self, Settings, from_json, to_json},
+    settings::{self, Settings, from_json, owner, to_json},
 };
 
 /// What this device and the server last agreed on.
@@ -34,6 +34,10 @@ pub fn share_settings(link: Link) {
 /// Returns the settings that both sides then have.
 async fn exchange() -> Option<Settings> {
     let there = from_json(&api::settings().await.ok()?);
+    // The cookie is already another player's.
+    if owner::is_page_outdated() {
+        return None;
+    }
     let agreed = from_json(&AGREED.get().unwrap_or_default());
     for (key, value) in news(&agreed, &settings::all(), &there) {
         settings::set(key, value);

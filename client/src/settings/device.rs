@@ -5,16 +5,16 @@ use js_sys::{Array, JSON, Object, Reflect};
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
-use super::{Settings, Switch, Theme, store};
+use super::{Settings, Switch, Theme, owner, store};
 use crate::{browser::Memory, shell};
 
 /// A JSON object of texts. `boot.js` reads the theme and the language from it.
 const KEPT: Memory = Memory::OfDevice("parlor.settings");
 
 pub fn start() {
+    owner::start();
     recall();
-    // Another tab has changed them.
-    EventListener::new(&window(), "storage", |_| recall()).forget();
+    EventListener::new(&window(), "storage", |_| follow_other_tab()).forget();
     Effect::new(keep);
     Effect::new(|| shell::set_theme(Theme::current().name()));
     Effect::new(|| {
@@ -23,14 +23,34 @@ pub fn start() {
     });
 }
 
+/// It may have changed a setting, or the player.
+fn follow_other_tab() {
+    if owner::is_page_outdated() {
+        _ = location().replace("/");
+    } else {
+        recall();
+    }
+}
+
 fn recall() {
     for (key, value) in from_json(&KEPT.get().unwrap_or_default()) {
         store::set(&key, &value);
     }
 }
 
-pub fn keep() {
-    KEPT.set(&to_json(&store::all()));
+fn keep() {
+    let settings = store::all();
+    if !owner::is_page_outdated() {
+        KEPT.set(&to_json(&settings));
+    }
+}
+
+/// Leaves a new guest the choices of the settings screen, so that they can read what happened.
+/// What the player before had made or learnt has a dot in its key.
+pub fn keep_choices() {
+    let mut choices = untrack(store::all);
+    choices.retain(|(key, _)| !key.contains('.'));
+    KEPT.set(&to_json(&choices));
 }
 
 /// Whatever is not a text under a key is passed over.

@@ -3,13 +3,14 @@
 
 mod choices;
 mod device;
+pub mod owner;
 mod store;
 #[cfg(test)]
 mod tests;
 
 pub use self::{
     choices::{Language, Switch, Theme},
-    device::{from_json, keep, start, to_json},
+    device::{from_json, keep_choices, start, to_json},
     store::{Settings, all, get, set},
 };
 

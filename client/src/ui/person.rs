@@ -68,10 +68,11 @@ fn menu(player: Player, run: Option<RunId>) -> AnyView {
 
 /// Does it, and says so.
 pub fn treat(player: &Player, deed: Deed) {
-    let Player { id, name } = player.clone();
+    let player = player.clone();
+    let name = player.name.clone();
     popup::close();
     popup::attempt(async move {
-        api::treat(id, deed).await?;
+        api::treat(player, deed).await?;
         popup::say(match deed {
             Deed::Accept => t!("person.accepted", name = name),
             Deed::Part => t!("person.parted", name = name),

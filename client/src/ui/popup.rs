@@ -1,6 +1,6 @@
 //! The sheet and the passing message that any screen can raise.
 
-use std::{cell::Cell, pin::Pin, sync::Arc};
+use std::{cell::Cell, pin::Pin, rc::Rc, sync::Arc};
 
 use leptos::{html, prelude::*, task::spawn_local};
 use web_sys::MouseEvent;
@@ -72,6 +72,25 @@ pub fn attempt(call: impl Future<Output = Reply<()>> + 'static) {
     erased(Box::pin(call));
 }
 
+/// Makes a press [`attempt`] a call, unless its last call is still under way.
+pub fn one_at_a_time<Call>(call: impl Fn() -> Call + 'static) -> impl Fn() + 'static
+where
+    Call: Future<Output = Reply<()>> + 'static,
+{
+    let is_busy = Rc::new(Cell::new(false));
+    move || {
+        if !is_busy.replace(true) {
+            let is_busy = is_busy.clone();
+            let call = call();
+            attempt(async move {
+                let reply = call.await;
+                is_busy.set(false);
+                reply
+            });
+        }
+    }
+}
+
 /// Where both appear. The page has one.
 pub fn place() -> AnyView {
     Effect::new(|is_later: Option<()>| {
@@ -124,6 +143,7 @@ fn dialog() -> AnyView {
     view! {
         <dialog
             class="sheet popup"
+            class:odd=|| sheet().is_some_and(|sheet| sheet.number % 2 == 1)
             node_ref=node
             aria-labelledby="popup-title"
             on:cancel=|_: web_sys::Event| close()

@@ -15,7 +15,7 @@ use crate::{
     error::{Error, Result},
     mailbox::Mailbox,
     node::Node,
-    players::Players,
+    players::{Players, tidy_name},
     rooms::{Membership, Rooms},
     store::Account,
 };
@@ -78,8 +78,10 @@ impl Friends {
         self.change(player, other, self.node.store.unfriend(player.id, other)).await
     }
 
-    pub async fn block(&self, player: &Account, other: PlayerId) -> Result<()> {
-        self.change(player, other, self.node.store.block(player.id, other)).await
+    /// `name` is the one that the player saw.
+    pub async fn block(&self, player: &Account, other: PlayerId, name: Option<&str>) -> Result<()> {
+        let name = name.map(tidy_name).transpose()?;
+        self.change(player, other, self.node.store.block(player.id, other, name)).await
     }
 
     pub async fn unblock(&self, player: &Account, other: PlayerId) -> Result<()> {

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use axum::{
     extract::FromRequestParts,
     http::{
-        HeaderMap,
-        header::{AUTHORIZATION, COOKIE, HOST, ORIGIN},
+        HeaderMap, HeaderName,
+        header::{AUTHORIZATION, COOKIE, HOST, ORIGIN, SET_COOKIE},
         request::Parts,
     },
+    response::AppendHeaders,
 };
 use cookie::{Cookie, SameSite, time::Duration};
 use parlor_shared::protocol::ErrorCode;
@@ -17,13 +18,18 @@ use super::header_text;
 use crate::{
     app::App,
     error::{Error, Result},
+    limits::MAX_TOKENS_PER_BROWSER,
+    players::is_token,
     store::Account,
 };
 
 /// The longest that browsers allow. Each visit renews it.
 const COOKIE_LIFETIME: Duration = Duration::days(400);
+const LIST_SEPARATOR: &str = ".";
 
-fn bearer(headers: &HeaderMap) -> Option<&str> {
+pub type Cookies = AppendHeaders<Vec<(HeaderName, String)>>;
+
+pub fn bearer(headers: &HeaderMap) -> Option<&str> {
     let (scheme, token) = header_text(headers, AUTHORIZATION)?.split_once(' ')?;
     scheme.eq_ignore_ascii_case("bearer").then_some(token.trim())
 }
@@ -31,6 +37,11 @@ fn bearer(headers: &HeaderMap) -> Option<&str> {
 /// Cookies ignore ports, so two installations on one host need two names.
 fn cookie_name(app: &App) -> String {
     format!("parlor_{}", app.node.installation.id)
+}
+
+/// The cookie of a browser that holds more than the token that it plays by.
+fn list_cookie_name(app: &App) -> String {
+    format!("{}_all", cookie_name(app))
 }
 
 /// A browser sends a bearer token to another site only with that site's leave, which we never
@@ -47,29 +58,63 @@ pub fn refuse_other_sites(headers: &HeaderMap) -> Result<()> {
     Err(Error::denied(ErrorCode::Forbidden, message))
 }
 
-pub fn is_operator(app: &App, headers: &HeaderMap) -> bool {
-    bearer(headers).is_some_and(|token| app.operator_token.accepts(token))
-}
-
 /// The player's token. A page of another origin is refused, whether or not a cookie came.
 pub fn token(app: &App, headers: &HeaderMap) -> Result<Option<String>> {
     if let Some(token) = bearer(headers) {
         return Ok(Some(token.to_owned()));
     }
     refuse_other_sites(headers)?;
-    let name = cookie_name(app);
+    Ok(read_cookie(headers, &cookie_name(app)))
+}
+
+fn read_cookie(headers: &HeaderMap, name: &str) -> Option<String> {
     // Lossy, so that another site's odd cookie on this host cannot hide ours.
     let jars = headers.get_all(COOKIE).iter().map(|jar| String::from_utf8_lossy(jar.as_bytes()));
     let mut cookies = jars.flat_map(Cookie::split_parse).flatten();
-    Ok(cookies.find(|cookie| cookie.name() == name).map(|cookie| cookie.value().to_owned()))
+    cookies.find(|cookie| cookie.name() == name).map(|cookie| cookie.value().to_owned())
 }
 
-/// `Secure` only over https, since a browser would otherwise drop it on a home network.
-pub fn cookie(app: &App, request: &HeaderMap, token: String) -> String {
+/// All of a browser's tokens, newest first. Whatever cannot be one is left out.
+pub fn held_tokens(app: &App, headers: &HeaderMap) -> Result<Vec<String>> {
+    let list = read_cookie(headers, &list_cookie_name(app)).unwrap_or_default();
+    let mut tokens: Vec<_> = list.split(LIST_SEPARATOR).map(str::to_owned).collect();
+    if let Some(current) = token(app, headers)?.filter(|current| !tokens.contains(current)) {
+        tokens.insert(0, current);
+    }
+    tokens.retain(|token| is_token(token));
+    tokens.truncate(MAX_TOKENS_PER_BROWSER);
+    Ok(tokens)
+}
+
+/// Makes the browser play by `current` and keep `held`. Most hold one token, and get one cookie.
+pub fn cookies(app: &App, request: &HeaderMap, current: Option<&str>, held: &[String]) -> Cookies {
+    let mut cookies = vec![set_cookie(request, cookie_name(app), current.unwrap_or_default())];
+    let list_name = list_cookie_name(app);
+    if held.iter().any(|token| Some(&**token) != current) {
+        cookies.push(set_cookie(request, list_name, &held.join(LIST_SEPARATOR)));
+    } else if read_cookie(request, &list_name).is_some() {
+        cookies.push(set_cookie(request, list_name, ""));
+    }
+    AppendHeaders(cookies)
+}
+
+/// Takes the request's token out of the browser, so that no older backup can sign it in again.
+pub fn forget_token(app: &App, request: &HeaderMap) -> Result<Cookies> {
+    let ended = token(app, request)?;
+    let mut held = held_tokens(app, request)?;
+    held.retain(|token| Some(token) != ended.as_ref());
+    let current = read_cookie(request, &cookie_name(app)).filter(|token| held.contains(token));
+    Ok(cookies(app, request, current.as_deref(), &held))
+}
+
+/// An empty value removes the cookie. It is `Secure` only over https, since a browser would
+/// otherwise drop it on a home network.
+fn set_cookie(request: &HeaderMap, name: String, value: &str) -> (HeaderName, String) {
     let is_https =
         header_text(request, ORIGIN).is_some_and(|origin| origin.starts_with("https://"));
-    let cookie = Cookie::build((cookie_name(app), token)).path("/").max_age(COOKIE_LIFETIME);
-    cookie.http_only(true).same_site(SameSite::Lax).secure(is_https).to_string()
+    let lifetime = if value.is_empty() { Duration::ZERO } else { COOKIE_LIFETIME };
+    let cookie = Cookie::build((name, value)).path("/").max_age(lifetime);
+    (SET_COOKIE, cookie.http_only(true).same_site(SameSite::Lax).secure(is_https).to_string())
 }
 
 impl FromRequestParts<Arc<App>> for Account {
@@ -87,17 +132,4 @@ pub fn counted(app: &App, request: &Parts, player: Account) -> Result<Account> {
         app.node.limiter.admit_known_request(address, player.id, player.league)?;
     }
     Ok(player)
-}
-
-/// Proof that the request carries the operator token.
-pub struct Operator;
-
-impl FromRequestParts<Arc<App>> for Operator {
-    type Rejection = Error;
-
-    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self> {
-        let message = "this needs the operator token as a bearer token";
-        let refusal = || Error::denied(ErrorCode::Unauthorized, message);
-        is_operator(app, &parts.headers).then_some(Self).ok_or_else(refusal)
-    }
 }

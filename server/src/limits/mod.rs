@@ -38,8 +38,15 @@ pub const MAX_FRIENDS: i64 = 200;
 pub const MAX_BLOCKS: i64 = 1000;
 /// In one private race.
 pub const MAX_RACERS: u32 = 100;
-/// One more signs out the oldest.
+/// One more signs out the one that is least in use.
 pub const MAX_DEVICES: u32 = 20;
+/// Recovery codes that were shown, and that the player has not said they have saved.
+pub const MAX_UNCONFIRMED_CODES: u32 = 20;
+/// The player's, and those that the browser has set aside.
+pub const MAX_TOKENS_PER_BROWSER: usize = 16;
+/// A device's visit is written down at most this often.
+pub const VISIT_INTERVAL: Duration = Duration::from_hours(24);
+/// From the last visit.
 pub const IDLE_GUEST_LIFETIME: Duration = Duration::from_hours(30 * 24);
 
 /// The limits that an operator or a test may set.
@@ -59,6 +66,7 @@ pub struct Limits {
     pub requests_per_address: Rate,
     pub guests_per_address: Rate,
     pub failed_recoveries_per_address: Rate,
+    pub wrong_operator_tokens_per_address: Rate,
     /// A ranked run that averages less for a move is held for the operator.
     pub min_move_ms: u32,
     pub time_for_headers: Duration,
@@ -80,6 +88,7 @@ impl Limits {
             requests_per_address: Rate::per_second(players).with_burst(each(20)),
             guests_per_address: Rate::per_hour(players).with_burst(players),
             failed_recoveries_per_address: Rate::per_hour(60).with_burst(60),
+            wrong_operator_tokens_per_address: Rate::per_second(1).with_burst(60),
             min_move_ms: DEFAULT_MIN_MOVE_MS,
             time_for_headers: Duration::from_secs(10),
             time_for_request: Duration::from_secs(60),

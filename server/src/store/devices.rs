@@ -1,17 +1,28 @@
-//! The tokens that devices hold, and the keys that bring a player to a new one.
+//! The tokens that devices hold.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, time::Duration};
 
 use parlor_shared::{
     day::Timestamp,
-    protocol::{PlayerId, api::Device},
+    protocol::{ErrorCode, PlayerId, api::Device},
 };
 
 use super::{
-    Account, Statement, Store,
+    Account, Connection, Statement, Store,
+    players::no_player,
     sql::{sql, sql_with_ids},
 };
-use crate::{error::Result, tokens::DeviceId};
+use crate::{
+    clock::millis,
+    error::{Error, Result},
+    limits::{MAX_DEVICES, VISIT_INTERVAL},
+    tokens::DeviceId,
+};
+
+/// The last visit of a token that may never have reached its device.
+pub(super) const NEVER_USED: Timestamp = 0;
+/// A device that came back after its first day is in regular use until it stays away this long.
+const REGULAR_USE: Duration = Duration::from_hours(7 * 24);
 
 pub struct NewToken {
     pub hash: [u8; 32],
@@ -19,29 +30,102 @@ pub struct NewToken {
 }
 
 impl NewToken {
-    pub(super) fn insert(self, player: PlayerId, now: Timestamp) -> Statement {
-        sql("INSERT INTO tokens (hash, label, player_id, created_at) VALUES ($1, $2, $3, $4)")
-            .bind(self.hash.to_vec())
-            .bind(self.label)
-            .bind(player)
-            .bind(now)
+    /// The first tokens of new players.
+    pub(super) fn insert_all(tokens: &[(PlayerId, Self)], now: Timestamp) -> Statement {
+        let row = |(player, token): &(PlayerId, Self)| {
+            serde_json::json!([hex::encode(token.hash), token.label, player.0])
+        };
+        let insert = Statement::per_dialect(
+            "INSERT INTO tokens (hash, label, player_id, created_at, seen_at)
+             SELECT decode(value ->> 0, 'hex'), value ->> 1, CAST(value ->> 2 AS BIGINT), $1, $1
+             FROM jsonb_array_elements(CAST($2 AS jsonb))",
+            "INSERT INTO tokens (hash, label, player_id, created_at, seen_at)
+             SELECT unhex(value ->> 0), value ->> 1, value ->> 2, $1, $1 FROM json_each($2)",
+        );
+        insert.bind(now).bind_rows(tokens.iter().map(row))
     }
+
+    pub(super) fn insert(self, player: PlayerId, now: Timestamp, seen_at: Timestamp) -> Statement {
+        sql("INSERT INTO tokens (hash, label, player_id, created_at, seen_at)
+             VALUES ($1, $2, $3, $4, $5)")
+        .bind(self.hash.to_vec())
+        .bind(self.label)
+        .bind(player)
+        .bind(now)
+        .bind(seen_at)
+    }
+}
+
+/// Whether player `$1` has a recovery code, or a device in use whose id is not the one given.
+macro_rules! has_way_in_besides {
+    ($device:literal) => {
+        concat!(
+            "(EXISTS (SELECT 1 FROM keys WHERE player_id = $1 AND kind = 'recovery')
+             OR EXISTS (SELECT 1 FROM tokens other WHERE player_id = $1
+                 AND (seen_at IS NULL OR seen_at > 0) AND substr(other.hash, 1, 8) <> ",
+            $device,
+            "))"
+        )
+    };
+}
+
+/// Has a row if the player can get in without this device.
+pub(super) fn other_way_in(player: PlayerId, device: Option<DeviceId>) -> Statement {
+    let device = device.map(|device| device.bytes().to_vec()).unwrap_or_default();
+    sql(concat!("SELECT 1 WHERE ", has_way_in_besides!("$2"))).bind(player).bind(device)
+}
+
+/// Makes changes to one player's devices take turns.
+pub(super) async fn lock(db: &mut Connection<'_>, player: PlayerId) -> Result<()> {
+    let lock = sql("UPDATE players SET coins = coins WHERE id = $1 RETURNING id");
+    db.optional::<()>(lock.bind(player)).await?.ok_or_else(no_player)
+}
+
+/// Signs out what is needed for one more device, and returns those. It keeps first the `maker` of
+/// the code, then the devices in regular use, then those used on a later day, then the older.
+pub(super) async fn make_room(
+    db: &mut Connection<'_>,
+    player: PlayerId,
+    maker: Option<Vec<u8>>,
+    now: Timestamp,
+) -> Result<Vec<DeviceId>> {
+    let trim = sql("DELETE FROM tokens WHERE player_id = $1 AND hash NOT IN
+         (SELECT hash FROM tokens WHERE player_id = $1 ORDER BY substr(hash, 1, 8) = $3 DESC,
+             coalesce(seen_at >= $4 AND seen_at >= created_at + $5, FALSE) DESC,
+             coalesce(seen_at, $4) / $5 DESC, created_at LIMIT $2)
+         RETURNING hash")
+    .bind(player)
+    .bind(MAX_DEVICES - 1)
+    .bind(maker.unwrap_or_default())
+    .bind(now - millis(REGULAR_USE))
+    .bind(millis(VISIT_INTERVAL));
+    let removed: Vec<(Vec<u8>,)> = db.all(trim).await?;
+    Ok(removed.iter().map(|(hash,)| DeviceId::of(hash)).collect())
 }
 
 impl Store {
     pub async fn devices(&self, player: &Account) -> Result<Vec<Device>> {
-        let query = sql("SELECT hash, label, created_at FROM tokens WHERE player_id = $1
-             ORDER BY created_at DESC");
-        let read = |(hash, label, created_at): (Vec<u8>, String, i64)| {
+        let query = sql(concat!(
+            "SELECT hash, label, created_at, NOT ",
+            has_way_in_besides!("substr(tokens.hash, 1, 8)"),
+            " FROM tokens WHERE player_id = $1 ORDER BY created_at DESC"
+        ));
+        let read = |(hash, label, created_at, is_last): (Vec<u8>, String, i64, bool)| {
             let id = DeviceId::of(&hash);
-            Device {
-                id: hex::encode(id.bytes()),
-                label,
-                created_at,
-                is_this: player.device == Some(id),
-            }
+            let is_this = player.device == Some(id);
+            Device { id: hex::encode(id.bytes()), label, created_at, is_this, is_last }
         };
         Ok(self.all(query.bind(player.id)).await?.into_iter().map(read).collect())
+    }
+
+    /// Whether the player can get in without the token that they were found by.
+    pub async fn has_another_way_in(&self, player: &Account) -> Result<bool> {
+        Ok(self.optional::<()>(other_way_in(player.id, player.device)).await?.is_some())
+    }
+
+    pub async fn note_visit(&self, token_hash: [u8; 32], now: Timestamp) -> Result<()> {
+        let note = sql("UPDATE tokens SET seen_at = $2 WHERE hash = $1");
+        self.execute(note.bind(token_hash.to_vec()).bind(now)).await
     }
 
     /// The devices of those of these players who are not banned.
@@ -58,64 +142,27 @@ impl Store {
         Ok(rows.into_iter().map(|(id, hash)| (PlayerId(id), DeviceId::of(&hash))).collect())
     }
 
-    /// Whether the player had that device. A pairing code that it may have made goes with it.
-    pub async fn remove_device(&self, player: PlayerId, device: DeviceId) -> Result<bool> {
+    /// A pairing code that it may have made goes with it.
+    pub async fn remove_device(
+        &self,
+        player: PlayerId,
+        device: DeviceId,
+        unless_last: bool,
+    ) -> Result<()> {
         let remove = sql(
             "DELETE FROM tokens WHERE player_id = $1 AND substr(hash, 1, 8) = $2 RETURNING player_id",
         );
         let remove = remove.bind(player).bind(device.bytes().to_vec());
         let unpair = sql("DELETE FROM keys WHERE player_id = $1 AND kind = 'pairing'").bind(player);
-        self.transact(|mut db| {
-            Box::pin(async move {
-                db.execute(unpair).await?;
-                Ok(db.optional::<()>(remove).await?.is_some())
-            })
-        })
-        .await
-    }
-
-    /// Replaces the player's pairing code if it expires, and else their recovery code.
-    pub async fn set_key(
-        &self,
-        player: PlayerId,
-        hash: [u8; 32],
-        expires_at: Option<Timestamp>,
-    ) -> Result<()> {
-        let kind = if expires_at.is_some() { "pairing" } else { "recovery" };
-        let set =
-            sql("INSERT INTO keys (player_id, kind, hash, expires_at) VALUES ($1, $2, $3, $4)
-             ON CONFLICT (player_id, kind) DO UPDATE SET hash = $3, expires_at = $4");
-        let set = set.bind(player).bind(kind).bind(hash.to_vec()).bind(expires_at);
-        self.execute(set).await
-    }
-
-    pub async fn has_recovery_code(&self, player: PlayerId) -> Result<bool> {
-        let query = sql("SELECT kind FROM keys WHERE player_id = $1 AND kind = 'recovery'");
-        Ok(self.optional::<()>(query.bind(player)).await?.is_some())
-    }
-
-    /// Gives the key's player one more token, and drops their oldest beyond `max_devices`.
-    pub async fn redeem_key(
-        &self,
-        key_hash: [u8; 32],
-        token: NewToken,
-        max_devices: u32,
-        now: Timestamp,
-    ) -> Result<Option<PlayerId>> {
-        let recover = sql("SELECT player_id FROM keys WHERE hash = $1 AND kind = 'recovery'");
-        let pair = sql("DELETE FROM keys WHERE hash = $1 AND expires_at > $2 RETURNING player_id");
-        let trim = sql("DELETE FROM tokens WHERE player_id = $1 AND hash NOT IN
-             (SELECT hash FROM tokens WHERE player_id = $1 ORDER BY created_at DESC LIMIT $2)");
         self.transact(move |mut db| {
             Box::pin(async move {
-                let found = match db.optional(recover.bind(key_hash.to_vec())).await? {
-                    None => db.optional(pair.bind(key_hash.to_vec()).bind(now)).await?,
-                    found => found,
-                };
-                let Some(player) = found.map(|(id,)| PlayerId(id)) else { return Ok(None) };
-                db.execute(trim.bind(player).bind(max_devices - 1)).await?;
-                db.execute(token.insert(player, now)).await?;
-                Ok(Some(player))
+                lock(&mut db, player).await?;
+                db.optional::<()>(remove).await?.ok_or_else(|| Error::not_found("device"))?;
+                if unless_last && db.optional::<()>(other_way_in(player, None)).await?.is_none() {
+                    let message = "it is the player's last device, and they have no recovery code";
+                    return Err(Error::denied(ErrorCode::Forbidden, message));
+                }
+                db.execute(unpair).await
             })
         })
         .await

@@ -1,11 +1,22 @@
 //! Players' accounts.
 
+mod keys;
+mod merging;
+mod settings;
+
+use std::collections::HashMap;
+
 use parlor_shared::{
     day::Timestamp,
-    protocol::{Audience, Me, Player, PlayerId},
+    protocol::{Audience, Me, Player, PlayerId, api::Session},
 };
+use serde_json::json;
 
-use super::{Statement, Store, devices::NewToken, sql};
+use super::{
+    Statement, Store,
+    devices::NewToken,
+    sql::{sql, sql_with_rows},
+};
 use crate::{
     error::{Error, Result},
     league::League,
@@ -31,6 +42,10 @@ impl Account {
         Me { id, name, watch_code, audience }
     }
 
+    pub fn session(&self) -> Session {
+        Session { me: self.me(), created_at: self.created_at, is_new: false }
+    }
+
     pub fn player(&self) -> Player {
         Player { id: self.id, name: self.name.clone() }
     }
@@ -53,10 +68,26 @@ macro_rules! with_columns {
     };
 }
 
-type AccountRow = (i64, String, String, String, String, Option<i64>, i64);
+#[derive(sqlx::FromRow)]
+struct AccountRow {
+    id: i64,
+    league: String,
+    name: String,
+    watch_code: String,
+    audience: String,
+    banned_at: Option<i64>,
+    created_at: i64,
+}
+
+#[derive(sqlx::FromRow)]
+struct VisitorRow {
+    #[sqlx(flatten)]
+    account: AccountRow,
+    seen_at: Option<i64>,
+}
 
 fn read_account(row: AccountRow) -> Result<Account> {
-    let (id, league, name, watch_code, audience, banned_at, created_at) = row;
+    let AccountRow { id, league, name, watch_code, audience, banned_at, created_at } = row;
     Ok(Account {
         id: PlayerId(id),
         league: read_league(&league)?,
@@ -85,21 +116,27 @@ impl Store {
         players: Vec<NewPlayer>,
         now: Timestamp,
     ) -> Result<Vec<Account>> {
+        let rows =
+            players.iter().map(|it| json!([it.name, it.watch_code, <&str>::from(it.audience)]));
+        let insert = sql_with_rows!(
+            "INSERT INTO players (league, created_at, name, watch_code, audience)
+             SELECT $1, $2, value ->> 0, value ->> 1, value ->> 2", from "$3",
+            "RETURNING id, league, name, watch_code, audience, banned_at, created_at"
+        );
+        let insert = insert.bind(league).bind(now).bind_rows(rows);
         self.transact(move |mut db| {
             Box::pin(async move {
+                let rows: Vec<AccountRow> = db.all(insert).await?;
+                let mut by_code: HashMap<_, _> =
+                    rows.into_iter().map(|row| (row.watch_code.clone(), row)).collect();
                 let mut accounts = Vec::new();
-                for NewPlayer { name, watch_code, audience, token } in players {
-                    let insert = with_columns!(
-                        "INSERT INTO players (league, name, watch_code, audience, created_at)
-                         VALUES ($1, $2, $3, $4, $5) RETURNING",
-                        ""
-                    );
-                    let insert = insert.bind(league).bind(name).bind(watch_code);
-                    let row = db.optional(insert.bind(<&str>::from(audience)).bind(now)).await?;
-                    let account = read_account(row.ok_or(sqlx::Error::RowNotFound)?)?;
-                    db.execute(token.insert(account.id, now)).await?;
-                    accounts.push(account);
+                let mut tokens = Vec::new();
+                for NewPlayer { watch_code, token, .. } in players {
+                    let row = by_code.remove(&watch_code).ok_or(sqlx::Error::RowNotFound)?;
+                    tokens.push((PlayerId(row.id), token));
+                    accounts.push(read_account(row)?);
                 }
+                db.execute(NewToken::insert_all(&tokens, now)).await?;
                 Ok(accounts)
             })
         })
@@ -110,13 +147,20 @@ impl Store {
         self.account(with_columns!("SELECT", "FROM players WHERE id = $1").bind(id)).await
     }
 
-    pub async fn player_with_token(&self, token_hash: [u8; 32]) -> Result<Option<Account>> {
+    /// With the token's last noted visit.
+    pub async fn player_with_token(
+        &self,
+        token_hash: [u8; 32],
+    ) -> Result<Option<(Account, Option<Timestamp>)>> {
         let query = with_columns!(
             "SELECT",
-            "FROM players WHERE id = (SELECT player_id FROM tokens WHERE hash = $1)"
+            ", (SELECT seen_at FROM tokens WHERE hash = $1) AS seen_at
+             FROM players WHERE id = (SELECT player_id FROM tokens WHERE hash = $1)"
         );
-        let account = self.account(query.bind(token_hash.to_vec())).await?;
-        Ok(account.map(|account| Account { device: Some(DeviceId::of(&token_hash)), ..account }))
+        let row: Option<VisitorRow> = self.optional(query.bind(token_hash.to_vec())).await?;
+        let Some(VisitorRow { account, seen_at }) = row else { return Ok(None) };
+        let device = Some(DeviceId::of(&token_hash));
+        Ok(Some((Account { device, ..read_account(account)? }, seen_at)))
     }
 
     pub async fn player_with_watch_code(&self, code: &str) -> Result<Option<Account>> {

@@ -15,6 +15,7 @@ use crate::{
 /// Another player, as the one who asks stands to them.
 #[derive(PartialEq)]
 pub struct Relation {
+    /// One who is blocked has the name that they were blocked under, which may be empty.
     pub player: Player,
     pub audience: Audience,
     pub tie: Tie,
@@ -101,15 +102,34 @@ impl<'c> Pair<'c> {
     }
 }
 
+/// For lists that have grown by more than one at a time.
+pub(super) async fn refuse_if_over_limits(db: &mut Connection<'_>, player: PlayerId) -> Result<()> {
+    let count = sql("SELECT
+         (SELECT count(*) FROM ties
+             WHERE player_id = $1 AND kind <> 'blocked' OR other_id = $1 AND kind = 'asked'),
+         (SELECT count(*) FROM ties WHERE player_id = $1 AND kind = 'blocked')");
+    let (friends, blocks): (i64, i64) = db.optional(count.bind(player)).await?.unwrap_or_default();
+    if friends > MAX_FRIENDS || blocks > MAX_BLOCKS {
+        let message = format!(
+            "a player has at most {MAX_FRIENDS} friends and requests, and {MAX_BLOCKS} blocks"
+        );
+        return Err(Error::denied(ErrorCode::Full, message));
+    }
+    Ok(())
+}
+
 impl Store {
     /// Everyone who has a tie with the player, by name.
     pub async fn relations(&self, player: PlayerId) -> Result<Vec<Relation>> {
-        let query = sql("SELECT id, name, audience, ours.kind, theirs.kind FROM players
+        // The order must not tell of a hidden name either.
+        let query = sql("SELECT id,
+                 CASE WHEN ours.kind = 'blocked' THEN coalesce(ours.known_as, '') ELSE name END,
+                 audience, ours.kind, theirs.kind FROM players
              LEFT JOIN ties ours ON ours.player_id = $1 AND ours.other_id = id
              LEFT JOIN ties theirs ON theirs.player_id = id AND theirs.other_id = $1
              WHERE id IN (SELECT other_id FROM ties WHERE player_id = $1
                  UNION SELECT player_id FROM ties WHERE other_id = $1)
-             ORDER BY name, id");
+             ORDER BY 2, 1");
         type Row = (i64, String, String, Option<String>, Option<String>);
         let read = |(id, name, audience, ours, theirs): Row| Relation {
             player: Player { id: PlayerId(id), name },
@@ -150,15 +170,32 @@ impl Store {
         .await
     }
 
-    pub async fn block(&self, player: PlayerId, other: PlayerId) -> Result<()> {
+    /// Any id can be blocked, so a block must not tell the name. It keeps one that the player
+    /// could see anyway, on their own lists or a leaderboard, or else the one that they `saw`.
+    pub async fn block(
+        &self,
+        player: PlayerId,
+        other: PlayerId,
+        saw: Option<String>,
+    ) -> Result<()> {
+        let block = sql("INSERT INTO ties (player_id, other_id, kind, known_as)
+             SELECT $1, $2, 'blocked', CASE WHEN
+                 EXISTS (SELECT 1 FROM ties WHERE kind <> 'blocked'
+                     AND (player_id = $1 AND other_id = $2 OR player_id = $2 AND other_id = $1))
+                 OR EXISTS (SELECT 1 FROM bests JOIN runs ON runs.id = run_id
+                     WHERE bests.player_id = $2 AND is_public
+                     AND league = (SELECT league FROM players WHERE id = $1))
+                 THEN name ELSE $3 END FROM players WHERE id = $2
+             ON CONFLICT (player_id, other_id) DO UPDATE
+             SET kind = 'blocked', known_as = coalesce(excluded.known_as, ties.known_as)");
         let count = sql("SELECT count(*) FROM ties
              WHERE player_id = $1 AND other_id <> $2 AND kind = 'blocked'");
         self.transact(move |db| {
             Box::pin(async move {
                 let mut pair = Pair::lock(db, player, other).await?;
                 pair.refuse_if_full(count.bind(player).bind(other), MAX_BLOCKS, "blocks").await?;
-                pair.part().await?;
-                pair.set(player, other, "blocked").await
+                pair.db.execute(block.bind(player).bind(other).bind(saw)).await?;
+                pair.part().await
             })
         })
         .await

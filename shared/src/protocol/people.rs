@@ -59,6 +59,7 @@ pub struct Circle {
     pub asking: Vec<Player>,
     /// Those whom the player has asked.
     pub asked: Vec<Player>,
+    /// Each under the name that they were blocked by, which is empty if none was known.
     pub blocked: Vec<Player>,
     pub invitations: Vec<Invitation>,
 }

@@ -9,7 +9,7 @@ use parlor_shared::{
 };
 use serde_json::{Value, json};
 
-use super::host;
+use super::{host, win_daily};
 use crate::{
     harness::{BackEnd, Player, Site, await_event},
     watching::follow_to,
@@ -20,6 +20,7 @@ on_both_back_ends!(
     the_list_shows_who_is_online_and_what_they_play,
     a_player_sees_who_watches_and_is_cheered,
     blocking_a_watcher_ends_their_feed_link_and_presence,
+    a_block_shows_only_a_name_that_the_blocker_had_seen,
     the_audience_decides_who_watches,
     the_list_of_friends_is_bounded,
 );
@@ -161,6 +162,34 @@ async fn presence_invitations_cheers_and_blocks_cross_nodes() {
     blocking_story(there().await, site.guest().await).await;
 }
 
+async fn a_block_shows_only_a_name_that_the_blocker_had_seen(site: Site) {
+    let [ann, first, second, friend, mut ranked, watcher] = site.guests().await;
+    let everyone = [&first, &second, &friend, &ranked, &watcher];
+    for (player, name) in everyone.into_iter().zip(["Zed", "Abe", "Friend", "Ranked", "Watcher"]) {
+        player.api.text("PATCH /me", json!({ "name": name })).await;
+    }
+    ann.befriend(&friend).await;
+    win_daily(&site, &mut ranked, "stack", 20).await;
+    first.api.order(&format!("PUT /me/blocks/{}", ann.id())).await;
+    let route = format!("PUT /me/blocks/{}", watcher.id());
+    assert_eq!(ann.api.refusal(&route, json!({ "name": "\0" })).await, ErrorCode::BadName);
+    ann.api.text(&route, json!({ "name": "Watcher" })).await;
+
+    // A second block, after the names have changed, must not read them anew.
+    for _ in 0..2 {
+        for player in [&first, &second, &friend, &ranked, &watcher] {
+            ann.api.order(&format!("PUT /me/blocks/{}", player.id())).await;
+        }
+        let blocked = ann.api.get::<Circle>("/me/friends").await.blocked;
+        let names = Vec::from_iter(blocked.iter().map(|player| &*player.name));
+        assert_eq!(names, ["", "", "Friend", "Ranked", "Watcher"]);
+        assert_eq!(blocked[0].id, first.id(), "nor does the order tell of a name");
+        for player in [&friend, &watcher] {
+            player.api.text("PATCH /me", json!({ "name": "Changed" })).await;
+        }
+    }
+}
+
 async fn the_audience_decides_who_watches(site: Site) {
     let [mut ann, mut friend, mut stranger] = site.guests().await;
     ann.befriend(&friend).await;
@@ -187,8 +216,10 @@ async fn the_list_of_friends_is_bounded(site: Site) {
     let [ann, bo, cy] = site.guests().await;
     site.operator().text("POST /bots", json!({ "count": 199 })).await;
     let id = ann.id();
-    let fill =
-        format!("INSERT INTO ties SELECT id, {id}, 'asked' FROM players WHERE league = 'bots'");
+    let fill = format!(
+        "INSERT INTO ties (player_id, other_id, kind)
+         SELECT id, {id}, 'asked' FROM players WHERE league = 'bots'"
+    );
     site.database.execute(&fill).await;
     bo.befriend(&ann).await;
     assert_eq!(cy.api.refusal("POST /me/friends", code_of(&ann).await).await, ErrorCode::Full);

@@ -1,10 +1,13 @@
 //! Playing with people: identity, friends, privacy, races, leaderboards, history and moderation.
 
 mod boards;
+pub mod browser;
+pub mod devices;
 mod friends;
 mod ghosts;
 mod history;
 mod identity;
+mod merging;
 mod migration;
 mod moderation;
 mod openapi;

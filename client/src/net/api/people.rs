@@ -1,30 +1,21 @@
 //! Calls about the player's account, friends, races and past.
 
-use gloo_net::http::{Method, RequestBuilder};
+use gloo_net::http::Method;
 use parlor_shared::{
     day::Day,
     protocol::{
-        Audience, Lobby, Me, PlayerId, RunId,
+        Audience, Lobby, Me, Player, PlayerId, RunId,
         api::{
-            Acquaintance, Archive, Code, Devices, Key, Privacy, Profile, Qr, QrOrder, RaceOrder,
-            RunPage, Someone,
+            Acquaintance, Archive, Block, Code, Devices, Key, Privacy, Profile, Qr, QrOrder,
+            RaceOrder, RunPage, Someone,
         },
     },
     replay::Replay,
 };
-use serde::Serialize;
 
-use super::{PAGE_LENGTH, Reply, get, read, send};
+use super::{PAGE_LENGTH, Reply, call, get, json, read, tell};
 
 pub const EXPORT: &str = "/api/v1/me/export";
-
-pub async fn recover(code: String) -> Reply<Me> {
-    read(call(Method::PUT, "session", json(&Code { code })).await?)
-}
-
-pub async fn erase() -> Reply<()> {
-    tell(Method::DELETE, "me", None).await
-}
 
 pub async fn set_audience(audience: Audience) -> Reply<Me> {
     read(call(Method::PUT, "me/privacy", json(&Privacy { audience })).await?)
@@ -34,8 +25,12 @@ pub async fn replace_watch_code() -> Reply<Me> {
     read(call(Method::POST, "me/watch-code", None).await?)
 }
 
-pub async fn recovery_code() -> Reply<Key> {
-    read(call(Method::POST, "me/recovery-code", None).await?)
+pub async fn unconfirmed_recovery_code() -> Reply<Key> {
+    read(call(Method::POST, "me/recovery-code?unconfirmed=true", None).await?)
+}
+
+pub async fn confirm_recovery_code(code: String) -> Reply<()> {
+    tell(Method::PUT, "me/recovery-code", json(&Code { code })).await
 }
 
 pub async fn pairing_code() -> Reply<Key> {
@@ -46,8 +41,8 @@ pub async fn devices() -> Reply<Devices> {
     read(get("me/devices").await?)
 }
 
-pub async fn sign_out(device: &str) -> Reply<()> {
-    tell(Method::DELETE, &format!("me/devices/{device}"), None).await
+pub async fn sign_out(device: &str, unless_last: bool) -> Reply<()> {
+    tell(Method::DELETE, &format!("me/devices/{device}?unless_last={unless_last}"), None).await
 }
 
 pub async fn qr(text: String) -> Reply<Qr> {
@@ -73,11 +68,15 @@ pub enum Deed {
     Report,
 }
 
-pub async fn treat(player: PlayerId, deed: Deed) -> Reply<()> {
+pub async fn treat(player: Player, deed: Deed) -> Reply<()> {
+    let Player { id: player, name } = player;
     let (method, list) = match deed {
         Deed::Accept => (Method::PUT, "friends"),
         Deed::Part => (Method::DELETE, "friends"),
-        Deed::Block => (Method::PUT, "blocks"),
+        Deed::Block => {
+            let block = json(&Block { name: Some(name) });
+            return tell(Method::PUT, &format!("me/blocks/{player}"), block).await;
+        }
         Deed::Unblock => (Method::DELETE, "blocks"),
         Deed::Report => return tell(Method::POST, "reports", json(&Someone { player })).await,
     };
@@ -125,17 +124,4 @@ fn query(code: Option<&str>) -> String {
 
 fn escaped(text: &str) -> String {
     js_sys::encode_uri_component(text).into()
-}
-
-fn json(body: &impl Serialize) -> Option<String> {
-    serde_json::to_string(body).ok()
-}
-
-async fn call(method: Method, path: &str, json: Option<String>) -> Reply<String> {
-    send(RequestBuilder::new(&format!("/api/v1/{path}")).method(method), json).await
-}
-
-/// For a call whose effect comes back over the socket.
-async fn tell(method: Method, path: &str, json: Option<String>) -> Reply<()> {
-    call(method, path, json).await.map(drop)
 }

@@ -1,6 +1,8 @@
 //! The player's name, audience, devices and data.
 
 mod devices;
+mod guests;
+mod keys;
 mod privacy;
 mod recover;
 
@@ -10,16 +12,23 @@ use leptos::{html, prelude::*, task::spawn_local};
 use web_sys::SubmitEvent;
 
 pub use self::recover::screen as recover;
-use super::people::{self, Farewell};
 use crate::{
     address,
-    net::{Link, api},
+    net::{Link, Remote, api},
     text::{self, t},
     ui::{self, Icon, popup},
 };
 
 pub fn screen() -> AnyView {
-    let content = vec![name_form(), privacy::section(), devices::sections(), data()];
+    let devices = Remote::new(api::devices);
+    let content = vec![
+        name_form(),
+        guests::section(),
+        privacy::section(),
+        keys::section(devices),
+        devices::section(devices),
+        data(),
+    ];
     ui::page(t!("account"), address::HOME.into(), content.into_any())
 }
 
@@ -58,13 +67,7 @@ fn name_form() -> AnyView {
 
 fn data() -> AnyView {
     let download = ui::face("", Icon::Download, t!("data.download")).downloads(api::EXPORT.into());
-    let erase = || {
-        popup::attempt(async {
-            api::erase().await?;
-            people::start_anew(Farewell::Erased, Some(address::HOME));
-            Ok(())
-        });
-    };
+    let erase = || popup::attempt(api::erase());
     let delete = ui::face("danger", Icon::Bin, t!("data.delete")).on_press(move || {
         let (question, detail) = (t!("data.delete.question"), t!("data.delete.detail"));
         popup::confirm(question, detail, t!("data.delete.yes"), Arc::new(erase));

@@ -84,7 +84,12 @@ fn asked_row(player: &Player) -> AnyView {
 }
 
 fn blocked_row(player: &Player) -> AnyView {
-    undo_row(player, t!("person.unblock"), Deed::Unblock)
+    let mut player = player.clone();
+    // A program can block an id without giving a name.
+    if player.name.is_empty() {
+        player.name = t!("person.unnamed", id = player.id);
+    }
+    undo_row(&player, t!("person.unblock"), Deed::Unblock)
 }
 
 fn undo_row(player: &Player, label: String, deed: Deed) -> AnyView {

@@ -3,6 +3,7 @@
 mod audience;
 mod callouts;
 mod identity;
+pub mod merge;
 mod result;
 mod rows;
 
@@ -10,7 +11,6 @@ use leptos::prelude::*;
 
 pub use self::{
     audience::cheer_icon,
-    identity::{Farewell, start_anew},
     result::{after_run, review_note, way_back},
     rows::{friend_row, request_row},
 };

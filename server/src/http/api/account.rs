@@ -6,13 +6,13 @@ use axum::{
     extract::State,
     http::{
         HeaderMap,
-        header::{ACCEPT_LANGUAGE, SET_COOKIE, USER_AGENT},
+        header::{ACCEPT_LANGUAGE, USER_AGENT},
     },
-    response::{IntoResponse, Response},
+    response::{IntoResponse, NoContent, Response},
 };
 use futures_util::TryStreamExt;
 use parlor_shared::protocol::{
-    ErrorCode, Me,
+    Me,
     api::{
         BotOrder, Code, Devices, Guest, Key, MAX_BOTS_PER_REQUEST, Privacy, Purge, Qr, QrOrder,
         Rename,
@@ -24,15 +24,12 @@ use serde_json::{Map, Value};
 
 use super::{
     Answer, Done, Routes, Shared, about, done, download,
-    inputs::{AnyAccount, Body, Path, within},
+    inputs::{AnyAccount, Body, Path, Query, SignOut, within},
 };
 use crate::{
     app::App,
     error::{Error, Result},
-    http::{
-        credentials::{self, Operator},
-        header_text,
-    },
+    http::{credentials, header_text, operator::Operator},
     league::League,
     limits::Address,
     players::Newcomer,
@@ -42,25 +39,21 @@ use crate::{
 };
 
 pub fn routes() -> Routes {
-    let session = post_with(open_session, |operation| {
-        operation.summary("Be the cookie's player, or a new guest").response::<200, Json<Me>>()
-    })
-    .put_with(recover_session, |operation| {
-        operation.summary("Make the cookie that of a code's player").response::<200, Json<Me>>()
-    })
-    .delete_with(close_session, about("Sign this device out"));
     let me = get_with(me, about("Who the token's player is"))
         .patch_with(rename, about("Change the player's name"))
-        .delete_with(erase, about("Erase the player and all their data"));
+        .delete_with(erase, |operation| {
+            operation.summary("Erase the player and all their data").response::<204, ()>()
+        });
     let settings = get_with(settings, about("The settings that the player's devices share"))
         .put_with(keep_settings, about("Replace them"));
+    let recovery_code = post_with(new_recovery_code, about("Make a lasting code"))
+        .put_with(confirm_recovery_code, about("Confirm that a code is saved, and end the others"));
     let export = get_with(export, |operation| {
         operation.summary("All of the player's data").response::<200, Json<Value>>()
     });
     let bots = post_with(add_bots, about("Make players in the bots' league"))
         .delete_with(purge_bots, about("Erase some bots, with all that they have played"));
     Routes::new()
-        .api_route("/session", session)
         .api_route("/guests", post_with(add_guest, about("Make a guest")))
         .api_route("/recover", post_with(recover, about("Trade a code for a token")))
         .api_route("/bots", bots)
@@ -68,7 +61,7 @@ pub fn routes() -> Routes {
         .api_route("/me/privacy", put_with(set_privacy, about("Choose who may watch")))
         .api_route("/me/watch-code", post_with(new_watch_code, about("Replace the watch code")))
         .api_route("/me/settings", settings)
-        .api_route("/me/recovery-code", post_with(new_recovery_code, about("Make a lasting code")))
+        .api_route("/me/recovery-code", recovery_code)
         .api_route("/me/pairing-code", post_with(new_pairing_code, about("Make a one-time code")))
         .api_route("/me/devices", get_with(devices, about("Where the player is signed in")))
         .api_route("/me/devices/{device}", delete_with(sign_out, about("Sign a device out")))
@@ -76,50 +69,15 @@ pub fn routes() -> Routes {
         .api_route("/qr", post_with(draw_qr, about("Draw a text as a QR code")))
 }
 
-fn user_agent(headers: &HeaderMap) -> &str {
+pub(super) fn user_agent(headers: &HeaderMap) -> &str {
     header_text(headers, USER_AGENT).unwrap_or_default()
 }
 
-fn newcomer<'a>(app: &App, headers: &'a HeaderMap) -> Newcomer<'a> {
+pub(super) fn newcomer<'a>(app: &App, headers: &'a HeaderMap) -> Newcomer<'a> {
     let accepted = header_text(headers, ACCEPT_LANGUAGE);
     let mut languages = accepted.unwrap_or_default().split(',').chain([app.assets.language()]);
     let reads_khmer = languages.any(|tag| tag.trim().split(['-', ';']).next() == Some("km"));
     Newcomer { user_agent: user_agent(headers), reads_khmer }
-}
-
-/// The token goes only into the cookie, where scripts never see it.
-fn with_cookie(app: &App, request: &HeaderMap, Guest { me, token }: Guest) -> Response {
-    ([(SET_COOKIE, credentials::cookie(app, request, token))], Json(me)).into_response()
-}
-
-async fn open_session(
-    State(app): Shared,
-    address: Extension<Address>,
-    headers: HeaderMap,
-) -> Result<Response> {
-    let token = credentials::token(&app, &headers)?;
-    let guest = match app.players.authenticate(token.as_deref()).await {
-        Ok(account) => Guest { me: account.me(), token: token.unwrap_or_default() },
-        Err(Error::Denied(problem)) if problem.code == ErrorCode::Unauthorized => {
-            add_guest(State(app.clone()), address, headers.clone()).await?.0
-        }
-        Err(error) => return Err(error),
-    };
-    Ok(with_cookie(&app, &headers, guest))
-}
-
-async fn recover_session(
-    State(app): Shared,
-    address: Extension<Address>,
-    headers: HeaderMap,
-    key: Body<Code>,
-) -> Result<Response> {
-    let Json(guest) = recover(State(app.clone()), address, headers.clone(), key).await?;
-    Ok(with_cookie(&app, &headers, guest))
-}
-
-async fn close_session(State(app): Shared, AnyAccount(player): AnyAccount) -> Done {
-    app.players.sign_out(&player, player.device).await.map(done)
 }
 
 async fn add_guest(
@@ -162,8 +120,13 @@ async fn rename(State(app): Shared, player: Account, Body(wanted): Body<Rename>)
     app.players.rename(player.id, Some(&wanted.name)).await.map(Json)
 }
 
-async fn erase(State(app): Shared, AnyAccount(player): AnyAccount) -> Done {
-    app.players.erase(player.id).await.map(done)
+async fn erase(
+    State(app): Shared,
+    AnyAccount(player): AnyAccount,
+    headers: HeaderMap,
+) -> Result<Response> {
+    app.players.erase(player.id).await?;
+    Ok((credentials::forget_token(&app, &headers)?, NoContent).into_response())
 }
 
 async fn set_privacy(
@@ -190,8 +153,27 @@ async fn keep_settings(
     app.players.keep_settings(player.id, &settings.into()).await.map(done)
 }
 
-async fn new_recovery_code(State(app): Shared, player: Account) -> Answer<Key> {
-    app.players.new_recovery_code(&player).await.map(Json)
+#[derive(Deserialize, JsonSchema)]
+struct NewCode {
+    /// The code works, but it replaces none and does not count as one until it is confirmed.
+    #[serde(default)]
+    unconfirmed: bool,
+}
+
+async fn new_recovery_code(
+    State(app): Shared,
+    player: Account,
+    Query(wanted): Query<NewCode>,
+) -> Answer<Key> {
+    if wanted.unconfirmed {
+        app.players.new_unconfirmed_code(&player).await.map(Json)
+    } else {
+        app.players.new_recovery_code(&player).await.map(Json)
+    }
+}
+
+async fn confirm_recovery_code(State(app): Shared, player: Account, Body(key): Body<Code>) -> Done {
+    app.players.confirm_recovery_code(&player, &key.code).await.map(done)
 }
 
 async fn new_pairing_code(State(app): Shared, player: Account) -> Answer<Key> {
@@ -207,8 +189,13 @@ struct OfDevice {
     device: String,
 }
 
-async fn sign_out(State(app): Shared, player: Account, Path(path): Path<OfDevice>) -> Done {
-    app.players.sign_out(&player, DeviceId::parse(&path.device)).await.map(done)
+async fn sign_out(
+    State(app): Shared,
+    player: Account,
+    Path(path): Path<OfDevice>,
+    Query(terms): Query<SignOut>,
+) -> Done {
+    app.players.sign_out(&player, DeviceId::parse(&path.device), terms.unless_last).await.map(done)
 }
 
 async fn export(State(app): Shared, AnyAccount(player): AnyAccount) -> Result<Response> {

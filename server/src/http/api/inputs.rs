@@ -2,10 +2,15 @@
 
 use std::sync::Arc;
 
-use aide::{OperationInput, OperationOutput, generate::GenContext, openapi::Operation};
+use aide::{
+    OperationInput, OperationOutput,
+    generate::GenContext,
+    openapi::{Operation, ReferenceOr},
+};
 use axum::{
     Json,
-    extract::{self, FromRequest, FromRequestParts, Request},
+    body::Bytes,
+    extract::{self, FromRequest, FromRequestParts, Request, rejection::JsonRejection},
     http::request::Parts,
 };
 use parlor_shared::protocol::{ErrorCode, PlayerId, RunId};
@@ -16,7 +21,7 @@ use super::{OPERATOR_TOKEN, PLAYER_TOKEN};
 use crate::{
     app::App,
     error::{Error, Result},
-    http::credentials::{self, Operator},
+    http::{credentials, operator::Operator},
     store::Account,
 };
 
@@ -24,6 +29,8 @@ const DEFAULT_PAGE: u32 = 20;
 const MAX_PAGE: u32 = 100;
 
 pub struct Body<T>(pub T);
+/// A body that may be left out, which gives its default.
+pub struct OptionalBody<T>(pub T);
 pub struct Path<T>(pub T);
 pub struct Query<T>(pub T);
 
@@ -38,6 +45,13 @@ pub struct OfPlayer {
 #[derive(Deserialize, JsonSchema)]
 pub struct OfRun {
     pub run: RunId,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct SignOut {
+    /// Refuse with `forbidden` if the player could then never get back in.
+    #[serde(default)]
+    pub unless_last: bool,
 }
 
 /// Newest first.
@@ -76,6 +90,24 @@ impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for Body<T> {
 impl<T: JsonSchema> OperationInput for Body<T> {
     fn operation_input(context: &mut GenContext, operation: &mut Operation) {
         Json::<T>::operation_input(context, operation);
+    }
+}
+
+impl<S: Send + Sync, T: DeserializeOwned + Default> FromRequest<S> for OptionalBody<T> {
+    type Rejection = Error;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self> {
+        let bytes = Bytes::from_request(request, state).await.map_err(JsonRejection::from)?;
+        Ok(Self(if bytes.is_empty() { T::default() } else { Json::from_bytes(&bytes)?.0 }))
+    }
+}
+
+impl<T: JsonSchema> OperationInput for OptionalBody<T> {
+    fn operation_input(context: &mut GenContext, operation: &mut Operation) {
+        Json::<T>::operation_input(context, operation);
+        if let Some(ReferenceOr::Item(body)) = &mut operation.request_body {
+            body.required = false;
+        }
     }
 }
 

@@ -6,6 +6,7 @@ mod history;
 mod inputs;
 mod people;
 mod playing;
+mod session;
 
 use std::sync::Arc;
 
@@ -45,7 +46,14 @@ pub fn router() -> Router<Arc<App>> {
         let error = Error::denied(ErrorCode::BadRequest, "this route does not take that method");
         (StatusCode::METHOD_NOT_ALLOWED, error)
     };
-    let areas = [account::routes, people::routes, playing::routes, history::routes, admin::routes];
+    let areas = [
+        session::routes,
+        account::routes,
+        people::routes,
+        playing::routes,
+        history::routes,
+        admin::routes,
+    ];
     let mut document = OpenApi::default();
     let v1 = areas.into_iter().fold(Routes::new(), |all, area| all.merge(area()));
     let v1 = v1.finish_api_with(&mut document, describe);

@@ -4,12 +4,12 @@ use aide::axum::routing::{delete_with, get_with, post_with, put_with};
 use axum::{Json, extract::State};
 use parlor_shared::protocol::{
     Circle, Lobby,
-    api::{Acquaintance, Code, RaceOrder, Someone},
+    api::{Acquaintance, Block, Code, RaceOrder, Someone},
 };
 
 use super::{
     Answer, Done, Routes, Shared, about, done,
-    inputs::{Body, OfPlayer, Path},
+    inputs::{Body, OfPlayer, OptionalBody, Path},
 };
 use crate::store::Account;
 
@@ -59,8 +59,13 @@ async fn remove(State(app): Shared, player: Account, Path(other): Path<OfPlayer>
     app.friends.remove(&player, other.player).await.map(done)
 }
 
-async fn block(State(app): Shared, player: Account, Path(other): Path<OfPlayer>) -> Done {
-    app.friends.block(&player, other.player).await.map(done)
+async fn block(
+    State(app): Shared,
+    player: Account,
+    Path(other): Path<OfPlayer>,
+    OptionalBody(block): OptionalBody<Block>,
+) -> Done {
+    app.friends.block(&player, other.player, block.name.as_deref()).await.map(done)
 }
 
 async fn unblock(State(app): Shared, player: Account, Path(other): Path<OfPlayer>) -> Done {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     day::Timestamp,
-    protocol::{Audience, Me},
+    protocol::{Audience, Me, Player},
 };
 
 /// A player with a token of theirs.
@@ -14,6 +14,30 @@ pub struct Guest {
     pub me: Me,
     /// Sent as `Authorization: Bearer <token>`. The server keeps only its hash.
     pub token: String,
+}
+
+/// Whom a browser plays as.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Session {
+    #[serde(flatten)]
+    pub me: Me,
+    /// It tells the player from another to whom an older backup has given the same id.
+    pub created_at: Timestamp,
+    /// Whether this request made the guest.
+    pub is_new: bool,
+}
+
+/// A guest whom the browser has set aside, and what merging them would bring.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct MergeOffer {
+    pub guest: Player,
+    pub created_at: Timestamp,
+    pub runs: u32,
+    pub coins: u64,
+    pub friends: u32,
+    pub presets: u32,
 }
 
 /// The most bots that one `POST /bots` makes.
@@ -79,6 +103,9 @@ pub struct Device {
     pub created_at: Timestamp,
     /// Whether it is the one that asks.
     pub is_this: bool,
+    /// Whether the player could never get back in without it.
+    #[serde(default)]
+    pub is_last: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
