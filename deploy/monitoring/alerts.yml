@@ -37,6 +37,27 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} fails to save moves. Is the database's disk full?"
 
+      - alert: ParlorCannotSave
+        expr: parlor_saving_up == 0
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $labels.instance }} cannot save. `parlor admin status` says why."
+
+      - alert: ParlorRunsSetAside
+        expr: parlor_runs_set_aside > 0
+        for: 2m
+        labels: { severity: warning }
+        annotations:
+          summary: "The database rejects some runs of {{ $labels.instance }}. Its log names them."
+
+      - alert: ParlorLeaderboardsBehind
+        expr: parlor_leaderboard_lag_seconds > 30
+        for: 2m
+        labels: { severity: warning }
+        annotations:
+          summary: "Results do not reach the leaderboards from {{ $labels.instance }}."
+
       - alert: ParlorSavesLate
         expr: parlor_journal_lag_seconds > 5
         for: 2m

@@ -3,6 +3,7 @@
 use std::{
     fmt,
     io::{self, ErrorKind},
+    net::UdpSocket,
     str::FromStr,
     sync::Arc,
 };
@@ -61,6 +62,12 @@ impl fmt::Display for Endpoint {
 }
 
 impl Endpoint {
+    /// Whether what is sent to it is encrypted, or stays on this machine.
+    pub fn is_private(&self) -> bool {
+        // Only an address of this machine's can be bound.
+        self.tls.is_some() || UdpSocket::bind((&*self.host, 0)).is_ok()
+    }
+
     pub(crate) async fn connect(&self) -> anyhow::Result<Stream> {
         let stream = TcpStream::connect((&*self.host, self.port)).await.map_err(explain)?;
         stream.set_nodelay(true)?;
@@ -111,6 +118,13 @@ mod tests {
         for text in ["ftp://a.test", "http://a.test/game", "http://", "a.test:port"] {
             assert!(text.parse::<Endpoint>().is_err(), "{text}");
         }
+    }
+
+    #[test]
+    fn plain_http_is_private_only_on_this_machine() {
+        let is_private = |text: &str| text.parse::<Endpoint>().unwrap().is_private();
+        assert!(is_private("127.0.0.1:80") && is_private("localhost:80"));
+        assert!(!is_private("192.0.2.1:80"));
     }
 
     #[test]

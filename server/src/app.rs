@@ -7,6 +7,7 @@ use crate::{
     alarms::Alarms,
     deals::Deals,
     friends::Friends,
+    health::WriteCheck,
     history::History,
     http::Assets,
     leaderboard::Leaderboards,
@@ -40,16 +41,16 @@ pub struct App {
     pub alarms: Arc<Alarms>,
     pub operator_token: OperatorToken,
     pub assets: Assets,
+    pub write_check: WriteCheck,
 }
 
 impl App {
     pub async fn start(
-        node: Node,
+        node: Arc<Node>,
         operator_token: OperatorToken,
         assets: Assets,
         tasks: &Tasks,
     ) -> Arc<Self> {
-        let node = Arc::new(node);
         let players = Players::new(node.clone());
         let presence = Presence::start(node.clone(), tasks).await;
         let deals = Arc::new(Deals::new(node.clone()));
@@ -60,6 +61,7 @@ impl App {
         tasks.spawn(sockets.clone().find_silent_forever());
         tasks.spawn(sockets.clone().keep_vigil_forever());
         tasks.spawn(players.clone().sweep_forever());
+        tasks.spawn(players.clone().finish_jobs_forever());
         tasks.spawn(alarms.clone().ring_forever(node.clock.clone()));
         tasks.spawn(node.clone().align_clock_forever());
         Arc::new(Self {
@@ -90,6 +92,7 @@ impl App {
             alarms,
             operator_token,
             assets,
+            write_check: WriteCheck::default(),
         })
     }
 }

@@ -35,6 +35,7 @@ mod plural;
 mod qr;
 mod rooms;
 mod service_url;
+mod step_size;
 mod store;
 mod tasks;
 mod tokens;
@@ -42,13 +43,14 @@ mod workers;
 
 // Wiring.
 mod app;
+mod cluster;
 mod health;
 mod server;
 
 pub use self::{
     chance::Chance,
     clock::Clock,
-    health::Health,
+    health::{Health, Saving},
     limits::{
         DEFAULT_MAX_PLAYERS, DEFAULT_MIN_MOVE_MS, DEFAULT_PLAYERS_PER_ADDRESS, Limits,
         MAX_UNSAVED_ACTIONS, Rate, TrustedProxies,
@@ -56,5 +58,5 @@ pub use self::{
     plural::counted,
     server::{Config, Server},
     service_url::ServiceUrl,
-    store::transfer,
+    store::{data_dir::DATABASE as DATABASE_FILE, transfer},
 };

@@ -1,11 +1,7 @@
 //! What `/metrics` reports.
 
-use std::{
-    sync::atomic::AtomicU64,
-    time::{Duration, Instant},
-};
+use std::sync::atomic::AtomicU64;
 
-use parking_lot::Mutex;
 use prometheus_client::{
     encoding::text::encode,
     metrics::{
@@ -30,11 +26,13 @@ pub struct Metrics {
     pub move_seconds: Histogram,
     pub journal_commit_seconds: Histogram,
     pub hangups: Family<[(&'static str, u16); 1], Counter>,
-    /// When the journal took up the oldest run that it has not saved.
-    pub unsaved_since: Mutex<Option<Instant>>,
-    // These are read when they are asked for.
-    journal_lag_seconds: Gauge<f64, AtomicU64>,
-    backend_up: Family<[(&'static str, &'static str); 1], Gauge>,
+    pub wrong_operator_tokens: Counter,
+    // These are set when they are asked for.
+    pub journal_lag_seconds: Gauge<f64, AtomicU64>,
+    pub saving_up: Gauge,
+    pub runs_set_aside: Gauge,
+    pub leaderboard_lag_seconds: Gauge<f64, AtomicU64>,
+    pub backend_up: Family<[(&'static str, &'static str); 1], Gauge>,
     resident_memory_bytes: Gauge,
 }
 
@@ -82,24 +80,22 @@ impl Metrics {
                 0.001,
             ),
             hangups: add(to, "hangups", "Sockets that the server closed, by close code"),
-            unsaved_since: Mutex::default(),
+            wrong_operator_tokens: add(to, "wrong_operator_tokens", "Wrong operator tokens"),
             journal_lag_seconds: add(to, "journal_lag_seconds", "Age of the oldest unsaved move"),
+            saving_up: add(to, "saving_up", "Whether the node can save"),
+            runs_set_aside: add(to, "runs_set_aside", "Runs that the database does not take"),
+            leaderboard_lag_seconds: add(
+                to,
+                "leaderboard_lag_seconds",
+                "Time that rankings are behind",
+            ),
             backend_up: add(to, "backend_up", "Whether a back end answers"),
             resident_memory_bytes: add(to, "resident_memory_bytes", "Memory in use, on Linux"),
             registry,
         }
     }
 
-    pub fn journal_lag(&self) -> Duration {
-        self.unsaved_since.lock().map(|since| since.elapsed()).unwrap_or_default()
-    }
-
-    pub fn note_back_end(&self, service: &'static str, is_up: bool) {
-        self.backend_up.get_or_create(&[("service", service)]).set(is_up.into());
-    }
-
     pub fn to_text(&self) -> String {
-        self.journal_lag_seconds.set(self.journal_lag().as_secs_f64());
         self.resident_memory_bytes.set(resident_kib().unwrap_or(0) * 1024);
         let mut text = String::new();
         encode(&mut text, &self.registry).expect("writing to a string cannot fail");

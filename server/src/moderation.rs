@@ -59,11 +59,17 @@ impl Moderation {
 
     /// Takes a result off the leaderboards. The player's next best takes its place.
     pub async fn strike(&self, run: RunId) -> Result<()> {
-        self.node.store.review_run(run, Some(Review::Struck)).await
+        self.review(run, Some(Review::Struck)).await
     }
 
     /// Lets a held or struck result count.
     pub async fn clear(&self, run: RunId) -> Result<()> {
-        self.node.store.review_run(run, None).await
+        self.review(run, None).await
+    }
+
+    async fn review(&self, run: RunId, review: Option<Review>) -> Result<()> {
+        let player = self.node.store.review_run(run, review).await?;
+        self.players.work_on_job(player).await;
+        Ok(())
     }
 }

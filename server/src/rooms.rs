@@ -4,6 +4,7 @@
 use std::{
     collections::HashMap,
     hash::Hash,
+    panic::AssertUnwindSafe,
     sync::{
         Arc,
         atomic::{AtomicU64, Ordering},
@@ -11,7 +12,9 @@ use std::{
     time::Duration,
 };
 
+use futures_util::FutureExt;
 use parking_lot::Mutex;
+use parlor_shared::protocol::CloseCode;
 use serde::de::DeserializeOwned;
 use tokio::sync::{mpsc, oneshot};
 
@@ -137,13 +140,24 @@ fn leave<R: Room>(entrances: &Entrances<R>, key: &R::Key, id: u64) {
     }
 }
 
-async fn host<R: Room>(
+async fn host<R: Room>(room: R, knocks: mpsc::UnboundedReceiver<Knock<R::Guest>>, live: Arc<Live>) {
+    let mut members = Members::new();
+    let served = AssertUnwindSafe(serve(room, knocks, &live, &mut members)).catch_unwind().await;
+    if served.is_err() {
+        // Their sockets come back to a new room, where this one would stay dead while any remained.
+        for member in members.values() {
+            member.mailbox.hang_up(CloseCode::TryAgain, "the server failed; reconnect");
+        }
+    }
+}
+
+async fn serve<R: Room>(
     mut room: R,
     mut knocks: mpsc::UnboundedReceiver<Knock<R::Guest>>,
-    live: Arc<Live>,
+    live: &Live,
+    members: &mut Members<R::Guest>,
 ) {
     let mut subscription = live.subscribe(room.topic()).await;
-    let mut members = Members::new();
     let mut ticks = tokio::time::interval_at(tokio::time::Instant::now() + R::TICK, R::TICK);
     ticks.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
     loop {
@@ -165,8 +179,8 @@ async fn host<R: Room>(
                 }
                 None => return,
             },
-            news = subscription.next() => room.hear(news, &mut members).await,
-            _ = ticks.tick() => room.tick(&mut members).await,
+            news = subscription.next() => room.hear(news, members).await,
+            _ = ticks.tick() => room.tick(members).await,
         };
         if let Err(error) = handled {
             tracing::debug!(%error, "a room will catch up later");

@@ -2,31 +2,28 @@
 
 use std::{net::SocketAddr, path::PathBuf, sync::Arc, time::Duration};
 
-use anyhow::Context;
+use anyhow::{Context, anyhow};
 use parlor_shared::{game::Catalog, games::CATALOG};
-use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
     app::App,
     chance::Chance,
     clock::Clock,
-    history,
+    cluster, history,
     http::{Assets, listener},
     limits::{Limiter, Limits, TrustedProxies},
     live::Live,
     metrics::Metrics,
     node::Node,
     service_url::ServiceUrl,
-    store::{Store, make_data_dir},
+    store::{Sharing, Store, data_dir},
     tasks::Tasks,
     tokens::{self, OperatorToken},
     workers::Workers,
 };
 
 const TIME_TO_MOVE_PLAYERS: Duration = Duration::from_secs(10);
-const FLUSH_PATIENCE: Duration = Duration::from_secs(15);
-const DISCONNECT_PATIENCE: Duration = Duration::from_secs(1);
 
 #[derive(Clone)]
 pub struct Config {
@@ -102,29 +99,35 @@ impl Server {
             listener::listen(bind).with_context(|| format!("cannot listen on {bind}"))?;
         if database_url.is_none() || operator_token.is_none() {
             let context = || format!("cannot make the data folder {}", data_dir.display());
-            make_data_dir(&data_dir).with_context(context)?;
+            data_dir::make(&data_dir).with_context(context)?;
         }
         let operator_token = OperatorToken::load(operator_token.as_deref(), &data_dir)?;
         let store = Store::open(database_url.as_ref(), &data_dir).await?;
         clock.align(store.time().await?);
         let installation = store.installation(clock.today(), chance.seed()).await?;
+        if let Some(url) = &database_url {
+            let noted = data_dir::note_move_of_installation(&data_dir, &installation.id, url).await;
+            noted.unwrap_or_else(|error| tracing::warn!(%error, "cannot check the data folder"));
+        }
         let tasks = Tasks::default();
-        let namespace = format!("{}{}", installation.id, installation.generation);
+        let namespace = store.namespace().await?;
         let live = Arc::new(Live::open(redis_url.as_ref(), &namespace, &tasks).await?);
-        let (id, workers, metrics) = (tokens::random::<8>(), Workers::new(), Metrics::new());
-        let limiter = Limiter::new(limits, trusted_proxies);
-        let node = Node {
-            id,
+        let node = Arc::new(Node {
+            id: tokens::random::<8>(),
             installation,
             catalog,
             clock,
             chance,
             store,
             live,
-            workers,
-            metrics,
-            limiter,
-        };
+            workers: Workers::new(),
+            metrics: Metrics::new(),
+            limiter: Limiter::new(limits, trusted_proxies),
+        });
+        let sharing = if redis_url.is_some() { Sharing::ThroughRedis } else { Sharing::Alone };
+        cluster::join(&node, sharing, &tasks).await?;
+        // The database may be a copy, or may have been served without this Redis meanwhile.
+        node.store.begin_generation().await?;
         let app = App::start(node, operator_token, Assets::new(web_dir, language), &tasks).await;
         if let Some(age) = keep_runs {
             tasks.spawn(history::retire_runs_forever(app.node.clone(), age));
@@ -142,15 +145,29 @@ impl Server {
         self.address
     }
 
+    /// Whether this start has made the database.
+    pub fn is_new(&self) -> bool {
+        self.app.node.installation.is_new
+    }
+
+    /// Waits until a background task dies. The node cannot be relied on after that, so stop it.
+    pub async fn failure(&mut self) -> anyhow::Error {
+        let cause = tokio::select! {
+            cause = self.tasks.first_failure() => cause,
+            () = self.app.node.store.writer_stopped() => anyhow!("SQLite's writer has died"),
+        };
+        self.time_to_move_players = Duration::ZERO;
+        cause
+    }
+
     /// Turns `/readyz` off, tells every client to reconnect, and saves every move.
     pub async fn stop(self) -> anyhow::Result<()> {
         // First, because every proxy tries another node when a connection is refused.
         self.stop_listening.cancel();
         self.app.sockets.close_all(self.time_to_move_players).await;
-        let flushed = timeout(FLUSH_PATIENCE, self.app.play.flush()).await;
+        let saved = self.app.play.stop().await;
         self.tasks.stop().await;
-        timeout(DISCONNECT_PATIENCE, self.app.node.store.close()).await.ok();
-        flushed
-            .context("the database did not take the last moves; their players will send them again")
+        let closed = self.app.node.store.close().await;
+        saved.and(closed)
     }
 }

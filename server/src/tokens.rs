@@ -49,12 +49,11 @@ impl OperatorToken {
             None => read_or_create(&path)
                 .with_context(|| format!("cannot keep the operator token in {}", path.display()))?,
         };
-        anyhow::ensure!(!token.trim().is_empty(), "the operator token is empty");
-        if token.trim().len() < SHORTEST_SAFE_TOKEN {
-            tracing::warn!(
-                "the operator token is short enough to guess; try `openssl rand -hex 32`"
-            );
-        }
+        anyhow::ensure!(
+            token.trim().chars().count() >= SHORTEST_SAFE_TOKEN,
+            "the operator token must have {SHORTEST_SAFE_TOKEN} characters or more, or it can be \
+             guessed; make one with `openssl rand -hex 24`"
+        );
         Ok(Self(hash(token.trim())))
     }
 

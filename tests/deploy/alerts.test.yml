@@ -95,3 +95,29 @@ tests:
         exp_alerts:
           - exp_labels: { severity: warning, instance: a }
             exp_annotations: { summary: "a drops over one slow reader a second. Is its network full?" }
+
+  - name: a node that cannot finish its work says so
+    interval: 15s
+    input_series:
+      - { series: 'parlor_saving_up{instance="a"}', values: 0x20 }
+      - { series: 'parlor_saving_up{instance="b"}', values: 1x20 }
+      - { series: 'parlor_runs_set_aside{instance="a"}', values: 0x20 }
+      - { series: 'parlor_runs_set_aside{instance="b"}', values: 1x20 }
+      - { series: 'parlor_leaderboard_lag_seconds{instance="a"}', values: 5x20 }
+      - { series: 'parlor_leaderboard_lag_seconds{instance="b"}', values: 40x20 }
+    alert_rule_test:
+      - alertname: ParlorCannotSave
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: { instance: a, severity: critical }
+            exp_annotations: { summary: "a cannot save. `parlor admin status` says why." }
+      - alertname: ParlorRunsSetAside
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: { instance: b, severity: warning }
+            exp_annotations: { summary: "The database rejects some runs of b. Its log names them." }
+      - alertname: ParlorLeaderboardsBehind
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: { instance: b, severity: warning }
+            exp_annotations: { summary: "Results do not reach the leaderboards from b." }

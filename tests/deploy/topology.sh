@@ -60,7 +60,7 @@ prepare_topology() {
   for name in node1 node2 http https prometheus; do port[$name]=$(free_port); done
   site=https://localhost:${port[https]}
   export PARLOR_DATABASE_URL=$PARLOR_TEST_POSTGRES_URL PARLOR_REDIS_URL=$PARLOR_TEST_REDIS_URL
-  export PARLOR_OPERATOR_TOKEN=operator-$RANDOM$RANDOM$RANDOM PARLOR_DATA_DIR=$work/data
+  export PARLOR_OPERATOR_TOKEN=operator-token-$RANDOM$RANDOM$RANDOM PARLOR_DATA_DIR=$work/data
   export PARLOR_TRUSTED_PROXY=127.0.0.1 PARLOR_LOG_FORMAT=json
 }
 

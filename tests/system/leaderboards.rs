@@ -117,11 +117,12 @@ async fn a_ranking_that_redis_has_lost_is_rebuilt_whole() {
     finish_pour_in(&site, &mut first, 100).await;
     assert_eq!(site.get::<Leaderboard>(&first, &path).await.total, 1);
 
-    let installation: Vec<String> =
-        site.database.column("SELECT value FROM settings WHERE name = 'id'").await;
-    let key = format!("parlor:{}:ranking:people/pour/{DAY}", installation[0]);
+    let generation: Vec<String> =
+        site.database.column("SELECT generation FROM ranking_state").await;
+    let pattern = format!("parlor:*:{}:ranking:people/pour/{DAY}", generation[0]);
     let mut redis = redis::Client::open(redis_url()).unwrap();
-    assert_eq!(redis::cmd("DEL").arg(key).query(&mut redis), Ok(1));
+    let keys: Vec<String> = redis::cmd("KEYS").arg(pattern).query(&mut redis).unwrap();
+    assert_eq!(redis::cmd("DEL").arg(keys).query(&mut redis), Ok(1));
 
     // This result makes a new set that holds only itself.
     finish_pour_in(&site, &mut second, 200).await;

@@ -38,5 +38,6 @@ mod operating;
 mod people;
 mod races;
 mod runs;
+mod unfinished_work;
 mod watching;
 mod wrong_player;

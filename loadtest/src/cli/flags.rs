@@ -22,6 +22,9 @@ pub struct Server {
     /// Where to look for the operator token
     #[arg(long, env = "PARLOR_DATA_DIR", default_value = DEFAULT_DATA_DIR, value_name = "FOLDER")]
     data_dir: PathBuf,
+    /// Send the token unencrypted to another machine, on a network that you trust
+    #[arg(long, env = "PARLOR_ALLOW_PLAIN_HTTP")]
+    allow_plain_http: bool,
 }
 
 #[derive(clap::Args)]
@@ -83,6 +86,13 @@ struct Limits {
 
 impl Server {
     pub fn token(&self) -> anyhow::Result<String> {
+        if let Some(exposed) = self.urls.iter().find(|url| !url.is_private()) {
+            ensure!(
+                self.allow_plain_http,
+                "{exposed} is not this machine, and the operator token would reach it unencrypted; \
+                 use https, or add --allow-plain-http on a network that you trust"
+            );
+        }
         let file = self.data_dir.join(TOKEN_FILE);
         let given = self.token.clone().filter(|token| !token.is_empty());
         let token = given.map_or_else(|| std::fs::read_to_string(&file), Ok);

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use anyhow::Context;
+use anyhow::{Context, anyhow};
 use parlor_server::{ServiceUrl, transfer};
 use parlor_shared::operator::DEFAULT_DATA_DIR;
 
-use super::{Failure, block_on, print};
+use super::{Failure, block_on, print, signals::stop_signal};
 
 #[derive(clap::Args)]
 pub struct Storage {
@@ -45,7 +45,13 @@ impl Storage {
 }
 
 pub fn run(command: Command) -> Result<(), Failure> {
-    block_on(Box::pin(async { print(&copy(command).await.map_err(Failure::BadInput)?) }))
+    block_on(Box::pin(async {
+        // Dropping the copy removes its temporary files.
+        tokio::select! {
+            copied = copy(command) => print(&copied.map_err(Failure::BadInput)?),
+            () = stop_signal()? => Err(Failure::Failed(anyhow!("interrupted before the end"))),
+        }
+    }))
 }
 
 async fn copy(command: Command) -> anyhow::Result<String> {

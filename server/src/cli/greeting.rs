@@ -15,17 +15,35 @@ const BLACK_ON_WHITE: &str = "\x1b[30;107m";
 const WHITE_ON_BLACK: &str = "\x1b[97;40m";
 const USUAL_COLOURS: &str = "\x1b[0m";
 
-pub fn compose(bound: SocketAddr, token_file: Option<&Path>, is_for_terminal: bool) -> String {
-    let mut text = format!("Parlor is running at http://{bound}\n");
-    if let Some(file) = token_file {
-        writeln!(text, "The operator token is in {}", file.display()).ok();
+pub struct Greeting<'a> {
+    pub address: SocketAddr,
+    /// Its file or its URL.
+    pub database: &'a str,
+    pub is_new: bool,
+    pub token_file: Option<&'a Path>,
+}
+
+impl Greeting<'_> {
+    pub fn compose(&self, is_for_terminal: bool) -> String {
+        let Self { address, database, .. } = self;
+        let mut text = format!("Parlor is running at http://{address}\n");
+        if self.is_new {
+            writeln!(text, "This is a NEW database, with no players yet: {database}").ok();
+            text +=
+                "If you have one already, stop, and name it with --data-dir or --database-url\n";
+        } else {
+            writeln!(text, "The database is {database}").ok();
+        }
+        if let Some(file) = self.token_file {
+            writeln!(text, "The operator token is in {}", file.display()).ok();
+        }
+        if let Some(ip) = address_on_network(address.ip()) {
+            let url = format!("http://{}", SocketAddr::new(ip, address.port()));
+            writeln!(text, "Phones on this network can open {url}").ok();
+            text.extend(is_for_terminal.then(|| draw_qr(&url)).flatten());
+        }
+        text
     }
-    if let Some(ip) = address_on_network(bound.ip()) {
-        let url = format!("http://{}", SocketAddr::new(ip, bound.port()));
-        writeln!(text, "Phones on this network can open {url}").ok();
-        text.extend(is_for_terminal.then(|| draw_qr(&url)).flatten());
-    }
-    text
 }
 
 fn address_on_network(bound: IpAddr) -> Option<IpAddr> {
@@ -61,9 +79,13 @@ mod tests {
 
     #[test]
     fn only_a_terminal_of_a_server_beyond_loopback_gets_a_code() {
-        let greet =
-            |address: &str, is_terminal| compose(address.parse().unwrap(), None, is_terminal);
-        assert_eq!(greet("127.0.0.1:80", true), "Parlor is running at http://127.0.0.1:80\n");
+        let greet = |address: &str, is_terminal| {
+            let address = address.parse().unwrap();
+            Greeting { address, database: "a.db", is_new: false, token_file: None }
+                .compose(is_terminal)
+        };
+        let plain = "Parlor is running at http://127.0.0.1:80\nThe database is a.db\n";
+        assert_eq!(greet("127.0.0.1:80", true), plain);
         assert!(greet("10.1.2.3:80", false).ends_with("can open http://10.1.2.3:80\n"));
         // A code's top left corner is a square of seven.
         let code = greet("10.1.2.3:80", true).replace(WHITE_ON_BLACK, "#");

@@ -11,13 +11,13 @@ use anyhow::Context;
 use clap::value_parser;
 use ipnet::IpNet;
 use parlor_server::{
-    Config, DEFAULT_MAX_PLAYERS, DEFAULT_MIN_MOVE_MS, DEFAULT_PLAYERS_PER_ADDRESS, Limits, Server,
-    ServiceUrl, TrustedProxies,
+    Config, DATABASE_FILE, DEFAULT_MAX_PLAYERS, DEFAULT_MIN_MOVE_MS, DEFAULT_PLAYERS_PER_ADDRESS,
+    Limits, Server, ServiceUrl, TrustedProxies,
 };
 use parlor_shared::operator;
 use tracing_subscriber::EnvFilter;
 
-use super::{Failure, data::Storage, greeting, log};
+use super::{Failure, data::Storage, greeting::Greeting, log, signals::stop_signal};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,7 +29,7 @@ pub struct Args {
     /// Share rankings and messages between nodes through Redis: redis://host:6379, or rediss:// for TLS
     #[arg(long, env = "PARLOR_REDIS_URL", hide_env_values = true, value_name = "URL")]
     redis_url: Option<String>,
-    /// Secret for /metrics, `parlor admin` and the load tester [default: made and kept in the data folder]
+    /// Secret of 16 characters or more for /metrics, `parlor admin` and the load tester [default: made and kept in the data folder]
     #[arg(long, env = "PARLOR_OPERATOR_TOKEN", hide_env_values = true, value_name = "TOKEN")]
     operator_token: Option<String>,
     /// Turn new players away once this many are connected
@@ -127,32 +127,31 @@ pub fn run(args: Args) -> Result<(), Failure> {
 async fn serve(config: Config) -> Result<(), Failure> {
     let token_file =
         config.operator_token.is_none().then(|| config.data_dir.join(operator::TOKEN_FILE));
-    let server = Server::start(config).await.map_err(Failure::BadInput)?;
-    let stop_signal =
-        stop_signal().context("cannot listen for signals").map_err(Failure::Failed)?;
-    let is_terminal = std::io::stdout().is_terminal();
-    let greeting = greeting::compose(server.address(), token_file.as_deref(), is_terminal);
+    let database = match &config.database_url {
+        Some(url) => url.to_string(),
+        None => {
+            let file = config.data_dir.join(DATABASE_FILE);
+            std::path::absolute(&file).unwrap_or(file).display().to_string()
+        }
+    };
+    let mut server = Server::start(config).await.map_err(Failure::BadInput)?;
+    let stop_signal = stop_signal()?;
+    let greeting = Greeting {
+        address: server.address(),
+        database: &database,
+        is_new: server.is_new(),
+        token_file: token_file.as_deref(),
+    };
+    let greeting = greeting.compose(std::io::stdout().is_terminal());
     // A closed standard output is no reason to stop serving.
     std::io::stdout().write_all(greeting.as_bytes()).ok();
-    stop_signal.await;
-    tracing::info!("saving and shutting down");
-    server.stop().await.map_err(Failure::Failed)
-}
-
-#[cfg(unix)]
-fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let (mut terminate, mut interrupt) =
-        (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
-    Ok(async move {
-        tokio::select! {
-            _ = terminate.recv() => {}
-            _ = interrupt.recv() => {}
-        }
-    })
-}
-
-#[cfg(not(unix))]
-fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    Ok(async { drop(tokio::signal::ctrl_c().await) })
+    let failure = tokio::select! {
+        () = stop_signal => None,
+        failure = server.failure() => Some(failure),
+    };
+    match &failure {
+        Some(cause) => tracing::error!(%cause, "cannot go on; saving and shutting down"),
+        None => tracing::info!("saving and shutting down"),
+    }
+    server.stop().await.and(failure.map_or(Ok(()), Err)).map_err(Failure::Failed)
 }

@@ -1,17 +1,29 @@
 //! All of a player's data as one JSON document, written a few runs at a time.
 
+use std::time::Duration;
+
 use futures_util::{Stream, StreamExt, stream};
 use parlor_shared::protocol::{Circle, PlayerId, RunId, api::Devices};
 use serde_json::json;
+use tokio::time::{Instant, sleep};
 
 use super::History;
-use crate::{error::Result, store::Account};
+use crate::{error::Result, step_size::StepSize, store::Account};
 
 const VERSION: u32 = 1;
 const RUNS_PER_PIECE: u32 = 10;
+/// A download waits this long for a database that is away.
+const LONGEST_OUTAGE: Duration = Duration::from_secs(45);
+const RETRY_DELAY: Duration = Duration::from_millis(500);
+
+/// Where an export stands.
+struct Cursor {
+    last: Option<RunId>,
+    size: StepSize,
+}
 
 impl History {
-    /// The pieces of the document, in order. A failure midway leaves it unfinished, and so unreadable.
+    /// The pieces of the document, in order. A lasting failure leaves it unfinished, and so unreadable.
     pub async fn export(
         self,
         player: Account,
@@ -35,19 +47,35 @@ impl History {
             "streak_days": store.streak_days(id).await?,
         });
         let opening = format!("{{\"parlor_export\":{VERSION},\n\"account\":{account},\n\"runs\":[");
-        let runs = stream::try_unfold(None, move |after| self.clone().piece(id, after));
+        let start = Cursor { last: None, size: StepSize::up_to(RUNS_PER_PIECE) };
+        let runs = stream::try_unfold(start, move |cursor| self.clone().next_piece(id, cursor));
         let text = |text: String| stream::iter([Ok(text)]);
         Ok(text(opening).chain(runs).chain(text("\n]}\n".to_owned())))
     }
 
-    async fn piece(
+    async fn next_piece(
         self,
         player: PlayerId,
+        Cursor { last, mut size }: Cursor,
+    ) -> Result<Option<(String, Cursor)>> {
+        let began = Instant::now();
+        loop {
+            match size.take(|runs| self.piece(player, last, runs)).await {
+                Err(_) if began.elapsed() < LONGEST_OUTAGE => sleep(RETRY_DELAY).await,
+                piece => return Ok(piece?.map(|(text, last)| (text, Cursor { last, size }))),
+            }
+        }
+    }
+
+    async fn piece(
+        &self,
+        player: PlayerId,
         mut last: Option<RunId>,
+        limit: u32,
     ) -> Result<Option<(String, Option<RunId>)>> {
         let mut piece = String::new();
         let after = last.unwrap_or(RunId(0));
-        for run in self.node.store.runs_after(player, after, RUNS_PER_PIECE).await? {
+        for run in self.node.store.runs_after(player, after, limit).await? {
             // A deal is shown only once the player's clock has started.
             let board = (run.info.starts_at <= self.node.clock.now()).then_some(&run.deal.board);
             let steps = self.steps(run.info.id).await?;

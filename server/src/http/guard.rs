@@ -10,7 +10,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 
-use super::credentials;
+use super::{credentials, operator};
 use crate::{
     app::App,
     error::{Error, Result},
@@ -39,9 +39,8 @@ async fn guard(
 }
 
 fn admit(app: &App, address: Address, request: &Request) -> Result<()> {
-    if !request.uri().path().starts_with("/api/")
-        || credentials::is_operator(app, request.headers())
-    {
+    let path = request.uri().path();
+    if !path.starts_with("/api/") || operator::is_operators_route(path) {
         return Ok(());
     }
     // Also where no cookie is read: another site must not sign a browser in, or make guests.

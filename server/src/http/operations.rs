@@ -11,14 +11,14 @@ use axum::{
 use parlor_shared::protocol::ErrorCode;
 use serde_json::{Value, json};
 
-use super::credentials::Operator;
+use super::operator::Operator;
 use crate::{
     app::App,
     error::{Error, Result},
-    health::Health,
+    health::{Health, Saving},
 };
 
-/// For a proxy that would otherwise cut a full node off from the players whom it has.
+/// For a proxy, which must not cut a node off from the players whom it has.
 const EVEN_IF_FULL: &str = "even_if_full";
 
 pub async fn health() -> &'static str {
@@ -35,20 +35,25 @@ pub async fn readiness(
         return Err(unready("the server is shutting down"));
     }
     let mut options = url::form_urlencoded::parse(query.as_deref().unwrap_or("").as_bytes());
-    if app.node.limiter.is_full() && !options.any(|(name, _)| name == EVEN_IF_FULL) {
+    let is_for_proxy = options.any(|(name, _)| name == EVEN_IF_FULL);
+    if app.node.limiter.is_full() && !is_for_proxy {
         return Err(unready("the server is full"));
     }
-    let Health { database, live, .. } = Health::of(&app.node).await;
-    if !database.is_up {
+    let Health { database, live, saving, journal_lag_ms, .. } = Health::of(&app).await;
+    let must_keep_players = is_for_proxy && journal_lag_ms > 0;
+    if !database.is_up && !must_keep_players {
         return Err(unready("the database cannot be reached"));
+    } else if saving == Saving::Down && !is_for_proxy {
+        return Err(unready("the server cannot save"));
     }
-    Ok(Json(json!({ "database": "up", "live": if live.is_up { "up" } else { "down" } })))
+    let state = |is_up| if is_up { "up" } else { "down" };
+    Ok(Json(
+        json!({ "database": state(database.is_up), "live": state(live.is_up), "saving": saving }),
+    ))
 }
 
 pub async fn metrics(State(app): State<Arc<App>>, _: Operator) -> impl IntoResponse {
     let format = "application/openmetrics-text; version=1.0.0; charset=utf-8";
-    let (metrics, health) = (&app.node.metrics, Health::of(&app.node).await);
-    metrics.note_back_end("database", health.database.is_up);
-    metrics.note_back_end("redis", health.live.is_up);
-    ([(CONTENT_TYPE, format)], metrics.to_text())
+    Health::of(&app).await.set_gauges(&app.node.metrics);
+    ([(CONTENT_TYPE, format)], app.node.metrics.to_text())
 }

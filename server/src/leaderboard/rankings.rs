@@ -1,99 +1,117 @@
-//! Keeps the live rankings equal to SQL's: by the outbox, and by a rebuild when one is missing.
+//! Reads the live rankings, but only while they are known to equal SQL's.
 
-use std::{collections::BTreeMap, sync::Arc, time::Duration};
+use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
-use parlor_shared::protocol::BoardName;
+use futures_util::future::try_join_all;
+use parking_lot::Mutex;
+use tokio::{
+    sync::{Notify, watch},
+    time::{Instant, timeout, timeout_at},
+};
 
-use super::weeks;
 use crate::{
     error::{Error, Result},
     league::BoardKey,
-    live::{RankedPlayers, Ranks, Topic},
+    live::{RankedPlayers, Ranks},
     node::Node,
-    tokens,
 };
 
-const ROWS_PER_ROUND: u32 = 1000;
-/// Finds the rows of a node that died before it applied them.
-const POLL_INTERVAL: Duration = Duration::from_secs(2);
-const REST_BETWEEN_ROUNDS: Duration = Duration::from_millis(200);
+/// How long a reader waits for the writer, before it is served from SQL.
+pub const READERS_PATIENCE: Duration = Duration::from_secs(3);
+const BEHIND: Error = Error::Timeout("the writer of the rankings");
 
-#[derive(Clone)]
-pub struct Rankings(Arc<Node>);
+#[derive(Clone, Copy)]
+pub enum Progress {
+    /// Every result that was committed by this time is in the rankings.
+    CurrentAt(Instant),
+    BehindSince(Instant),
+}
+
+pub struct Rankings {
+    node: Arc<Node>,
+    /// The writer sends it after each of its steps.
+    pub(super) progress: watch::Sender<Progress>,
+    /// Boards that a reader has found missing, for the writer to rebuild.
+    pub(super) missing: Mutex<BTreeSet<BoardKey>>,
+    pub(super) reader_waits: Notify,
+}
 
 impl Rankings {
     pub fn new(node: Arc<Node>) -> Self {
-        Self(node)
+        Self {
+            node,
+            progress: watch::Sender::new(Progress::CurrentAt(Instant::now())),
+            missing: Mutex::default(),
+            reader_waits: Notify::new(),
+        }
     }
 
-    pub async fn players(&self, board: &BoardKey, ranks: Ranks) -> Result<RankedPlayers> {
-        let Node { live, store, .. } = &*self.0;
-        if let Some(ranked) = live.ranked(board, ranks).await? {
-            return Ok(ranked);
+    pub fn behind_for(&self) -> Option<Duration> {
+        match *self.progress.borrow() {
+            Progress::CurrentAt(_) => None,
+            Progress::BehindSince(since) => Some(since.elapsed()),
         }
-        let _lock = store.lock_rankings().await?;
-        if live.ranked(board, ranks).await?.is_none() {
-            let turn = self.take_turn().await?;
-            live.rebuild_ranking(&turn, board, store.rank_keys(board).await?).await?;
-        }
-        live.ranked(board, ranks).await?.ok_or(Error::Timeout("the rebuilt ranking"))
     }
 
-    /// Applying a row twice is harmless, since it only says which row of SQL to copy.
-    pub async fn apply_outbox(&self) -> Result<()> {
-        let store = &self.0.store;
-        if store.outbox(1).await?.is_empty() {
+    /// Waits until the results that are committed now are in the rankings. It fails at once if the
+    /// writer is known to be behind.
+    pub async fn catch_up(&self) -> Result<()> {
+        let asked_at = Instant::now();
+        if self.node.store.outbox(1).await?.is_empty() {
+            if self.behind_for().is_some() {
+                self.progress.send_replace(Progress::CurrentAt(asked_at));
+            }
             return Ok(());
         }
-        let _lock = store.lock_rankings().await?;
-        let turn = self.take_turn().await?;
-        // Scoring a week adds rows of its own.
-        if self.apply_round(&turn).await? {
-            self.apply_round(&turn).await?;
+        self.reader_waits.notify_one();
+        let mut progress = self.progress.subscribe();
+        let settled =
+            progress.wait_for(|now| !matches!(*now, Progress::CurrentAt(at) if at < asked_at));
+        match timeout(READERS_PATIENCE, settled).await {
+            Ok(Ok(now)) if matches!(*now, Progress::CurrentAt(_)) => Ok(()),
+            _ => Err(BEHIND),
         }
-        Ok(())
     }
 
-    /// The lock alone is not enough: a node that froze has lost it without knowing, and a write
-    /// that timed out may still arrive. So each write names its turn, and only the latest counts.
-    async fn take_turn(&self) -> Result<String> {
-        let turn = tokens::random::<8>();
-        self.0.live.take_turn_at_rankings(&turn).await?;
-        self.0.store.take_turn_at_rankings(&turn).await?;
-        Ok(turn)
-    }
-
-    /// Returns whether a week has changed.
-    async fn apply_round(&self, turn: &str) -> Result<bool> {
-        let Node { live, store, .. } = &*self.0;
-        let rows = store.outbox(ROWS_PER_ROUND).await?;
-        let mut changes = BTreeMap::<_, Vec<_>>::new();
-        for row in &rows {
-            changes.entry(&row.board).or_default().push((row.rank_key, row.player));
-        }
-        let mut has_week_changed = false;
-        for (board, changes) in changes {
-            live.update_ranking(turn, board, &changes).await?;
-            live.publish(&Topic::ranking(board), &());
-            if let BoardName::Day(day) = board.name() {
-                let changed = changes.iter().map(|&(_, player)| player).collect();
-                has_week_changed |= weeks::rescore(store, turn, board, day, changed).await?;
+    /// Waits for the rankings that have to be rebuilt.
+    pub async fn read(&self, windows: &[(&BoardKey, Ranks)]) -> Result<Vec<RankedPlayers>> {
+        let deadline = Instant::now() + READERS_PATIENCE;
+        let mut progress = self.progress.subscribe();
+        while self.behind_for().is_none() {
+            let found = self.try_read(windows).await?;
+            if found.iter().all(Option::is_some) {
+                return Ok(found.into_iter().flatten().collect());
+            }
+            let missing = windows.iter().zip(found).filter(|(_, found)| found.is_none());
+            self.missing.lock().extend(missing.map(|((board, _), _)| (*board).clone()));
+            self.reader_waits.notify_one();
+            if timeout_at(deadline, progress.changed()).await.is_err() {
+                break;
             }
         }
-        if rows.len() == ROWS_PER_ROUND as usize {
-            store.outbox_filled.notify_one();
-        }
-        store.clear_outbox(rows.iter().map(|row| row.id).collect()).await?;
-        Ok(has_week_changed)
+        Err(BEHIND)
     }
 
-    pub async fn apply_outbox_forever(self) {
-        loop {
-            if let Err(error) = self.apply_outbox().await {
-                tracing::warn!(%error, "the leaderboards are behind");
+    /// `None` for a ranking that is missing, or is not this database's as it is now.
+    pub(super) async fn try_read(
+        &self,
+        windows: &[(&BoardKey, Ranks)],
+    ) -> Result<Vec<Option<RankedPlayers>>> {
+        let Node { live, store, .. } = &*self.node;
+        let mut state = store.ranking_state().await?;
+        let reads =
+            windows.iter().map(|&(board, ranks)| live.ranked(&state.generation, board, ranks));
+        let readings = try_join_all(reads).await?;
+        if readings.iter().any(|reading| reading.last_write > state.begun) {
+            // Most likely a write began after the state was read.
+            let now = store.ranking_state().await?;
+            if now.generation == state.generation {
+                state.begun = now.begun;
             }
-            tokio::time::sleep(REST_BETWEEN_ROUNDS).await;
-            tokio::time::timeout(POLL_INTERVAL, self.0.store.outbox_filled.notified()).await.ok();
         }
+        let trusted = readings
+            .into_iter()
+            .map(|reading| reading.ranked.filter(|_| state.agrees_with(reading.last_write)));
+        Ok(trusted.collect())
     }
 }

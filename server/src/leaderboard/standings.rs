@@ -85,7 +85,9 @@ impl Standings {
     async fn update_among_friends(&self, member: &mut Member<Follower>) -> Result<()> {
         let player = member.guest.player;
         let mut windows = self.board.among_friends(player, &[TOP, around(player)]).await?;
-        let (neighbours, top) = (windows.rows.pop().unwrap_or_default(), Top::of(windows, false));
+        let neighbours = windows.rows.pop().unwrap_or_default();
+        let is_stale = self.board.is_week() && self.board.rankings.behind_for().is_some();
+        let top = Top::of(windows, is_stale);
         if member.guest.top.as_ref() != Some(&top) {
             member.send(&self.announce(top.clone()));
             member.guest.top = Some(top);

@@ -9,7 +9,7 @@ use parlor_shared::{
     run::RankKey,
 };
 
-use crate::{error::Result, league::BoardKey, store::Store};
+use crate::{error::Result, league::BoardKey, live::RankingWrite, store::Store};
 
 const LEADERS: usize = 100;
 const DAYS_THAT_COUNT: usize = 5;
@@ -29,7 +29,7 @@ fn rank(leaders: &[PlayerId], player: PlayerId) -> Option<usize> {
 /// Returns whether the week changed.
 pub async fn rescore(
     store: &Store,
-    turn: &str,
+    write: &RankingWrite,
     board: &BoardKey,
     day: Day,
     mut changed: BTreeSet<PlayerId>,
@@ -58,7 +58,7 @@ pub async fn rescore(
         }
     }
     store
-        .keep_week(turn, (board, &now), &board.renamed(&BoardName::week_of(day)), &changes)
+        .keep_week(write, (board, &now), &board.renamed(&BoardName::week_of(day)), &changes)
         .await?;
     Ok(!changes.is_empty())
 }

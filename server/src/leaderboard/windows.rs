@@ -2,7 +2,6 @@
 
 use std::{collections::BTreeSet, sync::Arc};
 
-use futures_util::future::try_join_all;
 use parlor_shared::{
     protocol::{BoardName, PlayerId, Standing},
     run::RankKey,
@@ -26,14 +25,19 @@ pub struct Windows {
 #[derive(Clone)]
 pub struct Board {
     pub node: Arc<Node>,
+    pub rankings: Arc<Rankings>,
     pub key: BoardKey,
 }
 
 impl Board {
+    /// A week's rows in SQL are scored through the outbox too, so they can be behind.
+    pub fn is_week(&self) -> bool {
+        matches!(self.key.name(), BoardName::Week(_))
+    }
+
     pub async fn live(&self, windows: &[Ranks]) -> Result<Windows> {
-        let rankings = Rankings::new(self.node.clone());
-        let ranked = windows.iter().map(|&ranks| rankings.players(&self.key, ranks));
-        self.with_rows(try_join_all(ranked).await?).await
+        let windows: Vec<_> = windows.iter().map(|&ranks| (&self.key, ranks)).collect();
+        self.with_rows(self.rankings.read(&windows).await?).await
     }
 
     /// Each window counts the whole board, so ask for few.
@@ -64,7 +68,7 @@ impl Board {
         let players: BTreeSet<_> =
             windows.iter().flat_map(|window| window.players.iter().copied()).collect();
         let stored = self.node.store.leaderboard_rows(&self.key, players.into_iter()).await?;
-        let is_week = matches!(self.key.name(), BoardName::Week(_));
+        let is_week = self.is_week();
         let standing = |(rank, player)| {
             let BoardRow { player, run, rank_key, outcome } = stored.get(player)?.clone();
             let points = is_week.then(|| RankKey::highest_value(rank_key) as u32);

@@ -23,6 +23,7 @@ pub struct Limiter {
     player_requests: Allowances<PlayerId>,
     guests: Allowances<Address>,
     recoveries: Allowances<Address>,
+    operator_tokens: Allowances<Address>,
 }
 
 /// Keeps a connection or socket counted until it is dropped.
@@ -50,6 +51,7 @@ impl Limiter {
             player_requests: Allowances::new(limits.requests_per_player),
             guests: Allowances::new(limits.guests_per_address),
             recoveries: Allowances::new(limits.failed_recoveries_per_address),
+            operator_tokens: Allowances::new(limits.wrong_operator_tokens_per_address),
             limits,
             proxies,
         }
@@ -122,6 +124,16 @@ impl Limiter {
 
     pub fn admit_guest(&self, address: Address) -> Result<()> {
         require(self.guests.spend(address), "new guests from this address")
+    }
+
+    /// Only a wrong token counts. Past the limit the right one is refused too, or the answers
+    /// would still tell them apart.
+    pub fn admit_operator_token(&self, address: Address, is_right: bool) -> Result<()> {
+        require(self.operator_tokens.spend(address), "wrong operator tokens from this address")?;
+        if is_right {
+            self.operator_tokens.refund(&address);
+        }
+        Ok(())
     }
 
     /// Only a wrong code counts, so that a whole class can move to new devices.

@@ -4,7 +4,9 @@
 
 mod memory_rankings;
 mod news;
+mod rankings;
 mod redis_bus;
+mod redis_check;
 mod redis_link;
 mod redis_rankings;
 mod switchboard;
@@ -12,7 +14,7 @@ mod switchboard;
 use std::sync::Arc;
 
 use anyhow::Context;
-use parlor_shared::protocol::{Format, PlayerId};
+use parlor_shared::protocol::Format;
 use serde::Serialize;
 
 use self::{
@@ -24,9 +26,15 @@ pub use self::{
         CircleNews, Claim, Crowd, FeedNews, HeatNews, Lease, NodeMail, Position, SocketNews,
         Status, Topic,
     },
+    rankings::{RankedPlayers, RankingChange, RankingWrite, Ranks, Reading, RebuildStep},
     switchboard::Subscription,
 };
-use crate::{error::Result, league::BoardKey, service_url::ServiceUrl, tasks::Tasks};
+use crate::{
+    error::{Error, Result},
+    league::BoardKey,
+    service_url::ServiceUrl,
+    tasks::Tasks,
+};
 
 pub struct Live {
     switchboard: Arc<Switchboard>,
@@ -38,64 +46,26 @@ enum Backend {
     Redis { link: Arc<RedisLink>, bus: RedisBus, rankings: RedisRankings },
 }
 
-/// Which ranks to read, counted from 0.
-#[derive(Debug, Clone, Copy)]
-pub enum Ranks {
-    From {
-        offset: u64,
-        limit: u64,
-    },
-    /// The player and `reach` others on each side; nobody if the player is not ranked.
-    Around {
-        player: PlayerId,
-        reach: u64,
-    },
-}
-
-#[derive(Debug, Default, Clone, PartialEq, Eq)]
-pub struct RankedPlayers {
-    /// The length of the whole ranking.
-    pub total: u64,
-    /// The rank of the first of `players`, from 0.
-    pub offset: u64,
-    pub players: Vec<PlayerId>,
-}
-
-impl Ranks {
-    /// The player that [`Ranks::Around`] names.
-    pub fn centre(self) -> Option<PlayerId> {
-        match self {
-            Self::Around { player, .. } => Some(player),
-            Self::From { .. } => None,
-        }
-    }
-
-    /// Offset and limit, given the rank of the [`centre`](Self::centre).
-    pub fn window(self, rank: Option<u64>) -> (u64, u64) {
-        match (self, rank) {
-            (Self::From { offset, limit }, _) => (offset, limit),
-            (Self::Around { reach, .. }, Some(rank)) => {
-                (rank.saturating_sub(reach), rank.min(reach) + 1 + reach)
-            }
-            (Self::Around { .. }, None) => (0, 0),
-        }
-    }
-}
-
 impl Live {
     pub async fn open(
         url: Option<&ServiceUrl>,
-        installation: &str,
+        namespace: &str,
         tasks: &Tasks,
     ) -> anyhow::Result<Self> {
         let Some(url) = url else {
             let backend = Backend::InProcess(MemoryRankings::default());
             return Ok(Self { switchboard: Arc::new(Switchboard::new(None)), backend });
         };
-        let link = RedisLink::open(url, format!("parlor:{installation}:")).await;
-        let link = Arc::new(link.with_context(|| format!("cannot use Redis at {url}"))?);
-        let (bus, switchboard) = RedisBus::start(&link, tasks);
+        let unusable = || format!("cannot use Redis at {url}");
+        let link = RedisLink::new(url, format!("parlor:{namespace}:")).with_context(unusable)?;
+        let link = Arc::new(link);
         let rankings = RedisRankings::new(link.clone());
+        let check = async {
+            redis_check::check_commands(&link, &rankings).await?;
+            redis_check::check_subscribing(&link).await
+        };
+        check.await.map_err(redis_check::explain).with_context(unusable)?;
+        let (bus, switchboard) = RedisBus::start(&link, tasks);
         Ok(Self { switchboard, backend: Backend::Redis { link, bus, rankings } })
     }
 
@@ -115,11 +85,14 @@ impl Live {
 
     /// Whether another node may be listening; true when in doubt.
     pub async fn may_reach<M>(&self, topic: &Topic<M>) -> bool {
+        self.listeners(topic).await.map_or(true, |count| count > 0)
+    }
+
+    /// How many nodes listen through Redis.
+    pub async fn listeners<M>(&self, topic: &Topic<M>) -> Result<u64> {
         match &self.backend {
-            Backend::InProcess(_) => false,
-            Backend::Redis { bus, .. } => {
-                bus.listeners(topic.name()).await.map_or(true, |count| count > 0)
-            }
+            Backend::InProcess(_) => Ok(0),
+            Backend::Redis { bus, .. } => bus.listeners(topic.name()).await,
         }
     }
 
@@ -130,57 +103,42 @@ impl Live {
         }
     }
 
-    pub async fn ping(&self) -> Result<()> {
+    /// Fails unless rankings and messages work.
+    pub async fn check(&self) -> Result<()> {
+        let Backend::Redis { link, rankings, bus } = &self.backend else { return Ok(()) };
+        redis_check::check_commands(link, rankings).await?;
+        let is_subscribed = bus.is_subscribed();
+        is_subscribed.then_some(()).ok_or(Error::Internal("Redis takes no subscription".into()))
+    }
+
+    pub async fn last_ranking_write(&self, generation: &str) -> Result<i64> {
         match &self.backend {
-            Backend::InProcess(_) => Ok(()),
-            Backend::Redis { link, .. } => link.run(redis::pipe().cmd("PING").ignore()).await,
+            Backend::InProcess(rankings) => Ok(rankings.last_write(generation)),
+            Backend::Redis { rankings, .. } => rankings.last_write(generation).await,
         }
     }
 
-    /// `None` if the ranking has to be rebuilt first. Equal keys are ordered by player id.
-    pub async fn ranked(&self, board: &BoardKey, ranks: Ranks) -> Result<Option<RankedPlayers>> {
-        match &self.backend {
-            Backend::InProcess(rankings) => Ok(rankings.read(board, ranks)),
-            Backend::Redis { rankings, .. } => rankings.read(board, ranks).await,
-        }
-    }
-
-    /// Call it before reading from SQL what is to be written. Writes of earlier turns are refused
-    /// from now on, so that one which was delayed cannot undo a newer one.
-    pub async fn take_turn_at_rankings(&self, turn: &str) -> Result<()> {
-        match &self.backend {
-            Backend::InProcess(_) => Ok(()),
-            Backend::Redis { rankings, .. } => rankings.take_turn(turn).await,
-        }
-    }
-
-    /// Sets players' keys; `None` removes a player.
-    pub async fn update_ranking(
+    pub async fn ranked(
         &self,
-        turn: &str,
+        generation: &str,
         board: &BoardKey,
-        changes: &[(Option<u64>, PlayerId)],
+        ranks: Ranks,
+    ) -> Result<Reading> {
+        match &self.backend {
+            Backend::InProcess(rankings) => Ok(rankings.read(generation, board, ranks)),
+            Backend::Redis { rankings, .. } => rankings.read(generation, board, ranks).await,
+        }
+    }
+
+    /// Makes all of the changes, or none.
+    pub async fn write_rankings(
+        &self,
+        write: &RankingWrite,
+        changes: &[RankingChange],
     ) -> Result<()> {
         match &self.backend {
-            Backend::InProcess(rankings) => rankings.update(board, changes),
-            Backend::Redis { rankings, .. } => rankings.write(turn, board, changes, false).await?,
-        }
-        Ok(())
-    }
-
-    pub async fn rebuild_ranking(
-        &self,
-        turn: &str,
-        board: &BoardKey,
-        keys: Vec<(u64, PlayerId)>,
-    ) -> Result<()> {
-        match &self.backend {
-            Backend::InProcess(rankings) => rankings.rebuild(board, keys),
-            Backend::Redis { rankings, .. } => {
-                let all: Vec<_> =
-                    keys.into_iter().map(|(key, player)| (Some(key), player)).collect();
-                rankings.write(turn, board, &all, true).await?;
-            }
+            Backend::InProcess(rankings) => rankings.write(write, changes),
+            Backend::Redis { rankings, .. } => rankings.write(write, changes).await?,
         }
         Ok(())
     }

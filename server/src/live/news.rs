@@ -64,6 +64,11 @@ impl Topic<CircleNews> {
 }
 
 impl Topic<()> {
+    /// Every node listens and none speaks, so that they can be counted.
+    pub fn nodes() -> Self {
+        Self::named("nodes".into())
+    }
+
     /// Says only that the private race has changed.
     pub fn lobby(code: &str) -> Self {
         Self::named(format!("lobby:{code}"))

@@ -1,7 +1,13 @@
 //! Carries messages between nodes through Redis pub/sub. Subscribers on the sending node are
 //! served directly, so they do not depend on Redis.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::Duration,
+};
 
 use bytes::Bytes;
 use futures_util::StreamExt;
@@ -30,6 +36,7 @@ type Sender = [u8; 8];
 pub(super) struct RedisBus {
     link: Arc<RedisLink>,
     outgoing: mpsc::Sender<(String, Bytes)>,
+    is_subscribed: Arc<AtomicBool>,
 }
 
 impl RedisBus {
@@ -39,9 +46,19 @@ impl RedisBus {
         let (changes, to_subscribe) = mpsc::unbounded_channel();
         let switchboard = Arc::new(Switchboard::new(Some(changes)));
         tasks.spawn(publish_forever(link.clone(), me, to_publish));
-        let listener = Listener { link: link.clone(), me, switchboard: switchboard.clone() };
+        let is_subscribed = Arc::new(AtomicBool::new(true));
+        let listener = Listener {
+            link: link.clone(),
+            me,
+            switchboard: switchboard.clone(),
+            is_subscribed: is_subscribed.clone(),
+        };
         tasks.spawn(listener.listen_forever(to_subscribe));
-        (Self { link: link.clone(), outgoing }, switchboard)
+        (Self { link: link.clone(), outgoing, is_subscribed }, switchboard)
+    }
+
+    pub fn is_subscribed(&self) -> bool {
+        self.is_subscribed.load(Ordering::Relaxed)
     }
 
     pub fn publish(&self, topic: &str, payload: Bytes) {
@@ -81,6 +98,7 @@ struct Listener {
     link: Arc<RedisLink>,
     me: Sender,
     switchboard: Arc<Switchboard>,
+    is_subscribed: Arc<AtomicBool>,
 }
 
 impl Listener {
@@ -94,6 +112,7 @@ impl Listener {
                 };
                 tracing::warn!(%error, "lost the Redis subscriptions; reconnecting");
             }
+            self.is_subscribed.store(false, Ordering::Relaxed);
             // The next connection subscribes to whatever is wanted by then.
             while changes.try_recv().is_ok() {}
             tokio::time::sleep(RETRY_DELAY).await;
@@ -108,6 +127,7 @@ impl Listener {
         for topic in self.switchboard.topics() {
             self.follow(&mut sink, &topic).await?;
         }
+        self.is_subscribed.store(true, Ordering::Relaxed);
         loop {
             match tokio::time::timeout(PING_INTERVAL, changes.recv()).await {
                 Ok(Some((topic, _done))) => self.follow(&mut sink, &topic).await?,

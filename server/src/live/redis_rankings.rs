@@ -4,23 +4,33 @@ use std::sync::Arc;
 
 use parlor_shared::protocol::PlayerId;
 
-use super::{RankedPlayers, Ranks, redis_link::RedisLink};
+use super::{
+    RankedPlayers, RankingChange, RankingWrite, Ranks, Reading, RebuildStep, redis_link::RedisLink,
+};
 use crate::{
     error::{Error, Result},
     league::BoardKey,
 };
 
 const LIFETIME_SECONDS: u64 = 24 * 60 * 60;
-/// Takes the turn's key and the ranking's; then the turn, the lifetime, whether to start afresh,
-/// and pairs of score and member, where no score removes the member.
-const WRITE_IN_TURN: &str = "
-    if redis.call('GET', KEYS[1]) ~= ARGV[1] then return 0 end
-    if ARGV[3] == '1' then redis.call('DEL', KEYS[2]) end
-    for at = 4, #ARGV, 2 do
-        if ARGV[at] == '' then redis.call('ZREM', KEYS[2], ARGV[at + 1])
-        else redis.call('ZADD', KEYS[2], ARGV[at], ARGV[at + 1]) end
+/// The last member of a whole ranking. A set without it has expired, was never built or is being
+/// built, whatever has been added to it.
+const SEAL: &str = "whole";
+/// Takes the key of the last write's number, and the rankings' keys. Then come the number that this
+/// write follows, its own, the lifetime, and edits of three: a ranking's place among the keys, a
+/// score and a member. No score removes the member, and `SEAL` as the score puts the seal in its
+/// place, if it is still there.
+const WRITE: &str = "
+    local last = tonumber(redis.call('GET', KEYS[1]) or 0)
+    if last < tonumber(ARGV[1]) or last > tonumber(ARGV[2]) then return 0 end
+    for at = 4, #ARGV, 3 do
+        local key, score, member = KEYS[tonumber(ARGV[at])], ARGV[at + 1], ARGV[at + 2]
+        if score == '' then redis.call('ZREM', key, member)
+        elseif score ~= 'whole' then redis.call('ZADD', key, score, member)
+        elseif redis.call('ZREM', key, member) == 1 then redis.call('ZADD', key, '+inf', score) end
     end
-    redis.call('EXPIRE', KEYS[2], ARGV[2])
+    redis.call('SET', KEYS[1], ARGV[2])
+    for _, key in ipairs(KEYS) do redis.call('EXPIRE', key, ARGV[3]) end
     return 1";
 
 pub(super) struct RedisRankings(Arc<RedisLink>);
@@ -30,10 +40,9 @@ fn member(player: PlayerId) -> String {
     format!("{:016x}", player.0)
 }
 
-/// The last member of a whole ranking. A set without it was emptied, has expired, was never
-/// built or comes from an old snapshot, whatever has been added to it since.
-fn seal(life_of_redis: &str) -> String {
-    format!("whole {life_of_redis}")
+/// Shows that the set has not been evicted since a rebuild began. It sorts after the seal.
+fn marker(RebuildStep { began_with, .. }: RebuildStep) -> String {
+    format!("{SEAL} after {began_with}")
 }
 
 impl RedisRankings {
@@ -41,8 +50,14 @@ impl RedisRankings {
         Self(link)
     }
 
-    pub async fn read(&self, board: &BoardKey, ranks: Ranks) -> Result<Option<RankedPlayers>> {
-        let key = self.key(board);
+    pub async fn last_write(&self, generation: &str) -> Result<i64> {
+        let (number,): (Option<i64>,) =
+            self.0.run(redis::pipe().get(self.last_write_key(generation))).await?;
+        Ok(number.unwrap_or(0))
+    }
+
+    pub async fn read(&self, generation: &str, board: &BoardKey, ranks: Ranks) -> Result<Reading> {
+        let key = self.key(generation, board);
         let (rank,) = match ranks {
             Ranks::Around { player, .. } => {
                 self.0.run(redis::pipe().zrank(&key, member(player))).await?
@@ -50,54 +65,49 @@ impl RedisRankings {
             Ranks::From { .. } => (None,),
         };
         let (offset, limit) = ranks.window(rank);
-        let read = |life: &str| {
-            let mut read = redis::pipe();
-            read.atomic().zrank(&key, seal(life));
-            read.cmd("ZRANGE").arg(&key).arg(offset).arg(offset + limit);
-            read
-        };
-        let (total, members): (Option<u64>, Vec<String>) = self.0.run_in_life(read).await?;
+        let mut read = redis::pipe();
+        read.atomic().get(self.last_write_key(generation)).zrank(&key, SEAL);
+        read.cmd("ZRANGE").arg(&key).arg(offset).arg(offset + limit);
+        let (last_write, total, members): (Option<i64>, Option<u64>, Vec<String>) =
+            self.0.run(&read).await?;
         let ids = members.iter().filter_map(|member| i64::from_str_radix(member, 16).ok());
         let players = ids.take(limit as usize).map(PlayerId).collect();
-        Ok(total.map(|total| RankedPlayers { total, offset, players }))
+        Ok(Reading {
+            last_write: last_write.unwrap_or(0),
+            ranked: total.map(|total| RankedPlayers { total, offset, players }),
+        })
     }
 
-    pub async fn take_turn(&self, turn: &str) -> Result<()> {
-        self.0.run(redis::pipe().set_ex(self.turn_key(), turn, LIFETIME_SECONDS).ignore()).await
-    }
-
-    /// With `is_whole`, the changes replace the ranking.
-    pub async fn write(
-        &self,
-        turn: &str,
-        board: &BoardKey,
-        changes: &[(Option<u64>, PlayerId)],
-        is_whole: bool,
-    ) -> Result<()> {
-        let write = |life: &str| {
-            let mut write = redis::pipe();
-            write.cmd("EVAL").arg(WRITE_IN_TURN).arg(2).arg(self.turn_key()).arg(self.key(board));
-            write.arg(turn).arg(LIFETIME_SECONDS).arg(is_whole);
-            for &(rank_key, player) in changes {
-                write
-                    .arg(rank_key.map(|key| key.to_string()).unwrap_or_default())
-                    .arg(member(player));
+    pub async fn write(&self, write: &RankingWrite, changes: &[RankingChange]) -> Result<()> {
+        let mut script = redis::pipe();
+        script.cmd("EVAL").arg(WRITE).arg(1 + changes.len());
+        script.arg(self.last_write_key(&write.generation));
+        for change in changes {
+            script.arg(self.key(&write.generation, &change.board));
+        }
+        script.arg(write.follows).arg(write.number).arg(LIFETIME_SECONDS);
+        for (place, RankingChange { rows, rebuild, .. }) in (2..).zip(changes) {
+            if let Some(step) = rebuild.filter(|step| step.began_with == write.number) {
+                script.arg(place).arg("+inf").arg(marker(step));
             }
-            if is_whole {
-                write.arg("+inf").arg(seal(life));
+            for &(rank_key, player) in rows {
+                let score = rank_key.map(|key| key.to_string()).unwrap_or_default();
+                script.arg(place).arg(score).arg(member(player));
             }
-            write
-        };
-        let (was_in_turn,): (bool,) = self.0.run_in_life(write).await?;
-        was_in_turn.then_some(()).ok_or(Error::Timeout("this node's turn at the rankings"))
+            if let Some(step) = rebuild.filter(|step| step.is_last) {
+                script.arg(place).arg(SEAL).arg(marker(step));
+            }
+        }
+        let (is_made,): (bool,) = self.0.run(&script).await?;
+        is_made.then_some(()).ok_or(Error::Timeout("this node's turn at the rankings"))
     }
 
-    fn turn_key(&self) -> String {
-        format!("{}turn", self.0.prefix)
+    fn last_write_key(&self, generation: &str) -> String {
+        format!("{}{generation}:last-write", self.0.prefix)
     }
 
-    fn key(&self, board: &BoardKey) -> String {
-        format!("{}ranking:{board}", self.0.prefix)
+    fn key(&self, generation: &str, board: &BoardKey) -> String {
+        format!("{}{generation}:ranking:{board}", self.0.prefix)
     }
 }
 
@@ -106,21 +116,60 @@ mod tests {
     use super::*;
     use crate::{league::League, service_url::ServiceUrl, tokens};
 
-    #[tokio::test]
-    async fn a_write_that_arrives_after_its_turn_changes_nothing() {
-        let url = std::env::var("PARLOR_TEST_REDIS_URL").expect("use tests/run");
-        let link = RedisLink::open(&ServiceUrl::redis(&url).unwrap(), tokens::random::<8>()).await;
-        let rankings = RedisRankings::new(Arc::new(link.unwrap()));
-        let board = BoardKey { league: League::Bots, game: "pour".into(), board: "any".into() };
-        let [ann, bo] = [1, 2].map(PlayerId);
-        rankings.take_turn("early").await.unwrap();
-        rankings.take_turn("late").await.unwrap();
-        rankings.write("late", &board, &[(Some(7), ann), (Some(5), bo)], true).await.unwrap();
+    const ANN: PlayerId = PlayerId(1);
+    const BO: PlayerId = PlayerId(2);
 
-        for is_whole in [false, true] {
-            assert!(rankings.write("early", &board, &[(Some(9), bo)], is_whole).await.is_err());
+    fn rankings() -> RedisRankings {
+        let url = std::env::var("PARLOR_TEST_REDIS_URL").expect("use tests/run");
+        let link = RedisLink::new(&ServiceUrl::redis(&url).unwrap(), tokens::random::<8>());
+        RedisRankings::new(Arc::new(link.unwrap()))
+    }
+
+    fn board() -> BoardKey {
+        BoardKey { league: League::Bots, game: "pour".into(), board: "any".into() }
+    }
+
+    async fn write(
+        rankings: &RedisRankings,
+        (follows, number): (i64, i64),
+        (key, player): (u64, PlayerId),
+        rebuild: Option<RebuildStep>,
+    ) -> Result<()> {
+        let write = RankingWrite { generation: "g".into(), number, follows };
+        let change = RankingChange { board: board(), rows: vec![(Some(key), player)], rebuild };
+        rankings.write(&write, &[change]).await
+    }
+
+    async fn order(rankings: &RedisRankings) -> Option<Vec<PlayerId>> {
+        let reading = rankings.read("g", &board(), Ranks::From { offset: 0, limit: 9 }).await;
+        reading.unwrap().ranked.map(|ranked| ranked.players)
+    }
+
+    #[tokio::test]
+    async fn a_write_that_comes_late_or_after_a_lost_one_changes_nothing() {
+        let rankings = rankings();
+        let whole = Some(RebuildStep { began_with: 2, is_last: true });
+        write(&rankings, (0, 2), (7, ANN), whole).await.unwrap();
+        write(&rankings, (2, 4), (5, BO), None).await.unwrap();
+        for numbers in [(2, 3), (5, 6)] {
+            assert!(write(&rankings, numbers, (9, BO), None).await.is_err());
         }
-        let ranked = rankings.read(&board, Ranks::From { offset: 0, limit: 9 }).await.unwrap();
-        assert_eq!(ranked.unwrap().players, [bo, ann]);
+        assert_eq!(order(&rankings).await, Some(vec![BO, ANN]));
+    }
+
+    #[tokio::test]
+    async fn a_ranking_is_whole_only_if_it_has_every_step_of_its_rebuild() {
+        for is_evicted in [false, true] {
+            let rankings = rankings();
+            let step = |is_last| Some(RebuildStep { began_with: 1, is_last });
+            write(&rankings, (0, 1), (5, ANN), step(false)).await.unwrap();
+            assert_eq!(order(&rankings).await, None);
+            if is_evicted {
+                let key = rankings.key("g", &board());
+                rankings.0.run::<()>(redis::pipe().del(key).ignore()).await.unwrap();
+            }
+            write(&rankings, (1, 2), (7, BO), step(true)).await.unwrap();
+            assert_eq!(order(&rankings).await, (!is_evicted).then(|| vec![ANN, BO]));
+        }
     }
 }

@@ -15,8 +15,8 @@ use sqlx::{
     postgres::{PgArgumentBuffer, PgBindIterExt, PgHasArrayType, PgTypeInfo},
 };
 
-use super::{Backend, Connection, Store, pack, patiently, results, sql, unpack};
-use crate::error::Result;
+use super::{Backend, Connection, Priority, Store, pack, results, sql, unpack};
+use crate::{error::Result, tokens};
 
 /// Six values a row stay far below SQLite's limit of 32,766 a statement.
 const SQLITE_ROWS_PER_INSERT: usize = 1000;
@@ -49,26 +49,28 @@ impl Store {
         let has_results = batch.iter().any(|run| run.outcome.is_some());
         if let (Backend::Postgres(pool), false) = (&self.backend, has_results) {
             // One statement is atomic by itself, which saves two round trips.
-            return patiently(async {
-                let mut loan = pool.borrow().await?;
+            let append = self.patiently(async {
+                let mut loan = pool.borrow(Priority::Saving).await?;
                 let fenced = append_to_postgres(loan.connection(), &batch).await?;
                 loan.give_back(Saved { fenced, ..Saved::default() })
-            })
-            .await;
+            });
+            return append.await;
         }
-        let saved = self.transact(move |mut db| {
+        let saved = self.transact_with(Priority::Saving, move |mut db| {
             Box::pin(async move {
                 let fenced = match &mut db {
                     Connection::Postgres(db) => append_to_postgres(db, &batch).await?,
                     Connection::Sqlite(db) => append_to_sqlite(db, &batch).await?,
                 };
-                let mut results = HashMap::new();
-                for run in batch.iter().filter(|run| !fenced.contains(&(run.run, run.epoch))) {
-                    if let Some(end) = run.outcome {
-                        let result = results::finish(&mut db, run.run, end, min_move_ms).await?;
-                        results.insert(run.run, result);
-                    }
+                let endings: HashMap<_, _> = batch
+                    .iter()
+                    .filter(|run| !fenced.contains(&(run.run, run.epoch)))
+                    .filter_map(|run| Some((run.run, run.outcome?)))
+                    .collect();
+                if endings.is_empty() {
+                    return Ok(Saved { fenced, ..Saved::default() });
                 }
+                let results = results::finish(&mut db, endings, min_move_ms).await?;
                 Ok(Saved { fenced, results })
             })
         });
@@ -77,6 +79,14 @@ impl Store {
             self.outbox_filled.notify_one();
         }
         Ok(saved)
+    }
+
+    /// Commits a write that means nothing. A database that is full or read-only still answers reads.
+    pub async fn check_writable(&self) -> Result<()> {
+        let write = sql("INSERT INTO settings (name, value) VALUES ('write_check', $1)
+             ON CONFLICT (name) DO UPDATE SET value = $1");
+        let write = write.bind(tokens::random::<4>());
+        self.write_with::<()>(Priority::Saving, write).await.map(drop)
     }
 
     /// The run's log in order, and the epoch that wrote its last entry.

@@ -8,7 +8,7 @@ use parlor_shared::protocol::{
 use super::{
     Statement, Store, bests,
     history::FinishedRow,
-    results,
+    player_jobs, results,
     runs::{read_result, select_info},
     sql,
 };
@@ -81,9 +81,10 @@ impl Store {
     }
 
     /// Strikes a ranked result, or with `None` lets it count, and corrects the leaderboards.
-    pub async fn review_run(&self, run: RunId, review: Option<Review>) -> Result<()> {
+    /// Returns the run's player, for whom it may have left a job.
+    pub async fn review_run(&self, run: RunId, review: Option<Review>) -> Result<PlayerId> {
         let query = sql("SELECT player_id, result, board, is_public FROM runs WHERE id = $1");
-        self.transact(move |mut db| {
+        let reviewed = self.transact(move |mut db| {
             Box::pin(async move {
                 let row: Option<(i64, Option<String>, _, bool)> =
                     db.optional(query.bind(run)).await?;
@@ -93,20 +94,22 @@ impl Store {
                     let message = "this run is unfinished, or is not for a leaderboard";
                     return Err(Error::denied(ErrorCode::BadRequest, message));
                 };
+                let player = PlayerId(player);
+                player_jobs::lock_player(&mut db, player).await?;
                 let mut result = read_result(&result)?;
                 let has_place = review.is_none() && result.outcome.merit.rank_key.is_some();
-                (result.review, result.leaderboard) =
-                    (review, if has_place { board } else { None });
-                db.execute(results::keep(run, &result)).await?;
+                result.review = review;
+                result.leaderboard = if has_place { board } else { None };
+                db.execute(results::keep(&[(run, result)].into())).await?;
                 if review.is_some() {
                     db.execute(sql("DELETE FROM ghosts WHERE run_id = $1").bind(run)).await?;
+                    bests::withdraw_run(&mut db, run).await?;
                 }
-                bests::recount(&mut db, PlayerId(player)).await
+                bests::offer_all(&mut db, player).await?;
+                Ok(player)
             })
-        })
-        .await?;
-        self.outbox_filled.notify_one();
-        Ok(())
+        });
+        reviewed.await.inspect(|_| self.outbox_filled.notify_one())
     }
 
     async fn dossiers(&self, query: Statement) -> Result<Vec<Dossier>> {

@@ -1,15 +1,12 @@
 //! Rows of `bests` that have yet to reach the live rankings, and the lock of those who apply them.
 
 use parlor_shared::protocol::PlayerId;
-use tokio::sync::MutexGuard;
 
 use super::{
-    Backend, Statement, Store,
-    bests::on_board,
-    patiently,
+    Backend, Connection, Priority, Statement, Store,
     players::read_league,
     postgres::Loan,
-    sql::{sql, sql_with_ids},
+    sql::{sql, sql_with_ids, sql_with_rows},
 };
 use crate::{error::Result, league::BoardKey};
 
@@ -26,21 +23,26 @@ pub struct OutboxRow {
     pub rank_key: Option<u64>,
 }
 
-/// While it is held, no other worker on any node writes to the live rankings.
-pub struct RankingsLock<'a> {
-    _among_nodes: Option<Loan>,
-    _on_this_node: MutexGuard<'a, ()>,
+/// While it is held, no other node begins a write to the live rankings.
+pub struct RankingsLock {
+    _transaction: Loan,
 }
 
-pub(super) fn announce(key: &BoardKey, player: PlayerId) -> Statement {
-    let insert = sql("INSERT INTO outbox (league, game, board, player_id) VALUES ($1, $2, $3, $4)");
-    on_board(insert, key).bind(player)
+/// The league, game, board and player of a row of `bests`.
+pub(super) type Changed = (String, String, String, i64);
+
+pub(super) fn announcement(changed: &[Changed]) -> Statement {
+    let insert = sql_with_rows!(
+        "INSERT INTO outbox (league, game, board, player_id)
+         SELECT value ->> 0, value ->> 1, value ->> 2, CAST(value ->> 3 AS BIGINT)",
+        from "$1",
+        ""
+    );
+    insert.bind_rows(changed.iter().map(|row| serde_json::json!(row)))
 }
 
-/// A setting cannot be null, so this fails its transaction once a later turn has been taken.
-pub(super) fn fail_unless_in(turn: &str) -> Statement {
-    sql("UPDATE settings SET value = CASE WHEN value = $1 THEN value END WHERE name = 'turn'")
-        .bind(turn)
+pub(super) async fn announce(db: &mut Connection<'_>, changed: &[Changed]) -> Result<()> {
+    if changed.is_empty() { Ok(()) } else { db.execute(announcement(changed)).await }
 }
 
 impl Store {
@@ -66,29 +68,15 @@ impl Store {
         self.execute(delete.bind(ids)).await
     }
 
-    /// SQLite has one node, whose lock is enough.
-    pub async fn take_turn_at_rankings(&self, turn: &str) -> Result<()> {
-        let take = sql("INSERT INTO settings (name, value) VALUES ('turn', $1)
-             ON CONFLICT (name) DO UPDATE SET value = $1");
-        match self.backend {
-            Backend::Postgres(_) => self.execute(take.bind(turn)).await,
-            Backend::Sqlite(_) => Ok(()),
-        }
-    }
-
-    pub async fn lock_rankings(&self) -> Result<RankingsLock<'_>> {
-        patiently(async {
-            // Queueing here first keeps waiters from holding all of the pool's connections.
-            let on_this_node = self.rankings_lock.lock().await;
-            let mut among_nodes = None;
-            if let Backend::Postgres(pool) = &self.backend {
-                let loan = among_nodes.insert(pool.borrow().await?);
-                loan.hold(BEGIN_HOLDING).await?;
-                let lock =
-                    sqlx::query("SELECT pg_advisory_xact_lock($1)").bind(RANKINGS_ADVISORY_LOCK);
-                lock.execute(loan.connection()).await?;
-            }
-            Ok(RankingsLock { _among_nodes: among_nodes, _on_this_node: on_this_node })
+    /// `None` on SQLite, which has one node.
+    pub async fn lock_rankings(&self) -> Result<Option<RankingsLock>> {
+        let Backend::Postgres(pool) = &self.backend else { return Ok(None) };
+        self.patiently(async {
+            let mut loan = pool.borrow(Priority::Normal).await?;
+            loan.hold(BEGIN_HOLDING).await?;
+            let lock = sqlx::query("SELECT pg_advisory_xact_lock($1)").bind(RANKINGS_ADVISORY_LOCK);
+            lock.execute(loan.connection()).await?;
+            Ok(Some(RankingsLock { _transaction: loan }))
         })
         .await
     }

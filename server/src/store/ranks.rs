@@ -46,11 +46,18 @@ impl Store {
         self.all(query).await?.into_iter().map(read).collect()
     }
 
-    pub async fn rank_keys(&self, key: &BoardKey) -> Result<Vec<(u64, PlayerId)>> {
-        let query = sql(
-            "SELECT rank_key, player_id FROM bests WHERE league = $1 AND game = $2 AND board = $3",
-        );
-        let rows: Vec<(i64, i64)> = self.all(on_board(query, key)).await?;
+    /// The next rows of a leaderboard, in order.
+    pub async fn rank_keys(
+        &self,
+        key: &BoardKey,
+        (after_key, after_player): (u64, PlayerId),
+        limit: u32,
+    ) -> Result<Vec<(u64, PlayerId)>> {
+        let query = sql("SELECT rank_key, player_id FROM bests
+             WHERE league = $1 AND game = $2 AND board = $3 AND (rank_key, player_id) > ($4, $5)
+             ORDER BY rank_key, player_id LIMIT $6");
+        let query = on_board(query, key).bind(after_key as i64).bind(after_player).bind(limit);
+        let rows: Vec<(i64, i64)> = self.all(query).await?;
         Ok(rows.into_iter().map(|(key, player)| (key.unsigned_abs(), PlayerId(player))).collect())
     }
 

@@ -239,10 +239,19 @@ impl Store {
         rows.into_iter().map(RunRow::read).collect()
     }
 
-    pub async fn overdue_runs(&self, due_by: Timestamp, limit: u32) -> Result<Vec<RunId>> {
-        let query = sql("SELECT id FROM runs WHERE ended_at IS NULL AND deadline IS NOT NULL
-             AND deadline <= $1 ORDER BY deadline LIMIT $2");
-        let rows = self.all(query.bind(due_by).bind(limit)).await?;
+    pub async fn overdue_runs(
+        &self,
+        due_by: Timestamp,
+        except: Vec<i64>,
+        limit: u32,
+    ) -> Result<Vec<RunId>> {
+        let query = Statement::per_dialect(
+            "SELECT id FROM runs WHERE ended_at IS NULL AND deadline IS NOT NULL AND deadline <= $1
+             AND id NOT IN (SELECT unnest($2)) ORDER BY deadline LIMIT $3",
+            "SELECT id FROM runs WHERE ended_at IS NULL AND deadline IS NOT NULL AND deadline <= $1
+             AND id NOT IN (SELECT value FROM json_each($2)) ORDER BY deadline LIMIT $3",
+        );
+        let rows = self.all(query.bind(due_by).bind(except).bind(limit)).await?;
         Ok(rows.into_iter().map(|(id,)| RunId(id)).collect())
     }
 

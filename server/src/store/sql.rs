@@ -55,6 +55,24 @@ macro_rules! sql_with_ids {
 }
 pub(super) use sql_with_ids;
 
+/// A statement that reads [bound rows](Statement::bind_rows), whose cells are `value ->> 0` and so
+/// on. An update also lists its ids, so that no plan of Postgres's can read the whole table.
+macro_rules! sql_with_rows {
+    ($before:literal, from $rows:literal, $after:literal $(, in $ids:literal)?) => {
+        $crate::store::sql::Statement::per_dialect(
+            concat!(
+                $before, " FROM jsonb_array_elements(CAST(", $rows, " AS jsonb)) ", $after
+                $(, " = ANY(", $ids, ")")?
+            ),
+            concat!(
+                $before, " FROM json_each(", $rows, ") ", $after
+                $(, " IN (SELECT ids.value FROM json_each(", $ids, ") AS ids)")?
+            ),
+        )
+    };
+}
+pub(super) use sql_with_rows;
+
 impl Statement {
     pub fn per_dialect(postgres: &'static str, sqlite: &'static str) -> Self {
         Self { postgres, sqlite, values: Vec::new() }
@@ -64,6 +82,11 @@ impl Statement {
     pub fn bind(mut self, value: impl Into<Value>) -> Self {
         self.values.push(value.into());
         self
+    }
+
+    /// Each row is a JSON array.
+    pub fn bind_rows(self, rows: impl IntoIterator<Item = serde_json::Value>) -> Self {
+        self.bind(rows.into_iter().collect::<serde_json::Value>().to_string())
     }
 
     pub fn bind_ids(self, players: impl IntoIterator<Item = PlayerId>) -> Self {

@@ -7,16 +7,19 @@ use parlor_shared::{
     protocol::{BoardName, PlayerId, RunId},
     run::RankKey,
 };
+use serde_json::json;
 
 use super::{
     Store,
     bests::on_board,
-    outbox,
-    sql::{sql, sql_with_ids},
+    outbox::{self, Changed},
+    ranking_state,
+    sql::{sql, sql_with_ids, sql_with_rows},
 };
 use crate::{
     error::{Error, Result},
     league::BoardKey,
+    live::RankingWrite,
 };
 
 /// A row of `bests`: on one of the week's days, or the week's own.
@@ -69,31 +72,42 @@ impl Store {
     /// Commits a day's leaders with the changes that they make to the week; `None` removes a row.
     pub async fn keep_week(
         &self,
-        turn: &str,
+        write: &RankingWrite,
         (day, leaders): (&BoardKey, &[PlayerId]),
         week: &BoardKey,
         changes: &[(PlayerId, Option<(RankKey, RunId)>)],
     ) -> Result<()> {
         let keep = sql("INSERT INTO day_leaders (league, game, day, players)
              VALUES ($1, $2, $3, $4) ON CONFLICT (league, game, day) DO UPDATE SET players = $4");
-        let mut statements = vec![
-            outbox::fail_unless_in(turn),
-            on_board(keep, day).bind(serde_json::json!(leaders).to_string()),
-        ];
-        for &(player, row) in changes {
-            let set = sql("INSERT INTO bests (league, game, board, player_id, rank_key, run_id)
-                 VALUES ($1, $2, $3, $4, $5, $6)
-                 ON CONFLICT (player_id, game, board) DO UPDATE SET rank_key = $5, run_id = $6");
-            let remove = sql("DELETE FROM bests
-                 WHERE league = $1 AND game = $2 AND board = $3 AND player_id = $4");
-            statements.push(match row {
-                Some((key, run)) => {
-                    on_board(set, week).bind(player).bind(key.get() as i64).bind(run)
-                }
-                None => on_board(remove, week).bind(player),
-            });
-            statements.push(outbox::announce(week, player));
-        }
-        self.execute_all(statements).await
+        let set = sql_with_rows!(
+            "INSERT INTO bests (league, game, board, player_id, rank_key, run_id)
+             SELECT $1, $2, $3, CAST(value ->> 0 AS BIGINT), CAST(value ->> 1 AS BIGINT),
+                 CAST(value ->> 2 AS BIGINT)",
+            from "$4",
+            "WHERE TRUE ON CONFLICT (player_id, game, board)
+             DO UPDATE SET rank_key = excluded.rank_key, run_id = excluded.run_id"
+        );
+        let remove = sql_with_ids!(
+            "DELETE FROM bests WHERE game = $1 AND board = $2 AND player_id",
+            in "$3"
+        );
+        let scored = changes
+            .iter()
+            .filter_map(|(player, row)| row.map(|(key, run)| json!([player, key.get(), run])));
+        let removed = changes.iter().filter(|(_, row)| row.is_none()).map(|(player, _)| *player);
+        let changed: Vec<Changed> = changes
+            .iter()
+            .map(|(player, _)| {
+                (week.league.name().into(), week.game.clone(), week.board.clone(), player.0)
+            })
+            .collect();
+        self.execute_all(vec![
+            ranking_state::fail_unless_latest(write),
+            on_board(keep, day).bind(json!(leaders).to_string()),
+            on_board(set, week).bind_rows(scored),
+            remove.bind(&*week.game).bind(&*week.board).bind_ids(removed),
+            outbox::announcement(&changed),
+        ])
+        .await
     }
 }

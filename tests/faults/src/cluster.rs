@@ -33,7 +33,9 @@ pub struct Node {
 }
 
 struct Services {
-    postgres: Postgres,
+    postgres: Mutex<Postgres>,
+    /// The primary before the last failover.
+    standby: Mutex<Option<Postgres>>,
     /// For us, and spared by every fault but a stop.
     to_postgres: Proxy,
     redis: Mutex<Option<Redis>>,
@@ -46,8 +48,13 @@ impl Cluster {
 
     /// The nodes start together, on an empty database.
     pub async fn on_postgres(nodes: usize) -> anyhow::Result<Self> {
-        let (postgres, to_postgres) = (Postgres::create().await?, Proxy::start(1)?);
-        Self::start(nodes, Some(Services { postgres, to_postgres, redis: Mutex::default() })).await
+        let services = Services {
+            postgres: Mutex::new(Postgres::create().await?),
+            standby: Mutex::default(),
+            to_postgres: Proxy::start(1)?,
+            redis: Mutex::default(),
+        };
+        Self::start(nodes, Some(services)).await
     }
 
     async fn start(count: usize, services: Option<Services>) -> anyhow::Result<Self> {
@@ -132,7 +139,7 @@ impl Cluster {
     }
 
     pub async fn stop_postgres(&self, crashes: bool) -> anyhow::Result<()> {
-        let postgres = &self.services()?.postgres;
+        let postgres = self.services()?.postgres.lock().await;
         if crashes {
             postgres.crash().await?
         } else {
@@ -142,7 +149,20 @@ impl Cluster {
     }
 
     pub async fn start_postgres(&self) -> anyhow::Result<()> {
-        self.aim_at_postgres(Some(self.services()?.postgres.start().await?))
+        self.aim_at_postgres(Some(self.services()?.postgres.lock().await.start().await?))
+    }
+
+    /// Returns the new primary. The nodes reach the old one, which is now read-only, until they are
+    /// aimed at the new, as they would until its name had moved.
+    pub async fn fail_over(&self) -> anyhow::Result<SocketAddr> {
+        self.stop_postgres(false).await?;
+        let services = self.services()?;
+        let mut postgres = services.postgres.lock().await;
+        let successor = postgres.make_successor().await?;
+        let (old, new) = tokio::try_join!(postgres.start(), successor.start())?;
+        *services.standby.lock().await = Some(std::mem::replace(&mut *postgres, successor));
+        self.aim_at_postgres(Some(old))?;
+        Ok(new)
     }
 
     pub async fn kill_redis(&self) -> anyhow::Result<()> {
@@ -168,7 +188,7 @@ impl Cluster {
         self.services.as_ref().context("this cluster is on SQLite")
     }
 
-    fn aim_at_postgres(&self, address: Option<SocketAddr>) -> anyhow::Result<()> {
+    pub fn aim_at_postgres(&self, address: Option<SocketAddr>) -> anyhow::Result<()> {
         self.nodes.iter().for_each(|node| node.to_postgres.aim(0, address));
         self.services()?.to_postgres.aim(0, address);
         Ok(())

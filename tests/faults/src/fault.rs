@@ -30,6 +30,8 @@ pub enum Fault {
     PostgresSlow,
     PostgresCutInCommit,
     PostgresHalfOpen,
+    /// The old primary stays up, read-only, with the nodes' connections.
+    PostgresFailedOver,
     /// From an old snapshot.
     RedisRestarted,
     RedisEmptied,
@@ -97,6 +99,11 @@ impl Fault {
             Self::PostgresSlow => during(outage, Flow::Slow(outage / 10), of_postgres).await,
             Self::PostgresCutInCommit => catch_commit(cluster).await?.1.lose_the_answer(),
             Self::PostgresHalfOpen => nodes[busiest].to_postgres.leave_half_open(1),
+            Self::PostgresFailedOver => {
+                let primary = cluster.fail_over().await?;
+                sleep(outage / 2).await;
+                cluster.aim_at_postgres(Some(primary))?;
+            }
             Self::RedisRestarted => {
                 cluster.tell_redis("SAVE").await?;
                 sleep(outage / 2).await;

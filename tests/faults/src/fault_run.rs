@@ -35,7 +35,7 @@ pub struct Summary {
 
 impl FaultRun {
     /// A cycle has every fault once, a node's or the sockets' together with a service's, and
-    /// then two kills alone. The seed decides the pairs, the order and the severities.
+    /// then a failover and two kills alone. The seed decides the pairs, the order and the severities.
     pub fn of_everything(seed: u64, cycles: usize, players: u32, rate: f64) -> Self {
         let mut dice = Xoshiro256PlusPlus::seed_from_u64(seed);
         let mut rounds = Vec::new();
@@ -47,6 +47,7 @@ impl FaultRun {
                 let weigh = |fault| (fault, dice.random_range(0.1..1.0));
                 rounds.push(<[_; 2]>::from(pair).map(weigh).into());
             }
+            rounds.push(vec![(Fault::PostgresFailedOver, dice.random_range(0.1..1.0))]);
             rounds.extend(Self::of_kills(2, players, rate).rounds);
         }
         Self { players, rate, rounds, drill: Arc::default() }

@@ -4,6 +4,7 @@
 mod checker;
 mod cluster;
 mod database;
+mod distant_rush;
 mod fault;
 mod fault_run;
 pub mod flood;
@@ -20,6 +21,7 @@ pub use self::{
     checker::{Check, Findings, check},
     cluster::{Cluster, Node, OPERATOR_TOKEN},
     database::{Database, Link},
+    distant_rush::DistantRush,
     fault::Fault,
     fault_run::{FaultRun, Summary},
     process::{Process, program, resident_kib, with_clock_off_by},

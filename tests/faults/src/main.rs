@@ -5,7 +5,7 @@ use std::{process::ExitCode, time::Duration};
 use anyhow::Context;
 use clap::Parser;
 use parlor_faults::{
-    Cluster, FaultRun,
+    Cluster, DistantRush, FaultRun,
     flood::{self, Nuisance},
 };
 use parlor_loadtest::Verdict;
@@ -15,6 +15,7 @@ use parlor_loadtest::Verdict;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const MOVES_A_SECOND: f64 = 2.0;
+const LENGTH_OF_RUSH: Duration = Duration::from_secs(60);
 const SLOWEST_COMEBACK_AT_P99: Duration = Duration::from_secs(3);
 
 /// Breaks real Parlor processes on this machine, and checks that nothing is lost.
@@ -29,12 +30,12 @@ struct Cli {
 
 #[derive(clap::Subcommand)]
 enum Command {
-    /// Every fault, on three nodes with Postgres and Redis
+    /// A rush with a distant Postgres, and then every fault, on three nodes with Postgres and Redis
     Cluster {
         /// Decides the faults' order and severity
         #[arg(long, default_value_t = 1)]
         seed: u64,
-        /// Each has 18 faults
+        /// Each has 19 faults
         #[arg(long, default_value_t = 6)]
         cycles: usize,
     },
@@ -61,8 +62,9 @@ async fn main() -> anyhow::Result<ExitCode> {
     let work = async {
         match command {
             Command::Cluster { seed, cycles } => {
+                let is_rush_sound = rush_from_afar(players).await?;
                 let run = FaultRun::of_everything(seed, cycles, players, MOVES_A_SECOND);
-                perform(run, Cluster::on_postgres(3).await?).await
+                Ok(perform(run, Cluster::on_postgres(3).await?).await? && is_rush_sound)
             }
             Command::Kills { kills } => {
                 let run = FaultRun::of_kills(kills, players, MOVES_A_SECOND);
@@ -84,6 +86,14 @@ async fn main() -> anyhow::Result<ExitCode> {
     };
     println!("{}", if has_passed { "PASS" } else { "FAIL" });
     Ok(if has_passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+async fn rush_from_afar(players: u32) -> anyhow::Result<bool> {
+    let cluster = Cluster::on_postgres(3).await?;
+    let rush = DistantRush::perform(&cluster, players, MOVES_A_SECOND, LENGTH_OF_RUSH).await;
+    let rush = rush.with_context(|| cluster.log())?;
+    print!("{rush}");
+    Ok(rush.is_sound())
 }
 
 async fn perform(run: FaultRun, cluster: Cluster) -> anyhow::Result<bool> {

@@ -58,6 +58,16 @@ impl Postgres {
         run(command).await
     }
 
+    /// Of a stopped server, which from now on starts as a read-only standby.
+    pub async fn make_successor(&self) -> anyhow::Result<Self> {
+        let folder = TempDir::new()?;
+        let script = r#"cp -a "$0/." "$1"; as_postgres_owner touch "$0/postgres/standby.signal""#;
+        let mut command = shell(self.0.path(), script);
+        command.arg(folder.path());
+        run(command).await?;
+        Ok(Self(folder))
+    }
+
     pub async fn start(&self) -> anyhow::Result<SocketAddr> {
         let address = free_address()?;
         run(shell(self.0.path(), &format!(r#"start_postgres "$0" {}"#, address.port()))).await?;

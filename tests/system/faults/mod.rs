@@ -4,6 +4,7 @@ mod machine;
 mod proof;
 mod secrets;
 mod services;
+mod slow_database;
 mod stories;
 
 use parlor_faults::Cluster;

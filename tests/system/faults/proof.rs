@@ -1,8 +1,8 @@
 //! The short form of the fault run, and the proof that its checker can fail.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
-use parlor_faults::{Check, Cluster, FaultRun, Findings, Flow, check};
+use parlor_faults::{Check, Cluster, DistantRush, FaultRun, Findings, Flow, check};
 use parlor_loadtest::{Drill, PlayedRun, Record};
 use parlor_shared::{games::CATALOG, run::Action};
 
@@ -22,7 +22,16 @@ async fn every_fault_strikes_three_nodes_and_nothing_is_lost() {
     let summary = FaultRun::of_everything(1, 1, PLAYERS, MOVES_A_SECOND).perform(&cluster).await;
     let summary = summary.unwrap_or_else(|error| panic!("{}\n{error:#}", cluster.log()));
     assert!(summary.is_sound() && summary.findings.examined.len() == 6, "{summary}");
-    assert!(summary.faults.len() == 16 && !summary.comebacks.is_empty(), "{summary}");
+    assert!(summary.faults.len() == 17 && !summary.comebacks.is_empty(), "{summary}");
+}
+
+#[tokio::test]
+async fn a_rush_with_postgres_in_another_zone_loses_nothing() {
+    let cluster = Cluster::on_postgres(1).await.unwrap();
+    let rush =
+        DistantRush::perform(&cluster, PLAYERS, MOVES_A_SECOND, Duration::from_secs(20)).await;
+    let rush = rush.unwrap_or_else(|error| panic!("{}\n{error:#}", cluster.log()));
+    assert!(rush.is_sound(), "{rush}");
 }
 
 #[tokio::test]

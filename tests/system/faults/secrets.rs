@@ -16,13 +16,15 @@ use tokio::process::Command;
 
 use crate::harness::{Client, Player, await_event, make_certificates};
 
-const PASSWORD: &str = "hunter2";
+const PASSWORD: &str = "hunter2-hunter2-hunter2";
 
 #[tokio::test]
 async fn postgres_and_redis_are_reached_by_verified_tls_and_the_fullest_log_has_no_secret() {
     let folder = TempDir::new().unwrap();
     let file = |name| folder.path().join(name);
     make_certificates(folder.path()).await;
+    fs::create_dir(file("other")).unwrap();
+    make_certificates(&file("other")).await;
     let postgres = Postgres::create().await.unwrap();
     postgres.require_tls(&file("server.crt"), &file("server.key")).await.unwrap();
     let postgres_address = postgres.start().await.unwrap();
@@ -39,10 +41,8 @@ async fn postgres_and_redis_are_reached_by_verified_tls_and_the_fullest_log_has_
             .env_clear()
             .current_dir(folder.path())
             .stderr(fs::File::create(file("log")).unwrap());
-        command.args([
-            "--database-url",
-            &format!("{database}?sslpassword={PASSWORD}&{postgres_query}"),
-        ]);
+        command
+            .args(["--database-url", &format!("{database}?password={PASSWORD}&{postgres_query}")]);
         command.args(["--redis-url", &format!("rediss://:{PASSWORD}@{}", redis.address)]);
         command.args(["--operator-token", PASSWORD, "--log", "trace", "--min-move-ms", "0"]);
         Process::serve(command.envs(authority.map(|file| ("SSL_CERT_FILE", file)))).await
@@ -53,6 +53,9 @@ async fn postgres_and_redis_are_reached_by_verified_tls_and_the_fullest_log_has_
     for (query, service, cause) in [
         ("sslmode=disable", "cannot use Postgres", "no encryption"),
         ("sslmode=verify-full", "cannot use Postgres", "UnknownIssuer"),
+        ("sslmode=require&sslrootcert=other/ca.crt", "cannot use Postgres", "certificate"),
+        ("sslrootcert=other/ca.crt", "cannot use Postgres", "certificate"),
+        ("sslMode=verify-full", "--database-url", "\"sslMode\", which is not known"),
         (verified, "cannot use Redis", "UnknownIssuer"),
     ] {
         assert!(serve(query, None).await.is_err());

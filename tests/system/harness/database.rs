@@ -72,6 +72,28 @@ impl Database {
         serde_json::from_value(rmp_serde::from_slice::<Deal>(&stored[0]).unwrap().secret).unwrap()
     }
 
+    /// Makes each `event`, such as `INSERT ON actions`, fail where `condition` holds.
+    pub async fn reject(&self, event: &str, condition: &str) {
+        let trigger =
+            format!("CREATE TRIGGER rejection BEFORE {event} FOR EACH ROW WHEN ({condition})");
+        self.execute(&match self {
+            Self::Sqlite(_) => format!("{trigger} BEGIN SELECT RAISE(ABORT, 'rejected'); END"),
+            Self::Postgres(_) => format!(
+                "CREATE FUNCTION reject() RETURNS trigger LANGUAGE plpgsql
+                 AS $$BEGIN RAISE 'rejected'; END$$; {trigger} EXECUTE FUNCTION reject()"
+            ),
+        })
+        .await;
+    }
+
+    pub async fn stop_rejecting(&self) {
+        self.execute(match self {
+            Self::Sqlite(_) => "DROP TRIGGER rejection",
+            Self::Postgres(_) => "DROP FUNCTION reject CASCADE",
+        })
+        .await;
+    }
+
     pub async fn stall(&self) -> Stall {
         let mut link = self.connect().await;
         match self {

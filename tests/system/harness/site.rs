@@ -2,7 +2,7 @@
 
 use std::{net::SocketAddr, time::Duration};
 
-use parlor_server::{Chance, Clock, Config, Limits, Rate, ServiceUrl};
+use parlor_server::{Chance, Clock, Config, Health, Limits, Rate, ServiceUrl};
 use parlor_shared::{
     day::{Day, Timestamp},
     game::Catalog,
@@ -30,7 +30,8 @@ fn chance() -> Chance {
 pub struct Site {
     pub clock: Clock,
     pub database: Database,
-    config: Config,
+    /// A change takes effect at the next start.
+    pub config: Config,
     node: Option<Node>,
     http: reqwest::Client,
     _data_dir: TempDir,
@@ -139,6 +140,14 @@ impl Site {
     pub async fn guests<const COUNT: usize>(&self) -> [Player; COUNT] {
         let guests = self.crowd(COUNT).await;
         guests.try_into().unwrap_or_else(|_| unreachable!("there are as many as that"))
+    }
+
+    pub async fn health(&self) -> Health {
+        self.operator().get("/admin/status").await
+    }
+
+    pub async fn status_of(&self, path: &str) -> u16 {
+        self.request(Method::GET, path).send().await.unwrap().status().as_u16()
     }
 
     pub async fn metric(&self, name: &str) -> u64 {

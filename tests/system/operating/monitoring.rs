@@ -4,14 +4,13 @@ use std::fs::{self, File};
 
 use parlor_faults::{Cluster, Process};
 use parlor_server::Health;
-use parlor_shared::games::CATALOG;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use super::output_of;
+use super::{guest_at, output_of};
 use crate::{
     command::{parlor, program},
-    harness::{BackEnd, OPERATOR_TOKEN, Player, Site, eventually},
+    harness::{BackEnd, OPERATOR_TOKEN, Site, eventually},
 };
 
 #[tokio::test]
@@ -51,9 +50,7 @@ async fn a_json_log_has_one_event_a_line_with_run_and_player() {
     let (log, mut command) = (folder.path().join("log"), parlor(folder.path()));
     command.args(["--log-format", "json", "--log", "debug"]).stderr(File::create(&log).unwrap());
     let server = Process::serve(&mut command).await.unwrap();
-    let http = reqwest::Client::builder().no_proxy().build().unwrap();
-    let guest = http.post(format!("http://{}/api/v1/guests", server.address)).send().await.unwrap();
-    let mut player = Player::connect(server.address, guest.json().await.unwrap(), CATALOG).await;
+    let mut player = guest_at(server.address).await;
     player.start("pour", "easy").await;
     player.resign().await;
 

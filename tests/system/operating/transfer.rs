@@ -130,6 +130,11 @@ async fn a_stopped_installation_moves_to_postgres_whole() {
     let copy = serve(&target).await;
     assert_eq!(views(&copy, &players).await, before);
     assert_goes_on(&copy, &players[1], erased).await;
+
+    for arguments in [&["backup", "a.db"][..], &["serve"]] {
+        let said = refusal(parlor_on(&site.database, folder.path()).args(arguments)).await;
+        assert!(said.contains("its data has moved to postgres://"), "{said}");
+    }
 }
 
 #[tokio::test]

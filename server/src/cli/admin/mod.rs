@@ -1,6 +1,7 @@
 //! `parlor admin`. It talks to a running server, which keeps its live state in step.
 
 mod remote;
+mod status;
 
 use parlor_server::Health;
 use parlor_shared::protocol::{
@@ -30,7 +31,7 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum Command {
-    /// Show the node's back ends, load and journal; fails if a back end is down
+    /// Show the node's back ends, load and journal; fails if a back end is down or saving is behind
     Status,
     /// List players, with the ids that other commands take
     Players {
@@ -101,9 +102,8 @@ async fn administer(Args { command, target, json, limit }: Args) -> Result<(), F
     match command {
         Command::Status => {
             let health: Health = server.fetch(server.request(Method::GET, "status")).await?;
-            print(&if json { json!(health).to_string() } else { status(&health) })?;
-            let is_well = health.database.is_up && health.live.is_up;
-            is_well.then_some(()).ok_or(Failure::Failed(anyhow::anyhow!("a back end is down")))
+            print(&if json { json!(health).to_string() } else { status::describe(&health) })?;
+            status::verdict(&health).map_err(Failure::Failed)
         }
         Command::Players { name } => {
             players("players", name.as_deref().unwrap_or(""), "No player has such a name.").await
@@ -151,19 +151,6 @@ fn print_list<T: Serialize>(
         [] => if_none.to_owned(),
         _ => rows.iter().map(line).collect::<Vec<_>>().join("\n"),
     })
-}
-
-fn status(health: &Health) -> String {
-    let Health { version, node, sockets, open_runs, journal_lag_ms, .. } = health;
-    let [database, live] = [&health.database, &health.live]
-        .map(|it| format!("{}, {}", it.name, if it.is_up { "up" } else { "DOWN" }));
-    format!(
-        "Parlor {version}, node {node}\n\
-         database  {database}\n\
-         live      {live}\n\
-         load      {sockets} sockets, {open_runs} open runs\n\
-         journal   {journal_lag_ms} ms behind"
-    )
 }
 
 fn dossier(Dossier { player, is_banned, reports, .. }: &Dossier) -> String {

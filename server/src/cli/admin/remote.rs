@@ -1,10 +1,10 @@
 //! The running server that `parlor admin` talks to.
 
-use std::{path::PathBuf, time::Duration};
+use std::{net::UdpSocket, path::PathBuf, time::Duration};
 
 use anyhow::{Context, anyhow, ensure};
 use parlor_shared::{operator, protocol::api::ErrorBody};
-use reqwest::{Client, Method, RequestBuilder, Response};
+use reqwest::{Client, Method, RequestBuilder, Response, redirect::Policy};
 use serde::de::DeserializeOwned;
 use url::Url;
 
@@ -24,6 +24,9 @@ pub struct Target {
     /// Where to look for the operator token
     #[arg(long, global = true, env = "PARLOR_DATA_DIR", default_value = operator::DEFAULT_DATA_DIR)]
     data_dir: PathBuf,
+    /// Send the token unencrypted to another machine, on a network that you trust
+    #[arg(long, global = true, env = "PARLOR_ALLOW_PLAIN_HTTP")]
+    allow_plain_http: bool,
 }
 
 pub struct Remote {
@@ -33,7 +36,7 @@ pub struct Remote {
 }
 
 impl Remote {
-    pub fn new(Target { url, token, data_dir }: Target) -> anyhow::Result<Self> {
+    pub fn new(Target { url, token, data_dir, allow_plain_http }: Target) -> anyhow::Result<Self> {
         let form = "--url is a node's own address, written like http://127.0.0.1:8080";
         let url = if url.contains("://") { url } else { format!("http://{url}") };
         let url = Url::parse(&url).context(form)?;
@@ -44,7 +47,18 @@ impl Remote {
         let token = token.with_context(|| {
             format!("no --token was given, and {} cannot be read", file.display())
         })?;
-        let client = Client::builder().no_proxy().timeout(PATIENCE).build()?;
+        let host = url.host_str().context(form)?;
+        let mut addresses =
+            url.socket_addrs(|| None).with_context(|| format!("cannot find {host}"))?;
+        // Only an address of this machine's can be bound.
+        addresses.retain(|it| allow_plain_http || UdpSocket::bind((it.ip(), 0)).is_ok());
+        ensure!(
+            !addresses.is_empty(),
+            "{host} is another machine, and the operator token would reach it unencrypted; run \
+             this there, use an SSH tunnel, or add --allow-plain-http on a network that you trust"
+        );
+        let client = Client::builder().no_proxy().resolve_to_addrs(host, &addresses);
+        let client = client.redirect(Policy::none()).timeout(PATIENCE).build()?;
         Ok(Self { client, url, token: token.trim().to_owned() })
     }
 
@@ -106,5 +120,26 @@ impl Remote {
         let mut address = self.url.clone();
         address.set_path(&format!("/api/v1/admin/{path}"));
         address
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_token_is_not_sent_to_another_machine_unless_that_is_asked_for() {
+        let remote = |url: &str, allow_plain_http| {
+            let token = Some("token".into());
+            Remote::new(Target {
+                url: url.into(),
+                token,
+                data_dir: PathBuf::new(),
+                allow_plain_http,
+            })
+        };
+        assert!(remote("localhost:8080", false).is_ok() && remote("192.0.2.1:8080", true).is_ok());
+        let refusal = remote("192.0.2.1:8080", false).err().unwrap().to_string();
+        assert!(refusal.contains("would reach it unencrypted"), "{refusal}");
     }
 }

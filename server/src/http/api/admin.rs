@@ -13,7 +13,7 @@ use super::{
     Answer, Done, Routes, Shared, about, done,
     inputs::{Body, OfPlayer, OfRun, Page, Path, Query},
 };
-use crate::{health::Health, http::credentials::Operator};
+use crate::{health::Health, http::operator::Operator};
 
 type Paged = Query<Page<i64>>;
 
@@ -45,7 +45,7 @@ fn cursor(page: &Page<i64>) -> i64 {
 }
 
 async fn status(State(app): Shared, _: Operator) -> Json<Health> {
-    Json(Health::of(&app.node).await)
+    Json(Health::of(&app).await)
 }
 
 async fn search(
@@ -68,11 +68,11 @@ async fn rename(
 }
 
 async fn ban(State(app): Shared, _: Operator, Path(path): Path<OfPlayer>) -> Done {
-    app.players.set_banned(path.player, true).await.map(done)
+    app.players.ban(path.player).await.map(done)
 }
 
 async fn unban(State(app): Shared, _: Operator, Path(path): Path<OfPlayer>) -> Done {
-    app.players.set_banned(path.player, false).await.map(done)
+    app.players.lift_ban(path.player).await.map(done)
 }
 
 async fn runs(
