@@ -45,6 +45,12 @@ test("a board in the making outlives a paste, a link, fewer cups and its tab", a
   await player.page.getByLabel("Your board as text").fill("red teal red\nteal");
   await player.page.reload();
   await expect(player.page.getByLabel("Your board as text")).toHaveValue("red teal red\nteal");
+
+  await player.press("Build");
+  await player.press("Empty all");
+  await expect(cup(player.page, "Cup 1: empty")).toBeVisible();
+  await player.press(BRING_BACK);
+  await expect(cup(player.page, "Cup 1: red")).toBeVisible();
 });
 
 test("rules in the making outlive a refused field, an import, a preset and a link", async ({

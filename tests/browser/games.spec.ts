@@ -92,11 +92,11 @@ test("a game's front screen leads back to its unfinished runs, own boards too", 
     boards.push(await player.board());
   }
   await page.goto("/games/pour");
-  await player.press("Continue Quick game, Hard");
+  await player.press("Continue: Quick game, Hard");
   await player.seesBoard(at(boards, 1));
   await page.goBack();
   await player.press("Show more");
-  await player.press("Continue Your own board");
+  await player.press("Continue: Your own board");
   await player.seesBoard(at(boards, 0));
 
   await solve(player);

@@ -93,7 +93,7 @@ test("a pause stops the clock and hides the slabs, from a watcher too", async ({
   await expect.poll(countdown).toBeGreaterThan(0);
   const before = await countdown();
   await expect.poll(countdown).toBeLessThan(before - 1);
-  await player.press("Continue Slide, 16 slabs");
+  await player.press("Continue: Slide, 16 slabs");
   await expect(page.getByRole("heading", { name: "Paused" })).toBeVisible();
   await expect(page.locator(".overlay .gauge dd")).toHaveText([stoppedAt ?? "", "1,600", "1"]);
 

@@ -77,7 +77,8 @@ fn card(game: Game, day: Day, daily: &Daily) -> AnyView {
         (Attempt::Finished { outcome, .. }, None) => format::outcome(outcome),
         (Attempt::Running { .. }, _) => t!("daily.running"),
         (Attempt::GivenUp, _) => t!("daily.given_up"),
-        (Attempt::Unused | Attempt::Other, _) => game.race_rule(day),
+        (Attempt::Unused, _) => t!("daily.unused", rule = game.race_rule(day)),
+        (Attempt::Other, _) => game.race_rule(day),
     };
     let (race, label) = match daily.attempt {
         Attempt::Running { run } => (address::run(run), t!("daily.continue")),

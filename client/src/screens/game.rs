@@ -1,10 +1,7 @@
 //! A game's front screen, and the screens that it brings itself.
 
 use leptos::prelude::*;
-use parlor_shared::{
-    day::Day,
-    protocol::{RunInfo, RunKind, api::Record},
-};
+use parlor_shared::protocol::{RunInfo, RunKind, api::Record};
 
 use super::{daily, emblem, not_found, parameter};
 use crate::{
@@ -61,7 +58,7 @@ fn open_runs(game: Game, record: Remote<Record>) -> AnyView {
     let shown = RwSignal::new(OPEN_RUNS_AT_FIRST);
     let tile = move |run: &RunInfo| {
         let title = t!("open_run", mode = game.run_title(run));
-        let begun = t!("open_run.begun", day = format::day(Day::containing(run.starts_at)));
+        let begun = t!("open_run.begun", day = format::moment(run.starts_at));
         let go = view! { <span class="tile-go">{Icon::Play.view()}</span> }.into_any();
         ui::link("button tile", address::run(run.id), vec![ui::captioned(title, begun), go])
     };

@@ -1,6 +1,10 @@
 //! Numbers, times and dates as people read them.
 
-use parlor_shared::{day::Day, run::Outcome};
+use js_sys::Date;
+use parlor_shared::{
+    day::{Day, Timestamp},
+    run::Outcome,
+};
 
 use super::t;
 
@@ -34,6 +38,14 @@ pub fn race_time(ms: u64) -> String {
 /// `1 March`
 pub fn day(day: Day) -> String {
     t!("format.day", day = day.of_month(), month = t!(format!("month.{}", day.month())))
+}
+
+/// `1 March, 14:05`, in the device's time zone.
+pub fn moment(time: Timestamp) -> String {
+    let date = Date::new(&(time as f64).into());
+    let month = t!(format!("month.{}", date.get_month() + 1));
+    let day = t!("format.day", day = date.get_date(), month = month);
+    format!("{day}, {}:{:02}", date.get_hours(), date.get_minutes())
 }
 
 /// The one figure that a result is known by.

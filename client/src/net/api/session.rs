@@ -35,6 +35,9 @@ thread_local! {
 pub enum Farewell {
     Recovered,
     Merged,
+    /// The player has signed this device out.
+    Left,
+    /// Another device has, or the server no longer knows the player.
     SignedOut,
     Erased,
 }
@@ -110,7 +113,7 @@ pub async fn sign_in(code: String, me: Option<PlayerId>) -> Reply<bool> {
 /// With `unless_last`, it is `Forbidden` if the player could never get back in.
 pub async fn close_session(unless_last: bool) -> Reply<()> {
     tell(Method::DELETE, &format!("session?unless_last={unless_last}"), None).await?;
-    leave(Farewell::SignedOut);
+    leave(Farewell::Left);
     Ok(())
 }
 

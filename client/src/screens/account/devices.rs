@@ -3,12 +3,9 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use parlor_shared::{
-    day::Day,
-    protocol::{
-        ErrorCode,
-        api::{Device, Devices},
-    },
+use parlor_shared::protocol::{
+    ErrorCode,
+    api::{Device, Devices},
 };
 
 use super::keys;
@@ -30,7 +27,7 @@ fn row(device: Device, devices: Remote<Devices>) -> AnyView {
     let label = if label.is_empty() { t!("devices.unknown") } else { label };
     let detail = match is_this {
         true => t!("devices.this"),
-        false => t!("devices.since", day = format::day(Day::containing(created_at))),
+        false => t!("devices.since", day = format::moment(created_at)),
     };
     let ask = ui::face("small", Icon::Close, t!("devices.sign_out"))
         .on_press(popup::one_at_a_time(move || ask(id.clone(), devices)));

@@ -43,6 +43,7 @@ fn explain(reason: Farewell, me: Me) {
             Ok(())
         }),
         Farewell::Merged => popup::say(t!("merge.done")),
+        Farewell::Left => popup::say(t!("farewell.left", name = me.name)),
         Farewell::SignedOut => {
             let detail = t!("farewell.signed_out.detail", name = me.name);
             show(t!("farewell.signed_out"), detail, true);

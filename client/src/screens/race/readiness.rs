@@ -7,6 +7,8 @@ use crate::{
     address, navigation,
     net::{Link, Party},
     screens::consent::{Consent, TO_BE_CALLED, TO_RACE},
+    text::t,
+    ui::popup,
 };
 
 /// On the daily, a Ready counts only in the tab that it was pressed in, and only while the player
@@ -56,7 +58,10 @@ impl Readiness {
 
     fn renew(self, lobby: &Lobby) {
         match TO_BE_CALLED.get(&lobby.code).filter(|_| self.link.is_online()) {
-            Some(consent) if !consent.stands(self.link) => self.withdraw(),
+            Some(consent) if !consent.stands(self.link) => {
+                self.withdraw();
+                popup::say(t!("race.ready_lapsed"));
+            }
             // Once the round is called, a player who comes back to it is asked.
             Some(_) if lobby.starts_at.is_some() => {}
             Some(_) if !document().hidden() => self.agree_still(&lobby.code),

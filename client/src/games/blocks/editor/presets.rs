@@ -59,6 +59,13 @@ pub fn section(editor: Editor) -> AnyView {
             </li>
         }
     };
+    let save_label = move || {
+        let typed = name.read().trim().to_owned();
+        match names.read().contains(&typed) {
+            true => t!("blocks.presets.replace"),
+            false => t!("name.save"),
+        }
+    };
     let content = view! {
         <form class="card field" on:submit=save>
             <label for="preset">{Icon::Star.view()} {t!("blocks.presets.name")}</label>
@@ -69,7 +76,7 @@ pub fn section(editor: Editor) -> AnyView {
                 prop:value=name
                 on:input=move |event| name.set(event_target_value(&event))
             />
-            <button class="button">{Icon::Check.view()} {t!("name.save")}</button>
+            <button class="button">{Icon::Check.view()} {save_label}</button>
             <small hidden=move || note.read().is_some()>{t!("blocks.presets.purpose")}</small>
             {note_line(note)}
         </form>

@@ -6,11 +6,7 @@ use leptos::prelude::*;
 use parlor_shared::games::pour::{Colour, OWN_CAPACITY, OWN_CUPS, Setup};
 
 use super::{cups, draft};
-use crate::{
-    games::pour::glass::colour_name,
-    text::t,
-    ui::{Confirm, Icon},
-};
+use crate::{games::pour::glass::colour_name, text::t, ui::Icon};
 
 /// `set_aside` is called before a change that spills liquid.
 pub fn pane(draft: RwSignal<Setup>, on_change: Callback<()>, set_aside: Callback<()>) -> AnyView {
@@ -44,7 +40,12 @@ pub fn pane(draft: RwSignal<Setup>, on_change: Callback<()>, set_aside: Callback
         let draft = draft.read();
         draft::palette(&draft).into_iter().map(|colour| pot(&draft, colour, brush)).collect_view()
     };
-    let is_asking = RwSignal::new(false);
+    let empty_all = move |_| {
+        if draft::filled_cups(&draft.read_untracked()) > 0 {
+            set_aside.run(());
+        }
+        change(&|draft| draft.cups.iter_mut().for_each(Vec::clear));
+    };
     view! {
         <div class="counters">{cups} {capacity}</div>
         {cups::shelf(draft, Some(tap))}
@@ -58,17 +59,10 @@ pub fn pane(draft: RwSignal<Setup>, on_change: Callback<()>, set_aside: Callback
             >
                 {Icon::Eraser.view()}
             </button>
-            <button class="pot" aria-label=t!("pour.clear") on:click=move |_| is_asking.set(true)>
+            <button class="pot" aria-label=t!("pour.clear") on:click=empty_all>
                 {Icon::Bin.view()}
             </button>
         </div>
-        <Confirm
-            is_open=is_asking
-            question=t!("pour.clear.question")
-            consequence=t!("pour.clear.consequence")
-            yes=t!("pour.clear")
-            on_yes=move |()| change(&|draft| draft.cups.iter_mut().for_each(Vec::clear))
-        />
     }
     .into_any()
 }

@@ -1,17 +1,16 @@
 //! A board in the making, which need not be playable yet.
 
 use parlor_shared::{
-    games::pour::{Colour, OWN_CUPS, Setup, USUAL_CAPACITY, notation::Reading},
+    games::pour::{Colour, Setup, USUAL_CAPACITY, notation::Reading},
     lean,
 };
 use serde_json::Value;
 
-use super::shades::shades;
+use super::shades::{COLOURS, shades};
 use crate::{browser::Memory, ui::Drafts};
 
 const KEY: &str = "parlor.pour.draft";
 const FIRST_CUPS: usize = 5;
-pub const COLOURS: Colour = *OWN_CUPS.end() as Colour;
 
 #[derive(Debug, PartialEq)]
 pub struct Draft {

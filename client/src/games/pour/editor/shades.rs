@@ -1,10 +1,13 @@
 //! The liquid that each typed colour is drawn as.
 
-use parlor_shared::games::{blocks::settings::Rgb, pour::Colour};
+use parlor_shared::games::{
+    blocks::settings::Rgb,
+    pour::{Colour, OWN_CUPS},
+};
 
-use super::draft::COLOURS;
 use crate::games::pour::glass::colour_name;
 
+pub const COLOURS: Colour = *OWN_CUPS.end() as Colour;
 /// Each liquid's English names, its colour as it is drawn, and the codes that people use for it.
 const LIQUIDS: [(&str, &[u32]); COLOURS as usize] = [
     ("red", &[0xF0453A, 0xFF0000]),
@@ -35,8 +38,9 @@ const LIQUIDS: [(&str, &[u32]); COLOURS as usize] = [
 
 /// A different liquid for each typed name. The closest matches choose first.
 pub fn shades(names: &[String]) -> Vec<Colour> {
-    // In `a b c`, the letters stand for no colours in particular.
-    let are_initials = names.iter().all(|name| by_initial(name).is_some());
+    // In `a b`, the letters stand for no colours in particular.
+    let are_initials =
+        names.iter().all(|name| by_initial(name).is_some() && !name.eq_ignore_ascii_case("a"));
     let mut matches = Vec::new();
     for (index, name) in names.iter().enumerate() {
         for colour in 0..COLOURS {
@@ -82,7 +86,7 @@ mod tests {
     fn a_typed_name_gets_its_own_colour_and_no_two_share_one() {
         assert_eq!(shown(["Green", "sand", "RED"]), ["green", "blue", "red"]);
         assert_eq!(shown(["b", "G", "y"]), ["blue", "green", "yellow"]);
-        assert_eq!(shown(["a", "b", "c"]), ["red", "blue", "yellow"]);
+        assert_eq!(shown(["a", "b", "g"]), ["red", "blue", "yellow"]);
         assert_eq!(shown(["gray", "Light blue", "cyan"]), ["grey", "sky", "aqua"]);
         assert_eq!(shown(["gray", "grey", "bad"]), ["grey", "red", "blue"]);
     }
