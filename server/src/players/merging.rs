@@ -37,6 +37,7 @@ impl Players {
         self.tell_relations(&relations.0);
         self.tell_relations(&relations.1);
         self.work_on_job(player.id).await;
+        store.purge_deleted_rows().await;
         Ok(())
     }
 }

@@ -47,10 +47,10 @@ impl Store {
         advanced.await.inspect(|_| self.outbox_filled.notify_one())
     }
 
-    /// SQLite's log keeps what was deleted until it is emptied. Postgres vacuums by itself.
+    /// SQLite's files keep what was deleted until they are wiped. Postgres vacuums by itself.
     pub async fn purge_deleted_rows(&self) {
         if let Backend::Sqlite(sqlite) = &self.backend {
-            sqlite.empty_log().await;
+            sqlite.wipe().await;
         }
     }
 }

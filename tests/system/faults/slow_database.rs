@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use futures_util::future::join_all;
 use parlor_faults::{Cluster, Flow, OPERATOR_TOKEN};
+use parlor_server::Health;
 use parlor_shared::{
     games::CATALOG,
     protocol::{
@@ -14,22 +15,23 @@ use parlor_shared::{
 use reqwest::Method;
 
 use super::{RANKED, count, player_on};
-use crate::harness::{Player, await_event, eventually};
+use crate::harness::{Api, Player, await_event, eventually};
 
 const PLAYERS: u32 = 150;
 /// Each way. At this distance, a statement for each player would be past every time limit.
 const FAR: Flow = Flow::Slow(Duration::from_millis(25));
 
-/// Each has a run open.
+/// Each is racing the daily, whose results also count for the week.
 async fn crowd_on(cluster: &Cluster) -> Vec<Player> {
     let order = cluster.request(Method::POST, "/bots").bearer_auth(OPERATOR_TOKEN);
     let order = order.json(&BotOrder { count: PLAYERS }).send().await.unwrap();
     let mut players = Vec::new();
     for bot in order.json::<Vec<Guest>>().await.unwrap() {
         let mut player = Player::connect(cluster.front.address, bot, CATALOG).await;
-        player.start("stack", "slide-5").await;
+        player.enter_race("stack").await;
         players.push(player);
     }
+    join_all(players.iter_mut().map(Player::snapshot)).await;
     players
 }
 
@@ -60,16 +62,24 @@ async fn results_that_came_while_redis_was_down_reach_it_from_afar() {
     let mut players = crowd_on(&cluster).await;
     cluster.kill_redis().await.unwrap();
     join_all(players.iter_mut().map(Player::win)).await;
+    let operator = Api { address: cluster.front.address, token: OPERATOR_TOKEN.into() };
+    let lag_ms = async || operator.get::<Health>("/admin/status").await.leaderboard_lag_ms;
+    eventually("a report of the lag", async || lag_ms().await > 0).await;
 
     cluster.nodes[0].to_postgres.set_flow(FAR);
     cluster.start_redis().await.unwrap();
+    let day = players[0].info().day;
+    // All of them, unless midnight has come between.
+    let racers = players.iter().filter(|player| player.info().day == day).count();
+    let board = format!("/leaderboards/stack/{}", day.unwrap());
     eventually("a fresh leaderboard", async || {
-        let page: Leaderboard = players[0].api.get("/leaderboards/stack/slide-5").await;
-        assert_eq!(page.total, u64::from(PLAYERS));
+        let page: Leaderboard = players[0].api.get(&board).await;
+        assert_eq!(page.total, racers as u64);
         !page.stale
     })
     .await;
     eventually("an empty outbox", async || count(&cluster, "outbox").await == 0).await;
+    eventually("no lag", async || lag_ms().await == 0).await;
 
     let order = cluster.request(Method::POST, "/bots").bearer_auth(OPERATOR_TOKEN);
     let made = order.json(&BotOrder { count: 500 }).send().await.unwrap();

@@ -2,12 +2,13 @@
 
 use std::{
     fs::{self, Permissions},
-    os::unix::fs::PermissionsExt,
+    os::unix::fs::{FileExt, PermissionsExt},
     path::Path,
     process::Stdio,
 };
 
 use parlor_faults::Process;
+use parlor_shared::protocol::Me;
 use serde_json::json;
 use tempfile::TempDir;
 use tokio::io::{AsyncBufReadExt, BufReader};
@@ -122,4 +123,26 @@ async fn an_erased_name_is_in_no_file() {
 
     player.api.order("DELETE /me").await;
     eventually("the name's end", async || files_with_name() == 0).await;
+}
+
+#[tokio::test]
+async fn no_copy_of_an_erased_name_stays_in_a_page_that_it_has_moved_out_of() {
+    let mut site = Site::start(BackEnd::Sqlite).await;
+    let [erased, other] = site.guests().await;
+    let file = site.config.data_dir.join("parlor.db");
+    let page_start = "SELECT (rootpage - 1) * page_size FROM sqlite_schema, pragma_page_size
+        WHERE name = 'players'";
+    let unused_space = site.database.column::<i64>(page_start).await[0] as u64 + 100;
+    site.restart().await;
+    site.kill().await;
+    // SQLite leaves such a copy now and then, as it balances pages.
+    let writable = fs::File::options().write(true).open(&file).unwrap();
+    writable.write_all_at(b"Sokunthea", unused_space).unwrap();
+    drop(writable);
+    site.revive().await;
+
+    erased.api.order("DELETE /me").await;
+    let has_copy = || String::from_utf8_lossy(&fs::read(&file).unwrap()).contains("Sokunthea");
+    eventually("the copy's end", async || !has_copy()).await;
+    assert_eq!(other.api.get::<Me>("/me").await, other.guest.me);
 }

@@ -1,11 +1,13 @@
 //! SQLite in the data folder: many readers, and one writer that commits in groups.
 
-use std::{fs::File, path::Path, time::Duration};
+mod wiper;
 
-use anyhow::{Context, ensure};
+use std::{fs::File, path::Path};
+
+use anyhow::Context;
 use futures_util::future::BoxFuture;
 use sqlx::{
-    ConnectOptions, Connection as _, Executor, SqliteConnection, SqlitePool,
+    ConnectOptions, Connection as _, SqliteConnection, SqlitePool,
     sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions},
 };
 use tokio::{
@@ -13,6 +15,7 @@ use tokio::{
     time::{Instant, sleep_until, timeout},
 };
 
+use self::wiper::{Wiper, wipe_free_space_once};
 use super::{
     PATIENCE, data_dir,
     sql::{Connection, Work},
@@ -22,10 +25,6 @@ use crate::error::{Error, Result};
 const READERS: u32 = 4;
 const MAX_WAITING_WRITES: usize = 1024;
 const MAX_WRITES_PER_COMMIT: usize = 128;
-/// While a long read, such as a backup's, keeps the log from being emptied.
-const CHECKPOINT_RETRY_DELAY: Duration = Duration::from_secs(2);
-/// Each waits a tenth of a second for readers.
-const CHECKPOINT_ATTEMPTS_AT_CLOSE: usize = 20;
 
 /// Does one transaction's work and says whether to keep it.
 type Job = Box<dyn for<'c> FnOnce(Connection<'c>) -> BoxFuture<'c, bool> + Send>;
@@ -34,7 +33,7 @@ type Committed = oneshot::Sender<Result<(), String>>;
 enum Order {
     Write(Job, Committed),
     /// The sender is dropped after the first attempt.
-    EmptyLog(oneshot::Sender<()>),
+    Wipe(oneshot::Sender<()>),
     Close(oneshot::Sender<anyhow::Result<()>>),
 }
 
@@ -63,14 +62,14 @@ impl Sqlite {
         }
         let pool = SqlitePoolOptions::new().max_connections(READERS).test_before_acquire(false);
         let (writer, orders) = mpsc::channel(MAX_WAITING_WRITES);
-        tokio::spawn(write_until_closed(connection, orders));
+        tokio::spawn(write_until_closed(connection, Wiper::new(options.clone()), orders));
         Ok(Self { readers: pool.connect_lazy_with(options.read_only(true)), writer, _lock: lock })
     }
 
-    /// Moves the log into the file, now or as soon as no reader needs it.
-    pub async fn empty_log(&self) {
+    /// Takes erased rows out of the files, now or as soon as it can.
+    pub async fn wipe(&self) {
         let (attempted, is_attempted) = oneshot::channel();
-        self.writer.send(Order::EmptyLog(attempted)).await.ok();
+        self.writer.send(Order::Wipe(attempted)).await.ok();
         is_attempted.await.ok();
     }
 
@@ -109,34 +108,27 @@ impl Sqlite {
     }
 }
 
-/// A file that was written without `secure_delete` still has deleted rows in its free space.
-async fn wipe_free_space_once(connection: &mut SqliteConnection) -> sqlx::Result<()> {
-    let is_wiped: bool =
-        sqlx::query_scalar("PRAGMA user_version").fetch_one(&mut *connection).await?;
-    if !is_wiped {
-        connection.execute("VACUUM; PRAGMA user_version = 1").await?;
-    }
-    Ok(())
-}
-
-async fn write_until_closed(mut writer: SqliteConnection, mut orders: mpsc::Receiver<Order>) {
-    // The last process may have been killed before it had emptied the log.
-    let mut checkpoint_at = Some(Instant::now());
+async fn write_until_closed(
+    mut writer: SqliteConnection,
+    mut wiper: Wiper,
+    mut orders: mpsc::Receiver<Order>,
+) {
     let mut received = Vec::new();
     loop {
+        let wipe_at = wiper.next_due();
         tokio::select! {
             count = orders.recv_many(&mut received, MAX_WRITES_PER_COMMIT) => if count == 0 { return },
-            () = sleep_until(checkpoint_at.unwrap_or_else(Instant::now)), if checkpoint_at.is_some() => {}
+            () = sleep_until(wipe_at.unwrap_or_else(Instant::now)), if wipe_at.is_some() => {}
         }
         let mut writes = Vec::new();
-        let mut awaiting_checkpoint = Vec::new();
+        let mut awaiting_wipe = Vec::new();
         let mut closer = None;
         for order in received.drain(..) {
             match order {
                 Order::Write(job, caller) => writes.push((job, caller)),
-                Order::EmptyLog(caller) => {
-                    checkpoint_at = Some(Instant::now());
-                    awaiting_checkpoint.push(caller);
+                Order::Wipe(caller) => {
+                    wiper.note_erasure();
+                    awaiting_wipe.push(caller);
                 }
                 Order::Close(caller) => closer = Some(caller),
             }
@@ -149,34 +141,16 @@ async fn write_until_closed(mut writer: SqliteConnection, mut orders: mpsc::Rece
             }
         }
         if let Some(closer) = closer {
-            closer.send(close(writer).await).ok();
+            closer.send(close(writer, wiper).await).ok();
             return;
         }
-        if checkpoint_at.is_some_and(|at| at <= Instant::now()) {
-            let has_failed = checkpoint(&mut writer).await.is_err();
-            checkpoint_at = has_failed.then(|| Instant::now() + CHECKPOINT_RETRY_DELAY);
-        }
-        drop(awaiting_checkpoint);
+        wiper.do_what_is_due().await;
+        drop(awaiting_wipe);
     }
 }
 
-/// Moves the log into the file and empties it. Writes wait meanwhile, so it soon gives up on readers.
-async fn checkpoint(writer: &mut SqliteConnection) -> anyhow::Result<()> {
-    writer.execute("PRAGMA busy_timeout = 100").await?;
-    let truncate = sqlx::query_scalar("PRAGMA wal_checkpoint(TRUNCATE)");
-    let is_busy: sqlx::Result<bool> = truncate.fetch_one(&mut *writer).await;
-    writer.execute("PRAGMA busy_timeout = 5000").await?;
-    ensure!(!is_busy?, "another program is using the database");
-    Ok(())
-}
-
-async fn close(mut writer: SqliteConnection) -> anyhow::Result<()> {
-    for _ in 1..CHECKPOINT_ATTEMPTS_AT_CLOSE {
-        if checkpoint(&mut writer).await.is_ok() {
-            break;
-        }
-    }
-    checkpoint(&mut writer).await?;
+async fn close(writer: SqliteConnection, wiper: Wiper) -> anyhow::Result<()> {
+    wiper.finish().await?;
     Ok(writer.close().await?)
 }
 
