@@ -14,12 +14,13 @@ use serde_json::{Value, json};
 
 const FORMATS: [Format; 2] = [Format::MessagePack, Format::Json];
 const MOVES: usize = 12;
-const POUR_BOARDS: [&str; 6] = [
+const POUR_BOARDS: [&str; 7] = [
     "aacb aacb bccb -",
     "2~ab ba -",
     "Level 3\n1: red, dark blue\n2: dark blue, red\n3: empty # spare",
     r#"{"capacity": 2, "tubes": [[1, 2], [2, 1], []]}"#,
     "|a| |b| | |\n|b| |a| | |\n|a| |b| | |",
+    "---\ncups:\n- &one [a, b]\n- - b\n  - a\n- []\ntop_first: no",
     "cup;top;bottom\r\n1;1;2\r\n2;2;1\r\n3;0;0",
 ];
 const TOWERS: [&str; 2] = ["3 1 4 2", "Tower 2\nsizes: [2.5, 10, 7] // top first"];
@@ -88,7 +89,7 @@ fn answer(&Entry { seq, time_ms, ref diff, .. }: &Entry) -> ServerMessage {
     ServerMessage::Answer(Answer { seq, time_ms, saved: seq - 1, diff: diff.clone() })
 }
 
-fn requests(settings: &Settings) -> [Value; 6] {
+fn requests(settings: &Settings) -> [Value; 7] {
     let cups = json!({"cups": [[0, 1], [1, 0], []], "capacity": 2});
     [
         json!({"type": "hello", "protocol": 1, "token": "00"}),
@@ -96,6 +97,7 @@ fn requests(settings: &Settings) -> [Value; 6] {
         json!({"type": "start", "game": "pour", "mode": "custom", "setup": cups}),
         json!({"type": "start", "game": "stack", "mode": "flip-8", "day": "2030-03-01"}),
         json!({"type": "resume", "run": 1, "epoch": 2}),
+        json!({"type": "deliver", "run": 1, "after": 2, "actions": [[0, 0, 1], [1]]}),
         json!({"type": "watch", "code": "00", "give_up_rank": true}),
     ]
 }
