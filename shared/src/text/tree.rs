@@ -25,7 +25,8 @@ pub(crate) fn parse(typed: &str, text: &str) -> Result<Option<Value>, TreeError>
         }
         _ => {}
     }
-    let aliases = text.split('*').filter(|name| name.starts_with(char::is_alphanumeric)).count();
+    let is_anchor = |c: char| c.is_alphanumeric() || "_-".contains(c);
+    let aliases = text.split('*').skip(1).filter(|name| name.starts_with(is_anchor)).count();
     let is_marked = text.trim_start().starts_with("---\n") && text.contains(':');
     let is_list = |(_, value): &(_, &Value)| value.as_sequence().is_some_and(|list| list.len() > 1);
     // YAML would take a colour's code for a comment.
@@ -34,6 +35,10 @@ pub(crate) fn parse(typed: &str, text: &str) -> Result<Option<Value>, TreeError>
         Some(Ok(root)) if is_marked || walk("", &root).iter().any(is_list) => Ok(Some(root)),
         Some(Err(error)) if is_marked => {
             Err(TreeError::Syntax { line: error.location().map_or(1, |at| at.line()) })
+        }
+        None if is_marked => {
+            let line = text.lines().position(|line| line.contains(['#', '*'])).unwrap_or(0);
+            Err(TreeError::Syntax { line: line + 1 })
         }
         _ => Ok(None),
     }
