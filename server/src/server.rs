@@ -35,7 +35,9 @@ pub struct Config {
     pub redis_url: Option<ServiceUrl>,
     /// Without it, one is made and kept in the data folder.
     pub operator_token: Option<String>,
-    /// Serves the client from this folder in place of the embedded one.
+    /// The browser client: each file with its path.
+    pub web_files: &'static [(&'static str, &'static [u8])],
+    /// Serves the client from this folder in place of `web_files`.
     pub web_dir: Option<PathBuf>,
     /// How long finished runs are kept, other than dailies and bests; for ever without it.
     pub keep_runs: Option<Duration>,
@@ -57,6 +59,7 @@ impl Config {
             database_url: None,
             redis_url: None,
             operator_token: None,
+            web_files: &[],
             web_dir: None,
             keep_runs: None,
             limits: Limits::default(),
@@ -86,6 +89,7 @@ impl Server {
             database_url,
             redis_url,
             operator_token,
+            web_files,
             web_dir,
             keep_runs,
             limits,
@@ -128,7 +132,8 @@ impl Server {
         cluster::join(&node, sharing, &tasks).await?;
         // The database may be a copy, or may have been served without this Redis meanwhile.
         node.store.begin_generation().await?;
-        let app = App::start(node, operator_token, Assets::new(web_dir, language), &tasks).await;
+        let assets = Assets::new(web_files, web_dir, language);
+        let app = App::start(node, operator_token, assets, &tasks).await;
         if let Some(age) = keep_runs {
             tasks.spawn(history::retire_runs_forever(app.node.clone(), age));
         }

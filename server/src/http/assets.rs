@@ -15,9 +15,6 @@ use crate::{
     error::{Error, Result},
 };
 
-/// Written by the build script; empty in builds without the client.
-const EMBEDDED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
-
 const CONTENT_SECURITY_POLICY: &str = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; \
     style-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; \
     form-action 'self'; frame-ancestors 'none'";
@@ -26,6 +23,7 @@ pub const ASK_EACH_TIME: &str = "no-cache";
 const KEEP_FOR_GOOD: &str = "public, max-age=31536000, immutable";
 
 pub struct Assets {
+    embedded: &'static [(&'static str, &'static [u8])],
     /// In place of the embedded files. It is read at each request, so that the client can be
     /// rebuilt while the server runs.
     folder: Option<PathBuf>,
@@ -33,8 +31,12 @@ pub struct Assets {
 }
 
 impl Assets {
-    pub fn new(folder: Option<PathBuf>, language: String) -> Self {
-        Self { folder, language }
+    pub fn new(
+        embedded: &'static [(&'static str, &'static [u8])],
+        folder: Option<PathBuf>,
+        language: String,
+    ) -> Self {
+        Self { embedded, folder, language }
     }
 
     /// The operator's.
@@ -57,9 +59,11 @@ impl Assets {
 
     async fn read(&self, path: &str) -> Option<Bytes> {
         match &self.folder {
-            None => {
-                EMBEDDED.iter().find(|(name, _)| *name == path).map(|(_, bytes)| (*bytes).into())
-            }
+            None => self
+                .embedded
+                .iter()
+                .find(|(name, _)| *name == path)
+                .map(|(_, bytes)| (*bytes).into()),
             Some(folder) => tokio::fs::read(folder.join(path)).await.ok().map(Bytes::from),
         }
     }

@@ -19,6 +19,9 @@ use tracing_subscriber::EnvFilter;
 
 use super::{Failure, data::Storage, greeting::Greeting, log, signals::stop_signal};
 
+/// Written by the build script; empty in builds without the client.
+const WEB_FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
+
 #[derive(clap::Args)]
 pub struct Args {
     /// Address and port to listen on; 0.0.0.0:8080 lets other devices join
@@ -74,6 +77,7 @@ impl Args {
             database_url: self.storage.database_url()?,
             redis_url: self.redis_url.as_deref().map(ServiceUrl::redis).transpose()?,
             operator_token: self.operator_token,
+            web_files: WEB_FILES,
             web_dir: self.web_dir,
             keep_runs: self.keep_runs.map(|days| Duration::from_hours(24) * days.into()),
             limits: Limits {

@@ -8,7 +8,7 @@ use reqwest::{Client, Method, RequestBuilder, Response, redirect::Policy};
 use serde::de::DeserializeOwned;
 use url::Url;
 
-use crate::cli::Failure;
+use crate::commands::Failure;
 
 const PATIENCE: Duration = Duration::from_secs(30);
 const ROWS_PER_PAGE: usize = 100;

@@ -13,7 +13,7 @@ use parlor_shared::{
 };
 
 use super::{Common, ORDER_OPTIONS, Report, passed_over, solved_in};
-use crate::cli::choice;
+use crate::commands::choice;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -3,7 +3,7 @@
 use anyhow::ensure;
 use parlor_server::{Health, Saving, counted};
 
-use crate::cli::wording;
+use crate::commands::wording;
 
 const RUNS_NAMED: usize = 10;
 
