@@ -8,7 +8,6 @@ mod ghosts;
 mod history;
 mod identity;
 mod merging;
-mod migration;
 mod moderation;
 mod openapi;
 mod privacy;
