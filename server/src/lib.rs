@@ -1,51 +1,43 @@
 //! Parlor's authoritative server. `docs/architecture.md` explains how the parts fit.
 
-// Transport.
-mod http;
-mod socket;
-
-// Features: players, presence, friends, deals, access, play, race, watch, history, leaderboard
-// and moderation, each using only those named before it.
 mod access;
-mod deals;
-mod friends;
-mod history;
-mod leaderboard;
-mod moderation;
-mod play;
-mod players;
-mod presence;
-mod race;
-mod watch;
-
-// What the features build on.
 mod alarms;
+mod app;
 mod chance;
 mod clock;
+mod cluster;
 mod codes;
+mod deals;
 mod error;
 mod expiry;
+mod friends;
+mod health;
+mod history;
+mod http;
+mod leaderboard;
 mod league;
 mod limits;
 mod live;
 mod mailbox;
 mod metrics;
+mod moderation;
 mod node;
+mod play;
+mod players;
 mod plural;
+mod presence;
 mod qr;
+mod race;
 mod rooms;
+mod server;
 mod service_url;
+mod socket;
 mod step_size;
 mod store;
 mod tasks;
 mod tokens;
+mod watch;
 mod workers;
-
-// Wiring.
-mod app;
-mod cluster;
-mod health;
-mod server;
 
 pub use self::{
     chance::Chance,
@@ -60,3 +52,12 @@ pub use self::{
     service_url::ServiceUrl,
     store::{data_dir::DATABASE as DATABASE_FILE, transfer},
 };
+
+// Transport.
+
+// Features: players, presence, friends, deals, access, play, race, watch, history, leaderboard
+// and moderation, each using only those named before it.
+
+// What the features build on.
+
+// Wiring.

@@ -17,8 +17,7 @@ use parlor_shared::{
     replay::{Replay, Step},
 };
 
-pub use self::retention::retire_runs_forever;
-pub use self::streaks::Streaks;
+pub use self::{retention::retire_runs_forever, streaks::Streaks};
 use crate::{
     access::{Access, Sight, Subject, Viewer},
     error::{Error, Result},

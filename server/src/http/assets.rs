@@ -4,12 +4,13 @@ use std::{path::PathBuf, sync::Arc};
 
 use axum::{
     extract::{Path, State, rejection::PathRejection},
-    http::{HeaderMap, HeaderValue, header},
+    http::{HeaderMap, header},
     response::{IntoResponse, Response},
 };
 use bytes::Bytes;
+use fly_accept_encoding::Encoding;
+use mime_guess::mime;
 
-use super::header_text;
 use crate::{
     app::App,
     error::{Error, Result},
@@ -76,8 +77,7 @@ impl Assets {
     ) -> Result<Response> {
         let found = self.smallest_accepted(path, request).await;
         let (encoding, body) = found.ok_or_else(|| Error::not_found("file"))?;
-        let encoding =
-            encoding.map(|name| [(header::CONTENT_ENCODING, HeaderValue::from_static(name))]);
+        let encoding = encoding.map(|it| [(header::CONTENT_ENCODING, it.to_header_value())]);
         Ok((encoding, respond(path, caching, body)).into_response())
     }
 
@@ -86,10 +86,10 @@ impl Assets {
         &self,
         path: &str,
         request: &HeaderMap,
-    ) -> Option<(Option<&'static str>, Bytes)> {
-        let accepted = header_text(request, header::ACCEPT_ENCODING);
-        for (encoding, ending) in [("br", "br"), ("gzip", "gz")] {
-            if accepts(accepted.unwrap_or_default(), encoding)
+    ) -> Option<(Option<Encoding>, Bytes)> {
+        let accepted = fly_accept_encoding::encodings(request).unwrap_or_default();
+        for (encoding, ending) in [(Encoding::Brotli, "br"), (Encoding::Gzip, "gz")] {
+            if accepted.iter().any(|&(other, weight)| other == Some(encoding) && weight > 0.0)
                 && let Some(body) = self.read(&format!("{path}.{ending}")).await
             {
                 return Some((Some(encoding), body));
@@ -100,8 +100,9 @@ impl Assets {
 }
 
 pub(super) fn respond(path: &str, caching: &'static str, body: Bytes) -> Response {
+    let kind = content_type(path);
     let headers = [
-        (header::CONTENT_TYPE, content_type(path)),
+        (header::CONTENT_TYPE, &*kind),
         (header::CACHE_CONTROL, caching),
         (header::VARY, "Accept-Encoding"),
         (header::CONTENT_SECURITY_POLICY, CONTENT_SECURITY_POLICY),
@@ -111,27 +112,9 @@ pub(super) fn respond(path: &str, caching: &'static str, body: Bytes) -> Respons
     (headers, body).into_response()
 }
 
-fn accepts(list: &str, encoding: &str) -> bool {
-    list.split(',').any(|item| {
-        let (name, weight) = item.split_once(';').unwrap_or((item, ""));
-        let weight = weight.trim().strip_prefix("q=").and_then(|weight| weight.parse::<f32>().ok());
-        name.trim() == encoding && weight != Some(0.0)
-    })
-}
-
-fn content_type(path: &str) -> &'static str {
-    match path.rsplit('.').next() {
-        Some("html") => "text/html; charset=utf-8",
-        Some("css") => "text/css; charset=utf-8",
-        Some("js") => "text/javascript; charset=utf-8",
-        Some("txt") => "text/plain; charset=utf-8",
-        Some("webmanifest") => "application/manifest+json",
-        Some("wasm") => "application/wasm",
-        Some("woff2") => "font/woff2",
-        Some("svg") => "image/svg+xml",
-        Some("png") => "image/png",
-        _ => "application/octet-stream",
-    }
+fn content_type(path: &str) -> String {
+    let kind = mime_guess::from_path(path).first_or_octet_stream();
+    if kind.type_() == mime::TEXT { format!("{kind}; charset=utf-8") } else { kind.to_string() }
 }
 
 pub async fn asset(

@@ -8,8 +8,7 @@ use axum::{
 };
 use parlor_shared::protocol::{ErrorCode, api::ErrorBody};
 
-use super::MAX_BODY_BYTES;
-use crate::error::Error;
+use crate::{error::Error, limits::MAX_BODY_BYTES};
 
 impl IntoResponse for Error {
     fn into_response(self) -> Response {

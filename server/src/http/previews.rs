@@ -103,7 +103,10 @@ async fn replay(app: &App, run: &str, link: Option<&str>) -> Result<Preview> {
 mod tests {
     use parlor_shared::protocol::{Circle, api::Guest};
 
-    use crate::{Config, Rate, Server};
+    use crate::{
+        limits::Rate,
+        server::{Config, Server},
+    };
 
     #[tokio::test]
     async fn an_address_past_its_limit_gets_the_page_without_a_preview() {

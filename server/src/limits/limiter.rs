@@ -5,8 +5,10 @@ use std::net::IpAddr;
 use parlor_shared::protocol::{ErrorCode, PlayerId};
 
 use super::{
-    Address, Allowances, Limits, TrustedProxies,
+    Limits,
+    address::{Address, TrustedProxies},
     census::{Census, Counted, Excess},
+    rate::Allowances,
 };
 use crate::{
     error::{Error, Result},

@@ -8,7 +8,7 @@ use std::{
 use parking_lot::Mutex;
 use parlor_shared::protocol::PlayerId;
 
-use super::{RankedPlayers, RankingChange, RankingWrite, Ranks, Reading};
+use super::rankings::{RankedPlayers, RankingChange, RankingWrite, Ranks, Reading};
 use crate::league::BoardKey;
 
 /// A ranking that nobody has read for this long is dropped, to be rebuilt when next needed.

@@ -18,7 +18,7 @@ use parlor_shared::protocol::Format;
 use serde::Serialize;
 
 use self::{
-    memory_rankings::MemoryRankings, redis_bus::RedisBus, redis_link::RedisLink,
+    memory_rankings::MemoryRankings, rankings::Reading, redis_bus::RedisBus, redis_link::RedisLink,
     redis_rankings::RedisRankings, switchboard::Switchboard,
 };
 pub use self::{
@@ -26,7 +26,7 @@ pub use self::{
         CircleNews, Claim, Crowd, FeedNews, HeatNews, Lease, NodeMail, Position, SocketNews,
         Status, Topic,
     },
-    rankings::{RankedPlayers, RankingChange, RankingWrite, Ranks, Reading, RebuildStep},
+    rankings::{RankedPlayers, RankingChange, RankingWrite, Ranks, RebuildStep},
     switchboard::Subscription,
 };
 use crate::{

@@ -4,7 +4,7 @@ use parlor_shared::protocol::PlayerId;
 use redis::{ErrorKind, ServerErrorKind};
 
 use super::{
-    RankingChange, RankingWrite, Ranks, RebuildStep,
+    rankings::{RankingChange, RankingWrite, Ranks, RebuildStep},
     redis_link::{RedisLink, patiently},
     redis_rankings::RedisRankings,
 };

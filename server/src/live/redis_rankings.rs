@@ -5,7 +5,8 @@ use std::sync::Arc;
 use parlor_shared::protocol::PlayerId;
 
 use super::{
-    RankedPlayers, RankingChange, RankingWrite, Ranks, Reading, RebuildStep, redis_link::RedisLink,
+    rankings::{RankedPlayers, RankingChange, RankingWrite, Ranks, Reading, RebuildStep},
+    redis_link::RedisLink,
 };
 use crate::{
     error::{Error, Result},

@@ -7,7 +7,7 @@ use parking_lot::RwLock;
 use serde::de::DeserializeOwned;
 use tokio::sync::{mpsc, oneshot};
 
-use super::Topic;
+use super::news::Topic;
 
 /// A subscriber that is further behind loses messages, as it would to a Redis restart.
 const MAX_WAITING_MESSAGES: usize = 4096;

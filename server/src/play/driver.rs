@@ -9,7 +9,10 @@ use parlor_shared::{
     run::{Action, Diff, Entry, Hint, Refusal, Run},
 };
 
-use super::{OpenRun, Play, Superseded, open_run::State};
+use super::{
+    Play,
+    open_run::{OpenRun, State, Superseded},
+};
 use crate::{error::Error, limits::MAX_UNSAVED_ACTIONS};
 
 /// A socket's hold on its run. Dropping it lets go, however the socket ends.

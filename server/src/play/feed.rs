@@ -5,7 +5,7 @@ use std::{collections::HashMap, sync::Arc};
 use parking_lot::Mutex;
 use parlor_shared::{day::Timestamp, flat::Flat, protocol::PlayerId, run::Entry};
 
-use super::{OpenRun, open_run::State};
+use super::open_run::{OpenRun, State};
 use crate::{
     expiry,
     live::{FeedNews, Lease, Subscription, Topic},

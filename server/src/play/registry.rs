@@ -6,7 +6,7 @@ use parking_lot::Mutex;
 use parlor_shared::protocol::RunId;
 use prometheus_client::metrics::gauge::Gauge;
 
-use super::OpenRun;
+use super::open_run::OpenRun;
 
 pub(super) struct Registry {
     runs: Mutex<HashMap<RunId, Arc<OpenRun>>>,

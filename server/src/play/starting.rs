@@ -11,7 +11,7 @@ use parlor_shared::{
     },
 };
 
-use super::{Asker, OpenRun, Opened, Play};
+use super::{Asker, Opened, Play, open_run::OpenRun};
 use crate::{
     access::{Access, Subject},
     deals::Deals,

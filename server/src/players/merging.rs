@@ -2,7 +2,7 @@
 
 use parlor_shared::protocol::{PlayerId, api::MergeOffer};
 
-use super::{Browser, Players};
+use super::{Players, browser::Browser};
 use crate::{
     error::{Error, Result},
     live::{SocketNews, Topic},

@@ -5,7 +5,7 @@ use parlor_shared::{
     protocol::{PlayerId, RunId, api::Attempt},
 };
 
-use super::{Store, runs::read_result, sql};
+use super::{Store, runs::read_result, sql::sql};
 use crate::error::Result;
 
 impl Store {

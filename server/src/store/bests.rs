@@ -9,11 +9,11 @@ use parlor_shared::{
 use serde_json::json;
 
 use super::{
-    Connection, Statement, Store,
+    Store,
     outbox::{self, Changed},
     players::read_league,
     runs::read_result,
-    sql::{sql, sql_with_rows},
+    sql::{Connection, Statement, sql, sql_with_rows},
 };
 use crate::{error::Result, league::BoardKey};
 

@@ -2,7 +2,7 @@
 
 use parlor_shared::{day::Day, game::Deal};
 
-use super::{Store, pack, sql, unpack};
+use super::{Store, pack, sql::sql, unpack};
 use crate::{error::Result, league::League};
 
 impl Store {

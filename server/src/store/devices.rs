@@ -8,9 +8,9 @@ use parlor_shared::{
 };
 
 use super::{
-    Account, Connection, Statement, Store,
-    players::no_player,
-    sql::{sql, sql_with_ids},
+    Store,
+    players::{Account, no_player},
+    sql::{Connection, Statement, sql, sql_with_ids},
 };
 use crate::{
     clock::millis,

@@ -12,7 +12,12 @@ use sqlx::{
 };
 use tempfile::{NamedTempFile, TempDir};
 
-use super::{Connection, postgres, sql, tables, transfer::Contents};
+use super::{
+    postgres,
+    sql::{Connection, sql},
+    tables,
+    transfer::Contents,
+};
 use crate::service_url::ServiceUrl;
 
 const SCRATCH_PREFIX: &str = ".parlor-draft-";

@@ -2,7 +2,7 @@
 
 use parlor_shared::protocol::{PlayerId, RunId};
 
-use super::{Racer, Store, bests::on_board, sql};
+use super::{Store, bests::on_board, heats::Racer, sql::sql};
 use crate::{error::Result, league::BoardKey};
 
 impl Store {

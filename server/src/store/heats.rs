@@ -6,7 +6,11 @@ use parlor_shared::{
     run::Outcome,
 };
 
-use super::{Statement, Store, runs::read_result, sql};
+use super::{
+    Store,
+    runs::read_result,
+    sql::{Statement, sql},
+};
 use crate::{error::Result, tokens};
 
 /// How the names of these kinds of heat begin.

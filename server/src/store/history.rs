@@ -6,23 +6,14 @@ use parlor_shared::{
 };
 
 use super::{
-    Statement, Store,
-    runs::{InfoRow, read_result, select_info},
-    sql,
+    Store,
+    runs::{read_info, read_result, select_info},
+    sql::{AnyRow, Statement, sql},
 };
 use crate::error::{Error, Result};
 
-#[derive(sqlx::FromRow)]
-pub(super) struct FinishedRow {
-    #[sqlx(flatten)]
-    info: InfoRow,
-    result: String,
-}
-
-impl FinishedRow {
-    pub fn read(self) -> Result<FinishedRun> {
-        Ok(FinishedRun { run: self.info.read()?, result: read_result(&self.result)? })
-    }
+pub(super) fn read_finished(row: &AnyRow) -> Result<FinishedRun> {
+    Ok(FinishedRun { run: read_info(row)?, result: read_result(&row.get::<String>("result")?)? })
 }
 
 impl Store {
@@ -76,6 +67,6 @@ impl Store {
     }
 
     async fn finished(&self, query: Statement) -> Result<Vec<FinishedRun>> {
-        self.all(query).await?.into_iter().map(FinishedRow::read).collect()
+        self.rows(query).await?.iter().map(read_finished).collect()
     }
 }

@@ -2,7 +2,7 @@
 
 use parlor_shared::{day::Timestamp, protocol::PlayerId};
 
-use super::{Store, sql};
+use super::{Store, sql::sql};
 use crate::{error::Result, league::League};
 
 impl Store {

@@ -2,7 +2,7 @@
 
 use parlor_shared::{day::Day, dice::Seed};
 
-use super::{Backend, Store, sql};
+use super::{Backend, Store, sql::sql};
 use crate::{
     error::{Error, Result},
     tokens,

@@ -5,7 +5,7 @@ use parlor_shared::{
     protocol::{Invitation, Player, PlayerId},
 };
 
-use super::{Store, sql};
+use super::{Store, sql::sql};
 use crate::error::Result;
 
 impl Store {

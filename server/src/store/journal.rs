@@ -15,7 +15,13 @@ use sqlx::{
     postgres::{PgArgumentBuffer, PgBindIterExt, PgHasArrayType, PgTypeInfo},
 };
 
-use super::{Backend, Connection, Priority, Store, pack, results, sql, unpack};
+use super::{
+    Backend, Store, pack,
+    postgres::Priority,
+    results,
+    sql::{Connection, sql},
+    unpack,
+};
 use crate::{error::Result, tokens};
 
 /// Six values a row stay far below SQLite's limit of 32,766 a statement.
@@ -86,7 +92,7 @@ impl Store {
         let write = sql("INSERT INTO settings (name, value) VALUES ('write_check', $1)
              ON CONFLICT (name) DO UPDATE SET value = $1");
         let write = write.bind(tokens::random::<4>());
-        self.write_with::<()>(Priority::Saving, write).await.map(drop)
+        self.commit_one(Priority::Saving, write).await.map(drop)
     }
 
     /// The run's log in order, and the epoch that wrote its last entry.

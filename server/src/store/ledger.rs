@@ -2,7 +2,10 @@
 
 use parlor_shared::{day::Timestamp, protocol::PlayerId};
 
-use super::{Connection, Store, sql};
+use super::{
+    Store,
+    sql::{Connection, sql},
+};
 use crate::error::{Error, Result};
 
 /// Moves coins unless `reason` has done so before, and returns whether it did.

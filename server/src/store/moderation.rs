@@ -6,11 +6,11 @@ use parlor_shared::protocol::{
 };
 
 use super::{
-    Statement, Store, bests,
-    history::FinishedRow,
+    Store, bests,
+    history::read_finished,
     player_jobs, results,
     runs::{read_result, select_info},
-    sql,
+    sql::{AnyRow, Statement, sql},
 };
 use crate::error::{Error, Result};
 
@@ -24,14 +24,6 @@ macro_rules! select_dossiers {
             " ORDER BY id DESC LIMIT $2"
         ))
     };
-}
-
-#[derive(sqlx::FromRow)]
-struct CaseRow {
-    #[sqlx(flatten)]
-    run: FinishedRow,
-    player_id: i64,
-    name: String,
 }
 
 impl Store {
@@ -73,11 +65,12 @@ impl Store {
             ", result, player_id, (SELECT name FROM players WHERE id = player_id) AS name
              FROM runs WHERE review = 'held' AND id < $1 ORDER BY id DESC LIMIT $2"
         );
-        let read = |CaseRow { run, player_id, name }| {
-            let FinishedRun { run, result } = run.read()?;
-            Ok(Case { player: Player { id: PlayerId(player_id), name }, run, result })
+        let read = |row: &AnyRow| {
+            let player = Player { id: PlayerId(row.get("player_id")?), name: row.get("name")? };
+            let FinishedRun { run, result } = read_finished(row)?;
+            Ok(Case { player, run, result })
         };
-        self.all(query.bind(before).bind(limit)).await?.into_iter().map(read).collect()
+        self.rows(query.bind(before).bind(limit)).await?.iter().map(read).collect()
     }
 
     /// Strikes a ranked result, or with `None` lets it count, and corrects the leaderboards.

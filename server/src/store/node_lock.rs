@@ -65,7 +65,7 @@ impl Store {
 
     /// How many nodes hold the lock.
     pub async fn count_nodes(&self) -> Result<i64> {
-        let query = super::sql(
+        let query = super::sql::sql(
             "SELECT count(*) FROM pg_locks JOIN pg_database ON pg_database.oid = database
              WHERE datname = current_database() AND locktype = 'advisory'
              AND classid::int8 = $1 AND objid::int8 = $2",

@@ -3,10 +3,10 @@
 use parlor_shared::protocol::PlayerId;
 
 use super::{
-    Backend, Connection, Priority, Statement, Store,
+    Backend, Store,
     players::read_league,
-    postgres::Loan,
-    sql::{sql, sql_with_ids, sql_with_rows},
+    postgres::{Loan, Priority},
+    sql::{Connection, Statement, sql, sql_with_ids, sql_with_rows},
 };
 use crate::{error::Result, league::BoardKey};
 

@@ -3,7 +3,10 @@
 
 use parlor_shared::protocol::{PlayerId, RunId};
 
-use super::{Backend, Connection, Store, bests, removal, sql};
+use super::{
+    Backend, Store, bests, removal,
+    sql::{Connection, sql},
+};
 use crate::error::Result;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

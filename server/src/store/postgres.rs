@@ -83,7 +83,7 @@ pub async fn connect(url: &ServiceUrl) -> anyhow::Result<PgConnection> {
 impl Pool {
     pub async fn open(url: &ServiceUrl) -> anyhow::Result<Self> {
         let mut first = connect(url).await?;
-        super::Connection::Postgres(&mut first).migrate().await?;
+        super::sql::Connection::Postgres(&mut first).migrate().await?;
         first.close().await?;
         Ok(Self {
             options: Box::new(options(url)?),

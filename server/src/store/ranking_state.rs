@@ -1,6 +1,9 @@
 //! Which live rankings belong to this database, and how many writes they must have had.
 
-use super::{Statement, Store, sql};
+use super::{
+    Store,
+    sql::{Statement, sql},
+};
 use crate::{
     error::{Error, Result},
     live::RankingWrite,

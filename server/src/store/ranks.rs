@@ -8,10 +8,10 @@ use parlor_shared::{
 };
 
 use super::{
-    Statement, Store,
+    Store,
     bests::on_board,
     runs::read_result,
-    sql::{sql, sql_with_ids},
+    sql::{Statement, sql, sql_with_ids},
 };
 use crate::{error::Result, league::BoardKey};
 

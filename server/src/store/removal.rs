@@ -3,9 +3,9 @@
 use parlor_shared::{day::Timestamp, protocol::PlayerId};
 
 use super::{
-    Connection, Store, bests,
+    Store, bests,
     players::no_player,
-    sql::{sql, sql_with_ids},
+    sql::{Connection, sql, sql_with_ids},
 };
 use crate::error::Result;
 

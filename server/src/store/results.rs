@@ -11,18 +11,16 @@ use parlor_shared::{
 use serde_json::json;
 
 use super::{
-    Connection, Statement,
     bests::{self, Offer},
     players::read_league,
     runs::read_result,
-    sql::{sql_with_ids, sql_with_rows},
+    sql::{AnyRow, Connection, Row, Statement, sql_with_ids, sql_with_rows},
 };
 use crate::{
     error::Result,
     league::{BoardKey, League},
 };
 
-#[derive(sqlx::FromRow)]
 struct Stakes {
     id: i64,
     player_id: i64,
@@ -36,6 +34,25 @@ struct Stakes {
     board: Option<String>,
     is_public: bool,
     result: Option<String>,
+}
+
+impl Row for Stakes {
+    fn read(row: &AnyRow) -> Result<Self> {
+        Ok(Self {
+            id: row.get("id")?,
+            player_id: row.get("player_id")?,
+            league: row.get("league")?,
+            banned_at: row.get("banned_at")?,
+            game: row.get("game")?,
+            mode: row.get("mode")?,
+            kind: row.get("kind")?,
+            day: row.get("day")?,
+            starts_at: row.get("starts_at")?,
+            board: row.get("board")?,
+            is_public: row.get("is_public")?,
+            result: row.get("result")?,
+        })
+    }
 }
 
 impl Stakes {

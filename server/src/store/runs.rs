@@ -8,7 +8,13 @@ use parlor_shared::{
     protocol::{PlayerId, RunId, RunInfo, RunKind, RunResult},
 };
 
-use super::{Seat, Statement, Store, pack, sql, unpack};
+use super::{
+    Store,
+    heats::Seat,
+    pack,
+    sql::{AnyRow, Row, Statement, sql},
+    unpack,
+};
 use crate::error::{Error, Result};
 
 /// Of a run that has never been opened again.
@@ -58,57 +64,34 @@ macro_rules! select_run {
     };
 }
 
-#[derive(sqlx::FromRow)]
-pub(super) struct InfoRow {
-    id: i64,
-    game: String,
-    mode: String,
-    kind: String,
-    day: Option<String>,
-    starts_at: i64,
-    rules_version: i64,
+/// Reads the columns of `select_info!`.
+pub(super) fn read_info(row: &AnyRow) -> Result<RunInfo> {
+    let day = row.get::<Option<String>>("day")?.map(|day| day.parse()).transpose();
+    Ok(RunInfo {
+        id: RunId(row.get("id")?),
+        game: row.get("game")?,
+        mode: row.get("mode")?,
+        kind: row.get::<String>("kind")?.parse().unwrap_or(RunKind::Other),
+        day: day.map_err(|cause| Error::unreadable("day", cause))?,
+        starts_at: row.get("starts_at")?,
+        rules_version: row.get::<i64>("rules_version")? as u32,
+    })
 }
 
-#[derive(sqlx::FromRow)]
-struct RunRow {
-    #[sqlx(flatten)]
-    info: InfoRow,
-    player_id: i64,
-    deal: Vec<u8>,
-    heat: Option<String>,
-    lane: Option<i64>,
-    epoch: i64,
-    owner: String,
-    asked_at: i64,
-    result: Option<String>,
-}
-
-impl InfoRow {
-    pub fn read(self) -> Result<RunInfo> {
-        let day = self.day.map(|day| day.parse()).transpose();
-        Ok(RunInfo {
-            id: RunId(self.id),
-            game: self.game,
-            mode: self.mode,
-            kind: self.kind.parse().unwrap_or(RunKind::Other),
-            day: day.map_err(|cause| Error::unreadable("day", cause))?,
-            starts_at: self.starts_at,
-            rules_version: self.rules_version as u32,
-        })
-    }
-}
-
-impl RunRow {
-    fn read(self) -> Result<StoredRun> {
-        Ok(StoredRun {
-            info: self.info.read()?,
-            player: PlayerId(self.player_id),
-            deal: Arc::new(unpack("deal", &self.deal)?),
-            seat: self.heat.zip(self.lane).map(|(heat, lane)| Seat { heat, lane: lane as u32 }),
-            epoch: self.epoch as u32,
-            owner: self.owner,
-            asked_at: self.asked_at,
-            result: self.result.as_deref().map(read_result).transpose()?,
+impl Row for StoredRun {
+    fn read(row: &AnyRow) -> Result<Self> {
+        let heat: Option<String> = row.get("heat")?;
+        let lane: Option<i64> = row.get("lane")?;
+        let result: Option<String> = row.get("result")?;
+        Ok(Self {
+            info: read_info(row)?,
+            player: PlayerId(row.get("player_id")?),
+            deal: Arc::new(unpack("deal", &row.get::<Vec<u8>>("deal")?)?),
+            seat: heat.zip(lane).map(|(heat, lane)| Seat { heat, lane: lane as u32 }),
+            epoch: row.get::<i64>("epoch")? as u32,
+            owner: row.get("owner")?,
+            asked_at: row.get("asked_at")?,
+            result: result.as_deref().map(read_result).transpose()?,
         })
     }
 }
@@ -203,7 +186,7 @@ impl Store {
     }
 
     pub async fn run(&self, id: RunId) -> Result<Option<StoredRun>> {
-        self.one_run(select_run!("WHERE id = $1").bind(id)).await
+        self.optional(select_run!("WHERE id = $1").bind(id)).await
     }
 
     pub async fn run_in_slot(
@@ -214,7 +197,7 @@ impl Store {
     ) -> Result<Option<StoredRun>> {
         let query =
             select_run!("WHERE player_id = $1 AND game = $2 AND slot = $3 AND ended_at IS NULL");
-        self.one_run(query.bind(player).bind(game).bind(slot)).await
+        self.optional(query.bind(player).bind(game).bind(slot)).await
     }
 
     pub async fn latest_run(
@@ -224,7 +207,7 @@ impl Store {
     ) -> Result<Option<StoredRun>> {
         let query =
             select_run!("WHERE player_id = $1 AND starts_at <= $2 ORDER BY id DESC LIMIT 1");
-        self.one_run(query.bind(player).bind(begun_by)).await
+        self.optional(query.bind(player).bind(begun_by)).await
     }
 
     /// Some of the player's runs, finished or not, in order from the one after `after`.
@@ -235,8 +218,7 @@ impl Store {
         limit: u32,
     ) -> Result<Vec<StoredRun>> {
         let query = select_run!("WHERE player_id = $1 AND id > $2 ORDER BY id LIMIT $3");
-        let rows = self.all(query.bind(player).bind(after).bind(limit)).await?;
-        rows.into_iter().map(RunRow::read).collect()
+        self.all(query.bind(player).bind(after).bind(limit)).await
     }
 
     pub async fn overdue_runs(
@@ -260,7 +242,7 @@ impl Store {
             " FROM runs WHERE player_id = $1 AND game = $2 AND ended_at IS NULL
              ORDER BY id DESC LIMIT 500"
         );
-        self.all(query.bind(player).bind(game)).await?.into_iter().map(InfoRow::read).collect()
+        self.rows(query.bind(player).bind(game)).await?.iter().map(read_info).collect()
     }
 
     /// Raises the run's epoch, after which no earlier owner can write. `None` if it has ended,
@@ -279,9 +261,5 @@ impl Store {
         let take = take.bind(run.info.id).bind(owner).bind(latest_writer).bind(run.epoch);
         let row = self.write(take.bind(asked_at)).await?;
         Ok(row.map(|(epoch,): (i64,)| epoch as u32))
-    }
-
-    async fn one_run(&self, query: Statement) -> Result<Option<StoredRun>> {
-        self.optional(query).await?.map(RunRow::read).transpose()
     }
 }

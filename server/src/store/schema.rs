@@ -1,9 +1,16 @@
 //! Migrating, unless the database is from a later Parlor that this one cannot work beside.
 
 use anyhow::{Context, ensure};
-use sqlx::migrate::Migrator;
+use include_dir::{Dir, File, include_dir};
+use sqlx::{
+    SqlStr,
+    migrate::{Migration, MigrationType, Migrator},
+};
 
-use super::{Connection, Statement, sql};
+use super::sql::{Connection, Statement, sql};
+
+static POSTGRES_MIGRATIONS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../migrations/postgres");
+static SQLITE_MIGRATIONS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../migrations/sqlite");
 
 /// Ends the name of a migration that the release before it can still run on.
 const ROLLING: &str = " rolling";
@@ -49,9 +56,18 @@ impl Connection<'_> {
     }
 
     fn migrator(&self) -> Migrator {
-        match self {
-            Self::Postgres(_) => sqlx::migrate!("../migrations/postgres"),
-            Self::Sqlite(_) => sqlx::migrate!("../migrations/sqlite"),
-        }
+        let folder = match self {
+            Self::Postgres(_) => &POSTGRES_MIGRATIONS,
+            Self::Sqlite(_) => &SQLITE_MIGRATIONS,
+        };
+        let read = |file| migration(file).expect("a migration is named like 0001_runs.sql");
+        Migrator::with_migrations(folder.files().map(read).collect())
     }
+}
+
+fn migration(file: &'static File<'static>) -> Option<Migration> {
+    let (version, name) = file.path().file_stem()?.to_str()?.split_once('_')?;
+    let name = name.replace('_', " ").into();
+    let text = SqlStr::from_static(file.contents_utf8()?);
+    Some(Migration::new(version.parse().ok()?, name, MigrationType::Simple, text, false))
 }

@@ -1,26 +1,53 @@
 //! Statements that run on both Postgres and SQLite, so that each is written once.
 
+use std::any::Any;
+
 use futures_util::future::BoxFuture;
 use parlor_shared::{
     day::Day,
     protocol::{PlayerId, RunId},
 };
 use sqlx::{
-    Arguments, FromRow, PgConnection, SqliteConnection,
+    Arguments, Decode, FromRow, PgConnection, Postgres, Row as _, Sqlite, SqliteConnection, Type,
     postgres::{PgArguments, PgRow},
     sqlite::{SqliteArguments, SqliteRow},
 };
 
 use crate::{error::Result, league::League};
 
-pub trait Row:
-    for<'r> FromRow<'r, PgRow> + for<'r> FromRow<'r, SqliteRow> + Send + Unpin + 'static
-{
+/// A row as its database sent it.
+pub enum AnyRow {
+    Postgres(PgRow),
+    Sqlite(SqliteRow),
 }
 
-impl<T> Row for T where
-    T: for<'r> FromRow<'r, PgRow> + for<'r> FromRow<'r, SqliteRow> + Send + Unpin + 'static
-{
+impl AnyRow {
+    pub fn get<T>(&self, column: &str) -> Result<T>
+    where
+        T: for<'r> Decode<'r, Postgres>
+            + Type<Postgres>
+            + for<'r> Decode<'r, Sqlite>
+            + Type<Sqlite>,
+    {
+        Ok(match self {
+            Self::Postgres(row) => row.try_get(column)?,
+            Self::Sqlite(row) => row.try_get(column)?,
+        })
+    }
+}
+
+/// What a query's rows are read as. A tuple takes the columns in order.
+pub trait Row: Sized {
+    fn read(row: &AnyRow) -> Result<Self>;
+}
+
+impl<T: for<'r> FromRow<'r, PgRow> + for<'r> FromRow<'r, SqliteRow>> Row for T {
+    fn read(row: &AnyRow) -> Result<Self> {
+        Ok(match row {
+            AnyRow::Postgres(row) => T::from_row(row)?,
+            AnyRow::Sqlite(row) => T::from_row(row)?,
+        })
+    }
 }
 
 /// The body of a transaction.
@@ -33,6 +60,10 @@ impl<T, F> Work<T> for F where
     F: for<'c> FnOnce(Connection<'c>) -> BoxFuture<'c, Result<T>> + Send + 'static
 {
 }
+
+/// A transaction with the type of its result erased, so that the code which runs it is compiled once.
+pub type AnyWork = Box<dyn Work<AnyResult>>;
+pub type AnyResult = Box<dyn Any + Send>;
 
 pub struct Statement {
     postgres: &'static str,
@@ -151,29 +182,31 @@ pub enum Connection<'c> {
 }
 
 impl Connection<'_> {
-    pub async fn all<T: Row>(&mut self, statement: Statement) -> Result<Vec<T>> {
+    pub(super) async fn fetch(&mut self, statement: Statement) -> Result<Vec<AnyRow>> {
         Ok(match self {
             Self::Postgres(connection) => {
                 let arguments = arguments!(PgArguments, statement.values, std::convert::identity);
-                sqlx::query_as_with(statement.postgres, arguments)
-                    .fetch_all(&mut **connection)
-                    .await?
+                let query = sqlx::query_with(statement.postgres, arguments);
+                query.map(AnyRow::Postgres).fetch_all(&mut **connection).await?
             }
             Self::Sqlite(connection) => {
                 let as_json = |ids| serde_json::Value::from(ids).to_string();
                 let arguments = arguments!(SqliteArguments, statement.values, as_json);
-                sqlx::query_as_with(statement.sqlite, arguments)
-                    .fetch_all(&mut **connection)
-                    .await?
+                let query = sqlx::query_with(statement.sqlite, arguments);
+                query.map(AnyRow::Sqlite).fetch_all(&mut **connection).await?
             }
         })
     }
 
+    pub async fn all<T: Row>(&mut self, statement: Statement) -> Result<Vec<T>> {
+        self.fetch(statement).await?.iter().map(T::read).collect()
+    }
+
     pub async fn optional<T: Row>(&mut self, statement: Statement) -> Result<Option<T>> {
-        Ok(self.all(statement).await?.pop())
+        self.fetch(statement).await?.last().map(T::read).transpose()
     }
 
     pub async fn execute(&mut self, statement: Statement) -> Result<()> {
-        self.all::<()>(statement).await.map(drop)
+        self.fetch(statement).await.map(drop)
     }
 }

@@ -3,9 +3,9 @@
 use parlor_shared::protocol::{Audience, ErrorCode, Player, PlayerId, api::Tie};
 
 use super::{
-    Connection, Statement, Store,
+    Store,
     players::{no_player, read_audience},
-    sql,
+    sql::{Connection, Statement, sql},
 };
 use crate::{
     error::{Error, Result},

@@ -15,7 +15,10 @@ use tokio::{
 use tokio_util::sync::CancellationToken;
 
 use self::retries::{Attempt, Retries};
-use super::{OpenRun, Play, open_run::State};
+use super::{
+    Play,
+    open_run::{OpenRun, State},
+};
 use crate::{
     error::Result,
     live::{HeatNews, Topic},
@@ -83,7 +86,7 @@ impl Journal {
     }
 
     /// Saves the run without waiting for the batch window to close.
-    pub async fn flush(&self, run: &Arc<OpenRun>) -> Result<(), super::Superseded> {
+    pub async fn flush(&self, run: &Arc<OpenRun>) -> Result<(), super::open_run::Superseded> {
         {
             let mut state = run.lock();
             self.enqueue(run, &mut state);

@@ -9,8 +9,8 @@ use tokio::{
     time::{Instant, sleep, timeout},
 };
 
-use super::{Backlog, Play, Queued, commit};
-use crate::error::Error;
+use super::{Backlog, Queued, commit};
+use crate::{error::Error, play::Play};
 
 const PARTS: usize = 4;
 const RETRY_DELAY: Duration = Duration::from_millis(250);

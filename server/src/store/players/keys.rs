@@ -2,10 +2,15 @@
 
 use parlor_shared::{day::Timestamp, protocol::PlayerId};
 
+use super::Account;
 use crate::{
     error::{Error, Result},
     limits::MAX_UNCONFIRMED_CODES,
-    store::{Account, NewToken, Statement, Store, devices, sql},
+    store::{
+        Store,
+        devices::{self, NewToken},
+        sql::{Statement, sql},
+    },
     tokens::DeviceId,
 };
 

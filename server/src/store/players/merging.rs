@@ -11,8 +11,8 @@ use super::{Account, no_player, settings};
 use crate::{
     error::{Error, Result},
     store::{
-        Connection, Statement, Store, bests, devices,
-        sql::{sql, sql_with_ids},
+        Store, bests, devices,
+        sql::{Connection, Statement, sql, sql_with_ids},
         ties,
     },
 };

@@ -18,7 +18,7 @@ use tokio::{
 use self::wiper::{Wiper, wipe_free_space_once};
 use super::{
     PATIENCE, data_dir,
-    sql::{Connection, Work},
+    sql::{AnyResult, AnyWork, Connection},
 };
 use crate::error::{Error, Result};
 
@@ -90,7 +90,7 @@ impl Sqlite {
         })
     }
 
-    pub async fn transact<T: Send + 'static>(&self, work: impl Work<T>) -> Result<T> {
+    pub async fn transact(&self, work: AnyWork) -> Result<AnyResult> {
         let (report, result) = oneshot::channel();
         let job: Job = Box::new(move |connection| {
             Box::pin(async move {

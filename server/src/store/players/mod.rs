@@ -13,9 +13,9 @@ use parlor_shared::{
 use serde_json::json;
 
 use super::{
-    Statement, Store,
+    Store,
     devices::NewToken,
-    sql::{sql, sql_with_rows},
+    sql::{AnyRow, Row, Statement, sql, sql_with_rows},
 };
 use crate::{
     error::{Error, Result},
@@ -68,36 +68,19 @@ macro_rules! with_columns {
     };
 }
 
-#[derive(sqlx::FromRow)]
-struct AccountRow {
-    id: i64,
-    league: String,
-    name: String,
-    watch_code: String,
-    audience: String,
-    banned_at: Option<i64>,
-    created_at: i64,
-}
-
-#[derive(sqlx::FromRow)]
-struct VisitorRow {
-    #[sqlx(flatten)]
-    account: AccountRow,
-    seen_at: Option<i64>,
-}
-
-fn read_account(row: AccountRow) -> Result<Account> {
-    let AccountRow { id, league, name, watch_code, audience, banned_at, created_at } = row;
-    Ok(Account {
-        id: PlayerId(id),
-        league: read_league(&league)?,
-        name,
-        watch_code,
-        audience: read_audience(&audience),
-        is_banned: banned_at.is_some(),
-        created_at,
-        device: None,
-    })
+impl Row for Account {
+    fn read(row: &AnyRow) -> Result<Self> {
+        Ok(Self {
+            id: PlayerId(row.get("id")?),
+            league: read_league(&row.get::<String>("league")?)?,
+            name: row.get("name")?,
+            watch_code: row.get("watch_code")?,
+            audience: read_audience(&row.get::<String>("audience")?),
+            is_banned: row.get::<Option<i64>>("banned_at")?.is_some(),
+            created_at: row.get("created_at")?,
+            device: None,
+        })
+    }
 }
 
 pub(super) fn read_league(name: &str) -> Result<League> {
@@ -126,15 +109,15 @@ impl Store {
         let insert = insert.bind(league).bind(now).bind_rows(rows);
         self.transact(move |mut db| {
             Box::pin(async move {
-                let rows: Vec<AccountRow> = db.all(insert).await?;
+                let rows: Vec<Account> = db.all(insert).await?;
                 let mut by_code: HashMap<_, _> =
                     rows.into_iter().map(|row| (row.watch_code.clone(), row)).collect();
                 let mut accounts = Vec::new();
                 let mut tokens = Vec::new();
                 for NewPlayer { watch_code, token, .. } in players {
                     let row = by_code.remove(&watch_code).ok_or(sqlx::Error::RowNotFound)?;
-                    tokens.push((PlayerId(row.id), token));
-                    accounts.push(read_account(row)?);
+                    tokens.push((row.id, token));
+                    accounts.push(row);
                 }
                 db.execute(NewToken::insert_all(&tokens, now)).await?;
                 Ok(accounts)
@@ -144,7 +127,7 @@ impl Store {
     }
 
     pub async fn player(&self, id: PlayerId) -> Result<Option<Account>> {
-        self.account(with_columns!("SELECT", "FROM players WHERE id = $1").bind(id)).await
+        self.optional(with_columns!("SELECT", "FROM players WHERE id = $1").bind(id)).await
     }
 
     /// With the token's last noted visit.
@@ -157,19 +140,21 @@ impl Store {
             ", (SELECT seen_at FROM tokens WHERE hash = $1) AS seen_at
              FROM players WHERE id = (SELECT player_id FROM tokens WHERE hash = $1)"
         );
-        let row: Option<VisitorRow> = self.optional(query.bind(token_hash.to_vec())).await?;
-        let Some(VisitorRow { account, seen_at }) = row else { return Ok(None) };
+        let Some(row) = self.rows(query.bind(token_hash.to_vec())).await?.pop() else {
+            return Ok(None);
+        };
         let device = Some(DeviceId::of(&token_hash));
-        Ok(Some((Account { device, ..read_account(account)? }, seen_at)))
+        Ok(Some((Account { device, ..Account::read(&row)? }, row.get("seen_at")?)))
     }
 
     pub async fn player_with_watch_code(&self, code: &str) -> Result<Option<Account>> {
-        self.account(with_columns!("SELECT", "FROM players WHERE watch_code = $1").bind(code)).await
+        self.optional(with_columns!("SELECT", "FROM players WHERE watch_code = $1").bind(code))
+            .await
     }
 
     pub async fn player_with_friend_code(&self, code: &str) -> Result<Option<Account>> {
         let query = with_columns!("SELECT", "FROM players WHERE friend_code = $1");
-        self.account(query.bind(code)).await
+        self.optional(query.bind(code)).await
     }
 
     /// The player's friend code, which becomes `fresh` if they have none yet.
@@ -215,12 +200,8 @@ impl Store {
         self.execute(update.bind(player).bind(settings.to_string())).await
     }
 
-    async fn account(&self, query: Statement) -> Result<Option<Account>> {
-        self.optional(query).await?.map(read_account).transpose()
-    }
-
     async fn update_account(&self, update: Statement) -> Result<Account> {
-        read_account(self.write(update).await?.ok_or_else(no_player)?)
+        self.write(update).await?.ok_or_else(no_player)
     }
 }
 
