@@ -4,20 +4,18 @@
 //! `sound`, `text`, `address`, `setups`, `net`, `board`, `ui`, `games`, `play`, `screens`.
 
 mod address;
+mod app;
 mod board;
-mod browser;
+mod features;
 mod games;
-mod lasting;
-mod navigation;
 mod net;
-mod play;
-mod screens;
+mod platform;
 mod settings;
-mod setups;
-mod shell;
 mod sound;
 mod text;
 mod ui;
+
+use self::platform::shell;
 
 /// `messages` is the catalogue of the page's language.
 #[wasm_bindgen::prelude::wasm_bindgen]
@@ -29,6 +27,6 @@ pub fn start(messages: String) {
     leptos::mount::mount_to_body(|| {
         settings::start();
         sound::attend();
-        screens::app(text::start(messages))
+        app::app(text::start(messages))
     });
 }

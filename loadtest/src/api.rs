@@ -14,7 +14,7 @@ use hyper_util::rt::TokioIo;
 use parlor_shared::protocol::api::{BotOrder, ErrorBody, Guest, MAX_BOTS_PER_REQUEST, Purge};
 use serde::de::DeserializeOwned;
 
-use crate::Endpoint;
+use crate::plan::Endpoint;
 
 const PATIENCE: Duration = Duration::from_secs(60);
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, anyhow};
-use parlor_server::{ServiceUrl, transfer};
+use parlor_server::{ServiceUrl, backup};
 use parlor_shared::operator::DEFAULT_DATA_DIR;
 
 use super::{Failure, block_on, print, signals::stop_signal};
@@ -58,19 +58,16 @@ async fn copy(command: Command) -> anyhow::Result<String> {
     Ok(match command {
         Command::Backup { file, storage } => {
             let url = storage.database_url()?;
-            let copied = transfer::back_up(url.as_ref(), &storage.data_dir, &file).await?;
+            let copied = backup::back_up(url.as_ref(), &storage.data_dir, &file).await?;
             format!("Backed up {copied} into {}.", file.display())
         }
         Command::Restore { file, storage } => {
             let url = storage.database_url()?;
-            format!(
-                "Restored {}.",
-                transfer::restore(&file, url.as_ref(), &storage.data_dir).await?
-            )
+            format!("Restored {}.", backup::restore(&file, url.as_ref(), &storage.data_dir).await?)
         }
         Command::MoveToPostgres(storage) => {
             let url = storage.database_url()?.context("--database-url must say where to")?;
-            let copied = transfer::move_to_postgres(&storage.data_dir, &url).await?;
+            let copied = backup::move_to_postgres(&storage.data_dir, &url).await?;
             format!("Copied {copied} to {url}. From now on, serve with --database-url.")
         }
     })

@@ -6,7 +6,7 @@ use parlor_shared::{
     text::{code_symbol, tidy},
 };
 
-use crate::navigation;
+use crate::platform::navigation;
 
 pub const ACCOUNT: &str = "/account";
 pub const ARCHIVE: &str = "/archive";

@@ -1,6 +1,6 @@
 //! Where the arrow keys lead among a board's controls.
 
-use super::{Point, Rect};
+use super::geometry::{Point, Rect};
 
 pub fn direction(key: &str) -> Option<Point> {
     Some(match key {

@@ -7,8 +7,12 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, HtmlElement};
 
-use super::{Control, Point, Rect, arrows};
-use crate::browser;
+use super::{
+    arrows,
+    geometry::{Point, Rect},
+    scene::Control,
+};
+use crate::platform::browser;
 
 const ATTRIBUTES: [&str; 5] = ["class", "aria-label", "aria-pressed", "aria-disabled", "tabindex"];
 

@@ -1,7 +1,7 @@
 //! What a scene has to tell besides its picture.
 
-use super::Point;
-use crate::{browser::Millis, sound::Sound};
+use super::geometry::Point;
+use crate::{platform::browser::Millis, sound::Sound};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Cue {

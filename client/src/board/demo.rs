@@ -6,11 +6,14 @@ use leptos::{html, prelude::*};
 use parlor_shared::{game::Document, run::Run};
 
 use super::{
-    Input, Point, Scene, Stage, Table,
+    geometry::Point,
     hand::HAND,
+    model::Table,
     motion::{ease_in_out, share},
+    scene::{Input, Scene},
+    stage::Stage,
 };
-use crate::{browser, settings::Switch};
+use crate::{platform::browser, settings::Switch};
 
 const TICK_MS: u32 = 20;
 // The ticks of each move, which begins with a rest.

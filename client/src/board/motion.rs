@@ -2,8 +2,8 @@
 
 use std::f64::consts::{PI, TAU};
 
-use super::Point;
-use crate::browser::Millis;
+use super::geometry::Point;
+use crate::platform::browser::Millis;
 
 /// A start time for animations that are over.
 pub const LONG_AGO: Millis = -1e9;

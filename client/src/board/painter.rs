@@ -7,9 +7,10 @@ use wasm_bindgen::JsCast;
 use web_sys::HtmlCanvasElement;
 
 use super::{
-    Colour, Point, Rect,
-    kit::Kit,
-    pen::{Pen, Stance},
+    colour::Colour,
+    context::{Pen, Stance},
+    geometry::{Point, Rect},
+    paint_cache::Kit,
     sprites::{Name, Sprite},
 };
 

@@ -2,8 +2,13 @@
 
 use parlor_shared::run::{Action, Diff, Run};
 
-use super::{Cue, Painter, Point, Rect, motion::LONG_AGO};
-use crate::browser::Millis;
+use super::{
+    cue::Cue,
+    geometry::{Point, Rect},
+    motion::LONG_AGO,
+    painter::Painter,
+};
+use crate::platform::browser::Millis;
 
 /// Where and when a scene is asked to do something.
 #[derive(Debug, Clone, Copy)]

@@ -4,7 +4,7 @@
 use wasm_bindgen::prelude::*;
 use web_sys::CanvasRenderingContext2d;
 
-use super::Rect;
+use super::geometry::Rect;
 
 // A bitmap is copied faster than a canvas, which could have changed since the last time.
 #[wasm_bindgen]

@@ -8,8 +8,8 @@ use parlor_shared::run::Action;
 use wasm_bindgen::{JsCast, closure::Closure};
 use web_sys::{Element, Event, HtmlCanvasElement, KeyboardEvent, PointerEvent, ResizeObserver};
 
-use super::{Input, Point, Table, arrows, buttons::Buttons, hand::hand};
-use crate::{browser, text::t};
+use super::{arrows, buttons::Buttons, geometry::Point, hand::hand, model::Table, scene::Input};
+use crate::{platform::browser, text::t};
 
 #[component]
 pub fn Stage(

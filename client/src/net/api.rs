@@ -1,8 +1,5 @@
 //! Calls to `/api/v1`. A failure is a code, for which the catalogue has words.
 
-mod people;
-mod session;
-
 use gloo_net::http::{Method, Request, RequestBuilder, Response};
 use js_sys::{Array, JSON, Reflect, futures::JsFuture};
 use parlor_shared::protocol::{
@@ -13,13 +10,11 @@ use serde::{Serialize, de::DeserializeOwned};
 use wasm_bindgen::JsCast;
 use web_sys::AbortSignal;
 
-pub use self::{people::*, session::*};
-use super::BoardId;
-use crate::browser::property;
+use crate::{features::leaderboards::BoardId, platform::browser::property};
 
 pub type Reply<T> = Result<T, ErrorCode>;
 
-const PAGE_LENGTH: u32 = 20;
+pub const PAGE_LENGTH: u32 = 20;
 const TIMEOUT_MS: u32 = 15_000;
 
 pub async fn rename(name: String) -> Reply<Me> {
@@ -65,20 +60,20 @@ pub async fn keep_settings(json: String) -> Reply<()> {
     send(Request::put("/api/v1/me/settings"), Some(json)).await.map(drop)
 }
 
-fn json(body: &impl Serialize) -> Option<String> {
+pub fn json(body: &impl Serialize) -> Option<String> {
     serde_json::to_string(body).ok()
 }
 
-async fn call(method: Method, path: &str, json: Option<String>) -> Reply<String> {
+pub async fn call(method: Method, path: &str, json: Option<String>) -> Reply<String> {
     send(RequestBuilder::new(&format!("/api/v1/{path}")).method(method), json).await
 }
 
 /// For a call whose effect comes back over the socket.
-async fn tell(method: Method, path: &str, json: Option<String>) -> Reply<()> {
+pub async fn tell(method: Method, path: &str, json: Option<String>) -> Reply<()> {
     call(method, path, json).await.map(drop)
 }
 
-async fn get(path: &str) -> Reply<String> {
+pub async fn get(path: &str) -> Reply<String> {
     send(Request::get(&format!("/api/v1/{path}")), None).await
 }
 
@@ -100,7 +95,7 @@ async fn answer(request: RequestBuilder, json: Option<String>) -> Reply<Response
     Err(read::<ErrorBody>(response.text().await.map_err(unreachable)?)?.error.code)
 }
 
-fn read<T: DeserializeOwned>(body: String) -> Reply<T> {
+pub fn read<T: DeserializeOwned>(body: String) -> Reply<T> {
     // Whatever is not ours comes from a proxy that cannot reach the server.
     parlor_shared::lean::read_json(&body).map_err(|_| ErrorCode::Unavailable)
 }

@@ -2,7 +2,7 @@
 
 use parlor_shared::day::Timestamp;
 
-use crate::browser::Millis;
+use crate::platform::browser::Millis;
 
 #[derive(Default)]
 pub struct ServerClock {

@@ -3,7 +3,7 @@
 use leptos::{prelude::*, task::spawn_local};
 use parlor_shared::protocol::ErrorCode;
 
-use super::{Link, api::Reply};
+use super::{api::Reply, connection::Link};
 
 /// It is fetched again whenever the connection returns, and keeps its last value meanwhile.
 pub struct Remote<T> {

@@ -5,8 +5,12 @@ use js_sys::{Array, JSON, Object, Reflect};
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
-use super::{Settings, Switch, Theme, owner, store};
-use crate::{browser::Memory, shell};
+use super::{
+    choices::{Switch, Theme},
+    owner,
+    store::{self, Settings},
+};
+use crate::platform::{browser::Memory, shell};
 
 /// A JSON object of texts. `boot.js` reads the theme and the language from it.
 const KEPT: Memory = Memory::OfDevice("parlor.settings");

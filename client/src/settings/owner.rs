@@ -9,7 +9,7 @@ use leptos::prelude::*;
 use parlor_shared::{day::Timestamp, protocol::PlayerId};
 use web_sys::Storage;
 
-use crate::browser::Memory;
+use crate::platform::browser::Memory;
 
 const OWNER: &str = "parlor.owner";
 /// Where an earlier release named the owner, by id alone.

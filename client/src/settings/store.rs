@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use leptos::prelude::*;
 
-use crate::lasting::follow;
+use crate::platform::signals::follow;
 
 /// Keys and their values.
 pub type Settings = Vec<(String, String)>;

@@ -1,8 +1,8 @@
 //! Sound, synthesised when it is first needed, and vibration. Each obeys its setting.
 
-mod recordings;
-mod score;
-mod voice;
+mod buffers;
+mod notes;
+mod synth;
 
 use std::{cell::OnceCell, time::Duration};
 
@@ -12,9 +12,9 @@ use leptos::{prelude::*, task::spawn_local};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{AudioContext, AudioContextState, Element};
 
-pub use self::score::Sound;
+pub use self::notes::Sound;
 use crate::{
-    browser::{self, Millis, property},
+    platform::browser::{self, Millis, property},
     settings::Switch,
 };
 
@@ -78,7 +78,7 @@ fn schedule(speaker: &AudioContext, sound: Sound, time: Millis) {
     let wait = time - browser::now();
     if wait > -STALE_AFTER {
         let start = speaker.current_time() + wait.max(0.0) / 1_000.0;
-        recordings::play(speaker, sound, start);
+        buffers::play(speaker, sound, start);
     }
 }
 

@@ -6,7 +6,7 @@ use std::cell::RefCell;
 use js_sys::futures::JsFuture;
 use leptos::{prelude::*, task::spawn_local};
 
-use crate::{settings::Language, shell};
+use crate::{platform::shell, settings::Language};
 
 /// Sorted by key.
 pub(super) type Messages = Vec<(&'static str, &'static str)>;

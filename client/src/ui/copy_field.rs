@@ -2,8 +2,8 @@
 
 use leptos::{html, prelude::*, task::spawn_local};
 
-use super::Icon;
-use crate::{browser, text::t};
+use super::icon::Icon;
+use crate::{platform::browser, text::t};
 
 /// If the browser will not copy it, it is left selected.
 #[component]

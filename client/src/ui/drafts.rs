@@ -2,8 +2,8 @@
 
 use leptos::prelude::*;
 
-use super::Icon;
-use crate::{browser::Memory, text::t};
+use super::icon::Icon;
+use crate::{platform::browser::Memory, text::t};
 
 const MOST_DRAFTS: usize = 20;
 

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use super::Icon;
+use super::icon::Icon;
 use crate::text::t;
 
 /// A figure above the board. The middle one of three is drawn largest.

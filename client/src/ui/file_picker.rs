@@ -4,9 +4,9 @@ use leptos::{prelude::*, task::spawn_local};
 use parlor_shared::text::{MAX_BYTES, decode};
 use web_sys::{Event, HtmlInputElement};
 
-use super::Icon;
+use super::icon::Icon;
 use crate::{
-    browser,
+    platform::browser,
     text::{self, t},
 };
 

@@ -2,8 +2,8 @@
 
 use leptos::prelude::*;
 
-use super::Icon;
-use crate::{address, navigation, text::t};
+use super::icon::Icon;
+use crate::{address, platform::navigation, text::t};
 
 /// A scrolling screen with a title, whose back button leads to `parent`.
 pub fn page(title: String, parent: String, content: AnyView) -> AnyView {

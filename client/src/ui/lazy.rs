@@ -5,8 +5,8 @@ use std::pin::Pin;
 use leptos::{prelude::*, task::spawn_local};
 use parlor_shared::protocol::ErrorCode;
 
-use super::{failure, loading, not_found};
-use crate::browser;
+use super::notice::{failure, loading, not_found};
+use crate::platform::browser;
 
 /// A view whose code lives in the named part of the client: `lazy!(menus, levels(id), id: u8)`.
 /// What only such views use leaves the first download. The expression may give `None` for "no
@@ -44,9 +44,10 @@ pub fn when_fetched(fetch: Pin<Box<dyn Future<Output = Option<Make>>>>) -> AnyVi
         match make.try_update_value(Option::take).flatten() {
             Some(make) => untrack(make).unwrap_or_else(not_found),
             // A reload also mends the case that a deploy has taken this release's files away.
-            None => {
-                super::alone(failure(ErrorCode::Unavailable, Callback::new(|()| browser::reload())))
-            }
+            None => super::notice::alone(failure(
+                ErrorCode::Unavailable,
+                Callback::new(|()| browser::reload()),
+            )),
         }
     })
     .into_any()

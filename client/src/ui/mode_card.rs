@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use parlor_shared::{protocol::api::Record, run::Outcome};
 
-use super::Icon;
+use super::icon::Icon;
 use crate::{address, text::t};
 
 #[component]

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use parlor_shared::protocol::ErrorCode;
 
-use super::{Icon, set_title};
+use super::{frame::set_title, icon::Icon};
 use crate::{
     address,
     net::{Link, Remote},

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 
-use super::Icon;
+use super::icon::Icon;
 
 /// How a button looks, and what it says.
 pub struct Face {

@@ -5,10 +5,13 @@ use std::{cell::Cell, pin::Pin, rc::Rc, sync::Arc};
 use leptos::{html, prelude::*, task::spawn_local};
 use web_sys::MouseEvent;
 
-use super::{Icon, div, each, face, nothing, paragraph};
+use super::{
+    icon::Icon,
+    parts::{div, each, face, nothing, paragraph},
+};
 use crate::{
-    browser, navigation,
     net::api::Reply,
+    platform::{browser, navigation},
     text::{self, t},
 };
 

@@ -5,13 +5,14 @@ use leptos::{html, prelude::*, task::spawn_local};
 use wasm_bindgen::JsCast;
 use web_sys::SubmitEvent;
 
-use super::{CopyField, Icon, div, face, live, loading, popup, span};
-use crate::{
-    address,
-    browser::property,
-    net::{Remote, api},
-    text::t,
+use super::{
+    copy_field::CopyField,
+    icon::Icon,
+    notice::loading,
+    parts::{div, face, live, span},
+    popup,
 };
+use crate::{address, features::friends, net::Remote, platform::browser::property, text::t};
 
 /// By the device's share sheet, or else the clipboard, or else a field to copy from.
 pub fn share(text: String) {
@@ -64,11 +65,11 @@ pub fn code_card(title: String, code: String, address: &str) -> AnyView {
 }
 
 pub fn qr(link: String) -> AnyView {
-    let drawn = Remote::new(move || api::qr(link.clone()));
+    let drawn = Remote::new(move || friends::api::qr(link.clone()));
     live(move || {
         match drawn.reply() {
         None => div("qr", vec![loading()]),
-        Some(Err(code)) => super::failure(code, Callback::new(move |()| drawn.refetch())),
+        Some(Err(code)) => super::notice::failure(code, Callback::new(move |()| drawn.refetch())),
         Some(Ok(qr)) => view! {
             <svg class="qr" role="img" aria-label=t!("share.qr") viewBox=format!("0 0 {0} {0}", qr.size)>
                 <path d=qr.path />

@@ -1,8 +1,9 @@
 //! A report as one page that needs nothing else, not even a script.
 
 use super::{
-    Moment, Report, Spread, Timings,
+    Moment, Report,
     plot::{Line, Plot, plain},
+    timings::{Spread, Timings},
 };
 
 const STYLE: &str = include_str!("style.css");

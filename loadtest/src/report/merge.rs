@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, ensure};
 
-use super::{Generator, Moment, Report, Spread, Timings, Verdict};
+use super::{
+    Generator, Moment, Report, Verdict,
+    timings::{Spread, Timings},
+};
 
 impl Report {
     /// It passes only if every part did. The first part gives the scenario and the rate.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Report, Spread, Step, Verdict};
+use super::{Report, Step, Verdict, timings::Spread};
 
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -1,7 +1,7 @@
 //! Whether a test passed, and whether its times can be trusted.
 
-use super::{Generator, Moment, Report, Spread, Verdict};
-use crate::Thresholds;
+use super::{Generator, Moment, Report, Verdict, timings::Spread};
+use crate::plan::Thresholds;
 
 /// Below this, lag is the ordinary jitter of a machine.
 const NOTABLE_LAG_MS: f64 = 20.0;
@@ -76,7 +76,7 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
-    use crate::Timings;
+    use crate::report::timings::Timings;
 
     #[test]
     fn growth_leaves_out_the_warm_up_and_finds_a_leak() {

@@ -6,7 +6,7 @@ use super::{
     aim::piece_in,
     layout::{Cell, Layout, cell_name},
     power,
-    scene::BlocksScene,
+    state::BlocksScene,
 };
 use crate::{
     board::{Control, Rect},

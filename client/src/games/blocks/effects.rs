@@ -15,7 +15,7 @@ use crate::{
         Painter, Point, Rect,
         motion::{ease_in_out, ease_out, overshoot, shake, share, swell},
     },
-    browser::Millis,
+    platform::browser::Millis,
 };
 
 pub enum Kind {

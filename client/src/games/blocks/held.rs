@@ -11,7 +11,7 @@ use crate::{
         Point,
         motion::{ease_out, share},
     },
-    browser::Millis,
+    platform::browser::Millis,
 };
 
 const PICK_UP_TIME: Millis = 110.0;

@@ -13,11 +13,11 @@ use super::{
     layout::{Cell, Layout, covered},
     power::{Armed, Grip},
     report,
-    scene::BlocksScene,
+    state::BlocksScene,
 };
 use crate::{
     board::{Cue, Input, Point},
-    browser::Millis,
+    platform::browser::Millis,
     sound::Sound,
 };
 

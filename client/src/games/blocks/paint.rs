@@ -7,15 +7,16 @@ use super::{
     effects::{Effect, Kind},
     layout::{Cell, Layout, Pose},
     power::{self, Armed},
-    scene::BlocksScene,
-    shelf, tile,
+    shelf,
+    state::BlocksScene,
+    tile,
 };
 use crate::{
     board::{
         Colour, Frame, Painter, Point, Rect,
         motion::{overshoot, share, swell},
     },
-    browser::Millis,
+    platform::browser::Millis,
     text::t,
 };
 

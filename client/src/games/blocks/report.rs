@@ -3,7 +3,7 @@
 use parlor_shared::games::blocks::{Board, Change};
 
 use super::{aim::Aim, layout::cell_name, power};
-use crate::{board::Cue, browser::Millis, sound::Sound, text::t};
+use crate::{board::Cue, platform::browser::Millis, sound::Sound, text::t};
 
 pub fn change(change: Change, after: &Board, now: Millis, cues: &mut Vec<Cue>) {
     let mut tell = |sound, words| cues.extend([Cue::Sound(sound, now), Cue::Words(words)]);

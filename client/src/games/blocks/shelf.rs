@@ -3,7 +3,7 @@
 use parlor_shared::games::blocks::{MAX_HELD, PowerUp};
 use strum::VariantArray;
 
-use super::{effects::Effect, layout::Layout, power, scene::BlocksScene, tile};
+use super::{effects::Effect, layout::Layout, power, state::BlocksScene, tile};
 use crate::{
     board::{Painter, Rect},
     text::t,

@@ -1,18 +1,18 @@
 //! Paints a frame of Pour.
 
 use super::{
-    flight::{Flight, LIFT, Pose},
     glass::{self, Glass},
     layout::Layout,
     liquid::Vessel,
-    scene::{PourScene, SETTLES_AFTER},
+    pour_motion::{Flight, LIFT, Pose},
+    state::{PourScene, SETTLES_AFTER},
 };
 use crate::{
     board::{
         Colour, Frame, Painter, Point, Rect,
         motion::{ease_out, fall, shake, share, spark, swell},
     },
-    browser::Millis,
+    platform::browser::Millis,
 };
 
 const LIFT_TIME: Millis = 130.0;

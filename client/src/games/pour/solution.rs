@@ -10,7 +10,7 @@ use parlor_shared::{
 
 use super::{
     pages,
-    scene::PourScene,
+    state::PourScene,
     verdict::{Verdict, play_address},
 };
 use crate::{

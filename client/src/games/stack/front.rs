@@ -12,8 +12,8 @@ use strum::VariantArray;
 use super::{FIRST_SIZE, StackView, rule_lesson, rule_title, sketch};
 use crate::{
     address,
-    browser::Memory,
     games::GameView,
+    platform::browser::Memory,
     text::{format, t},
     ui::{Icon, ModeCard},
 };

@@ -2,10 +2,10 @@
 
 use parlor_shared::games::stack::{Move, Rule};
 
-use super::{grip::Grip, layout::Layout, pile::Turn, scene::StackScene};
+use super::{grip::Grip, layout::Layout, pile::Turn, state::StackScene};
 use crate::{
     board::{Input, Point},
-    browser::Millis,
+    platform::browser::Millis,
     sound::Sound,
 };
 

@@ -9,15 +9,15 @@ use super::{
     layout::Layout,
     pile::{Pile, Slab, Turn},
     rule_title,
-    scene::{Handover, StackScene},
     slab::{self, Look},
+    state::{Handover, StackScene},
 };
 use crate::{
     board::{
         Frame, Painter, Point, Rect,
         motion::{ease_in_out, overshoot, share, swell},
     },
-    browser::Millis,
+    platform::browser::Millis,
     text::{format, t},
 };
 

@@ -6,7 +6,7 @@ use parlor_shared::games::stack::Slabs;
 
 use crate::{
     board::motion::{LONG_AGO, ease_out, fall, mix, overshoot, share},
-    browser::Millis,
+    platform::browser::Millis,
 };
 
 const SPRING_TIME: Millis = 340.0;

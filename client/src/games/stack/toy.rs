@@ -8,13 +8,13 @@ use parlor_shared::{
     run::{self, Action, Run},
 };
 
-use super::{layout::Layout, paint, scene::StackScene};
+use super::{layout::Layout, paint, state::StackScene};
 use crate::{
     board::{
         Control, Cue, Frame, Input, Painter, Rect, Scene,
         motion::{LONG_AGO, ease_out, mix, share},
     },
-    browser::Millis,
+    platform::browser::Millis,
     sound::Sound,
     text::t,
 };

@@ -21,11 +21,12 @@ use web_sys::{HtmlElement, MouseEvent};
 use self::draft::{Draft, Reading};
 use super::{
     best_in,
-    own::{self, PLAYED, mirror},
+    own::{self, PLAYED, game_config},
 };
 use crate::{
-    address, browser,
+    address,
     net::{Remote, api},
+    platform::browser,
     text::t,
     ui::{self, Confirm, Drafts, Icon},
 };
@@ -72,7 +73,7 @@ pub fn page(path: &str) -> Option<AnyView> {
     });
     Effect::new(move || {
         if let Some(settings) = &*editor.sound.read() {
-            mirror::publish(settings, best.get());
+            game_config::publish(settings, best.get());
         }
     });
 

@@ -2,7 +2,10 @@
 
 use parlor_shared::games::blocks::settings::Settings;
 
-use crate::{browser::Memory, settings};
+use crate::{
+    platform::browser::Memory,
+    settings::{self, store},
+};
 
 /// Those that the player has saved.
 pub const PRESETS: Presets = Presets;
@@ -24,7 +27,7 @@ pub struct Presets;
 
 impl Presets {
     pub fn names(&self) -> Vec<String> {
-        let kept = settings::all().into_iter().filter(|(_, value)| !value.is_empty());
+        let kept = store::all().into_iter().filter(|(_, value)| !value.is_empty());
         let mut names: Vec<_> =
             kept.filter_map(|(key, _)| Some(key.strip_prefix(PRESET_KEY)?.to_owned())).collect();
         for (name, _) in OLD_PRESETS.entries() {
@@ -36,7 +39,7 @@ impl Presets {
     }
 
     pub fn find(&self, name: &str) -> Option<Settings> {
-        OLD_PRESETS.find(name).or_else(|| unpack(&settings::get(&preset_key(name))?))
+        OLD_PRESETS.find(name).or_else(|| unpack(&store::get(&preset_key(name))?))
     }
 
     /// Replaces any of that name, and returns whether there was room.
@@ -50,13 +53,13 @@ impl Presets {
 
     pub fn remove(&self, name: &str) {
         OLD_PRESETS.remove(name);
-        settings::set(&preset_key(name), "");
+        store::set(&preset_key(name), "");
     }
 
     /// Hands the player those that only this device has, but for any whose name is taken.
     pub fn adopt_old(&self) {
         for (name, own) in OLD_PRESETS.entries() {
-            if settings::get(&preset_key(&name)).is_none() {
+            if store::get(&preset_key(&name)).is_none() {
                 self.save(&name, &own);
             }
         }
@@ -67,19 +70,19 @@ pub struct Played;
 
 impl Played {
     pub fn find(&self, mode: &str) -> Option<Settings> {
-        let lines = settings::get(PLAYED_KEY).unwrap_or_default();
+        let lines = store::get(PLAYED_KEY).unwrap_or_default();
         let shared = lines.lines().filter_map(entry).find(|entry| entry.0 == mode);
         shared.and_then(|(_, packed)| unpack(packed)).or_else(|| OLD_PLAYED.find(mode))
     }
 
     pub fn latest(&self) -> Option<Settings> {
-        unpack(entry(settings::get(PLAYED_KEY)?.lines().next()?)?.1)
+        unpack(entry(store::get(PLAYED_KEY)?.lines().next()?)?.1)
     }
 
     pub fn save(&self, mode: &str, own: &Settings) {
-        let lines = settings::get(PLAYED_KEY).unwrap_or_default();
+        let lines = store::get(PLAYED_KEY).unwrap_or_default();
         let others: String = others(&lines, mode).take(MOST_PLAYED - 1).collect();
-        settings::set(PLAYED_KEY, &format!("{mode}\t{}\n{others}", pack(own)));
+        store::set(PLAYED_KEY, &format!("{mode}\t{}\n{others}", pack(own)));
     }
 }
 

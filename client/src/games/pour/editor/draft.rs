@@ -7,7 +7,7 @@ use parlor_shared::{
 use serde_json::Value;
 
 use super::shades::{COLOURS, shades};
-use crate::{browser::Memory, ui::Drafts};
+use crate::{platform::browser::Memory, ui::Drafts};
 
 const KEY: &str = "parlor.pour.draft";
 const FIRST_CUPS: usize = 5;

@@ -1,0 +1,98 @@
+//! The screens, and the routes to them.
+
+mod overlays;
+
+use gloo_events::EventListener;
+use leptos::prelude::*;
+
+use crate::{
+    features::{
+        account, friends, game_menu, history, home, leaderboards,
+        play::{self, Outbox},
+        private_races, replays,
+        settings::{self, share_settings},
+        watching,
+    },
+    games::{self, Game},
+    net::Link,
+    platform::router::{self, Route, parameter},
+    settings::Language,
+    text::t,
+    ui::{lazy, not_found},
+};
+
+/// The first that fits is taken. `:name` stands for one part of an address, `*name` for the rest.
+const ROUTES: &[Route] = &[
+    ("/", home::screen),
+    ("/account", || lazy!(menus, account::screen())),
+    ("/archive", || lazy!(menus, history::archive::screen())),
+    ("/friend/:code", || lazy!(menus, friends::offer::screen())),
+    ("/friends", || lazy!(menus, friends::screen())),
+    ("/games/:game", || lazy!(menus, for_game(game_menu::screen))),
+    ("/games/:game/*page", || for_game(game_menu::own_page)),
+    ("/heat/:run", HEAT),
+    ("/history", RUNS),
+    ("/leaderboard/:game/:board", || lazy!(menus, for_game(leaderboards::screen))),
+    ("/players/:player", PROFILE),
+    ("/players/:player/history", RUNS),
+    ("/profile", PROFILE),
+    ("/race", || lazy!(menus, private_races::new::screen())),
+    ("/race/:race", || lazy!(menus, private_races::screen())),
+    ("/race/:race/heat/:run", HEAT),
+    ("/race/:race/replay/:run", REPLAY),
+    ("/race/:race/run/*target", RUN),
+    ("/race/:race/wall", || lazy!(watch, watching::lobby())),
+    ("/race/:race/watch/player/:player", WATCH),
+    ("/recover", || lazy!(menus, account::recover::screen())),
+    ("/replay/:run", REPLAY),
+    ("/run/*target", RUN),
+    ("/settings", settings::screen),
+    ("/wall", || lazy!(watch, watching::friends())),
+    ("/watch/:code", || lazy!(watch, watching::by_code())),
+    ("/watch/player/:player", WATCH),
+];
+
+// The screens that have two addresses.
+const HEAT: fn() -> AnyView = || lazy!(watch, watching::heat());
+const PROFILE: fn() -> AnyView = || lazy!(menus, history::profile::screen());
+const REPLAY: fn() -> AnyView = || lazy!(watch, replays::screen());
+const RUN: fn() -> AnyView = || lazy!(play, play::screen());
+const RUNS: fn() -> AnyView = || lazy!(menus, history::runs::screen());
+const WATCH: fn() -> AnyView = || lazy!(watch, watching::by_player());
+
+pub fn app(language: ReadSignal<Language>) -> AnyView {
+    let link = Link::provide();
+    let people = overlays::attend(link, language);
+    let lost_moves = play::notice(Outbox::provide(link), language);
+    router::start(ROUTES, not_found, language);
+    fetch_play_at_first_touch();
+    share_settings(link);
+    let notice = move || {
+        language.track();
+        let words = || match link.is_offline() {
+            true => t!("offline"),
+            false if link.is_turned_away() => t!("busy"),
+            false => t!("reconnecting"),
+        };
+        link.is_lost().then(|| view! { <p>{words()}</p> }.into_any())
+    };
+    view! { {people} {lost_moves} <div class="banner" role="status">{notice}</div> }.into_any()
+}
+
+/// Someone who stirs will soon press Play. Someone who only looks is spared the download.
+fn fetch_play_at_first_touch() {
+    let is_stirring = RwSignal::new(false);
+    for event in ["pointerdown", "pointermove", "keydown"] {
+        EventListener::once(&window(), event, move |_| is_stirring.set(true)).forget();
+    }
+    Effect::new(move || _ = is_stirring.get().then(|| lazy!(play, None)));
+}
+
+fn for_game(screen: fn(Game) -> AnyView) -> AnyView {
+    let name = parameter("game");
+    (move || games::find(&name.read()).map_or_else(not_found, screen)).into_any()
+}
+
+pub fn emblem(game: Game) -> AnyView {
+    view! { <span class="emblem" inner_html=game.emblem() /> }.into_any()
+}

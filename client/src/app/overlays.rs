@@ -1,0 +1,27 @@
+//! How other people show on screens that are about something else.
+
+use leptos::prelude::*;
+
+use crate::{
+    features::{
+        account,
+        friends::{self, Company},
+        private_races::Party,
+        watching,
+    },
+    net::Link,
+    settings::Language,
+    ui::{self, popup},
+};
+
+/// Follows friends, watchers and the private race, and gives what floats over every screen.
+pub fn attend(link: Link, language: ReadSignal<Language>) -> AnyView {
+    Company::provide(link);
+    Party::provide(link);
+    account::guard(link);
+    let worded = ui::each(
+        move || vec![language.get().code().to_owned()],
+        |_| vec![watching::strip(), friends::stack()].into_any(),
+    );
+    vec![worded, popup::place()].into_any()
+}

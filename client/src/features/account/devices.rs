@@ -1,0 +1,88 @@
+//! The devices that the player is on, and signing one out.
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+use parlor_shared::protocol::{
+    ErrorCode,
+    api::{Device, Devices},
+};
+
+use super::keys;
+use crate::{
+    features::friends,
+    net::{self, Remote, api},
+    text::{format, t},
+    ui::{self, Icon, popup},
+};
+
+pub fn section(devices: Remote<Devices>) -> AnyView {
+    let list = ui::when_loaded(devices, move |known| {
+        ui::div("rows", known.devices.into_iter().map(|device| row(device, devices)).collect())
+    });
+    ui::section(t!("devices"), ui::nothing(), vec![list])
+}
+
+fn row(device: Device, devices: Remote<Devices>) -> AnyView {
+    let Device { id, label, created_at, is_this, .. } = device;
+    let label = if label.is_empty() { t!("devices.unknown") } else { label };
+    let detail = match is_this {
+        true => t!("devices.this"),
+        false => t!("devices.since", day = format::moment(created_at)),
+    };
+    let ask = ui::face("small", Icon::Close, t!("devices.sign_out"))
+        .on_press(popup::one_at_a_time(move || ask(id.clone(), devices)));
+    ui::div("row friend device", vec![ui::captioned(label, detail), ask])
+}
+
+/// The list on show may be old, so the server is asked which question is the true one.
+async fn ask(id: String, devices: Remote<Devices>) -> api::Reply<()> {
+    let present = friends::api::devices().await?.devices.into_iter().find(|device| device.id == id);
+    devices.refetch();
+    match present {
+        Some(device) if device.is_last => warn_of_last(device, devices),
+        Some(device) => {
+            let go = Arc::new(move || sign_out(device.clone(), true, devices));
+            popup::confirm(
+                t!("devices.question"),
+                t!("devices.detail"),
+                t!("devices.sign_out"),
+                go,
+            );
+        }
+        None => {}
+    }
+    Ok(())
+}
+
+fn warn_of_last(device: Device, devices: Remote<Devices>) {
+    popup::open(t!("devices.question"), move || {
+        let device = device.clone();
+        let insist = ui::face("danger", Icon::Close, t!("devices.last.yes")).on_press(move || {
+            popup::close();
+            sign_out(device.clone(), false, devices);
+        });
+        let warning = ui::paragraph("note", t!("devices.last"));
+        ui::div("stacked", vec![warning, keys::recovery_button(devices), insist])
+    });
+}
+
+fn sign_out(device: Device, unless_last: bool, devices: Remote<Devices>) {
+    popup::attempt(async move {
+        let signed_out = match device.is_this {
+            true => net::close_session(unless_last).await,
+            false => friends::api::sign_out(&device.id, unless_last)
+                .await
+                .inspect(|()| devices.refetch()),
+        };
+        match signed_out {
+            // It became the last while the question was open.
+            Err(ErrorCode::Forbidden) if unless_last => {
+                devices.refetch();
+                warn_of_last(device, devices);
+                Ok(())
+            }
+            other => other,
+        }
+    });
+}

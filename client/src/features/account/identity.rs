@@ -1,0 +1,61 @@
+//! Tells the player why this browser has stopped being the one that it was.
+
+use leptos::prelude::*;
+use parlor_shared::protocol::{Me, PlayerId};
+
+use super::merge;
+use crate::{
+    address,
+    net::{self, Farewell, Link},
+    text::t,
+    ui::{self, Icon, popup},
+};
+
+pub fn guard(link: Link) {
+    Effect::new(move || {
+        if link.is_banned() {
+            show(t!("farewell.banned"), t!("farewell.banned.detail"), false);
+        }
+    });
+    let id = Memo::new(move |_| link.me.get().map(|me| me.id));
+    Effect::new(move |before: Option<Option<PlayerId>>| {
+        let id = id.get()?;
+        if before.flatten().is_some() {
+            // Another tab has changed the cookie.
+            _ = location().replace(address::HOME);
+        } else if let Some(reason) = Farewell::take() {
+            explain(reason, link.me.get_untracked()?);
+        }
+        Some(id)
+    });
+}
+
+fn explain(reason: Farewell, me: Me) {
+    match reason {
+        Farewell::Recovered => popup::attempt(async {
+            match net::merge_offers().await?.into_iter().next() {
+                Some(offer) => merge::ask(offer),
+                None => popup::say(t!("farewell.recovered")),
+            }
+            Ok(())
+        }),
+        Farewell::Merged => popup::say(t!("merge.done")),
+        Farewell::Left => popup::say(t!("farewell.left", name = me.name)),
+        Farewell::SignedOut => {
+            let detail = t!("farewell.signed_out.detail", name = me.name);
+            show(t!("farewell.signed_out"), detail, true);
+        }
+        Farewell::Erased => {
+            show(t!("farewell.erased"), t!("farewell.erased.detail", name = me.name), false);
+        }
+    }
+}
+
+fn show(title: String, detail: String, offers_sign_in: bool) {
+    popup::open(title, move || {
+        let sign_in = offers_sign_in.then(|| {
+            ui::face("primary", Icon::Key, t!("recover")).leads_to(address::RECOVER.into())
+        });
+        ui::div("stacked", vec![ui::paragraph("", detail.clone()), ui::maybe(sign_in)])
+    });
+}

@@ -1,0 +1,58 @@
+//! Who may watch the player.
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+use parlor_shared::protocol::Audience;
+
+use crate::{
+    address,
+    features::friends,
+    net::Link,
+    text::t,
+    ui::{self, CopyField, Icon, popup},
+};
+
+const AUDIENCES: [Audience; 3] = [Audience::Friends, Audience::Link, Audience::Nobody];
+
+pub fn section() -> AnyView {
+    let link = Link::get();
+    let chosen = Memo::new(move |_| link.me.get().map(|me| me.audience));
+    let text = |audience: Audience, part| t!(format!("privacy.{}{part}", <&str>::from(audience)));
+    let option = move |audience| {
+        let choose = move || {
+            popup::attempt(async move {
+                friends::api::set_audience(audience).await.map(|me| link.me.set(Some(me)))
+            });
+        };
+        ui::option(text(audience, ""), chosen.get() == Some(audience), Box::new(choose))
+    };
+    let options = ui::live(move || ui::div("tabs", AUDIENCES.map(option).into()));
+    let meaning = ui::live(move || {
+        ui::maybe(chosen.get().map(|chosen| ui::paragraph("caption", text(chosen, ".detail"))))
+    });
+    let watch_link = ui::live(move || {
+        ui::maybe((chosen.get() == Some(Audience::Link)).then(|| watch_link(link)))
+    });
+    ui::section(t!("privacy"), ui::nothing(), vec![options, meaning, watch_link])
+}
+
+fn watch_link(link: Link) -> AnyView {
+    let text = Signal::derive(move || {
+        let watch = link.me.get().map(|me| address::watch(&me.watch_code));
+        watch.as_deref().map(address::in_full).unwrap_or_default()
+    });
+    let replace = move || {
+        popup::attempt(async move {
+            link.me.set(Some(friends::api::replace_watch_code().await?));
+            popup::say(t!("privacy.replaced"));
+            Ok(())
+        });
+    };
+    let replace = ui::face("", Icon::Restart, t!("privacy.replace")).on_press(move || {
+        let (question, detail) = (t!("privacy.replace.question"), t!("privacy.replace.detail"));
+        popup::confirm(question, detail, t!("privacy.replace"), Arc::new(replace));
+    });
+    let (label, purpose) = (t!("share.label"), t!("share.purpose"));
+    view! { <CopyField id="watch-link" icon=Icon::Eye label purpose text /> {replace} }.into_any()
+}

@@ -1,0 +1,56 @@
+//! Invitations and requests, wherever the player is. During play they shrink to a line of text.
+
+use leptos::prelude::*;
+use parlor_shared::protocol::{Invitation, Player};
+
+use super::{
+    api::{self, Deed},
+    person,
+    state::Company,
+};
+use crate::{
+    address, games,
+    platform::navigation,
+    text::t,
+    ui::{self, Icon, popup},
+};
+
+pub fn stack() -> AnyView {
+    let company = Company::get();
+    // Requests that were put off. They still wait on the friends' screen.
+    let postponed = RwSignal::new(Vec::new());
+    let first = move || {
+        let (circle, path) = (company.known(), navigation::path());
+        let is_elsewhere = |call: &&Invitation| {
+            !address::race_code(&path).is_some_and(|code| address::is_same_code(code, &call.code))
+        };
+        if let Some(call) = circle.invitations.iter().find(is_elsewhere) {
+            return invitation(call);
+        }
+        let is_new = |player: &&Player| !postponed.read().contains(&player.id);
+        let asking = circle.asking.iter().find(is_new).filter(|_| !path.starts_with("/friend"));
+        let Some(player) = asking.cloned() else { return ui::nothing() };
+        let (id, from) = (player.id, player.clone());
+        let accept = ui::face("primary", Icon::Check, t!("friends.accept"))
+            .on_press(move || person::treat(&player, Deed::Accept));
+        let later = ui::face("round", Icon::Close, t!("callout.later"))
+            .on_press(move || postponed.write().push(id));
+        callout(&from, t!("callout.request", name = from.name), accept, later)
+    };
+    view! { <div class="callouts" role="status">{ui::live(first)}</div> }.into_any()
+}
+
+fn invitation(Invitation { code, game, from }: &Invitation) -> AnyView {
+    let game = games::find(game).map(|game| game.text("title")).unwrap_or_default();
+    let join = ui::face("accent", Icon::Race, t!("race.join")).leads_to(address::lobby(code));
+    let code = code.clone();
+    let decline = ui::face("round", Icon::Close, t!("friends.decline")).on_press(move || {
+        let code = code.clone();
+        popup::attempt(async move { api::decline_invitation(&code).await });
+    });
+    callout(from, t!("callout.invitation", name = from.name, game = game), join, decline)
+}
+
+fn callout(from: &Player, line: String, yes: AnyView, no: AnyView) -> AnyView {
+    ui::div("callout", vec![person::avatar(from), ui::span("callout-text", line), yes, no])
+}

@@ -1,0 +1,67 @@
+//! Where a friend's link leads: whose it is, and the button that asks them.
+
+use leptos::prelude::*;
+use parlor_shared::protocol::{ErrorCode, Player, api::Tie};
+
+use super::{
+    api::{self, Deed},
+    person,
+    state::Company,
+};
+use crate::{
+    address,
+    net::Remote,
+    platform::router::parameter,
+    text::t,
+    ui::{self, Icon, popup},
+};
+
+pub fn screen() -> AnyView {
+    let (company, code) = (Company::get(), parameter("code"));
+    let owner = Remote::new(move || api::owner_of(code.get()));
+    let content = ui::live(move || match owner.reply() {
+        None => ui::loading(),
+        Some(Ok(known)) => {
+            let is_live = matches!(*company.circle.read(), Some(Ok(_)));
+            let tie = if is_live { company.tie(known.player.id) } else { known.tie };
+            card(known.player, tie, code)
+        }
+        Some(Err(ErrorCode::NotFound | ErrorCode::Forbidden)) => {
+            ui::notice(Icon::Alert, t!("offer.unknown"), t!("code.check"), to_friends(""))
+        }
+        Some(Err(code)) => ui::failure(code, Callback::new(move |()| owner.refetch())),
+    });
+    ui::page(t!("friends.add"), address::FRIENDS.into(), content)
+}
+
+fn card(player: Player, tie: Tie, code: Memo<String>) -> AnyView {
+    let ask = |label| {
+        ui::face("primary", Icon::Plus, label)
+            .on_press(move || popup::attempt(api::befriend(code.get_untracked())))
+    };
+    let (line, action) = match tie {
+        Tie::Stranger => (t!("offer.stranger"), ask(t!("offer.ask"))),
+        Tie::Asking => (t!("offer.asking"), ask(t!("friends.accept"))),
+        Tie::Asked => (t!("offer.asked"), to_friends("")),
+        Tie::Friend => (t!("offer.friend"), to_friends("primary")),
+        Tie::Own => (t!("offer.own"), to_friends("")),
+        Tie::Blocked => {
+            let player = player.clone();
+            let unblock = ui::face("", Icon::Block, t!("person.unblock"));
+            (t!("offer.blocked"), unblock.on_press(move || person::treat(&player, Deed::Unblock)))
+        }
+    };
+    view! {
+        <div class="notice portrait">
+            {person::avatar(&player)}
+            <h2><bdi>{player.name}</bdi></h2>
+            <p aria-live="polite">{line}</p>
+            {action}
+        </div>
+    }
+    .into_any()
+}
+
+fn to_friends(class: &'static str) -> AnyView {
+    ui::face(class, Icon::Friends, t!("offer.to_friends")).turns_to(address::FRIENDS.into())
+}

@@ -1,0 +1,65 @@
+//! Friends and their requests, as rows of a list.
+
+use leptos::prelude::*;
+use parlor_shared::{
+    game::DAILY,
+    protocol::{Activity, Friend, Player, RunKind},
+};
+
+use super::{
+    api::{self, Deed},
+    person,
+};
+use crate::{
+    address,
+    games::{self, GAMES},
+    platform::navigation,
+    text::t,
+    ui::{self, Icon, popup},
+};
+
+/// What the friend is doing, with one tap to watch them or to call them to a race.
+pub fn friend_row(friend: &Friend) -> AnyView {
+    let Friend { player, is_online, playing, .. } = friend.clone();
+    let status = match playing.as_ref().and_then(describe) {
+        Some(activity) => ui::span("caption live", activity),
+        None if is_online => ui::span("caption live", t!("friends.online")),
+        None => ui::span("caption", t!("friends.offline")),
+    };
+    let watch = playing.is_some().then(|| {
+        ui::face("primary round", Icon::Eye, t!("friends.watch", name = player.name))
+            .leads_to(address::watch_player(player.id))
+    });
+    let game = playing.and_then(|playing| games::find(&playing.game)).unwrap_or(GAMES[0]);
+    let class = if is_online { "accent round" } else { "round" };
+    let invite = ui::face(class, Icon::Race, t!("friends.invite", name = player.name));
+    let invite = invite.on_press(move || {
+        popup::attempt(async move {
+            let code = api::create_race(game.name(), false).await?.code;
+            navigation::go(&address::lobby(&code));
+            api::invite(&code, player.id).await
+        });
+    });
+    let person = person::person(&friend.player, Some(status), None);
+    ui::div("row friend", vec![person, ui::maybe(watch), invite])
+}
+
+pub fn request_row(player: &Player) -> AnyView {
+    let answer = |class, icon, label, deed| {
+        let player = player.clone();
+        ui::face(class, icon, label).on_press(move || person::treat(&player, deed))
+    };
+    let accept = answer("primary round", Icon::Check, t!("friends.accept"), Deed::Accept);
+    let decline = answer("round", Icon::Close, t!("friends.decline"), Deed::Part);
+    ui::div("row friend", vec![person::person(player, None, None), accept, decline])
+}
+
+fn describe(Activity { game, mode, kind }: &Activity) -> Option<String> {
+    let game = games::find(game)?;
+    let mode = match kind {
+        RunKind::Practice => t!("friends.practising"),
+        _ if mode == DAILY => t!("kind.race"),
+        _ => game.mode_title(mode),
+    };
+    Some(t!("game_and_mode", game = game.text("title"), mode = mode))
+}

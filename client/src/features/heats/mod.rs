@@ -1,0 +1,46 @@
+//! The racers of a heat: lined up for the countdown, gliding along their lanes, and on the podium.
+
+mod countdown;
+mod lanes;
+mod order;
+mod podium;
+
+use leptos::prelude::*;
+use parlor_shared::protocol::Lane;
+
+pub use self::{
+    countdown::countdown,
+    lanes::with_overtakes,
+    order::ranked,
+    podium::{podium, verdict},
+};
+use crate::{features::friends, net::Link, text::t, ui::Icon};
+
+pub fn is_mine(link: Link, lane: &Lane) -> bool {
+    !lane.ghost && lane.player.as_ref().is_some_and(|player| link.is_me(player.id))
+}
+
+fn name(lane: &Lane) -> String {
+    lane.player.as_ref().map_or_else(|| t!("lane.pace_setter"), |player| player.name.clone())
+}
+
+/// The pace-setter has a clock for one.
+fn face(lane: &Lane) -> AnyView {
+    lane.player.as_ref().map_or_else(|| Icon::Clock.view(), friends::avatar)
+}
+
+/// A name, and a tag on the player's own and on a ghost.
+fn racer(link: Link, lane: &Lane) -> AnyView {
+    let tag = match is_mine(link, lane) {
+        true => Some(t!("you")),
+        false => lane.ghost.then(|| t!("lane.ghost")),
+    };
+    let is_machine = lane.player.is_none() || lane.ghost;
+    view! {
+        <span class="racer" class:machine=is_machine>
+            <bdi class="name">{name(lane)}</bdi>
+            {tag.map(|tag| view! { <span class="tag">{tag}</span> })}
+        </span>
+    }
+    .into_any()
+}

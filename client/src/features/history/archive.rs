@@ -1,0 +1,61 @@
+//! The dailies of past days, to practise.
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+use parlor_shared::{
+    day::Day,
+    protocol::api::{Archive, ArchiveDay},
+};
+
+use super::more;
+use crate::{
+    address,
+    app::emblem,
+    features::friends,
+    games::{GAMES, Game},
+    net::Remote,
+    text::{format, t},
+    ui::{self, Icon, home_button},
+};
+
+pub fn screen() -> AnyView {
+    ui::page(t!("archive"), address::HOME.into(), days_before(None))
+}
+
+fn days_before(before: Option<Day>) -> AnyView {
+    ui::when_loaded(
+        Remote::new(move || friends::api::archive(before)),
+        move |Archive { days, next }| {
+            if days.is_empty() && before.is_none() {
+                return ui::notice(
+                    Icon::Calendar,
+                    t!("archive.empty"),
+                    t!("archive.empty.detail"),
+                    home_button(),
+                );
+            }
+            let rest = next.map(|_| more(Arc::new(move || days_before(next))));
+            days.iter().map(day).chain(rest).collect::<Vec<_>>().into_any()
+        },
+    )
+}
+
+fn day(ArchiveDay { day, played }: &ArchiveDay) -> AnyView {
+    let tile = |&game: &Game| {
+        let (class, caption) = match played.iter().find(|past| past.run.game == game.name()) {
+            Some(past) => ("button played", format::outcome(&past.result.outcome)),
+            None => ("button", t!("daily.practice")),
+        };
+        let parts = vec![emblem(game), ui::captioned(game.text("title"), caption)];
+        ui::link(class, address::practice(game.name(), *day), parts)
+    };
+    let board = address::leaderboard(GAMES[0].name(), &day.to_string());
+    let board =
+        ui::link("aside", board, vec![ui::span("", t!("leaderboard")), Icon::Forward.view()]);
+    ui::section(
+        format::day(*day),
+        board,
+        vec![ui::div("game-choice", GAMES.iter().map(tile).collect())],
+    )
+}

@@ -1,0 +1,55 @@
+//! What a player has played: their profile, their runs, and the dailies of past days.
+
+pub mod archive;
+mod calendar;
+mod chart;
+pub mod profile;
+pub mod runs;
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+use parlor_shared::protocol::{ErrorCode, PlayerId};
+
+use crate::{
+    net::Link,
+    platform::router::parameter,
+    text::t,
+    ui::{self, Icon, home_button},
+};
+
+/// Shows the player whom the address names, or else the player themselves.
+fn for_player(show: fn(PlayerId) -> AnyView) -> AnyView {
+    let (link, named) = (Link::get(), parameter("player"));
+    let id = move || match named.get() {
+        named if named.is_empty() => link.me.get().map(|me| me.id.to_string()).unwrap_or_default(),
+        named => named,
+    };
+    let view = move |id: String| match id.parse() {
+        Ok(id) => show(PlayerId(id)),
+        Err(_) if id.is_empty() => ui::loading(),
+        Err(_) => private(),
+    };
+    ui::each(move || vec![id()], view)
+}
+
+/// Why a player's past is not on show.
+fn withheld(code: ErrorCode, retry: Callback<()>) -> AnyView {
+    match code {
+        ErrorCode::Forbidden | ErrorCode::NotFound => private(),
+        _ => ui::failure(code, retry),
+    }
+}
+
+fn private() -> AnyView {
+    ui::notice(Icon::Lock, t!("profile.private"), t!("profile.private.detail"), home_button())
+}
+
+/// A button that turns into the next page.
+fn more(next_page: Arc<dyn Fn() -> AnyView + Send + Sync>) -> AnyView {
+    let is_opened = RwSignal::new(false);
+    ui::live(move || match is_opened.get() {
+        true => untrack(|| next_page()),
+        false => ui::face("", Icon::Plus, t!("more")).on_press(move || is_opened.set(true)),
+    })
+}

@@ -1,0 +1,68 @@
+//! The player's face and streak, and the week behind it.
+
+use leptos::prelude::*;
+use parlor_shared::protocol::{ErrorCode, api::Profile};
+
+use crate::{
+    address,
+    features::friends,
+    net::{Link, Remote},
+    text::{format, t},
+    ui::{self, Icon},
+};
+
+const WEEK: i32 = 7;
+
+pub fn profile() -> Remote<Profile> {
+    let link = Link::get();
+    Remote::new(move || {
+        let me = link.me.get_untracked().ok_or(ErrorCode::Unavailable);
+        async move { friends::api::profile(me?.id).await }
+    })
+}
+
+pub fn in_words(profile: Option<&Profile>) -> String {
+    match profile.map_or(0, |profile| profile.streak) {
+        0 => t!("streak.start"),
+        days => t!("streak.days", count = days),
+    }
+}
+
+/// For the corner of the header.
+pub fn badge(profile: Remote<Profile>) -> AnyView {
+    ui::live(move || {
+        ui::maybe(profile.value().map(|Profile { player, streak, .. }| {
+            let label = t!("streak.yours", count = streak);
+            view! {
+                <a class="button me" class:lit={streak > 0} href=address::PROFILE aria-label=label>
+                    {friends::avatar(&player)} {Icon::Fire.view()} {format::number(streak.into())}
+                </a>
+            }
+            .into_any()
+        }))
+    })
+}
+
+/// A flame for each of the last seven days, lit where a daily was finished.
+pub fn week(profile: Remote<Profile>) -> AnyView {
+    ui::live(move || {
+        let profile = profile.value();
+        let day = |ago: i32| profile.as_ref().map(|profile| (profile, profile.today.plus(-ago)));
+        let is_lit = |ago| day(ago).is_some_and(|(profile, day)| profile.days.contains(&day));
+        let flame = |ago| {
+            let weekday = day(ago).map(|(_, day)| day.number() - day.monday().number() + 1);
+            let letter = weekday.map(|weekday| t!(format!("weekday.{weekday}")));
+            let parts = vec![Icon::Fire.view(), ui::span("caption", letter.unwrap_or_default())];
+            ui::div(if is_lit(ago) { "lit" } else { "" }, parts)
+        };
+        let label = t!("streak.week", count = (0..WEEK).filter(|&ago| is_lit(ago)).count());
+        let flames: Vec<_> = (0..WEEK).rev().map(flame).collect();
+        view! {
+            <div class="card week">
+                {ui::captioned(in_words(profile.as_ref()), t!("streak.rule"))}
+                <div class="flames" role="img" aria-label=label>{flames}</div>
+            </div>
+        }
+        .into_any()
+    })
+}

@@ -1,0 +1,15 @@
+//! One folder for each feature, with its screens, state, calls, style and text.
+
+pub mod account;
+pub mod dailies;
+pub mod friends;
+pub mod game_menu;
+pub mod heats;
+pub mod history;
+pub mod home;
+pub mod leaderboards;
+pub mod play;
+pub mod private_races;
+pub mod replays;
+pub mod settings;
+pub mod watching;

@@ -1,0 +1,188 @@
+//! Playing a run: joins its [`Driver`] to the link, the table and the screen's signals.
+
+mod driver;
+#[cfg(test)]
+mod driver_tests;
+mod lost_moves;
+mod outbox;
+mod records;
+mod screen;
+mod setups;
+mod unsaved;
+
+use leptos::prelude::*;
+use parlor_shared::{
+    games::CATALOG,
+    protocol::{ClientMessage, ErrorCode, Event, Lane, Request, RunInfo, RunResult, ServerMessage},
+    run::{Action, Refusal},
+};
+
+pub use self::{
+    driver::is_race,
+    lost_moves::notice,
+    outbox::Outbox,
+    screen::{review_note, screen},
+};
+use self::{
+    driver::{Driver, Phase, Situation, Step},
+    unsaved::Keeper,
+};
+use crate::{
+    address::Intent,
+    board::Table,
+    games,
+    net::{Heard, Link, Topic},
+    platform::browser::{self, Millis},
+    sound::{self, Sound},
+};
+
+const RETRY_MS: u32 = 3_000;
+const REFUSAL_SHOWS_FOR: Millis = 2_500.0;
+
+#[derive(Clone, Copy)]
+pub struct Play {
+    pub table: Table,
+    pub phase: Memo<Phase>,
+    pub info: Memo<Option<RunInfo>>,
+    pub lanes: Memo<Vec<Lane>>,
+    pub result: Memo<Option<RunResult>>,
+    /// Whether actions have stayed unsaved for long enough to say so.
+    pub is_saving: RwSignal<bool>,
+    /// The latest refusal and its time, for as long as it takes to read.
+    refusal: RwSignal<Option<(Refusal, Millis)>>,
+    situation: RwSignal<Situation>,
+    driver: StoredValue<Driver>,
+    keeper: StoredValue<Keeper>,
+    may_race: Callback<(), bool>,
+    outbox: Outbox,
+    link: Link,
+}
+
+impl Play {
+    /// Opens a run, and puts it aside when the current component is gone.
+    /// `may_race` is asked before each request for a lane, which could spend the ranked attempt.
+    pub fn open(intent: Intent, may_race: Callback<(), bool>) -> Self {
+        let outbox = Outbox::get();
+        let situation = RwSignal::new(Situation::default());
+        let play = Self {
+            table: Table::aloud(),
+            phase: Memo::new(move |_| situation.read().phase),
+            info: Memo::new(move |_| situation.read().info.clone()),
+            lanes: Memo::new(move |_| situation.read().lanes.clone()),
+            result: Memo::new(move |_| situation.read().result.clone()),
+            is_saving: RwSignal::new(false),
+            refusal: RwSignal::new(None),
+            situation,
+            driver: StoredValue::new(Driver::new(CATALOG, intent)),
+            keeper: StoredValue::new(Keeper::new(outbox)),
+            may_race,
+            outbox,
+            link: Link::get(),
+        };
+        play.link.subscribe(Topic::Run, move |heard| match heard {
+            Heard::Connected => play.drive(&Driver::open),
+            Heard::Message(message) => play.hear(message),
+        });
+        // The link's clock ticks often enough, and a second timer would be a second interruption.
+        Effect::new(move || {
+            play.link.time();
+            untrack(|| play.tick());
+        });
+        browser::every(RETRY_MS, move || play.drive(&Driver::retry));
+        Effect::new(move || match play.phase.get() {
+            Phase::Failed(ErrorCode::RulesChanged) => browser::reload_once(),
+            Phase::Playing => browser::allow_reload(),
+            _ => {}
+        });
+        play
+    }
+
+    pub fn act(self, action: &Action) {
+        let time_ms = untrack(|| self.time_ms());
+        self.refusal.maybe_update(|refusal| refusal.take().is_some());
+        self.drive(&|driver| driver.act(action, time_ms));
+    }
+
+    /// Says why an action was not taken.
+    pub fn explain(self, refusal: Refusal) {
+        sound::play(Sound::Refusal);
+        self.refusal.set(Some((refusal, browser::now())));
+    }
+
+    pub fn insist(self) {
+        self.drive(&Driver::insist);
+    }
+
+    /// Milliseconds since the run began, on the server's clock.
+    pub fn time_ms(self) -> u64 {
+        self.info.read().as_ref().map_or(0, |info| self.link.time_since(info.starts_at))
+    }
+
+    pub fn is_paused(self) -> bool {
+        self.table.glance(|run| run.tally().paused_at_ms.is_some() && !run.is_over()) == Some(true)
+    }
+
+    pub fn refusal(self) -> Option<Refusal> {
+        self.refusal.get().map(|(refusal, _)| refusal)
+    }
+
+    fn hear(self, message: &ServerMessage) {
+        if let ServerMessage::Event(event) = message
+            && let Event::Snapshot(snapshot) = &**event
+            && self.driver.with_value(|driver| driver.would_begin(&snapshot.run))
+            && self.outbox.is_delivering(snapshot.run.id)
+        {
+            return self.drive(&|driver| driver.postpone(&snapshot.run));
+        }
+        self.drive(&|driver| driver.hear(message));
+        self.open_when_delivered();
+    }
+
+    fn open_when_delivered(self) {
+        let postponed = self.driver.read_value().postponed();
+        if postponed.is_some_and(|run| !self.outbox.is_delivering(run)) {
+            self.drive(&Driver::open);
+        }
+    }
+
+    fn drive(self, change: &dyn Fn(&mut Driver)) {
+        let mut driver = self.driver.write_value();
+        change(&mut driver);
+        if *self.situation.read_untracked() != *driver.situation() {
+            self.situation.set(driver.situation().clone());
+        }
+        let game = driver.situation().info.as_ref().and_then(|info| games::find(&info.game));
+        for step in driver.take_steps() {
+            match step {
+                Step::Send(ClientMessage::Request(
+                    Request::Race { .. } | Request::EnterRace { .. },
+                )) if !self.may_race.run(()) => {}
+                Step::Send(message) => self.link.send(message),
+                Step::Show(diff) => {
+                    if let Some((game, run)) = game.zip(driver.run()) {
+                        self.table.show(run, diff.as_ref(), &|run| game.scene(run));
+                    }
+                }
+                Step::Explain(refusal) => self.explain(refusal),
+                Step::ReleaseTail => self.keeper.write_value().release(),
+            }
+        }
+        if let Some(tail) = driver.tail() {
+            self.keeper.write_value().keep(tail, browser::now());
+        }
+    }
+
+    fn tick(self) {
+        self.open_when_delivered();
+        let now = browser::now();
+        let is_playing = self.phase.get_untracked() == Phase::Playing;
+        if is_playing && self.keeper.write_value().take_ping(now) {
+            self.link.ping();
+        }
+        let is_slow = is_playing && self.keeper.read_value().is_slow(now);
+        self.is_saving.maybe_update(|was_slow| std::mem::replace(was_slow, is_slow) != is_slow);
+        self.refusal.maybe_update(|refusal| {
+            refusal.take_if(|(_, since)| now - *since > REFUSAL_SHOWS_FOR).is_some()
+        });
+    }
+}

@@ -1,0 +1,41 @@
+//! The one line under the board: whatever the player most needs to know.
+
+use leptos::prelude::*;
+use parlor_shared::{
+    protocol::RunInfo,
+    run::{Hint, Refusal, Run},
+};
+
+use crate::{
+    features::play::Play,
+    games::{Game, day_of},
+    text::{self, t},
+};
+
+/// How many moves a newcomer's lesson stays for. Anyone else's goes with the first.
+const LESSON_MOVES: u32 = 3;
+
+pub fn line(play: Play, game: Game, run: &RunInfo, is_newcomer: bool) -> AnyView {
+    let lesson = game.lesson(&run.mode, day_of(run));
+    let lesson_moves = if is_newcomer { LESSON_MOVES } else { 1 };
+    let advice = move |run: &Run| match run.tally().hint {
+        Some(Hint::Undo { times }) => Some(t!("hint.undo", count = times)),
+        _ if run.tally().moves < lesson_moves => game.remark(run).or_else(|| Some(lesson.clone())),
+        _ => game.remark(run),
+    };
+    let line = Memo::new(move |_| match play.refusal() {
+        Some(Refusal::NotEnoughCoins) => {
+            let price = play.table.with_run(|run| run.terms().tool_price)?;
+            price.map(|price| t!("buy.short", price = price))
+        }
+        Some(refusal) => Some(text::refusal(game.name(), &refusal)),
+        None if play.is_saving.get() => Some(t!("saving")),
+        None => play.table.with_run(&advice).flatten(),
+    });
+    view! {
+        <p class="coach" class:bad=move || play.refusal().is_some() aria-live="polite" data-keys=t!("board.keys")>
+            <span hidden=move || line.read().is_none()>{move || line.get()}</span>
+        </p>
+    }
+    .into_any()
+}

@@ -1,0 +1,227 @@
+//! A finished run's result, and the ways on.
+
+use leptos::prelude::*;
+use parlor_shared::{
+    protocol::{RunInfo, RunResult},
+    run::{Ending, Outcome, Run},
+};
+
+use super::{focused, result};
+use crate::{
+    address,
+    app::emblem,
+    features::{
+        heats,
+        leaderboards::{BoardId, LiveBoard, Standings},
+        play::{Play, driver, setups},
+    },
+    games::Game,
+    net::{Link, Remote, api},
+    sound::{self, Sound},
+    text::{format, t},
+    ui::{self, Icon, home_button},
+};
+
+const CONFETTI: u32 = 48;
+
+/// It waits for the last move's animation. `best` is the player's best in the mode.
+pub fn when_due(
+    play: Play,
+    game: Game,
+    run: RunInfo,
+    best: Memo<Option<Outcome>>,
+    live: LiveBoard,
+) -> AnyView {
+    // A run that was over when it was opened has had its fanfare.
+    let was_played = StoredValue::new(false);
+    // Soon after the result, the best may be this very run.
+    let best_before = StoredValue::new(None);
+    let is_due = Memo::new(move |was_due| {
+        if play.table.glance(Run::is_over) == Some(false) {
+            was_played.set_value(true);
+        }
+        if play.result.read().is_none() {
+            best_before.set_value(best.get());
+            return false;
+        }
+        was_due == Some(&true) || play.table.is_still()
+    });
+    (move || {
+        let result = play.result.get().filter(|_| is_due.get())?;
+        let (best, is_fresh) = (best_before.get_value(), was_played.get_value());
+        Some(untrack(|| sheet(play, game, &run, &result, best, live, is_fresh)))
+    })
+    .into_any()
+}
+
+fn sheet(
+    play: Play,
+    game: Game,
+    run: &RunInfo,
+    result: &RunResult,
+    best: Option<Outcome>,
+    live: LiveBoard,
+    is_fresh: bool,
+) -> AnyView {
+    let Outcome { ending, merit, .. } = result.outcome;
+    let cause = match ending {
+        Ending::Won => game.text("won"),
+        Ending::Stuck => t!("ending.stuck"),
+        Ending::TimeUp => t!("ending.time_up"),
+        Ending::Resigned | Ending::TooLong | Ending::Other => t!("ending.over"),
+    };
+    let is_race = driver::is_race(run) || !play.lanes.read().is_empty();
+    let is_record =
+        result.is_best && !is_race && merit.score.map_or(best.is_some(), |score| score > 0);
+    let is_triumph = ending == Ending::Won || is_record;
+    if is_fresh {
+        let stars = if merit.stars > 0 { merit.stars } else { 2 + u8::from(is_record) };
+        sound::play(if is_triumph { Sound::Fanfare(stars) } else { Sound::GameOver });
+    }
+    let to_beat = best.filter(|_| !result.is_best && !is_race && merit.score.is_some());
+    // A record is better news than the end of the game that set it.
+    let (heading, news) = match is_record {
+        true if ending != Ending::Won => (t!("ending.best"), Some(cause)),
+        _ => (cause, is_record.then(|| t!("ending.best"))),
+    };
+    // In a heat, the place is the news. It may change until the last racer is in.
+    let link = Link::get();
+    let verdict = Memo::new(move |_| heats::verdict(link, &play.lanes.read()));
+    let heading = move || verdict.get().unwrap_or_else(|| heading.clone());
+    let tags = [
+        news,
+        to_beat.map(|best| t!("ending.to_beat", best = format::outcome(&best))),
+        merit.perfect.then(|| t!("ending.perfect")),
+        merit.assisted.then(|| t!("ending.assisted")),
+    ];
+    let coins = (result.coins_paid > 0).then(|| {
+        view! {
+            <strong class="best">
+                {ui::coin()} {t!("ending.coins", count = result.coins_paid)}
+            </strong>
+        }
+    });
+    let tags = tags.into_iter().flatten().map(|tag| view! { <span class="tag">{tag}</span> });
+    let (again, label) = match is_race {
+        true => (address::race(game.name()), t!("ending.race_again")),
+        false => (setups::again(run), t!("ending.again")),
+    };
+    let next = game.next_mode(&run.mode).filter(|_| ending == Ending::Won).map(|mode| {
+        view! {
+            <a
+                class="button primary onward"
+                href=address::start(game.name(), &mode)
+                prop:replace=true
+            >
+                {t!("ending.next")} {Icon::Forward.view()}
+            </a>
+        }
+    });
+    let is_last = next.is_none();
+    let again = result::way_back(run, &play.lanes.read()).unwrap_or_else(|| {
+        view! { <a class="button" class:primary=is_last href=again prop:replace=true>{label}</a> }
+            .into_any()
+    });
+    view! {
+        <div class="overlay ending" class:triumph=is_triumph>
+            <div class="sheet" role="dialog" aria-labelledby="ending" tabindex="-1" node_ref=focused()>
+                <header>
+                    {(!is_race).then(|| badge(game, run, is_record))}
+                    <h2 id="ending">{heading}</h2>
+                    <small>{game.full_title(run)}</small>
+                </header>
+                <div class="sheet-body" tabindex="0">
+                    {(merit.stars > 0).then(|| ui::stars(merit.stars))}
+                    <strong class="headline">{format::outcome(&result.outcome)}</strong>
+                    <p>{reckoning(&result.outcome)}</p>
+                    <p>{game.summary(&result.outcome)}</p>
+                    <div class="tags">{tags.collect_view()} {rank(live, result.is_best, is_race)} {run.day.map(|_| streak())}</div>
+                    {coins}
+                    {is_race.then(|| heats::podium(play.lanes, game))}
+                    {live.id.get_untracked().map(|id| leaderboard(id, live))}
+                </div>
+                <div class="actions">{next} {home_button()} {again}</div>
+                {result::after_run(game, run, result, play.lanes)}
+            </div>
+            {is_triumph.then(confetti)}
+        </div>
+    }
+    .into_any()
+}
+
+fn streak() -> AnyView {
+    let dailies = Remote::new(api::dailies);
+    ui::live(move || {
+        let days = dailies.value().map(|dailies| dailies.streak).filter(|&days| days > 0);
+        ui::maybe(days.map(|days| ui::span("tag", t!("streak.days", count = days))))
+    })
+}
+
+fn confetti() -> AnyView {
+    let piece = |number: u32| {
+        // Steps that never fall into a pattern.
+        let scatter = |step: u32| (number * step % 1_000 / 10).to_string();
+        view! {
+            <i style=("--reach", scatter(819)) style=("--height", scatter(671)) style=("--pace", scatter(549)) />
+        }
+    };
+    view! { <div class="confetti">{(0..CONFETTI).map(piece).collect_view()}</div> }.into_any()
+}
+
+/// A medal with the level, a crown for a record, or else the game's emblem.
+fn badge(game: Game, run: &RunInfo, is_record: bool) -> AnyView {
+    let face = match game.level(&run.mode) {
+        Some((group, number)) => {
+            view! { <small>{group}</small> <strong>{number}</strong> }.into_any()
+        }
+        None if is_record => Icon::Crown.view(),
+        None => emblem(game),
+    };
+    view! { <div class="badge" aria-hidden="true">{face}</div> }.into_any()
+}
+
+/// How the headline came about.
+fn reckoning(&Outcome { moves, clock_ms, merit, .. }: &Outcome) -> Option<String> {
+    let par = merit.par?;
+    Some(match merit.race_time_ms {
+        Some(time_ms) if moves > par => t!(
+            "ending.penalty",
+            clock = format::race_time(clock_ms),
+            seconds = time_ms.saturating_sub(clock_ms) / 1_000,
+            count = moves - par,
+        ),
+        Some(_) => t!("ending.no_penalty", count = moves),
+        None => t!("ending.par", par = par),
+    })
+}
+
+/// A leaderboard holds only the player's best, which may be an earlier run.
+fn rank(live: LiveBoard, is_best: bool, is_race: bool) -> AnyView {
+    let link = Link::get();
+    let key = match is_best {
+        true if is_race => "ending.rank_of_day",
+        true => "ending.rank",
+        false => "ending.rank_of_best",
+    };
+    let tag = move || {
+        let rank = live.neighbours.read().iter().find(|row| link.is_me(row.player.id))?.rank;
+        let [rank, total] = [rank, live.total.get()?.ok()?.max(rank)].map(format::number);
+        Some(view! { <span class="tag">{t!(key, rank = rank, total = total)}</span> })
+    };
+    tag.into_any()
+}
+
+fn leaderboard(id: BoardId, live: LiveBoard) -> AnyView {
+    view! {
+        <section class="section">
+            <header>
+                <h3>{t!("leaderboard")}</h3>
+                <a class="aside" href=address::leaderboard(id.game, &id.board)>
+                    {t!("leaderboard.all")} {Icon::Forward.view()}
+                </a>
+            </header>
+            <Standings live leaders=3 />
+        </section>
+    }
+    .into_any()
+}

@@ -1,0 +1,82 @@
+//! What stands in front of the board while it cannot be played.
+
+use leptos::prelude::*;
+use parlor_shared::protocol::{ErrorCode, Lane, RunInfo};
+
+use crate::{
+    address,
+    features::{
+        heats,
+        play::{Play, driver::Phase},
+    },
+    games::{Game, day_of},
+    net::Link,
+    text::{self, t},
+    ui::{self, Icon, home_button},
+};
+
+/// Until the server has said which run it is. `front` is the address of its game.
+pub fn before_run(play: Play, front: String) -> AnyView {
+    let link = Link::get();
+    let content = move || match play.phase.get() {
+        Phase::Failed(ErrorCode::Locked) => {
+            let way_on = view! {
+                <a class="button primary" href=front.clone() prop:replace=true>
+                    {t!("locked.way_on")}
+                </a>
+            };
+            ui::notice(Icon::Lock, t!("locked"), text::error(ErrorCode::Locked), way_on.into_any())
+        }
+        Phase::Failed(code) => failure(play, code),
+        _ if link.is_lost() => ui::failure(ErrorCode::Unavailable, Callback::new(|()| {})),
+        _ => ui::loading(),
+    };
+    view! { <main class="overlay">{way_out()} {content}</main> }.into_any()
+}
+
+pub fn during_run(play: Play, game: Game, run: RunInfo, lanes: Memo<Vec<Lane>>) -> AnyView {
+    (move || {
+        let content = match play.phase.get() {
+            Phase::Opening => ui::loading(),
+            Phase::Countdown => {
+                heats::countdown(game, &run.mode, day_of(&run), run.starts_at, lanes)
+            }
+            Phase::Failed(code) => failure(play, code),
+            Phase::Superseded => {
+                let actions = ways_on(t!("elsewhere.take"), Callback::new(move |()| play.insist()));
+                ui::notice(Icon::Devices, t!("elsewhere"), t!("elsewhere.detail"), actions)
+            }
+            Phase::Playing => return None,
+        };
+        let title = game.full_title(&run);
+        Some(view! { <section class="overlay" aria-label=title>{way_out()} {content}</section> })
+    })
+    .into_any()
+}
+
+pub fn way_out() -> AnyView {
+    ui::back_button(address::HOME.into())
+}
+
+fn failure(play: Play, code: ErrorCode) -> AnyView {
+    let may_pass = matches!(
+        code,
+        ErrorCode::Unavailable | ErrorCode::TooFast | ErrorCode::Internal | ErrorCode::OverBudget
+    );
+    let actions = if may_pass {
+        ways_on(t!("retry"), Callback::new(move |()| play.insist()))
+    } else {
+        home_button()
+    };
+    ui::notice(Icon::Alert, t!("run.failed"), text::error(code), actions)
+}
+
+fn ways_on(label: String, press: Callback<()>) -> AnyView {
+    view! {
+        <div class="actions">
+            {home_button()}
+            <button class="button primary" on:click=move |_| press.run(())>{label}</button>
+        </div>
+    }
+    .into_any()
+}

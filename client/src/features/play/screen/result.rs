@@ -1,0 +1,70 @@
+//! What there is to do with a finished run, besides playing again.
+
+use leptos::prelude::*;
+use parlor_shared::protocol::{Lane, Review, RunInfo, RunKind, RunResult};
+
+use crate::{
+    address,
+    games::Game,
+    net::Link,
+    platform::navigation,
+    text::{format, t},
+    ui::{self, Icon},
+};
+
+/// For the ending of the player's own run. `lanes` are those of its heat.
+pub fn after_run(game: Game, run: &RunInfo, result: &RunResult, lanes: Memo<Vec<Lane>>) -> AnyView {
+    let (link, id, boast) = (Link::get(), run.id, boast(game, run, result));
+    let share =
+        ui::face("small", Icon::Share, t!("share")).on_press(move || ui::share(boast.clone()));
+    let replay = address::in_race(&address::replay(id));
+    let replay = ui::face("small", Icon::Play, t!("ending.replay")).leads_to(replay);
+    let wall = ui::live(move || {
+        let is_racing = |lane: &Lane| {
+            let is_rival = lane.player.as_ref().is_some_and(|player| !link.is_me(player.id));
+            is_rival && !lane.ghost && lane.outcome.is_none()
+        };
+        let wall = || {
+            ui::face("small", Icon::Eye, t!("watch")).leads_to(address::in_race(&address::heat(id)))
+        };
+        ui::maybe(lanes.read().iter().any(is_racing).then(wall))
+    });
+    let actions = ui::div("actions", vec![share, replay, wall]);
+    ui::div("stacked after-run", vec![review_note(result), actions])
+}
+
+/// The way on from a private race, or from a race against a replay: back to where it began.
+pub fn way_back(run: &RunInfo, lanes: &[Lane]) -> Option<AnyView> {
+    let is_duel = run.kind != RunKind::Daily && lanes.iter().any(|lane| lane.ghost);
+    let (icon, label, origin) = match address::race_code(&untrack(navigation::path)) {
+        Some(code) => (Icon::Trophy, t!("race.results"), address::lobby(code)),
+        None if is_duel => (Icon::Undo, t!("replay.back"), address::replay(run.id)),
+        None => return None,
+    };
+    Some(ui::face("primary", icon, label).on_press(move || {
+        if !navigation::go_back() {
+            navigation::replace(&origin);
+        }
+    }))
+}
+
+/// Says why a result is off the leaderboards, if it is.
+pub fn review_note(result: &RunResult) -> AnyView {
+    ui::maybe(result.review.map(|review| {
+        let note = match review {
+            Review::Held => t!("review.held.detail"),
+            Review::Struck => t!("review.struck.detail"),
+        };
+        ui::paragraph("note", note)
+    }))
+}
+
+/// It holds figures only, so it spoils nothing.
+fn boast(game: Game, run: &RunInfo, RunResult { outcome, .. }: &RunResult) -> String {
+    let stars = outcome.merit.stars;
+    let mut figures = vec![format::outcome(outcome), t!("moves", count = outcome.moves)];
+    figures.dedup();
+    figures.extend((stars > 0).then(|| t!("stars", count = stars)));
+    let title = t!("title", screen = game.full_title(run));
+    [title, figures.join(" · "), address::in_full(&address::game(game.name()))].join("\n")
+}

@@ -1,0 +1,128 @@
+//! A lobby before its round is called.
+
+use leptos::prelude::*;
+use parlor_shared::{
+    game::DAILY,
+    protocol::{Entrant, Friend, Lobby, PlayerId, Request},
+};
+
+use super::{dock, heading, part, readiness::Readiness, results, state::Party, today};
+use crate::{
+    address,
+    features::friends::{self, Company},
+    games::Game,
+    text::t,
+    ui::{self, Icon, popup},
+};
+
+pub fn view(game: Game, lobby: Memo<Option<Lobby>>, readiness: Readiness) -> AnyView {
+    let party = Party::get();
+    let earlier = Memo::new(move |_| party.earlier.get());
+    let last_round = ui::live(move || {
+        let places =
+            || ui::section(t!("race.last_round"), ui::nothing(), results::places(game, earlier));
+        ui::maybe(earlier.read().is_some().then(places))
+    });
+    vec![
+        part(lobby, move |lobby| heading(game, lobby)),
+        part(lobby, code),
+        part(lobby, move |lobby| racers(party, lobby)),
+        last_round,
+        ui::paragraph("note", game.lesson(DAILY, today())),
+        part(lobby, move |lobby| controls(party, readiness, lobby)),
+    ]
+    .into_any()
+}
+
+pub fn code(lobby: &Lobby) -> AnyView {
+    ui::code_card(t!("race.code"), lobby.code.clone(), &address::lobby(&lobby.code))
+}
+
+fn racers(party: Party, lobby: &Lobby) -> AnyView {
+    let chip = |racer: &Entrant| {
+        let is_host = lobby.host == Some(racer.player.id);
+        let status = match (racer.is_ready, is_host) {
+            (true, true) => t!("race.host_ready"),
+            (true, false) => t!("race.ready"),
+            (false, true) => t!("race.host"),
+            (false, false) => t!("race.not_ready"),
+        };
+        let class = if racer.is_ready { "row entrant ready" } else { "row entrant" };
+        ui::div(
+            class,
+            vec![friends::person(&racer.player, Some(ui::span("caption", status)), None)],
+        )
+    };
+    // The player comes first, so that they find themselves among a hundred.
+    let me = party.me(lobby);
+    let others = lobby.racers.iter().filter(|&racer| racer.is_present && Some(racer) != me);
+    let chips: Vec<_> = me.into_iter().chain(others).map(chip).collect();
+    let race = lobby.code.clone();
+    let invite = ui::face("small", Icon::Plus, t!("race.invite")).on_press(move || {
+        let race = race.clone();
+        popup::open(t!("race.invite"), move || invitations(race.clone()));
+    });
+    ui::section(t!("race.racers", count = chips.len()), invite, vec![ui::div("entrants", chips)])
+}
+
+fn controls(party: Party, readiness: Readiness, lobby: &Lobby) -> AnyView {
+    let Some(me) = party.me(lobby) else { return ui::nothing() };
+    let present = || lobby.racers.iter().filter(|racer| racer.is_present);
+    let (total, ready) = (present().count(), present().filter(|racer| racer.is_ready).count());
+    let is_ready = readiness.is_ready(lobby, me);
+    let agree = |request: Request| {
+        let code = lobby.code.clone();
+        move || readiness.agree(&code, request.clone())
+    };
+    let toggle = match is_ready {
+        true => {
+            ui::face("", Icon::Undo, t!("race.cancel_ready")).on_press(move || readiness.withdraw())
+        }
+        false => ui::face("primary", Icon::Check, t!("race.im_ready"))
+            .on_press(agree(Request::Ready { is_ready: true })),
+    };
+    let others_agree = !lobby.is_daily || present().all(|racer| racer.is_ready || racer == me);
+    let start = (lobby.host == Some(me.player.id) && others_agree).then(|| {
+        ui::face("accent", Icon::Race, t!("race.start")).on_press(agree(Request::StartRace))
+    });
+    let line = match present().find(|racer| !racer.is_ready) {
+        _ if lobby.is_daily && !is_ready => t!("race.daily.stakes"),
+        _ if total < 2 => t!("race.alone"),
+        Some(last) if is_ready && ready + 1 == total => t!("race.awaited", name = last.player.name),
+        _ => t!("race.readiness", ready = ready, total = total),
+    };
+    dock(party, line, vec![toggle, ui::maybe(start)])
+}
+
+fn invitations(race: String) -> AnyView {
+    let (company, party) = (Company::get(), Party::get());
+    let invited = RwSignal::new(Vec::<PlayerId>::new());
+    let row = move |Friend { player, is_online, .. }: Friend| {
+        let is_here = party.known().is_some_and(|lobby| {
+            lobby.racers.iter().any(|racer| racer.is_present && racer.player.id == player.id)
+        });
+        let (race, id) = (race.clone(), player.id);
+        let action = match () {
+            () if is_here => ui::span("tag", t!("race.here")),
+            () if invited.read().contains(&id) => ui::span("tag", t!("race.invited")),
+            () => ui::face("accent round", Icon::Plus, t!("friends.invite", name = player.name))
+                .on_press(move || {
+                    let race = race.clone();
+                    popup::attempt(async move {
+                        friends::api::invite(&race, id)
+                            .await
+                            .map(|()| _ = invited.try_update(|all| all.push(id)))
+                    });
+                }),
+        };
+        let status = match is_online {
+            true => ui::span("caption live", t!("friends.online")),
+            false => ui::span("caption", t!("friends.offline")),
+        };
+        ui::div("row friend", vec![friends::person(&player, Some(status), None), action])
+    };
+    ui::live(move || match company.friends() {
+        friends if friends.is_empty() => ui::paragraph("", t!("race.no_friends")),
+        friends => ui::div("rows", friends.into_iter().map(&row).collect()),
+    })
+}

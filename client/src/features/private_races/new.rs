@@ -1,0 +1,55 @@
+//! Making a private race, or joining one by its code.
+
+use leptos::prelude::*;
+
+use crate::{
+    address,
+    app::emblem,
+    features::friends,
+    games::{GAMES, Game},
+    platform::navigation,
+    text::t,
+    ui::{self, Icon, popup},
+};
+
+pub fn screen() -> AnyView {
+    let (game, is_daily) = (RwSignal::new(GAMES[0]), RwSignal::new(false));
+    let choice = move |option: Game| {
+        view! {
+            <button
+                type="button"
+                class="button"
+                aria-pressed=move || (game.get() == option).to_string()
+                on:click=move |_| game.set(option)
+            >
+                {emblem(option)} {option.text("title")}
+            </button>
+        }
+        .into_any()
+    };
+    let deals = ui::live(move || {
+        let deal = |title, daily| {
+            ui::option(title, is_daily.get() == daily, Box::new(move || is_daily.set(daily)))
+        };
+        let detail = if is_daily.get() { t!("race.daily.detail") } else { t!("race.fresh.detail") };
+        let tabs =
+            ui::div("tabs", vec![deal(t!("race.fresh"), false), deal(t!("race.daily"), true)]);
+        vec![tabs, ui::paragraph("caption", detail)].into_any()
+    });
+    let create = ui::face("accent large", Icon::Race, t!("race.create")).on_press(move || {
+        let (game, is_daily) = (game.get_untracked(), is_daily.get_untracked());
+        popup::attempt(async move {
+            navigation::replace(&address::lobby(
+                &friends::api::create_race(game.name(), is_daily).await?.code,
+            ));
+            Ok(())
+        });
+    });
+    let join = |code: String| navigation::go(&address::lobby(&code));
+    let games = ui::div("game-choice", GAMES.iter().copied().map(choice).collect());
+    let content = vec![
+        ui::section(t!("race.make"), ui::nothing(), vec![games, deals, create]),
+        ui::code_form(t!("race.have_code"), t!("race.join"), String::new(), Box::new(join)),
+    ];
+    ui::page(t!("race"), address::HOME.into(), content.into_any())
+}

@@ -1,0 +1,95 @@
+//! Whether the call of a round takes the player to their lane, or asks them first.
+
+use leptos::prelude::*;
+use parlor_shared::protocol::{Entrant, Lobby, Request};
+
+use super::state::Party;
+use crate::{
+    address,
+    features::dailies::{Consent, TO_BE_CALLED, TO_RACE},
+    net::Link,
+    platform::navigation,
+    text::t,
+    ui::popup,
+};
+
+/// On the daily, a Ready counts only in the tab that it was pressed in, and only while the player
+/// stays in front of the lobby.
+#[derive(Clone, Copy)]
+pub struct Readiness {
+    has_agreed: RwSignal<bool>,
+    party: Party,
+    link: Link,
+}
+
+impl Readiness {
+    pub fn follow(lobby: Memo<Option<Lobby>>) -> Self {
+        let link = Link::get();
+        let readiness = Self { has_agreed: RwSignal::new(false), party: Party::get(), link };
+        Effect::new(move || {
+            link.time();
+            if let Some(lobby) = lobby.read().as_ref().filter(|lobby| lobby.is_daily) {
+                untrack(|| readiness.renew(lobby));
+            }
+        });
+        on_cleanup(|| TO_BE_CALLED.clear());
+        Effect::new(move |was_gathering: Option<bool>| {
+            let Some(lobby) = lobby.get() else { return false };
+            readiness.enter_if_called(&lobby, was_gathering == Some(true));
+            lobby.starts_at.is_none()
+        });
+        readiness
+    }
+
+    pub fn is_ready(self, lobby: &Lobby, me: &Entrant) -> bool {
+        me.is_ready && (!lobby.is_daily || self.has_agreed.get())
+    }
+
+    /// For a press of Ready or Start.
+    pub fn agree(self, code: &str, request: Request) {
+        TO_BE_CALLED.put(code, Consent::for_today(self.link));
+        self.has_agreed.set(true);
+        self.party.send(request);
+    }
+
+    pub fn withdraw(self) {
+        TO_BE_CALLED.clear();
+        self.has_agreed.set(false);
+        self.party.send(Request::Ready { is_ready: false });
+    }
+
+    fn renew(self, lobby: &Lobby) {
+        match TO_BE_CALLED.get(&lobby.code).filter(|_| self.link.is_online()) {
+            Some(consent) if !consent.stands(self.link) => {
+                self.withdraw();
+                popup::say(t!("race.ready_lapsed"));
+            }
+            // Once the round is called, a player who comes back to it is asked.
+            Some(_) if lobby.starts_at.is_some() => {}
+            Some(_) if !document().hidden() => self.agree_still(&lobby.code),
+            _ => {}
+        }
+    }
+
+    fn agree_still(self, code: &str) {
+        TO_BE_CALLED.put(code, Consent::for_today(self.link));
+        self.has_agreed.maybe_update(|has_agreed| !std::mem::replace(has_agreed, true));
+    }
+
+    /// On a fresh deal, whoever is in the lobby at the call takes their lane.
+    fn enter_if_called(self, lobby: &Lobby, was_gathering: bool) {
+        let Some(me) = self.party.me(lobby).filter(|me| me.run.is_none()) else { return };
+        let consent = match lobby.is_daily {
+            true => TO_BE_CALLED.get(&lobby.code).filter(|_| !document().hidden()),
+            // A rematch may be opened and called between two views of the lobby.
+            false => (was_gathering || me.is_ready).then(|| Consent::for_today(self.link)),
+        };
+        if let Some(consent) = consent.filter(|consent| consent.stands(self.link))
+            && lobby.starts_at.is_some()
+            && self.party.take_call(lobby.round)
+        {
+            TO_RACE.put(&lobby.code, consent);
+            navigation::go(&address::enter(&lobby.game, &lobby.code));
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! The private race that the player is in. They stay in it on every screen under its address.
+
+use leptos::prelude::*;
+use parlor_shared::protocol::{Entrant, ErrorCode, Event, Lobby, Request, ServerMessage};
+
+use crate::{
+    address,
+    net::{Heard, Link, Topic, api::Reply},
+    platform::navigation,
+};
+
+#[derive(Clone, Copy)]
+pub struct Party {
+    /// `None` until the first answer.
+    pub lobby: RwSignal<Option<Reply<Lobby>>>,
+    /// The round before, as it was last seen: a rematch must not whisk its podium away.
+    pub earlier: RwSignal<Option<Lobby>>,
+    /// Why the latest request in the lobby failed.
+    pub refusal: RwSignal<Option<ErrorCode>>,
+    /// The last round whose call took the player to their lane.
+    answered: StoredValue<u32>,
+    retry: Trigger,
+    link: Link,
+}
+
+impl Party {
+    pub fn provide(link: Link) {
+        let party = Self {
+            lobby: RwSignal::new(None),
+            earlier: RwSignal::new(None),
+            refusal: RwSignal::new(None),
+            answered: StoredValue::new(0),
+            retry: Trigger::new(),
+            link,
+        };
+        let code = Memo::new(|_| address::race_code(&navigation::path()).map(str::to_owned));
+        Effect::new(move || {
+            party.retry.track();
+            party.lobby.set(None);
+            party.earlier.set(None);
+            party.refusal.set(None);
+            party.answered.set_value(0);
+            let Some(code) = code.get() else { return };
+            link.subscribe(Topic::Lobby, move |heard| match heard {
+                Heard::Connected => link.send(Request::JoinLobby { code: code.clone() }),
+                Heard::Message(ServerMessage::Event(event)) => party.hear(&code, event),
+                Heard::Message(_) => {}
+            });
+        });
+        provide_context(party);
+    }
+
+    pub fn get() -> Self {
+        expect_context()
+    }
+
+    pub fn retry(self) {
+        self.retry.notify();
+    }
+
+    pub fn known(self) -> Option<Lobby> {
+        self.lobby.get()?.ok()
+    }
+
+    /// The player's own entry in a lobby.
+    pub fn me(self, lobby: &Lobby) -> Option<&Entrant> {
+        lobby.racers.iter().find(|racer| self.link.is_me(racer.player.id))
+    }
+
+    /// True only once for a round, so that Back can leave a lane that did not open.
+    pub fn take_call(self, round: u32) -> bool {
+        std::mem::replace(&mut *self.answered.write_value(), round) != round
+    }
+
+    pub fn send(self, request: Request) {
+        self.refusal.set(None);
+        self.link.send(request);
+    }
+
+    fn hear(self, code: &str, event: &Event) {
+        match event {
+            // News of the race before this one may still be on its way.
+            Event::Lobby(lobby) if address::is_same_code(&lobby.code, code) => {
+                if let Some(before) = self.known().filter(|before| before.round < lobby.round) {
+                    self.earlier.set(Some(before));
+                }
+                // The rivals' replays open only now that the player is in the lobby.
+                if self.known().is_none() {
+                    self.link.refetch();
+                }
+                self.lobby.set(Some(Ok(lobby.clone())));
+            }
+            Event::Error { request, error } => match request.as_str() {
+                "join_lobby" => self.lobby.set(Some(Err(error.code))),
+                "ready" | "start_race" | "rematch" => self.refusal.set(Some(error.code)),
+                _ => {}
+            },
+            _ => {}
+        }
+    }
+}

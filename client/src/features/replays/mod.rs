@@ -1,0 +1,154 @@
+//! A finished run, played again on its board.
+
+mod cursor;
+mod playback;
+
+use leptos::prelude::*;
+use parlor_shared::{
+    protocol::{Audience, ErrorCode, RunId},
+    replay::Replay,
+    run::Run,
+};
+
+use self::playback::Projector;
+use crate::{
+    address,
+    board::Stage,
+    features::{friends, play},
+    games::{self, Game, Viewer},
+    net::{Link, Remote},
+    platform::router::parameter,
+    text::{self, format, t},
+    ui::{self, Icon, dead_end, home_button, not_found, popup},
+};
+
+pub fn screen() -> AnyView {
+    let run = parameter("run");
+    ui::each(
+        move || vec![run.get()],
+        |id| id.parse().map_or_else(|_| not_found(), |id| load(RunId(id))),
+    )
+}
+
+fn load(run: RunId) -> AnyView {
+    let code = || {
+        let query = location().search().unwrap_or_default();
+        query.split(['?', '&']).find_map(|pair| pair.strip_prefix("code=")).map(str::to_owned)
+    };
+    let remote = Remote::new(move || friends::api::replay(run, code()));
+    // A memo, so that a reconnect does not rewind it.
+    let failure = Memo::new(move |_| remote.reply().map(Result::err));
+    ui::live(move || {
+        let content = match failure.get() {
+            None => ui::loading(),
+            Some(None) => {
+                let shown =
+                    |replay: Replay| Some(show(games::find(&replay.run.game)?, replay, code()));
+                return untrack(|| remote.value().and_then(shown)).unwrap_or_else(not_found);
+            }
+            Some(Some(ErrorCode::NotFound | ErrorCode::Forbidden)) => {
+                return dead_end(t!("replay.private"), t!("replay.private.detail"));
+            }
+            Some(Some(ErrorCode::Spoiler)) => ui::notice(
+                Icon::Race,
+                t!("watch.spoiler"),
+                text::error(ErrorCode::Spoiler),
+                home_button(),
+            ),
+            Some(Some(code)) => ui::failure(code, Callback::new(move |()| remote.refetch())),
+        };
+        ui::page(t!("replay"), address::HISTORY.into(), content)
+    })
+}
+
+fn show(game: Game, replay: Replay, code: Option<String>) -> AnyView {
+    let (name, subject) = (replay.player.name.clone(), game.full_title(&replay.run));
+    ui::set_title(&t!("replay.title", name = name));
+    let result = t!("replay.result", result = format::outcome(&replay.result.outcome));
+    let ghost = address::ghost(game.name(), replay.run.id, code.as_deref());
+    let race = ui::face("accent small", Icon::Race, t!("replay.race")).leads_to(ghost);
+    let (options, steps) = (options(&replay, code), replay.steps.len());
+    let projector = Projector::start(game, replay);
+    let gauges = Memo::new(move |_| {
+        let time_ms = projector.reel.read().time_ms();
+        let read = |run: &Run| game.gauges(run, run.tally().clock_ms(time_ms), Viewer::Watcher);
+        projector.table.with_run(read).unwrap_or_default()
+    });
+    view! {
+        <main class="run watch replay">
+            <header class="run-bar">
+                {ui::back_button(address::in_race(address::HOME))}
+                <div class="tile-text"><h1><bdi>{name}</bdi></h1> <small>{subject}</small></div>
+                {options}
+            </header>
+            <div class="run-lanes">{ui::gauges(gauges)}</div>
+            <Stage table=projector.table is_live=false />
+            <div class="replay-result">{ui::span("caption", result)} {race}</div>
+            {transport(projector, steps)}
+        </main>
+    }
+    .into_any()
+}
+
+fn transport(projector: Projector, steps: usize) -> AnyView {
+    let shown = Memo::new(move |_| projector.reel.read().shown());
+    let play = ui::live(move || {
+        let (icon, label) = match projector.is_playing.get() {
+            true => (Icon::Pause, t!("tool.pause")),
+            false => (Icon::Play, t!("play")),
+        };
+        ui::face("primary round", icon, label).on_press(move || projector.toggle())
+    });
+    let scrub = move |event| {
+        projector.is_playing.set(false);
+        projector.seek(event_target_value(&event).parse().unwrap_or(0));
+    };
+    view! {
+        <div class="run-tools transport">
+            {play}
+            <input
+                type="range"
+                max=steps.to_string()
+                aria-label=t!("replay.position")
+                aria-valuetext=move || t!("replay.step", step = shown.get(), total = steps)
+                prop:value=move || shown.get().to_string()
+                style=("--filled", move || format!("{}%", shown.get() * 100 / steps.max(1)))
+                on:input=scrub
+            />
+            <button type="button" class="button round" on:click=move |_| projector.hasten()>
+                {ui::span("unseen", t!("replay.speed"))}
+                {move || format!("{}×", projector.speed.get())}
+            </button>
+        </div>
+    }
+    .into_any()
+}
+
+/// The link and the file.
+fn options(replay: &Replay, code: Option<String>) -> AnyView {
+    let link = Link::get();
+    let (run, player, result) = (replay.run.id, replay.player.id, replay.result.clone());
+    let content = move || {
+        let me = link.me.get().filter(|me| me.id == player);
+        let file = friends::api::replay_file(run, code.as_deref());
+        let (code, who) = match me {
+            Some(me) if me.audience == Audience::Link => {
+                (Some(me.watch_code), t!("replay.for_link"))
+            }
+            Some(me) if me.audience == Audience::Nobody => (None, t!("replay.for_nobody")),
+            Some(_) => (None, t!("replay.for_friends")),
+            None => (code.clone(), t!("replay.for_audience")),
+        };
+        let query = code.map(|code| format!("?code={code}")).unwrap_or_default();
+        let address = address::in_full(&address::replay(run)) + &query;
+        let share = ui::face("primary", Icon::Share, t!("share.link")).on_press(move || {
+            popup::close();
+            ui::share(address.clone());
+        });
+        let download = ui::face("", Icon::Download, t!("replay.download")).downloads(file);
+        let review = ui::maybe(link.is_me(player).then(|| play::review_note(&result)));
+        ui::div("stacked", vec![review, ui::paragraph("", who), share, download])
+    };
+    ui::face("round", Icon::Share, t!("replay.options"))
+        .on_press(move || popup::open(t!("replay"), content.clone()))
+}

@@ -1,0 +1,149 @@
+//! The board of Blocks: what is on it, and how it follows the run.
+
+use parlor_shared::{
+    flat::Flat,
+    games::blocks::{self, Blocks, Board, Move, Piece},
+    run::{Action, Diff, Ending, Run},
+};
+
+use super::{
+    aim::{Aim, piece_in},
+    effects::{Effect, Kind},
+    held::Held,
+    layout::{Cell, Layout, Pose},
+    paint,
+    power::Armed,
+    report,
+};
+use crate::{
+    board::{Control, Cue, Frame, Gesture, Input, Painter, Rect, Scene},
+    games::hinted_move,
+    platform::browser::Millis,
+    text::t,
+};
+
+pub struct BlocksScene {
+    pub(super) board: Board,
+    pub(super) hint: Option<Move>,
+    pub(super) armed: Option<Armed>,
+    pub(super) held: Option<Held>,
+    /// The slot that was tapped, whose piece goes where the next tap says.
+    pub(super) chosen: Option<u8>,
+    /// The cell under the mouse or in the keyboard's focus.
+    pub(super) considered: Option<Cell>,
+    /// The cell that the keyboard last placed a piece on, where it takes up the next.
+    pub(super) bookmark: Option<Cell>,
+    pub(super) is_stuck: bool,
+    pub(super) effects: Vec<Effect>,
+    pub(super) cues: Vec<Cue>,
+    /// Where the piece of the move that is being made was let go.
+    pub(super) dropped_at: Option<Pose>,
+}
+
+impl BlocksScene {
+    pub fn new(board: Board) -> Self {
+        Self {
+            board,
+            hint: None,
+            armed: None,
+            held: None,
+            chosen: None,
+            considered: None,
+            bookmark: None,
+            is_stuck: false,
+            effects: Vec::new(),
+            cues: Vec::new(),
+            dropped_at: None,
+        }
+    }
+
+    pub(super) fn layout(&self, area: Rect) -> Layout {
+        Layout::new(area, self.board.rules())
+    }
+
+    pub(super) fn start(&mut self, kind: Kind, now: Millis) {
+        self.effects.retain(|effect| effect.started <= now && effect.age(now) < 1.0);
+        self.effects.push(Effect { kind, started: now });
+    }
+
+    /// The piece that is held or chosen, and where it would go.
+    pub(super) fn aim(&self, layout: &Layout) -> Option<(Piece, Aim)> {
+        if let Some(held) = self.held {
+            return Some((held.piece, held.aim(&self.board, layout)?));
+        }
+        let (slot, cell) = self.chosen.zip(self.considered)?;
+        Some((piece_in(&self.board, slot)?, Aim::tapped(&self.board, layout, slot, cell)?))
+    }
+}
+
+impl Scene for BlocksScene {
+    fn show(&mut self, run: &Run, cause: Option<&Diff>, Frame { area, now }: Frame) {
+        let Some(board) = run.board().of::<Blocks>() else { return };
+        if let Some(Diff::Move(diff)) = cause
+            && let Ok(diff) = blocks::Diff::from_ints(diff)
+        {
+            let (layout, dropped_at) = (self.layout(area), self.dropped_at.take());
+            for kind in Kind::following(diff.change, &self.board, &layout, dropped_at) {
+                self.start(kind, now);
+            }
+            report::change(diff.change, board, now, &mut self.cues);
+        } else if board.placed() != self.board.placed() || matches!(cause, Some(Diff::Undo)) {
+            self.effects.clear();
+        }
+        if board.trays_used() > self.board.trays_used() {
+            self.start(Kind::Dealing, now);
+            self.cues.push(Cue::Words(t!("blocks.said.dealt")));
+        }
+        self.is_stuck = run.tally().ending == Some(Ending::Stuck);
+        if self.is_stuck && cause.is_some() {
+            self.start(Kind::Greying, now);
+        }
+        if board.tray() != self.board.tray() {
+            (self.held, self.chosen) = (None, None);
+        }
+        if board.power_ups() != self.board.power_ups() {
+            self.armed = None;
+        }
+        self.board = board.clone();
+        self.hint = hinted_move(run);
+        if matches!(cause, Some(Diff::Move(_))) && self.bookmark.is_some() {
+            let fits = |piece: &Option<Piece>| piece.is_some_and(|piece| board.has_room_for(piece));
+            self.cues.extend(board.tray().iter().position(fits).map(Cue::Focus));
+        }
+    }
+
+    fn input(&mut self, input: Input, Frame { area, now }: Frame) -> Option<Action> {
+        self.handle(input, &self.layout(area), now)
+    }
+
+    fn controls(&self, area: Rect) -> Vec<Control> {
+        let layout = self.layout(area);
+        self.parts(&layout).map(|part| self.control(part, &layout)).collect()
+    }
+
+    fn paint(&self, painter: &Painter, frame: Frame) {
+        paint::table(self, painter, frame);
+    }
+
+    fn is_moving(&self, now: Millis) -> bool {
+        self.held.is_some_and(|held| held.is_rising(now))
+            || self.effects.iter().any(|effect| effect.age(now) < 1.0)
+    }
+
+    fn take_cues(&mut self) -> Vec<Cue> {
+        std::mem::take(&mut self.cues)
+    }
+
+    fn enter(&mut self, now: Millis) {
+        self.start(Kind::Dealing, now);
+    }
+
+    fn gesture(&self, area: Rect) -> Option<Gesture> {
+        let layout = self.layout(area);
+        let is_untouched = self.board.placed() == 0 && self.held.is_none() && self.chosen.is_none();
+        is_untouched.then(|| Gesture {
+            at: layout.slot(0).centre(),
+            dragged_to: Some(layout.grid.centre()),
+        })
+    }
+}

@@ -1,0 +1,291 @@
+//! Pour's board: what is on it, and what a tap does.
+
+use parlor_shared::{
+    games::pour::{
+        Board, Difficulty, Level, Move, Pour,
+        solver::{self, HINT_BUDGET, Verdict},
+    },
+    run::{Action, Diff, Run},
+};
+
+use super::{
+    glass::{colour_name, cup_label},
+    layout::Layout,
+    paint,
+    pour_motion::Flight,
+};
+use crate::{
+    board::{
+        Control, Cue, Frame, Gesture, Input, Painter, Point, Prize, Rect, Scene, motion::LONG_AGO,
+    },
+    games::hinted_move,
+    platform::browser::Millis,
+    sound::Sound,
+    text::t,
+};
+
+/// No animation that a [`Marks`] time starts lasts longer.
+pub const SETTLES_AFTER: Millis = 800.0;
+/// From the first cup's hop to the last one's, as they arrive or cheer.
+const WAVE_TIME: Millis = 300.0;
+
+/// When each thing last happened to a cup.
+#[derive(Debug, Clone, Copy)]
+pub struct Marks {
+    /// Picked up or put down.
+    pub handled: Millis,
+    pub shaken: Millis,
+    /// Liquid that was on its way has arrived.
+    pub filled: Millis,
+    /// Set down on the table.
+    pub arrived: Millis,
+    /// The whole board was sorted.
+    pub cheered: Millis,
+}
+
+impl Marks {
+    const NONE: Self = Self {
+        handled: LONG_AGO,
+        shaken: LONG_AGO,
+        filled: LONG_AGO,
+        arrived: LONG_AGO,
+        cheered: LONG_AGO,
+    };
+}
+
+pub struct PourScene {
+    pub(super) board: Board,
+    pub(super) hint: Option<Move>,
+    /// The first level is taught: a hand points out each pour.
+    is_lesson: bool,
+    taught: Option<Move>,
+    pub(super) is_numbered: bool,
+    pub(super) selected: Option<usize>,
+    pub(super) flights: Vec<Flight>,
+    /// One for each cup.
+    pub(super) marks: Vec<Marks>,
+    /// What each cup holds, in words. Every tap needs them, and a pour changes only two.
+    labels: Vec<String>,
+    cues: Vec<Cue>,
+}
+
+impl PourScene {
+    pub fn new(board: Board) -> Self {
+        let marks = vec![Marks::NONE; board.cups().len()];
+        let is_lesson = Level::new(Difficulty::Easy, 1).is_some_and(|first| first.board() == board);
+        Self {
+            labels: (0..marks.len()).map(|cup| label_in(&board, cup)).collect(),
+            board,
+            hint: None,
+            is_lesson,
+            taught: None,
+            is_numbered: false,
+            selected: None,
+            flights: Vec::new(),
+            marks,
+            cues: Vec::new(),
+        }
+    }
+
+    /// For a screen that speaks of cups by their numbers.
+    pub fn numbered(board: Board) -> Self {
+        Self { is_numbered: true, ..Self::new(board) }
+    }
+
+    pub(super) fn layout(&self, area: Rect) -> Layout {
+        Layout::new(area, self.board.cups().len(), self.board.capacity())
+    }
+
+    fn tap(&mut self, cup: usize, now: Millis) -> Option<Action> {
+        let contents = *self.board.cups().get(cup)?;
+        let can_lift = !contents.is_empty() && !contents.is_finished(self.board.capacity());
+        match self.selected {
+            Some(from) if from == cup => {
+                self.select(None, now);
+                self.cues.push(Cue::Sound(Sound::Tap, now));
+            }
+            Some(from) => {
+                let mv = Move { from: from as u8, to: cup as u8 };
+                self.select(None, now);
+                if self.board.play(mv).is_err() {
+                    self.marks[cup].shaken = now;
+                }
+                return Some(Action::play(&mv));
+            }
+            None if can_lift => {
+                self.select(Some(cup), now);
+                self.cues.push(Cue::Sound(Sound::Lift, now));
+            }
+            None => {
+                self.marks[cup].shaken = now;
+                self.cues.push(Cue::Sound(Sound::Refusal, now));
+            }
+        }
+        None
+    }
+
+    fn select(&mut self, cup: Option<usize>, now: Millis) {
+        for changed in [std::mem::replace(&mut self.selected, cup), cup].into_iter().flatten() {
+            self.marks[changed].handled = now;
+        }
+    }
+
+    /// Call it while the board is still as it was before the pour.
+    fn launch(&mut self, from: usize, to: usize, units: u8, now: Millis) -> Option<Flight> {
+        let source = *self.board.cups().get(from)?;
+        let (liquid, kept) = (source.top_run()?.0, source.len().checked_sub(units)?);
+        let flight = Flight { from, to, liquid, units, kept, started: now };
+        // A cup that is needed again ends its last pour at once. Two may pour into one together.
+        self.flights.retain(|other| {
+            !other.is_over(now) && ![from, to].contains(&other.from) && other.to != from
+        });
+        self.marks.get_mut(to)?.filled = flight.poured_at();
+        self.marks[from].handled = LONG_AGO;
+        self.flights.push(flight);
+        let level = self.board.cups()[to].len();
+        self.cues.push(Cue::Sound(Sound::Pour { level, units }, flight.flows_at()));
+        Some(flight)
+    }
+
+    /// The pour that leads to `after`. An undo is one too, the other way.
+    fn pour_to(&self, after: &Board) -> Option<(usize, usize, u8)> {
+        let pairs = || self.board.cups().iter().zip(after.cups());
+        let from = pairs().position(|(before, after)| after.len() < before.len())?;
+        let to = pairs().position(|(before, after)| after.len() > before.len())?;
+        Some((from, to, after.cups()[to].len() - self.board.cups()[to].len()))
+    }
+
+    /// Call it once the board is as the pour leaves it.
+    fn report(&mut self, flight: Flight, area: Rect) {
+        let (Flight { from, to, liquid, units, .. }, time) = (flight, flight.poured_at());
+        let colour = colour_name(liquid);
+        let words = t!("pour.said", count = units, colour = colour, from = from + 1, to = to + 1);
+        self.cues.push(Cue::Words(words));
+        if self.board.cups()[to].is_finished(self.board.capacity()) {
+            self.cues.extend([
+                Cue::Words(t!("pour.said.finished", number = to + 1)),
+                Cue::Sound(Sound::Chime((self.board.progress() / 100) as u8), time),
+                Cue::Prize(Prize { place: self.layout(area).mouth(to), time }),
+            ]);
+        }
+        if self.board.is_solved() {
+            self.wave(time, |marks| &mut marks.cheered);
+        }
+    }
+
+    /// Sets one of the marks on each cup in turn.
+    fn wave(&mut self, start: Millis, mark: fn(&mut Marks) -> &mut Millis) {
+        let step = WAVE_TIME / self.marks.len() as f64;
+        for (cup, marks) in self.marks.iter_mut().enumerate() {
+            *mark(marks) = start + step * cup as f64;
+        }
+    }
+
+    fn label(&self, index: usize) -> String {
+        let cup = self.labels[index].clone();
+        match self.hint {
+            Some(hint) if usize::from(hint.from) == index => t!("pour.cup.hint_from", cup = cup),
+            Some(hint) if usize::from(hint.to) == index => t!("pour.cup.hint_to", cup = cup),
+            _ => cup,
+        }
+    }
+}
+
+fn label_in(board: &Board, cup: usize) -> String {
+    cup_label(cup, &Vec::from(board.cups()[cup]))
+}
+
+impl Scene for PourScene {
+    fn show(&mut self, run: &Run, cause: Option<&Diff>, frame: Frame) {
+        let Some(board) = run.board().of::<Pour>() else { return };
+        let now = frame.now;
+        if let Some(Diff::Move(_) | Diff::Undo) = cause
+            && board.cups().len() == self.labels.len()
+            && let Some((from, to, units)) = self.pour_to(board)
+        {
+            self.select(None, now);
+            let flight = self.launch(from, to, units, now);
+            for cup in (0..self.labels.len())
+                .filter(|&cup| board.cups().get(cup) != self.board.cups().get(cup))
+            {
+                self.labels[cup] = label_in(board, cup);
+            }
+            self.board = board.clone();
+            flight.into_iter().for_each(|flight| self.report(flight, frame.area));
+        } else if *board != self.board {
+            *self = Self {
+                is_lesson: self.is_lesson,
+                is_numbered: self.is_numbered,
+                ..Self::new(board.clone())
+            };
+            match (cause, self.marks.last_mut()) {
+                (Some(Diff::Extra(_)), Some(extra)) => extra.arrived = now,
+                (Some(Diff::Restart), _) => self.enter(now),
+                _ => {}
+            }
+        }
+        self.hint = hinted_move(run);
+        self.taught = match self.is_lesson.then(|| solver::solve(board, HINT_BUDGET)) {
+            Some(Verdict::Solved(moves)) => moves.first().copied(),
+            _ => None,
+        };
+    }
+
+    fn input(&mut self, input: Input, Frame { area, now }: Frame) -> Option<Action> {
+        let cup = match input {
+            Input::Press { at, .. } => self.layout(area).cup_at(at),
+            Input::Activate(cup) => Some(cup),
+            Input::PutBack => None,
+            Input::Drag(_) | Input::Release(_) | Input::Cancel | Input::Consider(_) => return None,
+        };
+        if cup.is_none() {
+            self.select(None, now);
+        }
+        self.tap(cup?, now)
+    }
+
+    fn takes_drags(&self) -> bool {
+        false
+    }
+
+    fn controls(&self, area: Rect) -> Vec<Control> {
+        let layout = self.layout(area);
+        let control = |cup| Control {
+            area: layout.target(cup),
+            label: self.label(cup),
+            class: "cup",
+            is_selected: Some(self.selected == Some(cup)),
+        };
+        (0..self.board.cups().len()).map(control).collect()
+    }
+
+    fn paint(&self, painter: &Painter, frame: Frame) {
+        paint::table(self, painter, frame);
+    }
+
+    fn is_moving(&self, now: Millis) -> bool {
+        self.marks.iter().any(|&Marks { handled, shaken, filled, arrived, cheered }| {
+            now < handled.max(shaken).max(filled).max(arrived).max(cheered) + SETTLES_AFTER
+        })
+    }
+
+    fn take_cues(&mut self) -> Vec<Cue> {
+        std::mem::take(&mut self.cues)
+    }
+
+    fn enter(&mut self, now: Millis) {
+        self.wave(now, |marks| &mut marks.arrived);
+    }
+
+    /// The cup to tap next. One that was picked up by mistake is to be put down.
+    fn gesture(&self, area: Rect) -> Option<Gesture> {
+        let pour = self.taught.filter(|_| self.hint.is_none())?;
+        let cup = match self.selected {
+            Some(held) if held == usize::from(pour.from) => pour.to.into(),
+            held => held.unwrap_or(pour.from.into()),
+        };
+        let layout = self.layout(area);
+        let at = layout.mouth(cup) + Point::new(0.0, layout.vessel.height * 0.9);
+        Some(Gesture { at, dragged_to: None })
+    }
+}

@@ -1,0 +1,143 @@
+//! One bot's socket, which reconnects as a player's client does.
+
+use std::{sync::Arc, time::Duration};
+
+use anyhow::{Context, bail};
+use futures_util::{SinkExt, StreamExt};
+use parlor_shared::protocol::{
+    self, ClientMessage, CloseCode, Event, Format, Request, ServerMessage,
+};
+use tokio::time::{Instant, timeout};
+use tokio_tungstenite::{
+    WebSocketStream, client_async_with_config,
+    tungstenite::{Message, protocol::WebSocketConfig},
+};
+
+use crate::{context::Trial, plan::Stream};
+
+const CONNECT_PATIENCE: Duration = Duration::from_secs(5);
+const RETRY_DELAY_MS: std::ops::Range<u64> = 100..600;
+const READ_BUFFER_BYTES: usize = 1024;
+const RESTARTING: u16 = CloseCode::Restarting as u16;
+
+type Socket = WebSocketStream<Stream>;
+
+pub struct Link {
+    trial: Arc<Trial>,
+    token: String,
+    /// Picks the endpoint.
+    attempts: usize,
+    socket: Option<Socket>,
+    has_connected: bool,
+    /// As after a lost socket or a refusal, so that a crowd does not return all at once.
+    must_wait: bool,
+    /// When the plan has this socket dropped.
+    churns_at: Option<Instant>,
+    /// Why the last attempt to connect failed.
+    trouble: Option<String>,
+}
+
+impl Link {
+    pub fn new(trial: Arc<Trial>, bot: usize, token: String) -> Self {
+        let (socket, has_connected, must_wait, churns_at, trouble) = Default::default();
+        Self { trial, token, attempts: bot, socket, has_connected, must_wait, churns_at, trouble }
+    }
+
+    pub fn is_connected(&self) -> bool {
+        self.socket.is_some()
+    }
+
+    pub fn disconnect(&mut self) {
+        (self.socket, self.must_wait) = (None, true);
+    }
+
+    /// Drops the socket without a goodbye, if the plan says that it is time.
+    pub fn churn(&mut self) {
+        let Some(every) = self.trial.plan.reconnect_every else { return };
+        let now = Instant::now();
+        let churns_at = self.churns_at.get_or_insert_with(|| now + every.mul_f64(rand::random()));
+        if *churns_at <= now {
+            (self.socket, *churns_at) = (None, now + every);
+        }
+    }
+
+    /// Tries until the server says welcome.
+    pub async fn connect(&mut self) {
+        while self.socket.is_none() {
+            if self.must_wait {
+                tokio::time::sleep(Duration::from_millis(rand::random_range(RETRY_DELAY_MS))).await;
+            }
+            let greeted = Box::pin(timeout(CONNECT_PATIENCE, self.greet())).await;
+            (self.socket, self.trouble) = match greeted.context("no welcome in time").flatten() {
+                Ok(socket) => (Some(socket), None),
+                Err(cause) => (None, Some(format!("{cause:#}"))),
+            };
+            self.must_wait = self.socket.is_none();
+        }
+        if std::mem::replace(&mut self.has_connected, true) {
+            self.trial.scoreboard.count(|counts| counts.reconnects += 1);
+        }
+    }
+
+    /// A failure shows as a lost socket, after which the bot sends again what it must.
+    pub async fn send(&mut self, message: impl Into<ClientMessage>) {
+        if let Some(socket) = &mut self.socket
+            && socket.send(encode(&message.into())).await.is_err()
+        {
+            self.disconnect();
+        }
+    }
+
+    /// The next message, or `None` once the socket is lost.
+    pub async fn receive(&mut self) -> Option<ServerMessage> {
+        while let Some(Ok(frame)) = self.socket.as_mut()?.next().await {
+            let bytes = match frame {
+                Message::Binary(bytes) => bytes,
+                // The node spreads out its players itself, so there is no need to wait.
+                Message::Close(Some(close)) if u16::from(close.code) == RESTARTING => {
+                    self.socket = None;
+                    return None;
+                }
+                _ => continue,
+            };
+            match Format::MessagePack.decode_server(&bytes) {
+                Ok(message) => return Some(message),
+                Err(cause) => {
+                    self.trial.scoreboard.error(format!("the server sent a bad frame: {cause}"));
+                    break;
+                }
+            }
+        }
+        self.disconnect();
+        None
+    }
+
+    pub fn give_up(&self, what: &str) {
+        let cause = self.trouble.as_deref().unwrap_or("no answer in time");
+        self.trial.scoreboard.error(format!("{what}: {cause}"));
+    }
+
+    async fn greet(&mut self) -> anyhow::Result<Socket> {
+        let endpoints = &self.trial.plan.endpoints;
+        let endpoint = &endpoints[self.attempts % endpoints.len()];
+        self.attempts += 1;
+        let config = WebSocketConfig::default().read_buffer_size(READ_BUFFER_BYTES);
+        let (url, stream) = (format!("ws://{endpoint}/ws"), endpoint.connect().await?);
+        let (mut socket, _) = client_async_with_config(url, stream, Some(config)).await?;
+        let hello = Request::Hello { protocol: protocol::VERSION, token: Some(self.token.clone()) };
+        socket.send(encode(&hello.into())).await?;
+        match socket.next().await.context("closed before the welcome")?? {
+            Message::Close(Some(close)) => bail!("closed: {}", close.reason),
+            frame => match Format::MessagePack.decode_server(&frame.into_data())? {
+                ServerMessage::Event(event) if matches!(*event, Event::Welcome { .. }) => {
+                    Ok(socket)
+                }
+                _ => bail!("the first message was no welcome"),
+            },
+        }
+    }
+}
+
+fn encode(message: &ClientMessage) -> Message {
+    Message::binary(Format::MessagePack.encode(message))
+}

@@ -1,0 +1,11 @@
+//! The bots: players and spectators, each on a socket of its own.
+
+mod connection;
+mod player;
+mod spectator;
+
+pub use self::{
+    connection::Link,
+    player::Player,
+    spectator::{Picture, Spectator},
+};

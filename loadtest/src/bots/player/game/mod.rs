@@ -1,0 +1,175 @@
+//! A bot's runs, one after another, on the same replica that the browser uses. It has no I/O.
+
+mod checking;
+
+use std::{collections::VecDeque, sync::Arc};
+
+use parlor_shared::{
+    flat::Ints,
+    game::Advice,
+    protocol::{ClientMessage, Request, RunId, api::FinishedRun},
+    replica::Replica,
+    run::{Action, Run},
+};
+use tokio::time::Instant;
+
+use super::{follower::Follower, mix::Programme};
+use crate::context::{Sightline, Trial};
+
+/// One bot in this many keeps the leaderboard open while it races the daily.
+const BOTS_PER_FOLLOWER: usize = 20;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    /// No run has been asked for.
+    Idle,
+    Joining {
+        since: Instant,
+        is_for_a_race: bool,
+    },
+    Countdown {
+        ends: Instant,
+    },
+    /// The socket has the run, so that moves may be sent.
+    Open,
+}
+
+pub struct Game {
+    trial: Arc<Trial>,
+    bot: usize,
+    programme: Programme,
+    follower: Option<Follower>,
+    sightline: Option<Arc<Sightline>>,
+    stage: Stage,
+    replica: Option<Replica>,
+    wants_to_reconnect: bool,
+    /// The solver's moves that are still to be played, last first.
+    line: Vec<Ints>,
+    /// The number and due time of each move that awaits its first answer.
+    in_flight: VecDeque<(u32, Instant)>,
+    finished: Vec<FinishedRun>,
+}
+
+impl Game {
+    pub fn new(trial: Arc<Trial>, bot: usize, sightline: Option<Arc<Sightline>>) -> Self {
+        let is_drill = trial.drill.is_some();
+        Self {
+            programme: Programme::new(bot, trial.plan.scenario, is_drill),
+            follower: (bot % BOTS_PER_FOLLOWER == 1 && !is_drill).then(Follower::default),
+            trial,
+            bot,
+            sightline,
+            stage: Stage::Idle,
+            replica: None,
+            wants_to_reconnect: false,
+            line: Vec::new(),
+            in_flight: VecDeque::new(),
+            finished: Vec::new(),
+        }
+    }
+
+    pub fn has_joined(&self) -> bool {
+        matches!(self.stage, Stage::Countdown { .. } | Stage::Open)
+    }
+
+    /// No move is due before a race has begun.
+    pub fn is_waiting_for_a_race(&self) -> bool {
+        matches!(self.stage, Stage::Joining { is_for_a_race: true, .. } | Stage::Countdown { .. })
+    }
+
+    pub fn awaits_standings(&self) -> bool {
+        self.follower.as_ref().is_some_and(Follower::is_waiting)
+    }
+
+    pub fn is_settled(&self) -> bool {
+        let is_idle = |replica: &Replica| {
+            replica.unanswered().next().is_none() && !replica.confirmed().is_over()
+        };
+        self.stage == Stage::Open && self.replica.as_ref().is_some_and(is_idle)
+    }
+
+    /// Since when the server has owed a message, if it does.
+    pub fn owed_since(&self, last_heard: Instant) -> Option<Instant> {
+        match self.stage {
+            Stage::Idle => None,
+            Stage::Countdown { ends } => Some(ends.max(last_heard)),
+            Stage::Joining { .. } | Stage::Open => (!self.is_settled()).then_some(last_heard),
+        }
+    }
+
+    pub fn into_finished(self) -> Vec<FinishedRun> {
+        self.finished
+    }
+
+    pub fn unanswered(&self) -> usize {
+        self.in_flight.len()
+    }
+
+    pub fn confirmed_run(&self) -> Option<(RunId, Run)> {
+        self.replica.as_ref().map(|replica| (replica.info().id, replica.confirmed().clone()))
+    }
+
+    pub fn take_wish_to_reconnect(&mut self) -> bool {
+        std::mem::take(&mut self.wants_to_reconnect)
+    }
+
+    pub fn lose_socket(&mut self) {
+        self.follower.iter_mut().for_each(Follower::lose_socket);
+        self.begin_joining();
+    }
+
+    /// A join is timed from here, so that it includes a new socket if it needs one.
+    fn begin_joining(&mut self) {
+        if !matches!(self.stage, Stage::Joining { .. }) {
+            let is_for_a_race =
+                self.replica.is_none() && matches!(self.programme.request(), Request::Race { .. });
+            self.stage = Stage::Joining { since: Instant::now(), is_for_a_race };
+        }
+    }
+
+    /// The request that opens the present run, or a new one if there is none.
+    pub fn reopen(&mut self) -> Request {
+        self.begin_joining();
+        let resume = self.replica.as_ref().map(|replica| replica.tail().resume());
+        resume.unwrap_or_else(|| self.programme.request())
+    }
+
+    /// `None` while the server has to answer first.
+    pub fn next_move(&mut self, due: Instant) -> Option<ClientMessage> {
+        let replica = self
+            .replica
+            .as_mut()
+            .filter(|replica| self.stage == Stage::Open && !replica.predicted().is_over())?;
+        // A resent move that needs a piece which is not yet revealed holds up all after it.
+        if replica.predicted().seq()
+            < replica.confirmed().seq() + replica.unanswered().count() as u32
+        {
+            return None;
+        }
+        let detour = self.programme.detour(replica.predicted());
+        if detour.is_none() && self.line.is_empty() {
+            self.line = solve(replica.predicted());
+        }
+        let action = match detour.or_else(|| self.line.pop().map(Action::Move)) {
+            Some(action) => action,
+            // The answer may reveal more to play with.
+            None if replica.unanswered().next().is_some() => return None,
+            None => Action::Resign,
+        };
+        let (_, message) = replica.act(&action, replica.predicted().tally().time_ms).ok()?;
+        self.trial.record(|record| record.run(replica.info().id).actions.push(action));
+        self.in_flight.push_back((replica.predicted().seq(), due));
+        if let Some(sightline) = &self.sightline {
+            sightline.note_move(replica.info().id, replica.predicted().seq(), due);
+        }
+        Some(message)
+    }
+}
+
+/// Last move first.
+fn solve(run: &Run) -> Vec<Ints> {
+    match run.board().advise() {
+        Advice::Line { moves, .. } => moves.into_iter().rev().collect(),
+        Advice::Lost | Advice::Unknown => Vec::new(),
+    }
+}

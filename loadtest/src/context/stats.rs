@@ -1,0 +1,168 @@
+//! What the bots have counted.
+
+use std::{
+    collections::BTreeMap,
+    time::{Duration, SystemTime},
+};
+
+use parking_lot::Mutex;
+use tokio::time::Instant;
+
+use crate::{
+    plan::Plan,
+    report::{Generator, Moment, Report, Timings, Verdict},
+};
+
+const MAX_DISTINCT_PROBLEMS: usize = 20;
+
+#[derive(Default)]
+pub struct Scoreboard(Mutex<Counts>);
+
+#[derive(Default)]
+pub struct Counts {
+    pub reconnects: u64,
+    pub runs_finished: u64,
+    pub results_checked: u64,
+    pub ranks_checked: u64,
+    pub join: Timings,
+    pub standings: Timings,
+    pub busy_share: f64,
+    moves: u64,
+    moves_watched: u64,
+    errors: u64,
+    mismatches: u64,
+    lost_moves: u64,
+    latency: Timings,
+    watch: Timings,
+    lag: Timings,
+    /// Since the last moment of the timeline.
+    recent_latency: Timings,
+    recent_faults: u64,
+    timeline: Vec<Moment>,
+    problems: BTreeMap<String, u64>,
+    began_at: u64,
+    warm_at: Option<Instant>,
+}
+
+impl Counts {
+    fn note(&mut self, problem: String) {
+        self.recent_faults += 1;
+        if self.problems.len() < MAX_DISTINCT_PROBLEMS || self.problems.contains_key(&problem) {
+            *self.problems.entry(problem).or_default() += 1;
+        }
+    }
+
+    fn is_timed(&self, due: Instant) -> bool {
+        self.warm_at.is_some_and(|warm_at| due >= warm_at)
+    }
+}
+
+impl Scoreboard {
+    pub fn count<T>(&self, change: impl FnOnce(&mut Counts) -> T) -> T {
+        change(&mut self.0.lock())
+    }
+
+    pub fn begin(&self, warm_at: Instant) {
+        let began_at = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+        self.count(|counts| (counts.began_at, counts.warm_at) = (began_at, Some(warm_at)));
+    }
+
+    /// For a move that only the generator itself can have held up.
+    pub fn sent(&self, due: Instant, at: Instant) {
+        self.count(|counts| counts.is_timed(due).then(|| counts.lag.add(at - due)));
+    }
+
+    pub fn confirmed(&self, due: Instant) {
+        let latency = due.elapsed();
+        self.count(|counts| {
+            counts.moves += 1;
+            counts.recent_latency.add(latency);
+            counts.is_timed(due).then(|| counts.latency.add(latency));
+        });
+    }
+
+    pub fn watched(&self, due: Option<Instant>) {
+        self.count(|counts| {
+            counts.moves_watched += 1;
+            if let Some(due) = due.filter(|&due| counts.is_timed(due)) {
+                counts.watch.add(due.elapsed());
+            }
+        });
+    }
+
+    pub fn error(&self, problem: String) {
+        self.count(|counts| {
+            counts.errors += 1;
+            counts.note(problem);
+        });
+    }
+
+    pub fn mismatch(&self, problem: &str) {
+        self.count(|counts| {
+            counts.mismatches += 1;
+            counts.note(problem.to_owned());
+        });
+    }
+
+    pub fn lost(&self, moves: u64, problem: &str) {
+        if moves > 0 {
+            self.count(|counts| {
+                counts.lost_moves += moves;
+                counts.note(problem.to_owned());
+            });
+        }
+    }
+
+    /// Adds to the timeline. Also returns how many moves have been confirmed in all.
+    pub fn close_moment(&self, elapsed: Duration, server_mib: Option<f64>) -> (Moment, u64) {
+        self.count(|counts| {
+            let latency = std::mem::take(&mut counts.recent_latency).spread();
+            let second = elapsed.as_secs_f64();
+            let length = second - counts.timeline.last().map_or(0.0, |last| last.second);
+            let moment = Moment {
+                second,
+                moves_per_second: latency.count as f64 / length.max(0.001),
+                p50_ms: latency.p50,
+                p99_ms: latency.p99,
+                faults: std::mem::take(&mut counts.recent_faults),
+                server_mib,
+            };
+            counts.timeline.push(moment);
+            (moment, counts.moves)
+        })
+    }
+
+    pub fn report(&self, plan: &Plan, was_cut_short: bool) -> Report {
+        let counts = std::mem::take(&mut *self.0.lock());
+        let latency_ms = counts.latency.spread();
+        let played = counts.timeline.last().map_or(0.0, |last| last.second);
+        let report = Report {
+            verdict: Verdict::Pass,
+            failures: Vec::new(),
+            scenario: plan.scenario,
+            players: plan.players,
+            spectators: plan.spectators,
+            rate: plan.rate,
+            began_at: counts.began_at,
+            seconds: played.min(plan.duration.as_secs_f64()),
+            moves: counts.moves,
+            moves_watched: counts.moves_watched,
+            runs_finished: counts.runs_finished,
+            results_checked: counts.results_checked,
+            ranks_checked: counts.ranks_checked,
+            errors: counts.errors,
+            reconnects: counts.reconnects,
+            mismatches: counts.mismatches,
+            lost_moves: counts.lost_moves,
+            generator: Generator::judged(counts.lag.spread(), counts.busy_share, &latency_ms),
+            latency_ms,
+            join_ms: counts.join.spread(),
+            watch_ms: counts.watch.spread(),
+            standings_ms: counts.standings.spread(),
+            problems: counts.problems,
+            timeline: counts.timeline,
+            ramp: Vec::new(),
+        };
+        report.judged(&plan.thresholds, was_cut_short)
+    }
+}

@@ -1,0 +1,108 @@
+//! Looks at a running test at intervals, for its timeline and for whoever shows its progress.
+
+use std::time::Duration;
+
+use tokio::{
+    runtime::Handle,
+    sync::{mpsc, watch},
+    time::{Instant, interval, sleep_until, timeout},
+};
+use tokio_util::sync::CancellationToken;
+
+use crate::{api::Api, context::Trial, report::Moment};
+
+const SHORTEST_MOMENT: Duration = Duration::from_secs(1);
+const MOST_MOMENTS: u32 = 1800;
+const JOINING_REFRESH: Duration = Duration::from_millis(200);
+
+/// Follows a test from outside, and ends it early.
+#[derive(Clone)]
+pub struct Control {
+    pub(crate) stop: CancellationToken,
+    status: watch::Sender<Status>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Status {
+    Joining {
+        joined: u32,
+        bots: u32,
+    },
+    /// `moves` is of the whole test so far.
+    Playing {
+        latest: Moment,
+        moves: u64,
+        of: Duration,
+    },
+    Checking,
+}
+
+impl Default for Control {
+    fn default() -> Self {
+        let status = watch::Sender::new(Status::Joining { joined: 0, bots: 0 });
+        Self { stop: CancellationToken::new(), status }
+    }
+}
+
+impl Control {
+    /// The bots make no more moves, and the test reports what it has.
+    pub fn stop(&self) {
+        self.stop.cancel();
+    }
+
+    pub fn status(&self) -> watch::Receiver<Status> {
+        self.status.subscribe()
+    }
+
+    pub(crate) fn announce(&self, status: Status) {
+        self.status.send_replace(status);
+    }
+}
+
+/// Returns false if the test is stopped first.
+pub async fn await_joining(trial: &Trial, control: &Control, mut bots: mpsc::Receiver<()>) -> bool {
+    let (mut refreshes, all) = (interval(JOINING_REFRESH), trial.plan.bots());
+    loop {
+        tokio::select! {
+            _ = bots.recv() => return true,
+            () = trial.stop.cancelled() => return false,
+            _ = refreshes.tick() => {
+                let joined = all.saturating_sub(bots.sender_strong_count() as u32);
+                control.announce(Status::Joining { joined, bots: all });
+            }
+        }
+    }
+}
+
+/// Returns when the time is up, or the test is stopped.
+pub async fn observe(trial: &Trial, control: &Control, began: Instant) {
+    let of = trial.plan.duration;
+    let (step, busy_before) = ((of / MOST_MOMENTS).max(SHORTEST_MOMENT), busy_time());
+    let mut nodes: Vec<_> = trial.plan.endpoints.iter().map(Api::at).collect();
+    let mut looked_at = Duration::ZERO;
+    while looked_at < of && !trial.stop.is_cancelled() {
+        looked_at = (looked_at + step).min(of);
+        let memory = timeout(step / 2, memory_mib(&mut nodes, &trial.plan.operator_token)).await;
+        trial.stop.run_until_cancelled(sleep_until(began + looked_at)).await;
+        let (latest, moves) = trial.scoreboard.close_moment(began.elapsed(), memory.ok().flatten());
+        control.announce(Status::Playing { latest, moves, of });
+    }
+    let busy_share = (busy_time() - busy_before).div_duration_f64(began.elapsed());
+    trial.scoreboard.count(|counts| counts.busy_share = busy_share);
+}
+
+/// `None` if a node does not say, as when a proxy keeps `/metrics` private.
+pub async fn memory_mib(nodes: &mut [Api<'_>], operator_token: &str) -> Option<f64> {
+    let mut bytes = 0.0;
+    for node in nodes {
+        bytes += node.metric("parlor_resident_memory_bytes", operator_token).await?;
+    }
+    (bytes > 0.0).then_some(bytes / f64::from(1 << 20))
+}
+
+/// Of the average thread.
+fn busy_time() -> Duration {
+    let runtime = Handle::current().metrics();
+    let busy = (0..runtime.num_workers()).map(|worker| runtime.worker_total_busy_duration(worker));
+    busy.sum::<Duration>() / runtime.num_workers() as u32
+}

@@ -1,0 +1,35 @@
+//! Lets a node join its database only if it can hear the nodes that are there.
+
+use std::{sync::Arc, time::Duration};
+
+use anyhow::ensure;
+use tokio::time::{Instant, sleep};
+
+use crate::platform::{db::Sharing, node::Node, pubsub::Topic, tasks::Tasks};
+
+/// After a restart of Redis, the other nodes take a moment to subscribe again.
+const LONGEST_WAIT_FOR_OTHERS: Duration = Duration::from_secs(5);
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
+
+pub async fn join(node: &Arc<Node>, sharing: Sharing, tasks: &Tasks) -> anyhow::Result<()> {
+    let Node { store, live, .. } = &**node;
+    // Before the lock, so that whoever is counted in Postgres can be counted in Redis.
+    let subscription = live.subscribe(Topic::nodes()).await;
+    let Some(lock) = store.lock_node(sharing).await? else { return Ok(()) };
+    let began = Instant::now();
+    while store.count_nodes().await? > 1 && live.listeners(&Topic::nodes()).await? < 2 {
+        ensure!(
+            began.elapsed() < LONGEST_WAIT_FOR_OTHERS,
+            "the other Parlor nodes on this database are not on this Redis; give each the same \
+             --redis-url"
+        );
+        sleep(POLL_INTERVAL).await;
+    }
+    let node = node.clone();
+    tasks.spawn_fallible(async move {
+        let conflict = node.store.hold_node_lock(lock).await;
+        drop(subscription);
+        conflict
+    });
+    Ok(())
+}

@@ -1,0 +1,227 @@
+//! Who may see what of a player, a deal or a run. Every route that shows one asks
+//! [`Access::sight`].
+
+mod spoilers;
+
+use std::sync::Arc;
+
+use parlor_shared::{
+    day::Day,
+    protocol::{
+        Audience, PlayerId, RunId, RunInfo, RunKind,
+        api::{Attempt, Tie},
+    },
+};
+
+use crate::{
+    features::{friends::store::Relation, players::store::Account, runs::store::StoredRun},
+    platform::{
+        error::{Error, Result},
+        node::Node,
+        population::League,
+    },
+};
+
+/// For this long after midnight, a request that is under way or a node whose clock is behind
+/// could still begin a ranked run on yesterday's daily.
+const MIDNIGHT_MARGIN_MS: i64 = 10_000;
+
+#[derive(Clone, Copy)]
+pub struct Viewer<'a> {
+    /// `None` for whoever fetches a link's preview.
+    pub account: Option<&'a Account>,
+    /// The watch code that they came with.
+    pub link: Option<&'a str>,
+}
+
+impl<'a> From<&'a Account> for Viewer<'a> {
+    fn from(account: &'a Account) -> Self {
+        Self { account: Some(account), link: None }
+    }
+}
+
+pub enum Subject<'a> {
+    /// A player's name, profile and results.
+    Player(&'a Door),
+    /// Following a player. Each of their runs is then a subject of its own.
+    Feed(&'a Door),
+    /// A run that has begun, as a watcher would see it, even a watcher who is its player.
+    Run(&'a Door, &'a RunInfo),
+    Daily {
+        game: &'a str,
+        day: Day,
+    },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Sight {
+    Full,
+    /// No board, move, hint or solution.
+    ProgressOnly,
+    /// Not even that it exists.
+    Nothing,
+}
+
+/// Whom a player lets in, as it was when it was read.
+#[derive(PartialEq)]
+pub struct Door {
+    pub owner: Account,
+    relations: Vec<Relation>,
+}
+
+enum Admission {
+    Welcome,
+    /// Only to the runs of a private race, while the viewer is in its lobby and it is open.
+    AsRival,
+    Refused,
+}
+
+impl Door {
+    /// Whether the viewer is let in only as a rival, which ends with no change to the door.
+    pub fn needs_a_race(&self, viewer: Viewer<'_>) -> bool {
+        matches!(self.admit(viewer), Admission::AsRival)
+    }
+
+    fn admit(&self, Viewer { account, link }: Viewer<'_>) -> Admission {
+        let (owner, id) = (&self.owner, account.map(|account| account.id));
+        let relation = self.relations.iter().find(|relation| Some(relation.player.id) == id);
+        let is_barred = owner.is_banned
+            || owner.league != account.map_or(League::People, |account| account.league)
+            || relation.is_some_and(Relation::is_barred);
+        match owner.audience {
+            _ if id == Some(owner.id) => Admission::Welcome,
+            _ if is_barred => Admission::Refused,
+            Audience::Nobody => Admission::Refused,
+            Audience::Link if link == Some(&owner.watch_code) => Admission::Welcome,
+            _ if relation.is_some_and(|relation| relation.tie == Tie::Friend) => Admission::Welcome,
+            _ => Admission::AsRival,
+        }
+    }
+}
+
+pub struct Access(Arc<Node>);
+
+impl Access {
+    pub fn new(node: Arc<Node>) -> Self {
+        Self(node)
+    }
+
+    /// `None` if there is no such player.
+    pub async fn door(&self, player: PlayerId) -> Result<Option<Door>> {
+        let store = &self.0.store;
+        let (owner, relations) = tokio::try_join!(store.player(player), store.relations(player))?;
+        Ok(owner.map(|owner| Door { owner, relations }))
+    }
+
+    /// Who is in a private race with the door's owner now, with that race's code.
+    pub async fn rivals(&self, door: &Door) -> Result<Vec<(PlayerId, String)>> {
+        self.0.store.rivals(door.owner.id, self.0.clock.now()).await
+    }
+
+    /// The player, if the viewer may see their profile and results.
+    pub async fn player(&self, viewer: Viewer<'_>, player: PlayerId) -> Result<Account> {
+        let door = self.door(player).await?.ok_or_else(|| Error::not_found("player"))?;
+        self.demand(viewer, Subject::Player(&door), "player").await?;
+        Ok(door.owner)
+    }
+
+    /// Full sight of a private race's run is remembered, and unplaces a viewer who joins it later.
+    pub async fn sight(&self, viewer: Viewer<'_>, subject: Subject<'_>) -> Result<Sight> {
+        let full_if = |is_allowed| if is_allowed { Sight::Full } else { Sight::Nothing };
+        match (subject, viewer.account) {
+            (Subject::Player(door), _) | (Subject::Feed(door), None) => {
+                Ok(full_if(matches!(door.admit(viewer), Admission::Welcome)))
+            }
+            (Subject::Feed(door), Some(account)) => Ok(full_if(match door.admit(viewer) {
+                Admission::Welcome => true,
+                Admission::AsRival => {
+                    self.rivals(door).await?.iter().any(|(rival, _)| *rival == account.id)
+                }
+                Admission::Refused => false,
+            })),
+            (Subject::Run(door, run), Some(account)) => {
+                self.sight_of_run(account, door.admit(viewer), run).await
+            }
+            (Subject::Run(door, _), None) => Ok(match door.admit(viewer) {
+                Admission::Welcome => Sight::ProgressOnly,
+                Admission::AsRival | Admission::Refused => Sight::Nothing,
+            }),
+            (Subject::Daily { game, day }, Some(account)) => {
+                let is_spoiler = self.can_rank(account, game, day).await?;
+                Ok(if is_spoiler { Sight::ProgressOnly } else { Sight::Full })
+            }
+            (Subject::Daily { .. }, None) => Ok(Sight::ProgressOnly),
+        }
+    }
+
+    /// Fails unless the viewer has full sight. `what` names the subject in the refusal.
+    pub async fn demand(&self, viewer: Viewer<'_>, subject: Subject<'_>, what: &str) -> Result<()> {
+        match self.sight(viewer, subject).await? {
+            Sight::Full => Ok(()),
+            Sight::ProgressOnly => Err(spoilers::spoiler()),
+            Sight::Nothing => Err(Error::not_found(what)),
+        }
+    }
+
+    /// A finished run with its player, if the viewer may see its moves.
+    pub async fn replay(&self, viewer: Viewer<'_>, run: RunId) -> Result<(Account, StoredRun)> {
+        let (door, stored) = self.finished_run(run).await?;
+        self.demand(viewer, Subject::Run(&door, &stored.info), "replay").await?;
+        Ok((door.owner, stored))
+    }
+
+    /// A finished run with its player's door, for a caller that will ask for sight of it.
+    pub async fn finished_run(&self, run: RunId) -> Result<(Door, StoredRun)> {
+        let missing = || Error::not_found("replay");
+        let stored = self.0.store.run(run).await?.filter(|run| run.result.is_some());
+        let stored = stored.ok_or_else(missing)?;
+        Ok((self.door(stored.player).await?.ok_or_else(missing)?, stored))
+    }
+
+    /// Trades the viewer's rank on the run's daily for sight of it.
+    pub async fn give_up_rank(&self, viewer: &Account, run: &RunInfo) -> Result<()> {
+        match run.day {
+            Some(day) if self.can_rank(viewer, &run.game, day).await? => {
+                self.0.store.give_up_attempt(viewer.id, &run.game, day).await
+            }
+            _ => Ok(()),
+        }
+    }
+
+    async fn sight_of_run(
+        &self,
+        viewer: &Account,
+        admission: Admission,
+        run: &RunInfo,
+    ) -> Result<Sight> {
+        let is_fresh_race = run.kind == RunKind::Race && run.day.is_none();
+        let rivalry = match admission {
+            Admission::Refused => return Ok(Sight::Nothing),
+            Admission::Welcome if !is_fresh_race => Default::default(),
+            _ => self.0.store.rivalry(viewer.id, run.id, self.0.clock.now()).await?,
+        };
+        if matches!(admission, Admission::AsRival) && !rivalry.shares_race {
+            return Ok(Sight::Nothing);
+        }
+        let is_spoiler = match run.day {
+            Some(day) => self.can_rank(viewer, &run.game, day).await?,
+            None => rivalry.is_racing,
+        };
+        if is_spoiler {
+            return Ok(Sight::ProgressOnly);
+        }
+        if is_fresh_race && rivalry.could_join {
+            self.0.store.note_peek(viewer.id, run.id).await?;
+        }
+        Ok(Sight::Full)
+    }
+
+    /// Whether the viewer has, or could still start, a ranked run on this daily.
+    async fn can_rank(&self, viewer: &Account, game: &str, day: Day) -> Result<bool> {
+        Ok(match self.0.store.attempt(viewer.id, game, day).await? {
+            Attempt::Unused => day >= Day::containing(self.0.clock.now() - MIDNIGHT_MARGIN_MS),
+            Attempt::Running { .. } | Attempt::Other => true,
+            Attempt::Finished { .. } | Attempt::GivenUp => false,
+        })
+    }
+}

@@ -1,0 +1,143 @@
+//! Where deals come from: dailies and races from the installation's secret, the rest by chance.
+
+mod store;
+
+use std::{collections::HashMap, sync::Arc};
+
+use hmac::{Hmac, KeyInit, Mac};
+use parking_lot::Mutex;
+use parlor_shared::{
+    day::{Day, Timestamp},
+    dice::Seed,
+    game::{AnyBoard, AnyGame, DAILY, Deal, Document, Order},
+    protocol::PlayerId,
+};
+use sha2::Sha256;
+use tokio::sync::OnceCell;
+
+use crate::platform::{
+    error::{Error, Result},
+    node::Node,
+    population::League,
+};
+
+const MAX_CACHED_DEALS: usize = 256;
+
+pub struct Deals {
+    node: Arc<Node>,
+    /// By label. A crowd that wants one deal waits for one dealer.
+    shared: Mutex<HashMap<String, Arc<OnceCell<Arc<Deal>>>>>,
+}
+
+impl Deals {
+    pub fn new(node: Arc<Node>) -> Self {
+        Self { node, shared: Mutex::default() }
+    }
+
+    pub fn has_daily_on(&self, day: Day) -> bool {
+        (self.node.installation.first_day..=self.node.clock.today()).contains(&day)
+    }
+
+    /// It is stored before use, so that it stays the same across nodes and releases.
+    pub async fn daily(
+        &self,
+        league: League,
+        game: &'static dyn AnyGame,
+        day: Day,
+    ) -> Result<Arc<Deal>> {
+        let label = format!("{}/{}/{day}", league.name(), game.name());
+        let find = async {
+            let store = &self.node.store;
+            let deal = match store.daily(league, game.name(), day).await? {
+                Some(deal) => deal,
+                None => {
+                    store
+                        .keep_daily(
+                            league,
+                            game.name(),
+                            day,
+                            &self.derive(game, &label, day).await?,
+                        )
+                        .await?
+                }
+            };
+            // A new run plays by the present rules, even on a deal made under earlier ones.
+            Ok(Deal { rules_version: game.rules_version(), ..deal })
+        };
+        self.once(&label, find).await
+    }
+
+    /// The day whose daily this position comes from, among those that may still be raced.
+    pub async fn day_of(
+        &self,
+        league: League,
+        game: &'static dyn AnyGame,
+        board: &dyn AnyBoard,
+    ) -> Result<Option<Day>> {
+        let today = self.node.clock.today();
+        for day in [today, today.plus(-1)].into_iter().filter(|&day| self.has_daily_on(day)) {
+            let daily = game.read_board(&self.daily(league, game, day).await?.board)?;
+            if board.comes_from(&*daily) {
+                return Ok(Some(day));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The deal of an unranked race. `name` tells it from others that start at the same time.
+    pub async fn for_race(
+        &self,
+        league: League,
+        game: &'static dyn AnyGame,
+        (name, starts_at): (&str, Timestamp),
+    ) -> Result<Arc<Deal>> {
+        let label = format!("{}/{}/{name}/{starts_at}", league.name(), game.name());
+        self.once(&label, self.derive(game, &label, Day::containing(starts_at))).await
+    }
+
+    /// A deal for one player alone.
+    pub async fn private(
+        &self,
+        player: PlayerId,
+        game: &'static dyn AnyGame,
+        mode: String,
+        setup: Option<Document>,
+    ) -> Result<Arc<Deal>> {
+        let (seed, day, is_own_board) =
+            (self.node.chance.seed(), self.node.clock.today(), setup.is_some());
+        let deal = move || game.deal(&Order { mode: &mode, setup: setup.as_ref(), seed, day });
+        let workers = &self.node.workers;
+        let deal = if is_own_board {
+            workers.search(player, deal).await
+        } else {
+            workers.deal(deal).await
+        };
+        Ok(Arc::new(deal??))
+    }
+
+    async fn derive(&self, game: &'static dyn AnyGame, label: &str, day: Day) -> Result<Deal> {
+        let keyed = Hmac::<Sha256>::new_from_slice(self.node.installation.secret.as_bytes());
+        let keyed = keyed.map_err(|cause| Error::unreadable("secret", cause))?;
+        let seed = Seed(keyed.chain_update(label).finalize().into_bytes().into());
+        Ok(self
+            .node
+            .workers
+            .deal(move || game.deal(&Order { day, ..Order::plain(DAILY, seed) }))
+            .await??)
+    }
+
+    async fn once(
+        &self,
+        label: &str,
+        make: impl Future<Output = Result<Deal>>,
+    ) -> Result<Arc<Deal>> {
+        let cell = {
+            let mut shared = self.shared.lock();
+            if shared.len() >= MAX_CACHED_DEALS {
+                shared.clear();
+            }
+            shared.entry(label.to_owned()).or_default().clone()
+        };
+        cell.get_or_try_init(|| async { make.await.map(Arc::new) }).await.cloned()
+    }
+}

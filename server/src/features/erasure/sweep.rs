@@ -1,0 +1,115 @@
+//! Erases guests who never played and have stayed away, and bots.
+
+use std::time::Duration;
+
+use parlor_shared::{day::Timestamp, protocol::PlayerId};
+use tokio::time::{Instant, sleep, sleep_until};
+
+use crate::{
+    features::players::Players,
+    platform::{
+        clock::millis,
+        error::Result,
+        limits::{IDLE_GUEST_LIFETIME, VISIT_INTERVAL},
+    },
+};
+
+const INTERVAL: Duration = Duration::from_hours(6);
+const RETRY_DELAY: Duration = Duration::from_secs(2);
+/// Well within what a request may take.
+const TIME_FOR_BOTS: Duration = Duration::from_secs(3);
+/// Each query looks at this many, so that it stays short however many players there are.
+const PLAYERS_PER_QUERY: u32 = 200;
+
+impl Players {
+    /// Every node does, since erasing twice is harmless.
+    pub async fn sweep_forever(self) {
+        loop {
+            let next_sweep = Instant::now() + INTERVAL;
+            let mut failed = self.sweep().await;
+            let mut delay = RETRY_DELAY;
+            while !failed.is_empty() && Instant::now() + delay < next_sweep {
+                sleep(delay).await;
+                failed = self.erase_idle(failed).await;
+                delay *= 2;
+            }
+            sleep_until(next_sweep).await;
+        }
+    }
+
+    /// Returns how many, which is 0 once none is left.
+    pub async fn erase_some_bots(&self) -> Result<u32> {
+        let began = Instant::now();
+        let mut erased = 0;
+        for bot in self.0.store.latest_bots(PLAYERS_PER_QUERY).await? {
+            self.erase(bot).await?;
+            erased += 1;
+            if began.elapsed() > TIME_FOR_BOTS {
+                break;
+            }
+        }
+        Ok(erased)
+    }
+
+    /// Goes through all players once. Returns the idle guests who could not be erased.
+    async fn sweep(&self) -> Vec<PlayerId> {
+        let mut failed = Vec::new();
+        let mut after = PlayerId(0);
+        loop {
+            let page = self.page_after(after).await;
+            let Some(&(last, _)) = page.last() else { return failed };
+            let idle = page.into_iter().filter(|&(_, is_idle)| is_idle).map(|(guest, _)| guest);
+            failed.extend(self.erase_idle(idle.collect()).await);
+            after = last;
+        }
+    }
+
+    /// A page that cannot be read is asked for again, smaller, until it can.
+    async fn page_after(&self, after: PlayerId) -> Vec<(PlayerId, bool)> {
+        let mut size = PLAYERS_PER_QUERY;
+        loop {
+            match self.0.store.idleness(self.idle_before(), after, size).await {
+                Ok(page) => return page,
+                Err(error) => tracing::warn!(%error, "cannot look for idle guests"),
+            }
+            size = size.div_ceil(2);
+            sleep(RETRY_DELAY).await;
+        }
+    }
+
+    /// Returns those who could not be erased.
+    async fn erase_idle(&self, guests: Vec<PlayerId>) -> Vec<PlayerId> {
+        let mut failed = Vec::new();
+        let mut erased = 0;
+        for guest in guests {
+            match self.erase_if_idle(guest).await {
+                Ok(was_idle) => erased += u32::from(was_idle),
+                Err(error) => {
+                    tracing::warn!(%error, player = guest.0, "cannot erase an idle guest");
+                    failed.push(guest);
+                }
+            }
+        }
+        if erased > 0 {
+            tracing::info!(guests = erased, "erased idle guests");
+        }
+        failed
+    }
+
+    /// Asks again, since they may have come back while those before them were erased.
+    async fn erase_if_idle(&self, guest: PlayerId) -> Result<bool> {
+        let store = &self.0.store;
+        store.date_unknown_visits(guest, self.0.clock.now()).await?;
+        let page = store.idleness(self.idle_before(), PlayerId(guest.0 - 1), 1).await?;
+        let is_idle = page == [(guest, true)];
+        if is_idle {
+            self.erase(guest).await?;
+        }
+        Ok(is_idle)
+    }
+
+    /// A guest's last visit may be later than the one that was noted, by up to the interval.
+    fn idle_before(&self) -> Timestamp {
+        self.0.clock.now() - millis(IDLE_GUEST_LIFETIME + VISIT_INTERVAL)
+    }
+}

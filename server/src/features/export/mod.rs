@@ -1,0 +1,93 @@
+//! All of a player's data as one JSON document, written a few runs at a time.
+
+use std::time::Duration;
+
+use futures_util::{Stream, StreamExt, stream};
+use parlor_shared::protocol::{Circle, PlayerId, RunId, api::Devices};
+use serde_json::json;
+use tokio::time::{Instant, sleep};
+
+use crate::{
+    features::{history::History, players::store::Account},
+    platform::{error::Result, step_size::StepSize},
+};
+
+const VERSION: u32 = 1;
+const RUNS_PER_PIECE: u32 = 10;
+/// A download waits this long for a database that is away.
+const LONGEST_OUTAGE: Duration = Duration::from_secs(45);
+const RETRY_DELAY: Duration = Duration::from_millis(500);
+
+/// Where an export stands.
+struct Cursor {
+    last: Option<RunId>,
+    size: StepSize,
+}
+
+impl History {
+    /// The pieces of the document, in order. A lasting failure leaves it unfinished, and so unreadable.
+    pub async fn export(
+        self,
+        player: Account,
+        circle: Circle,
+        devices: Devices,
+    ) -> Result<impl Stream<Item = Result<String>>> {
+        let (store, id) = (&self.node.store, player.id);
+        let ledger = store.ledger(id).await?.into_iter();
+        let ledger =
+            ledger.map(|(reason, coins, at)| json!({"reason": reason, "coins": coins, "at": at}));
+        let account = json!({
+            "me": player.me(),
+            "created_at": player.created_at,
+            "is_banned": player.is_banned,
+            "settings": store.settings(id).await?,
+            "devices": devices,
+            "friends": circle,
+            "reported": store.reported_by(id).await?,
+            "coins": store.coins(id).await?,
+            "ledger": ledger.collect::<Vec<_>>(),
+            "streak_days": store.streak_days(id).await?,
+        });
+        let opening = format!("{{\"parlor_export\":{VERSION},\n\"account\":{account},\n\"runs\":[");
+        let start = Cursor { last: None, size: StepSize::up_to(RUNS_PER_PIECE) };
+        let runs = stream::try_unfold(start, move |cursor| self.clone().next_piece(id, cursor));
+        let text = |text: String| stream::iter([Ok(text)]);
+        Ok(text(opening).chain(runs).chain(text("\n]}\n".to_owned())))
+    }
+
+    async fn next_piece(
+        self,
+        player: PlayerId,
+        Cursor { last, mut size }: Cursor,
+    ) -> Result<Option<(String, Cursor)>> {
+        let began = Instant::now();
+        loop {
+            match size.take(|runs| self.piece(player, last, runs)).await {
+                Err(_) if began.elapsed() < LONGEST_OUTAGE => sleep(RETRY_DELAY).await,
+                piece => return Ok(piece?.map(|(text, last)| (text, Cursor { last, size }))),
+            }
+        }
+    }
+
+    async fn piece(
+        &self,
+        player: PlayerId,
+        mut last: Option<RunId>,
+        limit: u32,
+    ) -> Result<Option<(String, Option<RunId>)>> {
+        let mut piece = String::new();
+        let after = last.unwrap_or(RunId(0));
+        for run in self.node.store.runs_after(player, after, limit).await? {
+            // A deal is shown only once the player's clock has started.
+            let board = (run.info.starts_at <= self.node.clock.now()).then_some(&run.deal.board);
+            let steps = self.steps(run.info.id).await?;
+            let entry = json!({
+                "run": run.info, "terms": run.deal.terms, "board": board,
+                "steps": steps, "result": run.result,
+            });
+            let separator = if last.replace(run.info.id).is_some() { ",\n" } else { "\n" };
+            piece += &format!("{separator}{entry}");
+        }
+        Ok((!piece.is_empty()).then_some((piece, last)))
+    }
+}

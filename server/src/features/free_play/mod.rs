@@ -1,0 +1,184 @@
+//! Runs that a player begins alone: free play, own boards, and practice on a daily.
+
+use std::sync::Arc;
+
+use parlor_shared::{
+    day::Day,
+    game::{Advice, AnyBoard, AnyGame, DAILY, Deal, Document, Mode},
+    protocol::{
+        ErrorCode, RunKind,
+        api::{Puzzle, Solution},
+    },
+};
+
+use crate::{
+    features::{
+        access::{Access, Subject},
+        deals::Deals,
+        play::{Asker, OpenRun, Opened, Play},
+        players::store::Account,
+        runs::store::NewRun,
+    },
+    platform::{
+        error::{Error, Result},
+        node::Node,
+    },
+};
+
+pub struct StartRequest {
+    pub game: &'static dyn AnyGame,
+    pub mode: String,
+    pub day: Option<Day>,
+    pub setup: Option<Document>,
+}
+
+struct OwnBoard {
+    deal: Arc<Deal>,
+    board: Box<dyn AnyBoard>,
+    /// Set if it comes from that day's daily, so that watchers are not spoiled by it.
+    day: Option<Day>,
+}
+
+pub struct FreePlay {
+    pub node: Arc<Node>,
+    pub deals: Arc<Deals>,
+    pub access: Arc<Access>,
+    pub play: Arc<Play>,
+}
+
+impl FreePlay {
+    pub async fn start(
+        &self,
+        player: &Account,
+        request: &StartRequest,
+        asker: &Asker,
+    ) -> Result<Opened> {
+        let game = request.game;
+        if request.mode == DAILY {
+            let day = request.day.unwrap_or_else(|| self.node.clock.today());
+            let slot = (game.name(), &*format!("#practice {day}"));
+            return self
+                .play
+                .continue_or_begin(player, slot, || self.practice(player, game, day), asker)
+                .await;
+        }
+        let mode = game.mode(&request.mode, request.setup.as_ref())?;
+        let plan = || self.free_run(player, request, &mode);
+        self.play.continue_or_begin(player, (game.name(), &mode.name), plan, asker).await
+    }
+
+    /// Solves a player's own board without starting a run on it.
+    pub async fn solve(&self, player: &Account, puzzle: Puzzle) -> Result<Solution> {
+        let game = self.node.game(&puzzle.game)?;
+        let advice = match self.own_board(player, game, puzzle.mode, puzzle.setup).await {
+            Ok(own) => self.node.workers.search(player.id, move || own.board.advise()).await?,
+            Err(Error::Denied(problem)) if problem.code == ErrorCode::Unsolvable => Advice::Lost,
+            Err(Error::Denied(problem)) if problem.code == ErrorCode::OverBudget => Advice::Unknown,
+            Err(error) => return Err(error),
+        };
+        Ok(match advice {
+            Advice::Line { moves, shortest } => {
+                Solution { solvable: Some(true), optimal: shortest, moves }
+            }
+            Advice::Lost => Solution { solvable: Some(false), optimal: false, moves: Vec::new() },
+            Advice::Unknown => Solution { solvable: None, optimal: false, moves: Vec::new() },
+        })
+    }
+
+    /// Whether a hint in this run would help the player in a race. They could have brought its
+    /// board to a position of the race by their own moves.
+    pub async fn would_hint_spoil(&self, player: &Account, run: &OpenRun) -> Result<bool> {
+        let board = run.inspect(|run| (run.hints_left() > 0).then(|| run.board().boxed()));
+        let Some(board) = board else { return Ok(false) };
+        let game = self.node.game(&run.info.game)?;
+        match self.access.allow_solving(&self.deals, player, game, &*board).await {
+            Err(Error::Denied(problem)) if problem.code == ErrorCode::Spoiler => Ok(true),
+            allowed => allowed.map(|_| false),
+        }
+    }
+
+    async fn practice(
+        &self,
+        player: &Account,
+        game: &'static dyn AnyGame,
+        day: Day,
+    ) -> Result<NewRun> {
+        if !self.deals.has_daily_on(day) {
+            return Err(Error::not_found("daily"));
+        }
+        let daily = Subject::Daily { game: game.name(), day };
+        self.access.demand(player.into(), daily, "daily").await?;
+        let deal = self.deals.daily(player.league, game, day).await?;
+        Ok(NewRun {
+            kind: RunKind::Practice,
+            day: Some(day),
+            ..self.new_run(player, game, DAILY, deal)
+        })
+    }
+
+    async fn free_run(
+        &self,
+        player: &Account,
+        request: &StartRequest,
+        mode: &Mode,
+    ) -> Result<NewRun> {
+        let (game, name) = (request.game, request.mode.clone());
+        if let Some(required) = &mode.requires
+            && !self.node.store.has_best(player.id, game.name(), required).await?
+        {
+            return Err(Error::denied(ErrorCode::Locked, format!("win {required} first")));
+        }
+        let (deal, day) = match request.setup.clone() {
+            None => (self.deals.private(player.id, game, name, None).await?, None),
+            Some(setup) => match self.own_board(player, game, name, setup).await? {
+                own if own.board.ending().is_none() => (own.deal, own.day),
+                _ => {
+                    return Err(Error::denied(
+                        ErrorCode::BadRequest,
+                        "this board is finished already",
+                    ));
+                }
+            },
+        };
+        let (board, is_public) = (Some(mode.name.clone()), mode.has_leaderboard);
+        Ok(NewRun { board, is_public, day, ..self.new_run(player, game, &mode.name, deal) })
+    }
+
+    async fn own_board(
+        &self,
+        player: &Account,
+        game: &'static dyn AnyGame,
+        mode: String,
+        setup: Document,
+    ) -> Result<OwnBoard> {
+        // Before dealing, whose refusal would tell that a position is lost.
+        let day = match game.own_board(&mode, &setup) {
+            Some(board) => self.access.allow_solving(&self.deals, player, game, &*board).await?,
+            None => None,
+        };
+        let deal = self.deals.private(player.id, game, mode, Some(setup)).await?;
+        let board = game.read_board(&deal.board)?;
+        Ok(OwnBoard { deal, board, day })
+    }
+
+    fn new_run(
+        &self,
+        player: &Account,
+        game: &'static dyn AnyGame,
+        mode: &str,
+        deal: Arc<Deal>,
+    ) -> NewRun {
+        NewRun {
+            player: player.id,
+            game: game.name(),
+            mode: mode.to_owned(),
+            kind: RunKind::Free,
+            day: None,
+            deal,
+            starts_at: self.node.clock.now(),
+            seat: None,
+            board: None,
+            is_public: false,
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! Friends: asking, accepting, removing and blocking, and the live list of them.
+
+mod room;
+mod routes;
+pub mod store;
+
+use std::sync::Arc;
+
+use parlor_shared::protocol::{
+    Audience, Circle, ErrorCode, Friend, PlayerId,
+    api::{Acquaintance, Tie},
+};
+
+use self::room::Lookout;
+pub use self::routes::routes;
+use crate::{
+    features::players::{Players, store::Account, tidy_name},
+    platform::{
+        codes,
+        error::{Error, Result},
+        mailbox::Mailbox,
+        node::Node,
+        rooms::{Membership, Rooms},
+    },
+};
+
+pub struct Friends {
+    node: Arc<Node>,
+    players: Players,
+    lookouts: Rooms<Lookout>,
+}
+
+impl Friends {
+    pub fn new(node: Arc<Node>, players: Players) -> Self {
+        Self { lookouts: Rooms::new(node.live.clone()), node, players }
+    }
+
+    pub async fn circle(&self, player: PlayerId) -> Result<Circle> {
+        read_circle(&self.node, player).await
+    }
+
+    /// Sends the circle with each friend's presence, for as long as the membership is kept.
+    pub async fn follow(&self, player: PlayerId, mailbox: &Arc<Mailbox>) -> Result<Membership> {
+        self.lookouts.join(player, (), mailbox, || Lookout::new(self.node.clone(), player)).await
+    }
+
+    /// The code's player, who must not be banned.
+    pub async fn owner_of(&self, typed: &str) -> Result<Account> {
+        let code = codes::read(typed).ok_or_else(unknown_code)?;
+        let owner = self.node.store.player_with_friend_code(&code).await?;
+        owner.filter(|owner| !owner.is_banned).ok_or_else(unknown_code)
+    }
+
+    /// To someone who is blocked, the code is nobody's.
+    pub async fn look_up(&self, player: &Account, code: &str) -> Result<Acquaintance> {
+        let owner = self.owner_of(code).await?;
+        let relations = self.node.store.relations(player.id).await?;
+        let tie = match relations.iter().find(|relation| relation.player.id == owner.id) {
+            _ if owner.league != player.league => return Err(unknown_code()),
+            _ if owner.id == player.id => Tie::Own,
+            Some(relation) if relation.has_blocked => return Err(unknown_code()),
+            Some(relation) => relation.tie,
+            None => Tie::Stranger,
+        };
+        Ok(Acquaintance { player: owner.player(), tie })
+    }
+
+    /// Asks to be friends, or accepts if the other has asked first.
+    pub async fn ask(&self, player: &Account, code: &str) -> Result<Acquaintance> {
+        let other = self.look_up(player, code).await?.player;
+        let befriend = self.node.store.befriend(player.id, other.id, true);
+        Ok(Acquaintance { tie: self.change(player, other.id, befriend).await?, player: other })
+    }
+
+    pub async fn accept(&self, player: &Account, other: PlayerId) -> Result<()> {
+        self.change(player, other, self.node.store.befriend(player.id, other, false))
+            .await
+            .map(drop)
+    }
+
+    pub async fn remove(&self, player: &Account, other: PlayerId) -> Result<()> {
+        self.change(player, other, self.node.store.unfriend(player.id, other)).await
+    }
+
+    /// `name` is the one that the player saw.
+    pub async fn block(&self, player: &Account, other: PlayerId, name: Option<&str>) -> Result<()> {
+        let name = name.map(tidy_name).transpose()?;
+        self.change(player, other, self.node.store.block(player.id, other, name)).await
+    }
+
+    pub async fn unblock(&self, player: &Account, other: PlayerId) -> Result<()> {
+        self.change(player, other, self.node.store.unblock(player.id, other)).await
+    }
+
+    async fn change<T>(
+        &self,
+        player: &Account,
+        other: PlayerId,
+        change: impl Future<Output = Result<T>>,
+    ) -> Result<T> {
+        if other == player.id {
+            return Err(Error::denied(ErrorCode::BadRequest, "that is the player who asks"));
+        }
+        let changed = change.await?;
+        self.players.announce_change(player.id);
+        self.players.announce_change(other);
+        Ok(changed)
+    }
+}
+
+fn unknown_code() -> Error {
+    Error::not_found("friend code")
+}
+
+/// Without presence.
+async fn read_circle(node: &Node, player: PlayerId) -> Result<Circle> {
+    let mut circle = Circle {
+        friend_code: node.store.friend_code(player, codes::generate(codes::SHORT)).await?,
+        invitations: node.store.invitations(player, node.clock.now()).await?,
+        ..Circle::default()
+    };
+    for relation in node.store.relations(player).await? {
+        let (player, can_watch) = (relation.player, relation.audience != Audience::Nobody);
+        match relation.tie {
+            Tie::Friend => {
+                circle.friends.push(Friend { player, can_watch, is_online: false, playing: None });
+            }
+            Tie::Asking => circle.asking.push(player),
+            Tie::Asked => circle.asked.push(player),
+            Tie::Blocked => circle.blocked.push(player),
+            Tie::Own | Tie::Stranger => {}
+        }
+    }
+    Ok(circle)
+}

@@ -1,0 +1,168 @@
+//! Heats: players who start one deal together, in public, against a replay or in private.
+
+mod ghosts;
+mod room;
+pub mod store;
+
+use std::sync::Arc;
+
+use parlor_shared::{
+    day::{Day, Timestamp},
+    game::{AnyGame, DAILY, Deal},
+    protocol::{RunId, RunKind, api::Attempt},
+    run::Terms,
+};
+
+use self::{room::Heat, store::Seat};
+use crate::{
+    features::{
+        access::{Access, Viewer},
+        deals::Deals,
+        play::{Asker, OpenRun, Opened, Play},
+        players::store::Account,
+        runs::store::{NewRun, StoredRun},
+    },
+    platform::{
+        error::Result,
+        mailbox::Mailbox,
+        node::Node,
+        population::BoardKey,
+        rooms::{Membership, Rooms},
+    },
+};
+
+const LANES: u32 = 8;
+/// The first to press opens a five-second slot, and the heat starts three seconds after it.
+/// Slots fixed to the clock would part one pair in five who press a second apart.
+const LONGEST_COUNTDOWN_MS: i64 = 8_000;
+pub const SHORTEST_COUNTDOWN_MS: i64 = 3_000;
+const SLOT: &str = "#race";
+
+pub struct Races {
+    node: Arc<Node>,
+    deals: Arc<Deals>,
+    access: Arc<Access>,
+    play: Arc<Play>,
+    heats: Rooms<Heat>,
+}
+
+/// A run in a heat. `day` is that of its daily, which only [`RunKind::Daily`] is ranked on.
+pub fn racing(
+    player: &Account,
+    game: &'static dyn AnyGame,
+    (kind, day): (RunKind, Option<Day>),
+    deal: Arc<Deal>,
+    (starts_at, seat): (Timestamp, Seat),
+) -> NewRun {
+    let is_public = kind == RunKind::Daily;
+    let (mode, board) = (DAILY.to_owned(), day.filter(|_| is_public).map(String::from));
+    let (player, game, seat) = (player.id, game.name(), Some(seat));
+    NewRun { player, game, mode, kind, day, deal, starts_at, seat, board, is_public }
+}
+
+impl Races {
+    pub fn new(node: Arc<Node>, deals: Arc<Deals>, access: Arc<Access>, play: Arc<Play>) -> Self {
+        Self { heats: Rooms::new(node.live.clone()), node, deals, access, play }
+    }
+
+    /// "Race now": the player's open race, or else a lane in the next heat.
+    pub async fn enter(
+        &self,
+        player: &Account,
+        game: &'static dyn AnyGame,
+        asker: &Asker,
+    ) -> Result<Opened> {
+        self.play
+            .continue_or_begin(player, (game.name(), SLOT), || self.plan(player, game), asker)
+            .await
+    }
+
+    /// An unranked race against the ghost of a run whose replay the player may see.
+    pub async fn challenge(
+        &self,
+        player: &Account,
+        (run, link): (RunId, Option<&str>),
+        rules_version: Option<u32>,
+        asker: &Asker,
+    ) -> Result<Opened> {
+        let (_, ghost) = self.access.replay(Viewer { account: Some(player), link }, run).await?;
+        let game = self.node.game_with_rules(&ghost.info.game, rules_version)?;
+        self.node.game_with_rules(game.name(), Some(ghost.info.rules_version))?;
+        let plan = || self.plan_challenge(player, game, &ghost);
+        let slot = format!("#ghost {run}");
+        self.play.continue_or_begin(player, (game.name(), &slot), plan, asker).await
+    }
+
+    /// Sends the lanes of the run's heat, if it has one, for as long as the membership is kept.
+    pub async fn follow_heat(
+        &self,
+        run: &Arc<OpenRun>,
+        mailbox: &Arc<Mailbox>,
+    ) -> Result<Option<Membership>> {
+        let Some(seat) = &run.seat else { return Ok(None) };
+        let build = || Heat::new(self.node.clone(), seat, run);
+        self.heats.join(seat.heat.clone(), run.clone(), mailbox, build).await.map(Some)
+    }
+
+    async fn plan(&self, player: &Account, game: &'static dyn AnyGame) -> Result<NewRun> {
+        let (league, today) = (player.league, self.node.clock.today());
+        if self.node.store.attempt(player.id, game.name(), today).await? != Attempt::Unused {
+            let start = self.take_seat(&format!("{}/{}/fresh", league.name(), game.name())).await?;
+            let deal = self.deals.for_race(league, game, ("race", start.0)).await?;
+            return Ok(racing(player, game, (RunKind::Race, None), deal, start));
+        }
+        // The daily is dealt first, so that dealing does not eat into the countdown.
+        let daily = self.deals.daily(league, game, today).await?;
+        let board = BoardKey { league, game: game.name().to_owned(), board: today.to_string() };
+        let start = self.take_seat(&board.to_string()).await?;
+        if start.1.lane == 0 {
+            self.call_ghosts(player, &board, &start.1).await?;
+        }
+        Ok(racing(player, game, (RunKind::Daily, Some(today)), daily, start))
+    }
+
+    async fn plan_challenge(
+        &self,
+        player: &Account,
+        game: &'static dyn AnyGame,
+        ghost: &StoredRun,
+    ) -> Result<NewRun> {
+        let (seat, info) = (Seat::against_a_replay(), &ghost.info);
+        self.node.store.add_ghosts(&seat.heat, vec![(seat.lane + 1, info.id)]).await?;
+        // A ghost cannot wait, and nothing is at stake that coins or persistence could buy.
+        let terms = Terms { pause: false, tool_price: None, until_won: false, ..ghost.deal.terms };
+        let deal = Arc::new(Deal { terms, ..Deal::clone(&ghost.deal) });
+        let is_daily = matches!(info.kind, RunKind::Daily | RunKind::Practice);
+        let kind = if is_daily { RunKind::Practice } else { RunKind::Race };
+        let start = (self.node.clock.now() + SHORTEST_COUNTDOWN_MS, seat);
+        Ok(NewRun {
+            mode: info.mode.clone(),
+            ..racing(player, game, (kind, info.day), deal, start)
+        })
+    }
+
+    /// Racers fill lanes from the first, so the friends of the first racer get the last.
+    async fn call_ghosts(&self, first: &Account, board: &BoardKey, seat: &Seat) -> Result<()> {
+        let store = &self.node.store;
+        let [mut runs, others] = store.ghost_candidates(board, first.id, LANES - 1).await?;
+        for run in others {
+            if !runs.contains(&run) {
+                runs.push(run);
+            }
+        }
+        if runs.is_empty() {
+            return Ok(());
+        }
+        store.add_ghosts(&seat.heat, (1..LANES).rev().zip(runs).collect()).await
+    }
+
+    async fn take_seat(&self, gate: &str) -> Result<(Timestamp, Seat)> {
+        let now = self.node.clock.now();
+        let (earliest, latest) = (now + SHORTEST_COUNTDOWN_MS, now + LONGEST_COUNTDOWN_MS);
+        let (starts_at, arrival) = self.node.store.arrive_at_gate(gate, earliest, latest).await?;
+        Ok((
+            starts_at,
+            Seat { heat: format!("{gate}/{starts_at}/{}", arrival / LANES), lane: arrival % LANES },
+        ))
+    }
+}

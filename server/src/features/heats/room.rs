@@ -1,0 +1,240 @@
+//! One heat as this node sees it. Each node reports its own racers and hears the others'.
+
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
+
+use parlor_shared::{
+    day::Timestamp,
+    protocol::{Event, Lane, RunId},
+};
+
+use super::{ghosts::StandIns, store::Seat};
+use crate::{
+    features::{play::OpenRun, runs::store::FIRST_EPOCH},
+    platform::{
+        error::Result,
+        mailbox::Broadcast,
+        node::Node,
+        pubsub::{HeatNews, Subscription, Topic},
+        rooms::{Member, Members, Room},
+    },
+};
+
+/// Every so many ticks, all is said and read again in case a message was lost.
+const TICKS_PER_HEALING: u32 = 20;
+/// A heat that is all on this node has little that could be lost.
+const TICKS_PER_HEALING_ALONE: u32 = 80;
+/// A larger heat sends its lanes less often, which bounds what a phone has to download.
+const LANES_PER_TICK: usize = 25;
+/// Unheard racers are replayed over this many ticks, in which most of them are heard after all.
+const TICKS_TO_REPLAY_ALL: usize = 8;
+
+pub struct Heat {
+    node: Arc<Node>,
+    key: String,
+    starts_at: Timestamp,
+    /// A private heat has neither ghosts nor a pace-setter.
+    stand_ins: Option<StandIns>,
+    racers: BTreeMap<u32, Lane>,
+    is_roster_stale: bool,
+    /// Racers whose progress this node does not know yet. No lanes are sent until it does.
+    unheard: BTreeMap<u32, RunId>,
+    /// The lanes as the members have them.
+    sent: Vec<Lane>,
+    ticks: u32,
+}
+
+impl Heat {
+    pub fn new(node: Arc<Node>, seat: &Seat, run: &OpenRun) -> Self {
+        let stand_ins = (!seat.is_private()).then(|| run.inspect(StandIns::new));
+        let (key, starts_at) = (seat.heat.clone(), run.info.starts_at);
+        let (racers, unheard, sent, ticks) = Default::default();
+        Self {
+            node,
+            key,
+            starts_at,
+            stand_ins,
+            racers,
+            is_roster_stale: true,
+            unheard,
+            sent,
+            ticks,
+        }
+    }
+
+    async fn read_roster(&mut self) -> Result<()> {
+        let mut racers = BTreeMap::new();
+        for racer in self.node.store.racers(&self.key).await? {
+            let known = self.racers.get(&racer.lane).map(|known| known.progress);
+            if known.is_none() && self.clock_ms().is_some() {
+                self.unheard.insert(racer.lane, racer.run);
+            }
+            let progress = racer.outcome.map(|outcome| outcome.progress).or(known).unwrap_or(0);
+            let lane = Lane {
+                number: racer.lane,
+                player: Some(racer.player),
+                progress,
+                outcome: racer.outcome,
+                ghost: false,
+                unplaced: racer.is_unplaced,
+            };
+            racers.insert(racer.lane, lane);
+        }
+        self.unheard.retain(|lane, _| racers.get(lane).is_some_and(|it| it.outcome.is_none()));
+        self.racers = racers;
+        if let Some(stand_ins) = &mut self.stand_ins {
+            stand_ins.read(&self.node, &self.key, &self.racers).await?;
+        }
+        self.is_roster_stale = false;
+        Ok(())
+    }
+
+    /// `None` during the countdown.
+    fn clock_ms(&self) -> Option<u64> {
+        (self.node.clock.now() - self.starts_at).try_into().ok()
+    }
+
+    /// For racers who may have no socket anywhere, as after a restart. It is left to the ticks,
+    /// so that a crowd which returns after a kill plays on without waiting for it.
+    async fn replay_some_unheard(&mut self) -> Result<()> {
+        for _ in 0..self.racers.len().div_ceil(TICKS_TO_REPLAY_ALL) {
+            let Some((&lane, &run)) = self.unheard.first_key_value() else { break };
+            let progress = match self.node.store.run(run).await? {
+                Some(stored) => self.node.replay(&stored).await?.0.run().board().progress(),
+                None => 0,
+            };
+            self.set_progress(lane, progress);
+        }
+        Ok(())
+    }
+
+    /// Returns whether the lane moved.
+    fn set_progress(&mut self, lane: u32, progress: u64) -> bool {
+        self.unheard.remove(&lane);
+        let lane = self.racers.get_mut(&lane).filter(|lane| lane.outcome.is_none());
+        lane.is_some_and(|lane| std::mem::replace(&mut lane.progress, progress) != progress)
+    }
+
+    /// Reads the progress of racers on this node, and returns what other nodes should hear.
+    fn read_progress<'a>(
+        &mut self,
+        runs: impl IntoIterator<Item = &'a Arc<OpenRun>>,
+        even_if_unmoved: bool,
+    ) -> Vec<(u32, u64)> {
+        let mut news = Vec::new();
+        for (lane, run) in runs.into_iter().filter_map(|run| Some((lane_of(run)?, run))) {
+            let progress = run.inspect(|run| run.board().progress());
+            if self.set_progress(lane, progress) || even_if_unmoved {
+                news.push((lane, progress));
+            }
+        }
+        news
+    }
+
+    fn publish(&self, news: Vec<(u32, u64)>) {
+        if !news.is_empty() {
+            self.node.live.publish(&self.topic(), &HeatNews::Progress(news));
+        }
+    }
+
+    fn report(&mut self, run: &Arc<OpenRun>) {
+        let news = self.read_progress([run], false);
+        self.publish(news);
+    }
+
+    fn lanes(&self) -> Vec<Lane> {
+        let mut lanes: Vec<_> = self.racers.values().cloned().collect();
+        if let Some(stand_ins) = &self.stand_ins {
+            stand_ins.fill(&mut lanes, self.clock_ms().unwrap_or(0));
+        }
+        lanes
+    }
+}
+
+fn is_here(lane: u32, members: &Members<Arc<OpenRun>>) -> bool {
+    members.values().any(|member| lane_of(&member.guest) == Some(lane))
+}
+
+fn lane_of(run: &OpenRun) -> Option<u32> {
+    run.seat.as_ref().map(|seat| seat.lane)
+}
+
+impl Room for Heat {
+    type Key = String;
+    type Guest = Arc<OpenRun>;
+    type News = HeatNews;
+    const TICK: Duration = Duration::from_millis(250);
+
+    fn topic(&self) -> Topic<HeatNews> {
+        Topic::heat(&self.key)
+    }
+
+    async fn admit(
+        &mut self,
+        newcomer: &mut Member<Self::Guest>,
+        _: &mut Subscription<HeatNews>,
+    ) -> Result<()> {
+        if lane_of(&newcomer.guest).is_some_and(|lane| !self.racers.contains_key(&lane)) {
+            self.read_roster().await?;
+            if newcomer.guest.epoch == FIRST_EPOCH {
+                self.node.live.publish(&self.topic(), &HeatNews::RosterChanged);
+            }
+        }
+        self.report(&newcomer.guest);
+        if self.unheard.is_empty() {
+            newcomer.send(&Broadcast::of(Event::Lanes { lanes: self.lanes() }));
+        } else {
+            self.sent.clear();
+        }
+        Ok(())
+    }
+
+    async fn hear(&mut self, news: HeatNews, members: &mut Members<Self::Guest>) -> Result<()> {
+        match news {
+            HeatNews::RosterChanged => self.is_roster_stale = true,
+            HeatNews::Progress(lanes) => {
+                for (lane, progress) in lanes {
+                    if !is_here(lane, members) {
+                        self.set_progress(lane, progress);
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    async fn tick(&mut self, members: &mut Members<Self::Guest>) -> Result<()> {
+        self.ticks += 1;
+        // Someone may yet join a private heat.
+        let is_racing =
+            self.stand_ins.is_none() || self.racers.values().any(|lane| lane.outcome.is_none());
+        let is_all_here = !self.is_roster_stale
+            && self.stand_ins.is_some()
+            && self.racers.keys().all(|&lane| is_here(lane, members));
+        let healing = if is_all_here { TICKS_PER_HEALING_ALONE } else { TICKS_PER_HEALING };
+        let should_heal = is_racing && self.ticks.is_multiple_of(healing);
+        let news = self.read_progress(members.values().map(|member| &member.guest), should_heal);
+        if should_heal || !is_all_here {
+            self.publish(news);
+        }
+        // Lanes keep moving while the database is down.
+        let roster =
+            if self.is_roster_stale || should_heal { self.read_roster().await } else { Ok(()) };
+        let ghosts = match (self.clock_ms(), &mut self.stand_ins) {
+            (Some(_), Some(stand_ins)) => stand_ins.load_ghosts(&self.node).await,
+            _ => Ok(()),
+        };
+        let replays = self.replay_some_unheard().await;
+        let (lanes, is_ready) = (self.lanes(), self.unheard.is_empty() || replays.is_err());
+        let is_due = self.ticks.is_multiple_of(lanes.len().div_ceil(LANES_PER_TICK) as u32);
+        if is_ready && is_due && lanes != self.sent {
+            let broadcast = Broadcast::of(Event::Lanes { lanes: lanes.clone() });
+            members.values().for_each(|member| member.send(&broadcast));
+            self.sent = lanes;
+        }
+        roster.and(ghosts).and(replays)
+    }
+
+    fn dismiss(&mut self, run: &Self::Guest) {
+        self.report(run);
+    }
+}

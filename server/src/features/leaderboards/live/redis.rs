@@ -1,0 +1,174 @@
+//! Rankings as Redis sorted sets.
+
+use std::sync::Arc;
+
+use parlor_shared::protocol::PlayerId;
+
+use super::{RankedPlayers, RankingChange, RankingWrite, Ranks, Reading, RebuildStep};
+use crate::platform::{
+    error::{Error, Result},
+    population::BoardKey,
+    redis::RedisLink,
+};
+
+const LIFETIME_SECONDS: u64 = 24 * 60 * 60;
+/// The last member of a whole ranking. A set without it has expired, was never built or is being
+/// built, whatever has been added to it.
+const SEAL: &str = "whole";
+/// Takes the key of the last write's number, and the rankings' keys. Then come the number that this
+/// write follows, its own, the lifetime, and edits of three: a ranking's place among the keys, a
+/// score and a member. No score removes the member, and `SEAL` as the score puts the seal in its
+/// place, if it is still there.
+const WRITE: &str = "
+    local last = tonumber(redis.call('GET', KEYS[1]) or 0)
+    if last < tonumber(ARGV[1]) or last > tonumber(ARGV[2]) then return 0 end
+    for at = 4, #ARGV, 3 do
+        local key, score, member = KEYS[tonumber(ARGV[at])], ARGV[at + 1], ARGV[at + 2]
+        if score == '' then redis.call('ZREM', key, member)
+        elseif score ~= 'whole' then redis.call('ZADD', key, score, member)
+        elseif redis.call('ZREM', key, member) == 1 then redis.call('ZADD', key, '+inf', score) end
+    end
+    redis.call('SET', KEYS[1], ARGV[2])
+    for _, key in ipairs(KEYS) do redis.call('EXPIRE', key, ARGV[3]) end
+    return 1";
+
+pub struct RedisRankings(Arc<RedisLink>);
+
+/// Equal scores sort by bytes, so ids are padded to sort as numbers do.
+fn member(player: PlayerId) -> String {
+    format!("{:016x}", player.0)
+}
+
+/// Shows that the set has not been evicted since a rebuild began. It sorts after the seal.
+fn marker(RebuildStep { began_with, .. }: RebuildStep) -> String {
+    format!("{SEAL} after {began_with}")
+}
+
+impl RedisRankings {
+    pub fn new(link: Arc<RedisLink>) -> Self {
+        Self(link)
+    }
+
+    pub async fn last_write(&self, generation: &str) -> Result<i64> {
+        let (number,): (Option<i64>,) =
+            self.0.run(redis::pipe().get(self.last_write_key(generation))).await?;
+        Ok(number.unwrap_or(0))
+    }
+
+    pub async fn read(&self, generation: &str, board: &BoardKey, ranks: Ranks) -> Result<Reading> {
+        let key = self.key(generation, board);
+        let (rank,) = match ranks {
+            Ranks::Around { player, .. } => {
+                self.0.run(redis::pipe().zrank(&key, member(player))).await?
+            }
+            Ranks::From { .. } => (None,),
+        };
+        let (offset, limit) = ranks.window(rank);
+        let mut read = redis::pipe();
+        read.atomic().get(self.last_write_key(generation)).zrank(&key, SEAL);
+        read.cmd("ZRANGE").arg(&key).arg(offset).arg(offset + limit);
+        let (last_write, total, members): (Option<i64>, Option<u64>, Vec<String>) =
+            self.0.run(&read).await?;
+        let ids = members.iter().filter_map(|member| i64::from_str_radix(member, 16).ok());
+        let players = ids.take(limit as usize).map(PlayerId).collect();
+        Ok(Reading {
+            last_write: last_write.unwrap_or(0),
+            ranked: total.map(|total| RankedPlayers { total, offset, players }),
+        })
+    }
+
+    pub async fn write(&self, write: &RankingWrite, changes: &[RankingChange]) -> Result<()> {
+        let mut script = redis::pipe();
+        script.cmd("EVAL").arg(WRITE).arg(1 + changes.len());
+        script.arg(self.last_write_key(&write.generation));
+        for change in changes {
+            script.arg(self.key(&write.generation, &change.board));
+        }
+        script.arg(write.follows).arg(write.number).arg(LIFETIME_SECONDS);
+        for (place, RankingChange { rows, rebuild, .. }) in (2..).zip(changes) {
+            if let Some(step) = rebuild.filter(|step| step.began_with == write.number) {
+                script.arg(place).arg("+inf").arg(marker(step));
+            }
+            for &(rank_key, player) in rows {
+                let score = rank_key.map(|key| key.to_string()).unwrap_or_default();
+                script.arg(place).arg(score).arg(member(player));
+            }
+            if let Some(step) = rebuild.filter(|step| step.is_last) {
+                script.arg(place).arg(SEAL).arg(marker(step));
+            }
+        }
+        let (is_made,): (bool,) = self.0.run(&script).await?;
+        is_made.then_some(()).ok_or(Error::Timeout("this node's turn at the rankings"))
+    }
+
+    fn last_write_key(&self, generation: &str) -> String {
+        format!("{}{generation}:last-write", self.0.prefix)
+    }
+
+    fn key(&self, generation: &str, board: &BoardKey) -> String {
+        format!("{}{generation}:ranking:{board}", self.0.prefix)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::platform::{population::League, service_url::ServiceUrl, tokens};
+
+    const ANN: PlayerId = PlayerId(1);
+    const BO: PlayerId = PlayerId(2);
+
+    fn rankings() -> RedisRankings {
+        let url = std::env::var("PARLOR_TEST_REDIS_URL").expect("use tests/run");
+        let link = RedisLink::new(&ServiceUrl::redis(&url).unwrap(), tokens::random::<8>());
+        RedisRankings::new(Arc::new(link.unwrap()))
+    }
+
+    fn board() -> BoardKey {
+        BoardKey { league: League::Bots, game: "pour".into(), board: "any".into() }
+    }
+
+    async fn write(
+        rankings: &RedisRankings,
+        (follows, number): (i64, i64),
+        (key, player): (u64, PlayerId),
+        rebuild: Option<RebuildStep>,
+    ) -> Result<()> {
+        let write = RankingWrite { generation: "g".into(), number, follows };
+        let change = RankingChange { board: board(), rows: vec![(Some(key), player)], rebuild };
+        rankings.write(&write, &[change]).await
+    }
+
+    async fn order(rankings: &RedisRankings) -> Option<Vec<PlayerId>> {
+        let reading = rankings.read("g", &board(), Ranks::From { offset: 0, limit: 9 }).await;
+        reading.unwrap().ranked.map(|ranked| ranked.players)
+    }
+
+    #[tokio::test]
+    async fn a_write_that_comes_late_or_after_a_lost_one_changes_nothing() {
+        let rankings = rankings();
+        let whole = Some(RebuildStep { began_with: 2, is_last: true });
+        write(&rankings, (0, 2), (7, ANN), whole).await.unwrap();
+        write(&rankings, (2, 4), (5, BO), None).await.unwrap();
+        for numbers in [(2, 3), (5, 6)] {
+            assert!(write(&rankings, numbers, (9, BO), None).await.is_err());
+        }
+        assert_eq!(order(&rankings).await, Some(vec![BO, ANN]));
+    }
+
+    #[tokio::test]
+    async fn a_ranking_is_whole_only_if_it_has_every_step_of_its_rebuild() {
+        for is_evicted in [false, true] {
+            let rankings = rankings();
+            let step = |is_last| Some(RebuildStep { began_with: 1, is_last });
+            write(&rankings, (0, 1), (5, ANN), step(false)).await.unwrap();
+            assert_eq!(order(&rankings).await, None);
+            if is_evicted {
+                let key = rankings.key("g", &board());
+                rankings.0.run::<()>(redis::pipe().del(key).ignore()).await.unwrap();
+            }
+            write(&rankings, (1, 2), (7, BO), step(true)).await.unwrap();
+            assert_eq!(order(&rankings).await, (!is_evicted).then(|| vec![ANN, BO]));
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! Leaderboards: the order comes from the live layer, and the rows from SQL.
+
+mod live;
+mod ranking_writer;
+mod rankings;
+mod room;
+mod routes;
+pub mod store;
+mod weeks;
+mod windows;
+
+use std::{sync::Arc, time::Duration};
+
+use parlor_shared::{
+    day::Day,
+    protocol::{
+        BoardName, PlayerId,
+        api::{Dailies, Daily, Leaderboard},
+    },
+};
+
+pub use self::{
+    live::{
+        MemoryRankings, RankingChange, RankingWrite, Ranks, Reading, RebuildStep, RedisRankings,
+    },
+    routes::routes,
+};
+use self::{
+    ranking_writer::RankingWriter,
+    rankings::Rankings,
+    room::{Follower, Standings},
+    windows::{Board, Windows},
+};
+use crate::{
+    features::{deals::Deals, players::store::Account, streaks::Streaks},
+    platform::{
+        error::{Error, Result},
+        mailbox::Mailbox,
+        node::Node,
+        population::BoardKey,
+        rooms::{Membership, Rooms},
+        tasks::Tasks,
+    },
+};
+
+/// The player's own row, and two on each side.
+fn around(player: PlayerId) -> Ranks {
+    Ranks::Around { player, reach: 2 }
+}
+
+/// A leaderboard as a client names it.
+#[derive(Clone, Copy)]
+pub struct Choice<'a> {
+    pub game: &'a str,
+    pub board: &'a str,
+    pub among_friends: bool,
+}
+
+pub struct Leaderboards {
+    node: Arc<Node>,
+    deals: Arc<Deals>,
+    rankings: Arc<Rankings>,
+    followed: Rooms<Standings>,
+}
+
+impl Leaderboards {
+    pub fn start(node: Arc<Node>, deals: Arc<Deals>, tasks: &Tasks) -> Self {
+        let rankings = Arc::new(Rankings::new(node.clone()));
+        tasks.spawn(RankingWriter::new(node.clone(), rankings.clone()).write_forever());
+        Self { followed: Rooms::new(node.live.clone()), node, deals, rankings }
+    }
+
+    /// For how long results have failed to reach the live rankings.
+    pub fn lag(&self) -> Duration {
+        self.rankings.behind_for().unwrap_or_default()
+    }
+
+    pub async fn page(
+        &self,
+        viewer: &Account,
+        choice: Choice<'_>,
+        page: Ranks,
+    ) -> Result<Leaderboard> {
+        let board = self.board(viewer, choice)?;
+        let windows = [page, around(viewer.id)];
+        let is_current = self.rankings.catch_up().await.is_ok();
+        let fresh = match (choice.among_friends, is_current) {
+            (true, _) => Some(board.among_friends(viewer.id, &windows).await?),
+            (false, true) => board.live(&windows).await.ok(),
+            (false, false) => None,
+        };
+        let stale = fresh.is_none() || (board.is_week() && !is_current);
+        let Windows { total, mut rows } = match fresh {
+            Some(fresh) => fresh,
+            None => board.stored(&windows).await?,
+        };
+        let (neighbours, rows) = (rows.pop().unwrap_or_default(), rows.pop().unwrap_or_default());
+        Ok(Leaderboard { total, rows, neighbours, stale })
+    }
+
+    /// Sends the top ten and the viewer's neighbours, for as long as the membership is kept.
+    pub async fn follow(
+        &self,
+        viewer: &Account,
+        choice: Choice<'_>,
+        mailbox: &Arc<Mailbox>,
+    ) -> Result<Membership> {
+        let board = self.board(viewer, choice)?;
+        // So that a player who has just finished finds their own row. The room says if it is stale.
+        self.rankings.catch_up().await.ok();
+        let follower = Follower::new(viewer.id, choice.among_friends);
+        self.followed.join(board.key.clone(), follower, mailbox, || Standings::new(board)).await
+    }
+
+    /// Today's dailies as they stand for one player. Ranks are left out if Redis is down.
+    pub async fn dailies(&self, player: &Account) -> Result<Dailies> {
+        let now = self.node.clock.now();
+        let day = Day::containing(now);
+        let own = Ranks::Around { player: player.id, reach: 0 };
+        let boards: Vec<_> = self
+            .node
+            .catalog
+            .games()
+            .map(|game| game.name().to_owned())
+            .map(|game| BoardKey { league: player.league, game, board: day.to_string() })
+            .collect();
+        let windows: Vec<_> = boards.iter().map(|board| (board, own)).collect();
+        let ranked = async {
+            self.rankings.catch_up().await?;
+            self.rankings.read(&windows).await
+        };
+        let mut ranked = ranked.await.unwrap_or_default().into_iter();
+        let mut games = Vec::new();
+        for BoardKey { game, .. } in boards {
+            let own = ranked.next();
+            games.push(Daily {
+                attempt: self.node.store.attempt(player.id, &game, day).await?,
+                game,
+                finishers: own.as_ref().map(|own| own.total),
+                rank: own.filter(|own| !own.players.is_empty()).map(|own| own.offset + 1),
+            });
+        }
+        let streak = Streaks::of(&self.node.store.streak_days(player.id).await?, day).current;
+        Ok(Dailies { day, now, next_at: day.next().starts_at(), games, streak })
+    }
+
+    fn board(&self, viewer: &Account, choice: Choice<'_>) -> Result<Board> {
+        let (game, name) = (self.node.game(choice.game)?, BoardName::parse(choice.board));
+        let exists = match &name {
+            BoardName::Day(day) | BoardName::DayByMoves(day) => self.deals.has_daily_on(*day),
+            BoardName::Week(monday) => (0..7).any(|day| self.deals.has_daily_on(monday.plus(day))),
+            BoardName::Mode(mode) => {
+                game.mode(mode, None).is_ok_and(|it| it.has_leaderboard && it.name == *mode)
+            }
+        };
+        let key = BoardKey {
+            league: viewer.league,
+            game: game.name().to_owned(),
+            board: name.to_string(),
+        };
+        let board =
+            exists.then(|| Board { node: self.node.clone(), rankings: self.rankings.clone(), key });
+        board.ok_or_else(|| Error::not_found("leaderboard"))
+    }
+}

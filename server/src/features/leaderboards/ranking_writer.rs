@@ -1,0 +1,236 @@
+//! Keeps the live rankings equal to SQL's: by the outbox, and by a rebuild when one is missing.
+//! Both go in steps, each of which is one numbered write.
+
+use std::{
+    collections::{BTreeMap, HashMap},
+    sync::Arc,
+    time::Duration,
+};
+
+use parlor_shared::protocol::{BoardName, PlayerId};
+use tokio::time::{Instant, sleep};
+
+use super::{
+    live::{RankingChange, Ranks, RebuildStep},
+    rankings::{Progress, READERS_PATIENCE, Rankings},
+    store::RankingState,
+    weeks,
+};
+use crate::platform::{
+    error::Result, node::Node, population::BoardKey, pubsub::Topic, step_size::StepSize,
+};
+
+const OUTBOX_ROWS_PER_STEP: u32 = 2000;
+/// A day's board takes several statements, since its week is scored again.
+const BOARDS_PER_STEP: usize = 16;
+const REBUILT_ROWS_PER_STEP: u32 = 20_000;
+/// Finds the rows of a node that died before it applied them.
+const POLL_INTERVAL: Duration = Duration::from_secs(2);
+/// Lets results gather, unless a reader waits.
+const REST: Duration = Duration::from_millis(200);
+const SHORTEST_REST: Duration = Duration::from_millis(20);
+
+/// What a step has left in the outbox, of the results that were there when it began.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Left {
+    Nothing,
+    TheirWeeks,
+    More,
+}
+
+/// Where an unfinished rebuild stands.
+#[derive(Clone)]
+struct Rebuild {
+    generation: String,
+    began_with: i64,
+    last_row: (u64, PlayerId),
+}
+
+pub struct RankingWriter {
+    node: Arc<Node>,
+    rankings: Arc<Rankings>,
+    outbox_size: StepSize,
+    rebuild_size: StepSize,
+    rebuilds: HashMap<BoardKey, Rebuild>,
+}
+
+impl RankingWriter {
+    pub fn new(node: Arc<Node>, rankings: Arc<Rankings>) -> Self {
+        Self {
+            node,
+            rankings,
+            outbox_size: StepSize::up_to(OUTBOX_ROWS_PER_STEP),
+            rebuild_size: StepSize::up_to(REBUILT_ROWS_PER_STEP),
+            rebuilds: HashMap::new(),
+        }
+    }
+
+    pub async fn write_forever(mut self) {
+        let mut is_failing = false;
+        loop {
+            let began = Instant::now();
+            let written = async {
+                self.apply_outbox().await?;
+                self.rebuild_next().await
+            };
+            let written = written.await;
+            match &written {
+                Ok(()) if is_failing => tracing::info!("the leaderboards have caught up"),
+                Ok(()) => {}
+                Err(error) => {
+                    self.note_behind(began);
+                    if !is_failing {
+                        tracing::warn!(%error, "the leaderboards are behind");
+                    }
+                }
+            }
+            is_failing = written.is_err();
+            if is_failing {
+                sleep(REST).await;
+            } else if !self.rankings.missing.lock().is_empty() {
+                continue;
+            }
+            self.rest().await;
+        }
+    }
+
+    async fn rest(&self) {
+        let results_have_gathered = async {
+            sleep(REST).await;
+            tokio::time::timeout(POLL_INTERVAL, self.node.store.outbox_filled.notified())
+                .await
+                .ok();
+        };
+        sleep(SHORTEST_REST).await;
+        tokio::select! {
+            () = results_have_gathered => {}
+            () = self.rankings.reader_waits.notified() => {}
+        }
+    }
+
+    fn note_behind(&self, since: Instant) {
+        if self.rankings.behind_for().is_none() {
+            self.rankings.progress.send_replace(Progress::BehindSince(since));
+        }
+    }
+
+    async fn apply_outbox(&mut self) -> Result<()> {
+        let began = Instant::now();
+        let mut read_to_the_end_at = None;
+        loop {
+            let step_began = Instant::now();
+            let left = self.outbox_size.take(|rows| apply_step(&self.node, rows)).await?;
+            let current_at = match left {
+                Left::Nothing => Some(step_began),
+                // A step that reads to the end takes the weeks of the one before it too.
+                Left::TheirWeeks => read_to_the_end_at.replace(step_began),
+                Left::More => None,
+            };
+            if let Some(time) = current_at {
+                self.rankings.progress.send_replace(Progress::CurrentAt(time));
+                return Ok(());
+            } else if began.elapsed() > READERS_PATIENCE {
+                self.note_behind(began);
+            }
+        }
+    }
+
+    /// One step of one board, so that new results never wait long.
+    async fn rebuild_next(&mut self) -> Result<()> {
+        let Some(board) = self.rankings.missing.lock().pop_first() else { return Ok(()) };
+        let nobody = Ranks::From { offset: 0, limit: 0 };
+        let is_whole = self.rankings.try_read(&[(&board, nobody)]).await?.pop().flatten().is_some();
+        let mut unfinished = None;
+        if !is_whole {
+            let so_far = self.rebuilds.get(&board).cloned();
+            let step = |rows| rebuild_step(&self.node, &board, so_far, rows);
+            unfinished = self.rebuild_size.take(step).await?;
+        }
+        match unfinished {
+            Some(rebuild) => {
+                self.rebuilds.insert(board.clone(), rebuild);
+                self.rankings.missing.lock().insert(board);
+            }
+            None => {
+                self.rebuilds.remove(&board);
+                self.rankings.progress.send_modify(|_| {});
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Begins a new generation if the live rankings are not those that the database has written.
+async fn state_to_write_on(Node { live, store, .. }: &Node) -> Result<RankingState> {
+    let state = store.ranking_state().await?;
+    if state.agrees_with(live.last_ranking_write(&state.generation).await?) {
+        return Ok(state);
+    }
+    tracing::info!("the live rankings do not match the database, and will be rebuilt");
+    store.begin_generation().await
+}
+
+/// Applying a row twice is harmless, since it only says which row of SQL to copy.
+async fn apply_step(node: &Node, limit: u32) -> Result<Left> {
+    let Node { live, store, .. } = node;
+    if store.outbox(1).await?.is_empty() {
+        return Ok(Left::Nothing);
+    }
+    let _lock = store.lock_rankings().await?;
+    let state = state_to_write_on(node).await?;
+    let rows = store.outbox(limit).await?;
+    let mut left = if rows.len() < limit as usize { Left::Nothing } else { Left::More };
+    let mut boards = BTreeMap::<_, Vec<_>>::new();
+    let mut taken = Vec::new();
+    for row in rows {
+        if boards.len() < BOARDS_PER_STEP || boards.contains_key(&row.board) {
+            boards.entry(row.board).or_default().push((row.rank_key, row.player));
+            taken.push(row.id);
+        } else {
+            left = Left::More;
+        }
+    }
+    let change = |(board, rows)| RankingChange { board, rows, rebuild: None };
+    let changes: Vec<_> = boards.into_iter().map(change).collect();
+    let write = store.begin_ranking_write(state).await?;
+    live.write_rankings(&write, &changes).await?;
+    store.confirm_ranking_write(&write).await?;
+    for RankingChange { board, rows, .. } in &changes {
+        live.publish(&Topic::ranking(board), &());
+        if let BoardName::Day(day) = board.name() {
+            let changed = rows.iter().map(|&(_, player)| player).collect();
+            if weeks::rescore(store, &write, board, day, changed).await? && left == Left::Nothing {
+                left = Left::TheirWeeks;
+            }
+        }
+    }
+    store.clear_outbox(taken).await?;
+    Ok(left)
+}
+
+/// Copies the board's next rows. Those that change meanwhile follow through the outbox.
+async fn rebuild_step(
+    node: &Node,
+    board: &BoardKey,
+    so_far: Option<Rebuild>,
+    limit: u32,
+) -> Result<Option<Rebuild>> {
+    let Node { live, store, .. } = node;
+    let _lock = store.lock_rankings().await?;
+    let state = state_to_write_on(node).await?;
+    let so_far = so_far.filter(|rebuild| rebuild.generation == state.generation);
+    let after = so_far.as_ref().map_or((0, PlayerId(0)), |rebuild| rebuild.last_row);
+    let keys = store.rank_keys(board, after, limit).await?;
+    let write = store.begin_ranking_write(state).await?;
+    let began_with = so_far.map_or(write.number, |rebuild| rebuild.began_with);
+    let last_of_full_step = keys.get(limit as usize - 1).copied();
+    let change = RankingChange {
+        board: board.clone(),
+        rows: keys.into_iter().map(|(key, player)| (Some(key), player)).collect(),
+        rebuild: Some(RebuildStep { began_with, is_last: last_of_full_step.is_none() }),
+    };
+    live.write_rankings(&write, &[change]).await?;
+    store.confirm_ranking_write(&write).await?;
+    let generation = write.generation;
+    Ok(last_of_full_step.map(|last_row| Rebuild { generation, began_with, last_row }))
+}

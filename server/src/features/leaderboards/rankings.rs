@@ -1,0 +1,117 @@
+//! Reads the live rankings, but only while they are known to equal SQL's.
+
+use std::{collections::BTreeSet, sync::Arc, time::Duration};
+
+use futures_util::future::try_join_all;
+use parking_lot::Mutex;
+use tokio::{
+    sync::{Notify, watch},
+    time::{Instant, timeout, timeout_at},
+};
+
+use super::live::{RankedPlayers, Ranks};
+use crate::platform::{
+    error::{Error, Result},
+    node::Node,
+    population::BoardKey,
+};
+
+/// How long a reader waits for the writer, before it is served from SQL.
+pub const READERS_PATIENCE: Duration = Duration::from_secs(3);
+const BEHIND: Error = Error::Timeout("the writer of the rankings");
+
+#[derive(Clone, Copy)]
+pub enum Progress {
+    /// Every result that was committed by this time is in the rankings.
+    CurrentAt(Instant),
+    BehindSince(Instant),
+}
+
+pub struct Rankings {
+    node: Arc<Node>,
+    /// The writer sends it after each of its steps.
+    pub progress: watch::Sender<Progress>,
+    /// Boards that a reader has found missing, for the writer to rebuild.
+    pub missing: Mutex<BTreeSet<BoardKey>>,
+    pub reader_waits: Notify,
+}
+
+impl Rankings {
+    pub fn new(node: Arc<Node>) -> Self {
+        Self {
+            node,
+            progress: watch::Sender::new(Progress::CurrentAt(Instant::now())),
+            missing: Mutex::default(),
+            reader_waits: Notify::new(),
+        }
+    }
+
+    pub fn behind_for(&self) -> Option<Duration> {
+        match *self.progress.borrow() {
+            Progress::CurrentAt(_) => None,
+            Progress::BehindSince(since) => Some(since.elapsed()),
+        }
+    }
+
+    /// Waits until the results that are committed now are in the rankings. It fails at once if the
+    /// writer is known to be behind.
+    pub async fn catch_up(&self) -> Result<()> {
+        let asked_at = Instant::now();
+        if self.node.store.outbox(1).await?.is_empty() {
+            if self.behind_for().is_some() {
+                self.progress.send_replace(Progress::CurrentAt(asked_at));
+            }
+            return Ok(());
+        }
+        self.reader_waits.notify_one();
+        let mut progress = self.progress.subscribe();
+        let settled =
+            progress.wait_for(|now| !matches!(*now, Progress::CurrentAt(at) if at < asked_at));
+        match timeout(READERS_PATIENCE, settled).await {
+            Ok(Ok(now)) if matches!(*now, Progress::CurrentAt(_)) => Ok(()),
+            _ => Err(BEHIND),
+        }
+    }
+
+    /// Waits for the rankings that have to be rebuilt.
+    pub async fn read(&self, windows: &[(&BoardKey, Ranks)]) -> Result<Vec<RankedPlayers>> {
+        let deadline = Instant::now() + READERS_PATIENCE;
+        let mut progress = self.progress.subscribe();
+        while self.behind_for().is_none() {
+            let found = self.try_read(windows).await?;
+            if found.iter().all(Option::is_some) {
+                return Ok(found.into_iter().flatten().collect());
+            }
+            let missing = windows.iter().zip(found).filter(|(_, found)| found.is_none());
+            self.missing.lock().extend(missing.map(|((board, _), _)| (*board).clone()));
+            self.reader_waits.notify_one();
+            if timeout_at(deadline, progress.changed()).await.is_err() {
+                break;
+            }
+        }
+        Err(BEHIND)
+    }
+
+    /// `None` for a ranking that is missing, or is not this database's as it is now.
+    pub async fn try_read(
+        &self,
+        windows: &[(&BoardKey, Ranks)],
+    ) -> Result<Vec<Option<RankedPlayers>>> {
+        let Node { live, store, .. } = &*self.node;
+        let mut state = store.ranking_state().await?;
+        let reads =
+            windows.iter().map(|&(board, ranks)| live.ranked(&state.generation, board, ranks));
+        let readings = try_join_all(reads).await?;
+        if readings.iter().any(|reading| reading.last_write > state.begun) {
+            // Most likely a write began after the state was read.
+            let now = store.ranking_state().await?;
+            if now.generation == state.generation {
+                state.begun = now.begun;
+            }
+        }
+        let trusted = readings
+            .into_iter()
+            .map(|reading| reading.ranked.filter(|_| state.agrees_with(reading.last_write)));
+        Ok(trusted.collect())
+    }
+}

@@ -1,0 +1,174 @@
+//! One leaderboard, live, for all who have it open on this node.
+
+use std::{sync::Arc, time::Duration};
+
+use parlor_shared::protocol::{Event, PlayerId, Standing};
+
+use super::{
+    around,
+    live::Ranks,
+    windows::{Board, Windows},
+};
+use crate::platform::{
+    error::Result,
+    mailbox::Broadcast,
+    population::BoardKey,
+    pubsub::{Subscription, Topic},
+    rooms::{Member, Members, Room},
+};
+
+const TOP: Ranks = Ranks::From { offset: 0, limit: 10 };
+const TICKS_PER_NEIGHBOURS: u32 = 4;
+/// Every so many ticks the top is read again, in case the news of a change was lost.
+const TICKS_PER_HEALING: u32 = 20;
+
+#[derive(Clone, PartialEq)]
+struct Top {
+    total: u64,
+    rows: Vec<Standing>,
+    is_stale: bool,
+}
+
+impl Top {
+    fn of(Windows { total, rows }: Windows, is_stale: bool) -> Self {
+        Self { total, rows: rows.into_iter().next().unwrap_or_default(), is_stale }
+    }
+}
+
+pub struct Follower {
+    player: PlayerId,
+    among_friends: bool,
+    /// As they have them. Only those who follow their friends have a top of their own.
+    top: Option<Top>,
+    neighbours: Option<Vec<Standing>>,
+}
+
+impl Follower {
+    pub fn new(player: PlayerId, among_friends: bool) -> Self {
+        Self { player, among_friends, top: None, neighbours: None }
+    }
+}
+
+pub struct Standings {
+    board: Board,
+    /// The top as the members have it.
+    sent: Option<Top>,
+    has_top_changed: bool,
+    have_neighbours_changed: bool,
+    ticks: u32,
+}
+
+impl Standings {
+    pub fn new(board: Board) -> Self {
+        Self { board, sent: None, has_top_changed: false, have_neighbours_changed: false, ticks: 0 }
+    }
+
+    async fn read_top(&self) -> Result<Top> {
+        match self.board.live(&[TOP]).await {
+            Ok(windows) => Ok(Top::of(windows, false)),
+            Err(_) => Ok(Top::of(self.board.stored(&[TOP]).await?, true)),
+        }
+    }
+
+    fn announce(&self, Top { total, rows, is_stale }: Top) -> Arc<Broadcast> {
+        let BoardKey { game, board, .. } = self.board.key.clone();
+        Broadcast::of(Event::Standings { game, board, total, top: rows, stale: is_stale })
+    }
+
+    fn send_neighbours(&self, member: &mut Member<Follower>, rows: Vec<Standing>) {
+        if member.guest.neighbours.as_ref() != Some(&rows) {
+            let BoardKey { game, board, .. } = self.board.key.clone();
+            member.send(&Broadcast::of(Event::Neighbours { game, board, rows: rows.clone() }));
+            member.guest.neighbours = Some(rows);
+        }
+    }
+
+    async fn update_among_friends(&self, member: &mut Member<Follower>) -> Result<()> {
+        let player = member.guest.player;
+        let mut windows = self.board.among_friends(player, &[TOP, around(player)]).await?;
+        let neighbours = windows.rows.pop().unwrap_or_default();
+        let is_stale = self.board.is_week() && self.board.rankings.behind_for().is_some();
+        let top = Top::of(windows, is_stale);
+        if member.guest.top.as_ref() != Some(&top) {
+            member.send(&self.announce(top.clone()));
+            member.guest.top = Some(top);
+        }
+        self.send_neighbours(member, neighbours);
+        Ok(())
+    }
+
+    async fn update_neighbours(&self, members: &mut Members<Follower>) -> Result<()> {
+        let (among_friends, others): (Vec<_>, Vec<_>) =
+            members.values_mut().partition(|member| member.guest.among_friends);
+        for member in among_friends {
+            self.update_among_friends(member).await?;
+        }
+        let windows: Vec<_> = others.iter().map(|member| around(member.guest.player)).collect();
+        for (member, rows) in others.into_iter().zip(self.board.live(&windows).await?.rows) {
+            self.send_neighbours(member, rows);
+        }
+        Ok(())
+    }
+}
+
+impl Room for Standings {
+    type Key = BoardKey;
+    type Guest = Follower;
+    type News = ();
+    const TICK: Duration = Duration::from_millis(500);
+
+    fn topic(&self) -> Topic<()> {
+        Topic::ranking(&self.board.key)
+    }
+
+    async fn admit(
+        &mut self,
+        newcomer: &mut Member<Follower>,
+        _: &mut Subscription<()>,
+    ) -> Result<()> {
+        if newcomer.guest.among_friends {
+            return self.update_among_friends(newcomer).await;
+        }
+        // While the live layer is down, a crowd must not count the board once for each newcomer.
+        if let Some(top) = self.sent.clone().filter(|top| top.is_stale) {
+            newcomer.send(&self.announce(top));
+            return Ok(());
+        }
+        let top = self.read_top().await?;
+        self.has_top_changed |= *self.sent.get_or_insert_with(|| top.clone()) != top;
+        newcomer.send(&self.announce(top.clone()));
+        if !top.is_stale {
+            let mut own = self.board.live(&[around(newcomer.guest.player)]).await?;
+            self.send_neighbours(newcomer, own.rows.pop().unwrap_or_default());
+        }
+        Ok(())
+    }
+
+    async fn hear(&mut self, (): (), _: &mut Members<Follower>) -> Result<()> {
+        (self.has_top_changed, self.have_neighbours_changed) = (true, true);
+        Ok(())
+    }
+
+    async fn tick(&mut self, members: &mut Members<Follower>) -> Result<()> {
+        self.ticks += 1;
+        if self.has_top_changed || self.ticks.is_multiple_of(TICKS_PER_HEALING) {
+            let top = self.read_top().await?;
+            self.has_top_changed = false;
+            if self.sent.as_ref() != Some(&top) {
+                let broadcast = self.announce(top.clone());
+                let followers = members.values().filter(|member| !member.guest.among_friends);
+                followers.for_each(|member| member.send(&broadcast));
+                (self.sent, self.have_neighbours_changed) = (Some(top), true);
+            }
+        }
+        let is_live = self.sent.as_ref().is_none_or(|top| !top.is_stale);
+        if is_live
+            && self.have_neighbours_changed
+            && self.ticks.is_multiple_of(TICKS_PER_NEIGHBOURS)
+        {
+            self.update_neighbours(members).await?;
+            self.have_neighbours_changed = false;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,83 @@
+//! Rows of a leaderboard, in the live layer's order or, when that cannot be had, in SQL's.
+
+use std::{collections::BTreeSet, sync::Arc};
+
+use parlor_shared::{
+    protocol::{BoardName, PlayerId, Standing},
+    run::RankKey,
+};
+
+use super::{
+    live::{RankedPlayers, Ranks},
+    rankings::Rankings,
+    store::BoardRow,
+};
+use crate::platform::{error::Result, node::Node, population::BoardKey};
+
+/// The board's length, and the rows of each window that was asked for.
+pub struct Windows {
+    pub total: u64,
+    pub rows: Vec<Vec<Standing>>,
+}
+
+#[derive(Clone)]
+pub struct Board {
+    pub node: Arc<Node>,
+    pub rankings: Arc<Rankings>,
+    pub key: BoardKey,
+}
+
+impl Board {
+    /// A week's rows in SQL are scored through the outbox too, so they can be behind.
+    pub fn is_week(&self) -> bool {
+        matches!(self.key.name(), BoardName::Week(_))
+    }
+
+    pub async fn live(&self, windows: &[Ranks]) -> Result<Windows> {
+        let windows: Vec<_> = windows.iter().map(|&ranks| (&self.key, ranks)).collect();
+        self.with_rows(self.rankings.read(&windows).await?).await
+    }
+
+    /// Each window counts the whole board, so ask for few.
+    pub async fn stored(&self, windows: &[Ranks]) -> Result<Windows> {
+        let (store, mut ranked) = (&self.node.store, Vec::new());
+        for &ranks in windows {
+            let (total, rank) = store.count_ranks(&self.key, ranks.centre()).await?;
+            let (offset, limit) = ranks.window(rank);
+            let players = store.ranked(&self.key, offset, limit).await?;
+            ranked.push(RankedPlayers { total, offset, players });
+        }
+        self.with_rows(ranked).await
+    }
+
+    pub async fn among_friends(&self, player: PlayerId, windows: &[Ranks]) -> Result<Windows> {
+        let order = self.node.store.ranked_among_friends(&self.key, player).await?;
+        let cut = |&ranks: &Ranks| {
+            let rank = order.iter().position(|&other| Some(other) == ranks.centre());
+            let (offset, limit) = ranks.window(rank.map(|rank| rank as u64));
+            let players = order.iter().skip(offset as usize).take(limit as usize).copied();
+            RankedPlayers { total: order.len() as u64, offset, players: players.collect() }
+        };
+        self.with_rows(windows.iter().map(cut).collect()).await
+    }
+
+    /// One query serves all the windows.
+    async fn with_rows(&self, windows: Vec<RankedPlayers>) -> Result<Windows> {
+        let players: BTreeSet<_> =
+            windows.iter().flat_map(|window| window.players.iter().copied()).collect();
+        let stored = self.node.store.leaderboard_rows(&self.key, players.into_iter()).await?;
+        let is_week = self.is_week();
+        let standing = |(rank, player)| {
+            let BoardRow { player, run, rank_key, outcome } = stored.get(player)?.clone();
+            let points = is_week.then(|| RankKey::highest_value(rank_key) as u32);
+            Some(Standing { rank, player, outcome, run, points })
+        };
+        let rows = windows.iter().map(|window| {
+            (window.offset + 1..).zip(&window.players).filter_map(standing).collect()
+        });
+        Ok(Windows {
+            total: windows.first().map_or(0, |window| window.total),
+            rows: rows.collect(),
+        })
+    }
+}

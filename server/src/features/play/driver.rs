@@ -1,0 +1,206 @@
+//! The path of a move. An ordinary one touches no database, no Redis and no global lock.
+
+use std::sync::Arc;
+
+use parlor_shared::{
+    day::Timestamp,
+    flat::Flat,
+    protocol::{Answer, ErrorCode, RunResult, Snapshot},
+    run::{Action, Diff, Entry, Hint, Refusal, Run},
+};
+
+use super::{
+    Play,
+    open_run::{OpenRun, State, Superseded},
+};
+use crate::platform::{error::Error, limits::MAX_UNSAVED_ACTIONS};
+
+/// A socket's hold on its run. Dropping it lets go, however the socket ends.
+pub struct Driver {
+    play: Arc<Play>,
+    run: Arc<OpenRun>,
+}
+
+/// An action that was taken. Its answer waited for the database if it had to.
+pub struct Taken {
+    pub answer: Answer,
+    /// Set if the action ended the run.
+    pub result: Option<Box<RunResult>>,
+}
+
+pub enum NotTaken {
+    Refused(Refusal),
+    /// The action's number skips one, so the client needs a snapshot.
+    Gap,
+    Superseded,
+    Failed(Box<Error>),
+}
+
+impl From<Refusal> for NotTaken {
+    fn from(refusal: Refusal) -> Self {
+        Self::Refused(refusal)
+    }
+}
+
+impl From<Superseded> for NotTaken {
+    fn from(_: Superseded) -> Self {
+        Self::Superseded
+    }
+}
+
+impl From<Error> for NotTaken {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Denied(problem) if problem.code == ErrorCode::TooFast => Refusal::TooFast.into(),
+            error => Self::Failed(Box::new(error)),
+        }
+    }
+}
+
+impl Driver {
+    pub fn new(play: Arc<Play>, run: Arc<OpenRun>) -> Self {
+        Self { play, run }
+    }
+
+    pub fn run(&self) -> &Arc<OpenRun> {
+        &self.run
+    }
+
+    pub fn is_superseded(&self) -> bool {
+        self.run.lock().driver.is_none()
+    }
+
+    pub fn saved(&self) -> u32 {
+        self.run.lock().saved()
+    }
+
+    /// When the run must end, if it is timed and has not.
+    pub fn deadline(&self) -> Option<Timestamp> {
+        let limit_ms =
+            self.run.inspect(|run| run.terms().time_limit_ms.filter(|_| !run.is_over()))?;
+        Some(self.run.info.starts_at + limit_ms as i64)
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        let state = self.run.lock();
+        Snapshot {
+            run: self.run.info.clone(),
+            epoch: self.run.epoch,
+            saved: state.saved(),
+            state: state.run().state(),
+            result: state.result.as_deref().cloned(),
+            now: self.play.node.clock.now(),
+        }
+    }
+
+    /// Makes this the run that the player's watchers see. Call it once the countdown is over.
+    pub fn show_to_watchers(&self) {
+        if !self.run.inspect(Run::is_over) {
+            self.play.feed.show(&self.run);
+        }
+    }
+
+    /// Leaves the run to the journal and the registry. No action is taken after this.
+    pub fn let_go(&self) {
+        self.run.lock().driver = None;
+        self.play.feed.hide(&self.run);
+        self.play.registry.retire_if_idle(&self.run);
+    }
+
+    // The rare branches are boxed, so that their futures do not enlarge every socket's task.
+    pub async fn act(&self, seq: u32, action: &[u32]) -> Result<Taken, NotTaken> {
+        let now = self.play.node.clock.now();
+        let (last_seq, unsaved) = {
+            let state = self.run.lock();
+            (state.run().seq(), state.unsaved.len())
+        };
+        if seq <= last_seq {
+            return Err(Refusal::Repeated.into());
+        } else if seq > last_seq + 1 {
+            return Err(NotTaken::Gap);
+        }
+        let action = Action::from_ints(action).map_err(Refusal::from)?;
+        if unsaved >= MAX_UNSAVED_ACTIONS {
+            Box::pin(self.play.journal.flush(&self.run)).await?;
+        }
+        let hint = match action {
+            Action::Hint | Action::Buy(_) => Box::pin(self.prepare(&action, now)).await?,
+            _ => None,
+        };
+        self.take(now, |state| state.referee.rule(action, self.time_ms(now), hint)).await
+    }
+
+    /// Ends the run if its time is up; otherwise it is refused.
+    pub async fn expire(&self) -> Result<Taken, NotTaken> {
+        let now = self.play.node.clock.now();
+        self.take(now, |state| state.referee.rule(Action::Expire, self.time_ms(now), None)).await
+    }
+
+    /// Ends a run that cannot go on because the rules have changed. Its score counts.
+    pub async fn abandon(&self) -> Result<Taken, NotTaken> {
+        let now = self.play.node.clock.now();
+        self.take(now, |state| {
+            let (seq, time_ms) = (state.run().seq() + 1, state.run().tally().time_ms);
+            Ok(Entry { seq, time_ms, action: Action::Resign, diff: Diff::Resign })
+        })
+        .await
+    }
+
+    async fn take(
+        &self,
+        now: Timestamp,
+        rule: impl FnOnce(&State) -> Result<Entry, Refusal>,
+    ) -> Result<Taken, NotTaken> {
+        let (answer, must_be_saved) = {
+            let mut state = self.run.lock();
+            if state.driver.is_none() {
+                return Err(NotTaken::Superseded);
+            }
+            let entry = rule(&state)?;
+            state.referee.apply(&entry).map_err(Refusal::from)?;
+            if state.watched_until > now {
+                self.play.feed.publish_move(&self.run, &state, &entry);
+            }
+            let must_be_saved = entry.diff.is_irrevocable() || state.run().is_over();
+            let (seq, time_ms, diff) = (entry.seq, entry.time_ms, entry.diff.clone());
+            state.last_writer = self.run.epoch;
+            state.unsaved.push(entry);
+            self.play.journal.enqueue(&self.run, &mut state);
+            (Answer { seq, time_ms, saved: state.saved(), diff }, must_be_saved)
+        };
+        self.play.node.metrics.actions.inc();
+        if !must_be_saved {
+            return Ok(Taken { answer, result: None });
+        }
+        Box::pin(self.play.journal.flush(&self.run)).await?;
+        Ok(Taken {
+            answer: Answer { saved: answer.seq, ..answer },
+            result: self.run.lock().result.clone(),
+        })
+    }
+
+    /// Finds the hint, or pays for the purchase, that an allowed action needs.
+    async fn prepare(&self, action: &Action, now: Timestamp) -> Result<Option<Hint>, NotTaken> {
+        let (node, player) = (&self.play.node, self.run.player);
+        let run = self.run.inspect(Run::clone);
+        run.decide(action, self.time_ms(now))?;
+        let (Action::Buy(_), Some(price)) = (action, run.terms().tool_price) else {
+            return Ok(node.workers.search(player, move || run.find_hint()).await?);
+        };
+        // Paid under the purchase's number, so one that is cut off here is free when repeated.
+        let number = run.tally().hints_bought + run.tally().restarts_bought + 1;
+        let reason = format!("purchase {number} in run {}", self.run.info.id);
+        let is_paid = node.store.spend(player, reason, price, now).await?;
+        if is_paid { Ok(None) } else { Err(Refusal::NotEnoughCoins.into()) }
+    }
+
+    fn time_ms(&self, now: Timestamp) -> u64 {
+        (now - self.run.info.starts_at).max(0).unsigned_abs()
+    }
+}
+
+impl Drop for Driver {
+    fn drop(&mut self) {
+        self.let_go();
+    }
+}

@@ -1,0 +1,203 @@
+//! Open runs: starting, resuming, driving and saving them.
+
+mod deadlines;
+mod delivery;
+mod driver;
+mod handover;
+mod journal;
+mod open_run;
+mod registry;
+mod session;
+
+use std::{sync::Arc, time::Duration};
+
+use parlor_shared::{
+    day::Timestamp,
+    protocol::{ErrorCode, RunId},
+    run::{Referee, Run},
+};
+use tokio::sync::{Semaphore, SemaphorePermit};
+
+pub use self::{
+    delivery::Deliveries,
+    driver::Driver,
+    open_run::{OpenRun, State},
+    session::Playing,
+};
+use self::{
+    handover::Requests,
+    journal::{Backlog, Journal},
+    registry::Registry,
+};
+use crate::{
+    features::{
+        players::store::Account,
+        runs::store::{NewRun, StoredRun},
+        watching::Feed,
+    },
+    platform::{
+        error::{Error, Result},
+        mailbox::Mailbox,
+        node::Node,
+        pubsub::{Claim, Topic},
+        tasks::Tasks,
+    },
+};
+
+/// Two sockets of one player may try to fill a slot at once; the loser then finds it filled.
+const ATTEMPTS_TO_FILL_A_SLOT: usize = 3;
+/// Each takes several queries. Unchecked, a crowd's would all time out, and the journal's too.
+const RUNS_OPENING_AT_ONCE: usize = 128;
+const LONGEST_WAIT_TO_OPEN: Duration = Duration::from_secs(45);
+
+pub struct Play {
+    node: Arc<Node>,
+    registry: Registry,
+    journal: Journal,
+    feed: Feed,
+    requests: Requests,
+    openings: Semaphore,
+}
+
+/// A socket that wants a run, and when its request arrived.
+pub struct Asker {
+    pub mailbox: Arc<Mailbox>,
+    pub at: Timestamp,
+}
+
+pub enum Opened {
+    /// The socket has the run, which may be over.
+    Driving(Driver),
+    /// Another socket has it.
+    Elsewhere(RunId),
+}
+
+impl Play {
+    pub async fn start(node: Arc<Node>, tasks: &Tasks) -> Arc<Self> {
+        let mail = node.live.subscribe(Topic::node(&node.id)).await;
+        let leases = node.live.subscribe(Topic::leases()).await;
+        let (journal, queue) = Journal::new();
+        let (registry, feed) =
+            (Registry::new(node.metrics.open_runs.clone()), Feed::new(node.clone()));
+        let (requests, openings) = (Requests::default(), Semaphore::new(RUNS_OPENING_AT_ONCE));
+        let play = Arc::new(Self { node, registry, journal, feed, requests, openings });
+        tasks.spawn(journal::write_until_stopped(play.clone(), queue));
+        tasks.spawn(handover::answer_mail_forever(play.clone(), mail));
+        tasks.spawn(deadlines::sweep_forever(play.clone()));
+        let granter = play.clone();
+        tasks.spawn(async move { granter.feed.grant_leases_forever(leases).await });
+        play
+    }
+
+    /// A crowd that wants runs at once is served in order of arrival.
+    pub async fn await_turn_to_open(&self) -> Result<SemaphorePermit<'_>> {
+        let turn = tokio::time::timeout(LONGEST_WAIT_TO_OPEN, self.openings.acquire()).await;
+        turn.ok().and_then(Result::ok).ok_or(Error::Timeout("the queue for runs"))
+    }
+
+    /// With an `epoch` it is a reconnect, which gives way if another socket has played since.
+    pub async fn resume(
+        self: &Arc<Self>,
+        player: &Account,
+        run: RunId,
+        epoch: Option<u32>,
+        asker: &Asker,
+    ) -> Result<Opened> {
+        let stored = self.node.store.run(run).await?.filter(|run| run.player == player.id);
+        let claim = epoch.map_or(Claim::Takeover, |epoch| Claim::Reconnect { epoch });
+        self.open(stored.ok_or_else(|| Error::not_found("run"))?, claim, asker).await
+    }
+
+    /// Opens the player's run in a slot, or stores and opens the one that `plan` makes.
+    pub async fn continue_or_begin<Plan: Future<Output = Result<NewRun>>>(
+        self: &Arc<Self>,
+        player: &Account,
+        (game, slot): (&str, &str),
+        plan: impl Fn() -> Plan,
+        asker: &Asker,
+    ) -> Result<Opened> {
+        let node = &self.node;
+        for _ in 0..ATTEMPTS_TO_FILL_A_SLOT {
+            if let Some(stored) = node.store.run_in_slot(player.id, game, slot).await? {
+                return self.open(stored, Claim::Takeover, asker).await;
+            }
+            if let Some(stored) =
+                node.store.add_run(plan().await?, slot, (&node.id, asker.at)).await?
+            {
+                tracing::debug!(run = stored.info.id.0, player = player.id.0, game, "run started");
+                let referee = Referee::begin(node.game(game)?, &stored.deal)?;
+                return Ok(Opened::Driving(self.hold(OpenRun::new(
+                    stored,
+                    referee,
+                    0,
+                    asker.mailbox.clone(),
+                ))));
+            }
+        }
+        Err(Error::Timeout("another socket of this player"))
+    }
+
+    pub fn backlog(&self) -> Backlog {
+        self.journal.backlog()
+    }
+
+    /// Saves every run that this node holds. Nothing is saved after it.
+    pub async fn stop(&self) -> anyhow::Result<()> {
+        journal::stop_and_save_all(self).await
+    }
+
+    async fn open(
+        self: &Arc<Self>,
+        stored: StoredRun,
+        claim: Claim,
+        asker: &Asker,
+    ) -> Result<Opened> {
+        let (node, id) = (&self.node, stored.info.id);
+        self.refuse_if_newer(&stored)?;
+        let Some(stored) = self.take_over(stored, claim, asker.at).await? else {
+            return Ok(Opened::Elsewhere(id));
+        };
+        let (referee, last_writer) = node.replay(&stored).await?;
+        let has_ended = stored.result.is_some();
+        // The takeover may have waited for a commit, which its own test did not see.
+        if !has_ended && last_writer > claim.latest_writer() {
+            return Ok(Opened::Elsewhere(id));
+        }
+        let run = OpenRun::new(stored, referee, last_writer, asker.mailbox.clone());
+        if has_ended {
+            return Ok(Opened::Driving(Driver::new(self.clone(), run)));
+        }
+        let driver = self.hold(run);
+        self.close_if_unplayable(&driver).await?;
+        Ok(if driver.is_superseded() { Opened::Elsewhere(id) } else { Opened::Driving(driver) })
+    }
+
+    /// During an upgrade, a run under later rules is left to the nodes that know them.
+    fn refuse_if_newer(&self, run: &StoredRun) -> Result<()> {
+        let game = self.node.catalog.find(&run.info.game);
+        let is_newer = game.is_none_or(|game| game.rules_version() < run.info.rules_version);
+        if is_newer && run.result.is_none() {
+            let message = "this run was begun on a newer server; try again";
+            return Err(Error::denied(ErrorCode::Unavailable, message));
+        }
+        Ok(())
+    }
+
+    fn hold(self: &Arc<Self>, run: Arc<OpenRun>) -> Driver {
+        self.registry.admit(&run);
+        Driver::new(self.clone(), run)
+    }
+
+    /// What is not taken here needs no answer: the run goes on, or has been superseded.
+    async fn close_if_unplayable(&self, driver: &Driver) -> Result<()> {
+        let run = driver.run();
+        if run.inspect(Run::is_over) {
+            self.journal.flush(run).await.ok();
+        } else if run.info.rules_version < self.node.game(&run.info.game)?.rules_version() {
+            driver.abandon().await.ok();
+        } else {
+            driver.expire().await.ok();
+        }
+        Ok(())
+    }
+}

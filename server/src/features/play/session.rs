@@ -1,0 +1,151 @@
+//! A socket's run, from its countdown to its result, as messages.
+
+use std::sync::Arc;
+
+use parlor_shared::{
+    flat::Flat,
+    protocol::{Event, ServerMessage},
+    run::{Action, Refusal, Run},
+};
+
+use super::driver::{Driver, NotTaken, Taken};
+use crate::{
+    features::{
+        App,
+        players::store::Account,
+        presence::{Attendance, Engagement},
+    },
+    platform::{error::Result, mailbox::Mailbox, rooms::Membership, timers::Alarm},
+    transport::socket::Replies,
+};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    /// The deal has not been sent, because the player's clock has not started.
+    Countdown,
+    Running,
+    /// The client has been told that play went elsewhere.
+    Superseded,
+}
+
+pub struct Playing {
+    driver: Driver,
+    heat: Option<Membership>,
+    stage: Stage,
+    /// For the end of the countdown, and then for the deadline.
+    alarm: Option<Alarm>,
+    /// Until the run ends or goes elsewhere.
+    engagement: Option<Engagement>,
+}
+
+impl Playing {
+    pub fn new(driver: Driver, heat: Option<Membership>, attendance: &Arc<Attendance>) -> Self {
+        let run = driver.run();
+        let engagement = (!run.inspect(Run::is_over)).then(|| attendance.engage(&run.info));
+        Self { driver, heat, stage: Stage::Countdown, alarm: None, engagement }
+    }
+
+    pub fn heat(&self) -> Option<&Membership> {
+        self.heat.as_ref()
+    }
+
+    pub fn saved(&self) -> Option<u32> {
+        (self.stage == Stage::Running).then(|| self.driver.saved())
+    }
+
+    /// The countdown, or the run itself once it has begun.
+    pub fn present(&mut self, app: &App, mailbox: &Arc<Mailbox>) -> Event {
+        let (run, now) = (self.driver.run(), app.node.clock.now());
+        if run.seat.is_some() && now < run.info.starts_at {
+            self.alarm = Some(app.alarms.set(run.info.starts_at, mailbox));
+            return Event::Countdown { run: run.info.clone(), now };
+        }
+        self.stage = Stage::Running;
+        self.set_deadline(app, mailbox);
+        self.driver.show_to_watchers();
+        Event::Snapshot(self.driver.snapshot())
+    }
+
+    pub async fn act(
+        &mut self,
+        app: &App,
+        player: &Account,
+        seq: u32,
+        action: &[u32],
+    ) -> Result<Replies> {
+        let acted = match self.stage {
+            Stage::Running => act(app, player, &self.driver, seq, action).await,
+            Stage::Countdown | Stage::Superseded => Err(Refusal::NotStarted.into()),
+        };
+        let event = match acted {
+            Ok(taken) => return Ok(self.announce(taken)),
+            Err(NotTaken::Refused(reason)) => {
+                app.node.metrics.refusals.inc();
+                Event::Refused { seq, reason }
+            }
+            Err(NotTaken::Gap) => Event::Snapshot(self.driver.snapshot()),
+            Err(NotTaken::Superseded) => self.give_way(),
+            Err(NotTaken::Failed(error)) => return Err(*error),
+        };
+        Ok(vec![event.into()])
+    }
+
+    /// Tells the client of whatever has happened to the run without it.
+    pub async fn check(&mut self, app: &App, mailbox: &Arc<Mailbox>) -> Result<Replies> {
+        Ok(match self.stage {
+            Stage::Superseded => Replies::new(),
+            _ if self.driver.is_superseded() => vec![self.give_way().into()],
+            Stage::Countdown => vec![self.present(app, mailbox).into()],
+            Stage::Running => {
+                let expired = self.driver.expire().await;
+                // If it is not due after all, the clock was set back or the notice is an old one.
+                self.set_deadline(app, mailbox);
+                expired.map(|taken| self.announce(taken)).unwrap_or_default()
+            }
+        })
+    }
+
+    /// `superseded`, if the run has gone elsewhere and the client has yet to be told.
+    pub fn report_takeover(&mut self) -> Option<Event> {
+        (self.stage != Stage::Superseded && self.driver.is_superseded()).then(|| self.give_way())
+    }
+
+    fn set_deadline(&mut self, app: &App, mailbox: &Arc<Mailbox>) {
+        self.alarm = self.driver.deadline().map(|deadline| app.alarms.set(deadline, mailbox));
+    }
+
+    fn announce(&mut self, Taken { answer, result }: Taken) -> Replies {
+        let mut replies = vec![ServerMessage::Answer(answer)];
+        if let Some(result) = result {
+            self.engagement = None;
+            replies
+                .push(Event::Finished { run: self.driver.run().info.id, result: *result }.into());
+        }
+        replies
+    }
+
+    fn give_way(&mut self) -> Event {
+        self.stage = Stage::Superseded;
+        (self.heat, self.alarm, self.engagement) = (None, None, None);
+        self.driver.let_go();
+        Event::Superseded { run: self.driver.run().info.id }
+    }
+}
+
+/// Takes an action of a run that has begun, however it arrived.
+pub async fn act(
+    app: &App,
+    player: &Account,
+    driver: &Driver,
+    seq: u32,
+    action: &[u32],
+) -> Result<Taken, NotTaken> {
+    let is_hint = Action::from_ints(action) == Ok(Action::Hint);
+    if is_hint
+        && seq == driver.run().inspect(Run::seq) + 1
+        && Box::pin(app.free_play.would_hint_spoil(player, driver.run())).await?
+    {
+        return Err(Refusal::Spoiler.into());
+    }
+    driver.act(seq, action).await
+}

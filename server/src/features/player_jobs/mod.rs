@@ -1,0 +1,3 @@
+//! Work on one player's rows that may be too long for one transaction.
+
+pub mod store;

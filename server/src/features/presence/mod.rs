@@ -1,0 +1,183 @@
+//! The players who have a socket on this node: what they are playing, and a way to reach them.
+
+mod sign_outs;
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Weak},
+};
+
+use parking_lot::Mutex;
+use parlor_shared::{
+    day::Timestamp,
+    protocol::{Activity, Event, PlayerId, RunInfo},
+};
+
+use crate::{
+    features::players::store::Account,
+    platform::{
+        expiry,
+        mailbox::{Broadcast, Mailbox, Notice},
+        node::Node,
+        pubsub::{CircleNews, SocketNews, Status, Subscription, Topic},
+        tasks::Tasks,
+        tokens::DeviceId,
+    },
+};
+
+/// How long a roll call, and the answer to it, hold. Friends repeat it well within this time.
+pub const ROLL_CALL_MS: i64 = 12_000;
+
+pub struct Presence {
+    node: Arc<Node>,
+    here: Mutex<Here>,
+}
+
+#[derive(Default)]
+struct Here {
+    tabs: HashMap<PlayerId, Vec<Tab>>,
+    /// Who wants to hear of each player, and until when.
+    askers: HashMap<PlayerId, Vec<(PlayerId, Timestamp)>>,
+}
+
+struct Tab {
+    mailbox: Arc<Mailbox>,
+    device: Option<DeviceId>,
+    playing: Option<Box<Activity>>,
+}
+
+/// A socket's presence, which ends when this is dropped.
+pub struct Attendance {
+    presence: Arc<Presence>,
+    player: PlayerId,
+    mailbox: Arc<Mailbox>,
+}
+
+/// Friends see the run for as long as this is kept.
+pub struct Engagement(Weak<Attendance>);
+
+impl Here {
+    fn status(&self, player: PlayerId) -> Status {
+        let Some(tabs) = self.tabs.get(&player) else { return Status::Away };
+        let playing = tabs.iter().rev().find_map(|tab| tab.playing.as_deref());
+        playing.cloned().map_or(Status::Online, Status::Playing)
+    }
+}
+
+impl Presence {
+    pub async fn start(node: Arc<Node>, tasks: &Tasks) -> Arc<Self> {
+        let news = node.live.subscribe(Topic::sockets()).await;
+        let presence = Arc::new(Self { node, here: Mutex::default() });
+        tasks.spawn(presence.clone().listen_forever(news));
+        tasks.spawn(presence.clone().recheck_devices_forever());
+        presence
+    }
+
+    pub fn attend(self: &Arc<Self>, account: &Account, mailbox: &Arc<Mailbox>) -> Arc<Attendance> {
+        let tab = Tab { mailbox: mailbox.clone(), device: account.device, playing: None };
+        self.change(account.id, |tabs| {
+            // Most players have one tab, and a list would start with room for four.
+            tabs.reserve_exact(1);
+            tabs.push(tab);
+        });
+        Arc::new(Attendance {
+            presence: self.clone(),
+            player: account.id,
+            mailbox: mailbox.clone(),
+        })
+    }
+
+    pub fn has(&self, player: PlayerId) -> bool {
+        self.here.lock().tabs.contains_key(&player)
+    }
+
+    /// Sends an event to the player's sockets on this node.
+    pub fn tell(&self, player: PlayerId, event: Event) {
+        let broadcast = Broadcast::of(event);
+        for tab in self.here.lock().tabs.get(&player).into_iter().flatten() {
+            tab.mailbox.post(Notice::Broadcast { membership: None, broadcast: broadcast.clone() });
+        }
+    }
+
+    fn change(&self, player: PlayerId, change: impl FnOnce(&mut Vec<Tab>)) {
+        let (mut here, now) = (self.here.lock(), self.node.clock.now());
+        let tabs = here.tabs.entry(player).or_default();
+        change(tabs);
+        if tabs.is_empty() {
+            here.tabs.remove(&player);
+        }
+        for &(asker, until) in here.askers.get(&player).into_iter().flatten() {
+            if until > now {
+                self.answer(asker, vec![(player, here.status(player))]);
+            }
+        }
+    }
+
+    fn answer(&self, asker: PlayerId, players: Vec<(PlayerId, Status)>) {
+        let news = CircleNews::Present { node: self.node.id.clone(), players };
+        self.node.live.publish(&Topic::circle(asker), &news);
+    }
+
+    fn answer_roll_call(&self, asker: PlayerId, players: Vec<PlayerId>) {
+        let (mut here, now) = (self.here.lock(), self.node.clock.now());
+        expiry::make_room(&mut here.askers, players.len(), |askers| {
+            askers.iter().any(|&(_, until)| until > now)
+        });
+        let mut present = Vec::new();
+        for player in players {
+            let askers = here.askers.entry(player).or_default();
+            askers.retain(|&(other, until)| other != asker && until > now);
+            askers.push((asker, now + ROLL_CALL_MS));
+            present.extend(here.tabs.contains_key(&player).then(|| (player, here.status(player))));
+        }
+        if !present.is_empty() {
+            self.answer(asker, present);
+        }
+    }
+
+    async fn listen_forever(self: Arc<Self>, mut news: Subscription<SocketNews>) {
+        loop {
+            match news.next().await {
+                SocketNews::RollCall { asker, players } => self.answer_roll_call(asker, players),
+                SocketNews::SignOut { player, device } => self.sign_out(player, device),
+                SocketNews::Cheer { player, from, cheer } => {
+                    self.tell(player, Event::Cheered { from, cheer });
+                }
+            }
+        }
+    }
+}
+
+impl Attendance {
+    pub fn engage(self: &Arc<Self>, run: &RunInfo) -> Engagement {
+        let activity = Activity { game: run.game.clone(), mode: run.mode.clone(), kind: run.kind };
+        self.set_playing(Some(Box::new(activity)));
+        Engagement(Arc::downgrade(self))
+    }
+
+    fn is_of(&self, tab: &Tab) -> bool {
+        Arc::ptr_eq(&tab.mailbox, &self.mailbox)
+    }
+
+    fn set_playing(&self, playing: Option<Box<Activity>>) {
+        self.presence.change(self.player, |tabs| {
+            if let Some(tab) = tabs.iter_mut().find(|tab| self.is_of(tab)) {
+                tab.playing = playing;
+            }
+        });
+    }
+}
+
+impl Drop for Attendance {
+    fn drop(&mut self) {
+        self.presence.change(self.player, |tabs| tabs.retain(|tab| !self.is_of(tab)));
+    }
+}
+
+impl Drop for Engagement {
+    fn drop(&mut self) {
+        if let Some(attendance) = self.0.upgrade() {
+            attendance.set_playing(None);
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! A private race's lobby, for all who have it open on this node.
+
+use std::{sync::Arc, time::Duration};
+
+use parlor_shared::protocol::{Event, Lobby, PlayerId};
+
+use super::store::PrivateRace;
+use crate::platform::{
+    error::{Error, Result},
+    mailbox::Broadcast,
+    node::Node,
+    pubsub::{Subscription, Topic},
+    rooms::{Member, Members, Room},
+};
+
+pub const COUNTDOWN_MS: i64 = 5_000;
+/// Counted from when the race was made, or its last round was called.
+pub const LIFETIME_MS: i64 = 24 * 60 * 60_000;
+/// Those on a node that dies count as present for up to this long.
+const PRESENT_MS: i64 = 15_000;
+/// Time enough to reload the page without losing one's place as host.
+const LEAVING_MS: i64 = 2_000;
+const TICKS_PER_RENEWAL: u32 = 25;
+/// Results send no news, and nor does a presence that runs out, so the lobby is also read this often.
+const TICKS_PER_READING: u32 = 5;
+
+pub async fn read(node: &Node, race: &PrivateRace) -> Result<Lobby> {
+    let racers = node.store.entrants(race, node.clock.now()).await?;
+    let host = racers.iter().find(|racer| racer.is_present).map(|racer| racer.player.id);
+    let PrivateRace { code, game, is_daily, round, starts_at, .. } = race.clone();
+    Ok(Lobby { code, game, is_daily, round, starts_at, host, racers })
+}
+
+pub async fn call_round(node: &Node, race: &PrivateRace) -> Result<()> {
+    let now = node.clock.now();
+    node.store.call_round(race, now + COUNTDOWN_MS, now + LIFETIME_MS).await?;
+    node.live.publish(&Topic::lobby(&race.code), &());
+    Ok(())
+}
+
+pub struct Waiting {
+    node: Arc<Node>,
+    code: String,
+    is_stale: bool,
+    sent: Option<Lobby>,
+    ticks: u32,
+}
+
+impl Waiting {
+    pub fn new(node: Arc<Node>, code: String) -> Self {
+        Self { node, code, is_stale: false, sent: None, ticks: 0 }
+    }
+
+    async fn read(&self) -> Result<(PrivateRace, Lobby)> {
+        let race = self.node.store.private_race(&self.code, self.node.clock.now()).await?;
+        let race = race.ok_or_else(|| Error::not_found("race"))?;
+        let lobby = read(&self.node, &race).await?;
+        Ok((race, lobby))
+    }
+
+    async fn renew(&self, players: Vec<PlayerId>) -> Result<()> {
+        self.node.store.keep_present(&self.code, players, self.node.clock.now() + PRESENT_MS).await
+    }
+}
+
+impl Room for Waiting {
+    type Key = String;
+    type Guest = PlayerId;
+    type News = ();
+    const TICK: Duration = Duration::from_millis(200);
+
+    fn topic(&self) -> Topic<()> {
+        Topic::lobby(&self.code)
+    }
+
+    async fn admit(
+        &mut self,
+        newcomer: &mut Member<PlayerId>,
+        _: &mut Subscription<()>,
+    ) -> Result<()> {
+        self.renew(vec![newcomer.guest]).await?;
+        let (_, lobby) = self.read().await?;
+        newcomer.send(&Broadcast::of(Event::Lobby(lobby.clone())));
+        // Members differ now in what they have, so all get the next reading.
+        self.sent = self.sent.take().filter(|sent| *sent == lobby);
+        self.node.live.publish(&self.topic(), &());
+        Ok(())
+    }
+
+    async fn hear(&mut self, (): (), _: &mut Members<PlayerId>) -> Result<()> {
+        self.is_stale = true;
+        Ok(())
+    }
+
+    async fn tick(&mut self, members: &mut Members<PlayerId>) -> Result<()> {
+        self.ticks += 1;
+        if !self.is_stale && !self.ticks.is_multiple_of(TICKS_PER_READING) {
+            return Ok(());
+        }
+        let here: Vec<_> = members.values().map(|member| member.guest).collect();
+        // News may be that another tab of theirs has left, which must not show them out.
+        if self.is_stale || self.ticks.is_multiple_of(TICKS_PER_RENEWAL) {
+            self.renew(here.clone()).await?;
+        }
+        let (mut race, mut lobby) = self.read().await?;
+        self.is_stale = false;
+        // That news may have been lost.
+        let seems_gone =
+            |id: &PlayerId| !lobby.racers.iter().any(|it| it.is_present && it.player.id == *id);
+        if here.iter().any(seems_gone) {
+            self.renew(here).await?;
+            (race, lobby) = self.read().await?;
+        }
+        let present: Vec<_> = lobby.racers.iter().filter(|racer| racer.is_present).collect();
+        if race.starts_at.is_none() && present.len() > 1 && present.iter().all(|it| it.is_ready) {
+            call_round(&self.node, &race).await?;
+        }
+        if self.sent.as_ref() != Some(&lobby) {
+            let broadcast = Broadcast::of(Event::Lobby(lobby.clone()));
+            members.values().for_each(|member| member.send(&broadcast));
+            self.sent = Some(lobby);
+        }
+        Ok(())
+    }
+
+    fn dismiss(&mut self, &player: &PlayerId) {
+        let (node, code) = (self.node.clone(), self.code.clone());
+        // If this fails, their presence runs out by itself.
+        tokio::spawn(async move {
+            node.store.keep_present(&code, vec![player], node.clock.now() + LEAVING_MS).await.ok();
+            node.live.publish(&Topic::lobby(&code), &());
+        });
+    }
+}

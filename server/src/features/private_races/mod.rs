@@ -1,0 +1,229 @@
+//! Private races. All their state is in SQL, so they outlive any socket and any node.
+
+mod lobby;
+mod store;
+
+use std::sync::Arc;
+
+use parlor_shared::{
+    day::Day,
+    game::AnyGame,
+    protocol::{
+        ErrorCode, Lobby, PlayerId, RunKind,
+        api::{Attempt, RaceOrder},
+    },
+};
+
+use self::{
+    lobby::{COUNTDOWN_MS, LIFETIME_MS, Waiting},
+    store::PrivateRace,
+};
+use crate::{
+    features::{
+        access::{Access, Subject},
+        deals::Deals,
+        heats::{SHORTEST_COUNTDOWN_MS, racing, store::Seat},
+        play::{Asker, Opened, Play},
+        players::store::Account,
+        runs::store::NewRun,
+    },
+    platform::{
+        codes,
+        error::{Error, Result},
+        limits::MAX_RACERS,
+        mailbox::Mailbox,
+        node::Node,
+        pubsub::{CircleNews, Topic},
+        rooms::{Membership, Rooms},
+    },
+};
+
+/// On the daily, a Ready outlasts a reload, but no longer absence than this.
+const READY_OUTLASTS_MS: i64 = 10_000;
+
+pub struct PrivateRaces {
+    node: Arc<Node>,
+    deals: Arc<Deals>,
+    access: Arc<Access>,
+    play: Arc<Play>,
+    lobbies: Rooms<Waiting>,
+}
+
+fn not_ready(why: &str) -> Error {
+    Error::denied(ErrorCode::NotReady, why)
+}
+
+impl PrivateRaces {
+    pub fn new(node: Arc<Node>, deals: Arc<Deals>, access: Arc<Access>, play: Arc<Play>) -> Self {
+        Self { lobbies: Rooms::new(node.live.clone()), node, deals, access, play }
+    }
+
+    pub async fn create(&self, host: &Account, order: &RaceOrder) -> Result<Lobby> {
+        let race = PrivateRace {
+            code: codes::generate(codes::SHORT),
+            league: host.league,
+            game: self.node.game(&order.game)?.name().to_owned(),
+            is_daily: order.is_daily,
+            round: 1,
+            starts_at: None,
+        };
+        let now = self.node.clock.now();
+        self.node.store.add_private_race(race.clone(), now, now + LIFETIME_MS).await?;
+        self.seat(host, &race).await?;
+        lobby::read(&self.node, &race).await
+    }
+
+    /// For anyone who has the code, such as whoever fetches a link's preview.
+    pub async fn find(&self, typed: &str) -> Result<PrivateRace> {
+        let code = codes::read(typed).ok_or_else(|| Error::not_found("race"))?;
+        let race = self.node.store.private_race(&code, self.node.clock.now()).await?;
+        race.ok_or_else(|| Error::not_found("race"))
+    }
+
+    pub async fn lobby(&self, player: &Account, code: &str) -> Result<Lobby> {
+        lobby::read(&self.node, &self.open_to(player, code).await?).await
+    }
+
+    pub async fn invite(&self, from: &Account, code: &str, friend: PlayerId) -> Result<()> {
+        let race = self.open_to(from, code).await?;
+        if !self.node.store.invite(from.id, friend, &race.code).await? {
+            return Err(Error::not_found("friend"));
+        }
+        self.node.live.publish(&Topic::circle(friend), &CircleNews::Changed);
+        Ok(())
+    }
+
+    pub async fn drop_invitations(&self, player: &Account, typed: &str) -> Result<()> {
+        let code = codes::read(typed).ok_or_else(|| Error::not_found("race"))?;
+        if self.node.store.drop_invitations(player.id, &code).await? {
+            self.node.live.publish(&Topic::circle(player.id), &CircleNews::Changed);
+        }
+        Ok(())
+    }
+
+    /// The player is present, and is sent the lobby, for as long as the membership is kept.
+    pub async fn join(
+        &self,
+        player: &Account,
+        code: &str,
+        mailbox: &Arc<Mailbox>,
+    ) -> Result<Membership> {
+        let race = self.open_to(player, code).await?;
+        self.seat(player, &race).await?;
+        if race.is_daily {
+            let since = self.node.clock.now() - READY_OUTLASTS_MS;
+            self.node.store.unready_if_absent(&race.code, player.id, since).await?;
+        }
+        self.drop_invitations(player, code).await?;
+        let build = || Waiting::new(self.node.clone(), race.code.clone());
+        self.lobbies.join(race.code.clone(), player.id, mailbox, build).await
+    }
+
+    pub async fn set_ready(&self, player: &Account, code: &str, is_ready: bool) -> Result<()> {
+        let race = self.find(code).await?;
+        self.node.store.set_ready(&race.code, player.id, is_ready).await?;
+        self.node.live.publish(&Topic::lobby(&race.code), &());
+        Ok(())
+    }
+
+    pub async fn start(&self, player: &Account, code: &str) -> Result<()> {
+        let race = self.find(code).await?;
+        let Lobby { host, racers, .. } = lobby::read(&self.node, &race).await?;
+        if host != Some(player.id) {
+            return Err(Error::denied(ErrorCode::Forbidden, "only the host can start the race"));
+        }
+        let mut others = racers.iter().filter(|it| it.is_present && it.player.id != player.id);
+        if race.is_daily && others.any(|other| !other.is_ready) {
+            return Err(not_ready("a race on the daily starts only when all are ready"));
+        }
+        lobby::call_round(&self.node, &race).await
+    }
+
+    /// Of several who ask at once, the first opens the round and the others join it.
+    pub async fn rematch(&self, player: &Account, code: &str, round: u32) -> Result<()> {
+        let race = self.find(code).await?;
+        if race.round == round {
+            let racers = lobby::read(&self.node, &race).await?.racers;
+            let has_finished =
+                racers.iter().any(|it| it.player.id == player.id && it.outcome.is_some());
+            let has_begun = race.starts_at.is_some_and(|start| start <= self.node.clock.now());
+            let is_over =
+                has_begun && racers.iter().all(|it| it.run.is_none() || it.outcome.is_some());
+            if !has_finished && !is_over {
+                return Err(not_ready("this round is not over"));
+            }
+            self.node.store.open_next_round(&race).await?;
+        }
+        self.set_ready(player, code, true).await
+    }
+
+    /// The player's run in the present round, which is made if they have none.
+    pub async fn enter(
+        &self,
+        player: &Account,
+        code: &str,
+        rules_version: Option<u32>,
+        asker: &Asker,
+    ) -> Result<Opened> {
+        let race = self.open_to(player, code).await?;
+        let game = self.node.game_with_rules(&race.game, rules_version)?;
+        if let Some(run) = self.node.store.run_in_heat(&race.heat(), player.id).await? {
+            return self.play.resume(player, run, None, asker).await;
+        }
+        let (slot, plan) = (format!("#{}", race.heat()), || self.plan(player, game, &race));
+        let opened = self.play.continue_or_begin(player, (game.name(), &slot), plan, asker).await?;
+        self.node.live.publish(&Topic::lobby(&race.code), &());
+        Ok(opened)
+    }
+
+    async fn plan(
+        &self,
+        player: &Account,
+        game: &'static dyn AnyGame,
+        race: &PrivateRace,
+    ) -> Result<NewRun> {
+        let called_for =
+            race.starts_at.ok_or_else(|| not_ready("this round has not been called"))?;
+        let seat = Seat { heat: race.heat(), lane: self.seat(player, race).await? };
+        let (kind, deal) = if race.is_daily {
+            let day = Day::containing(called_for - COUNTDOWN_MS);
+            let kind = self.kind_on_daily(player, game, day).await?;
+            ((kind, Some(day)), self.deals.daily(race.league, game, day).await?)
+        } else {
+            let deal = self.deals.for_race(race.league, game, (&seat.heat, called_for)).await?;
+            ((RunKind::Race, None), deal)
+        };
+        let now = self.node.clock.now();
+        let starts_at = if now < called_for { called_for } else { now + SHORTEST_COUNTDOWN_MS };
+        Ok(racing(player, game, kind, deal, (starts_at, seat)))
+    }
+
+    async fn kind_on_daily(
+        &self,
+        player: &Account,
+        game: &dyn AnyGame,
+        day: Day,
+    ) -> Result<RunKind> {
+        let attempt = self.node.store.attempt(player.id, game.name(), day).await?;
+        if attempt == Attempt::Unused && day == self.node.clock.today() {
+            return Ok(RunKind::Daily);
+        }
+        let daily = Subject::Daily { game: game.name(), day };
+        self.access.demand(player.into(), daily, "daily").await.map(|()| RunKind::Practice)
+    }
+
+    async fn seat(&self, player: &Account, race: &PrivateRace) -> Result<u32> {
+        self.node.store.add_entrant(race, player.id, MAX_RACERS, self.node.clock.now()).await
+    }
+
+    /// To someone whom its maker has blocked, the race does not exist.
+    async fn open_to(&self, player: &Account, code: &str) -> Result<PrivateRace> {
+        let race = self.find(code).await?;
+        if race.league != player.league
+            || self.node.store.is_shut_out(&race.code, player.id).await?
+        {
+            return Err(Error::not_found("race"));
+        }
+        Ok(race)
+    }
+}

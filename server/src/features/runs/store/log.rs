@@ -1,0 +1,208 @@
+//! Runs' logs. A batch of entries and results commits for the runs whose epoch still holds.
+
+use std::collections::{HashMap, HashSet};
+
+use parlor_shared::{
+    day::Timestamp,
+    flat::{Flat, Ints},
+    protocol::{RunId, RunResult},
+    run::{Action, Diff, Entry, Outcome},
+};
+use sqlx::{
+    Encode, PgConnection, Postgres, QueryBuilder, SqliteConnection, Type,
+    encode::IsNull,
+    error::BoxDynError,
+    postgres::{PgArgumentBuffer, PgBindIterExt, PgHasArrayType, PgTypeInfo},
+};
+
+use crate::{
+    features::results,
+    platform::{
+        db::{Backend, Connection, Priority, Store, pack, sql, unpack},
+        error::Result,
+        tokens,
+    },
+};
+
+/// Six values a row stay far below SQLite's limit of 32,766 a statement.
+const SQLITE_ROWS_PER_INSERT: usize = 1000;
+
+/// What one run has to save. Saving it twice is harmless, so a commit whose answer was lost
+/// can be tried again.
+pub struct Unsaved {
+    pub run: RunId,
+    pub epoch: u32,
+    pub entries: Vec<Entry>,
+    /// The result and when the run ended, if it has.
+    pub outcome: Option<(Outcome, Timestamp)>,
+}
+
+#[derive(Default)]
+pub struct Saved {
+    /// The runs that have been taken over from these epochs. Nothing of them was written.
+    pub fenced: Fenced,
+    pub results: HashMap<RunId, RunResult>,
+}
+
+type Fenced = HashSet<(RunId, u32)>;
+
+/// `seq`, `epoch`, `time_ms`, `action` and `diff`.
+type ActionRow = (i64, i64, i64, Vec<u8>, Vec<u8>);
+
+impl Store {
+    /// A ranked result that took less than `min_move_ms` a move is held for the operator.
+    pub async fn save(&self, batch: Vec<Unsaved>, min_move_ms: u32) -> Result<Saved> {
+        let has_results = batch.iter().any(|run| run.outcome.is_some());
+        if let (Backend::Postgres(pool), false) = (&self.backend, has_results) {
+            // One statement is atomic by itself, which saves two round trips.
+            let append = self.patiently(async {
+                let mut loan = pool.borrow(Priority::Saving).await?;
+                let fenced = append_to_postgres(loan.connection(), &batch).await?;
+                loan.give_back(Saved { fenced, ..Saved::default() })
+            });
+            return append.await;
+        }
+        let saved = self.transact_with(Priority::Saving, move |mut db| {
+            Box::pin(async move {
+                let fenced = match &mut db {
+                    Connection::Postgres(db) => append_to_postgres(db, &batch).await?,
+                    Connection::Sqlite(db) => append_to_sqlite(db, &batch).await?,
+                };
+                let endings: HashMap<_, _> = batch
+                    .iter()
+                    .filter(|run| !fenced.contains(&(run.run, run.epoch)))
+                    .filter_map(|run| Some((run.run, run.outcome?)))
+                    .collect();
+                if endings.is_empty() {
+                    return Ok(Saved { fenced, ..Saved::default() });
+                }
+                let results = results::finish(&mut db, endings, min_move_ms).await?;
+                Ok(Saved { fenced, results })
+            })
+        });
+        let saved = saved.await?;
+        if saved.results.values().any(|result| result.is_best && result.leaderboard.is_some()) {
+            self.outbox_filled.notify_one();
+        }
+        Ok(saved)
+    }
+
+    /// Commits a write that means nothing. A database that is full or read-only still answers reads.
+    pub async fn check_writable(&self) -> Result<()> {
+        let write = sql("INSERT INTO settings (name, value) VALUES ('write_check', $1)
+             ON CONFLICT (name) DO UPDATE SET value = $1");
+        let write = write.bind(tokens::random::<4>());
+        self.commit_one(Priority::Saving, write).await.map(drop)
+    }
+
+    /// The run's log in order, and the epoch that wrote its last entry.
+    pub async fn log(&self, id: RunId) -> Result<(Vec<Entry>, u32)> {
+        let query = sql("SELECT seq, epoch, time_ms, action, diff FROM actions
+             WHERE run_id = $1 ORDER BY seq");
+        let rows: Vec<ActionRow> = self.all(query.bind(id)).await?;
+        let last_epoch = rows.last().map_or(0, |&(_, epoch, ..)| epoch as u32);
+        let entries = rows.into_iter().map(|(seq, _, time_ms, action, diff)| {
+            Ok(Entry {
+                seq: seq as u32,
+                time_ms: time_ms.unsigned_abs(),
+                action: Action::from_ints(&unpack::<Ints>("action", &action)?)?,
+                diff: Diff::from_ints(&unpack::<Ints>("diff", &diff)?)?,
+            })
+        });
+        Ok((entries.collect::<Result<_>>()?, last_epoch))
+    }
+
+    /// The number of the run's last saved action; 0 before the first.
+    pub async fn last_seq(&self, id: RunId) -> Result<u32> {
+        let query = sql("SELECT seq FROM actions WHERE run_id = $1 ORDER BY seq DESC LIMIT 1");
+        Ok(self.optional(query.bind(id)).await?.map_or(0, |(seq,): (i64,)| seq as u32))
+    }
+}
+
+fn entries(batch: &[Unsaved]) -> impl Iterator<Item = (&Unsaved, &Entry)> {
+    batch.iter().flat_map(|run| run.entries.iter().map(move |entry| (run, entry)))
+}
+
+/// A flat form as `bytea`, encoded straight into the statement's arguments.
+struct Packed(Ints);
+
+impl Type<Postgres> for Packed {
+    fn type_info() -> PgTypeInfo {
+        <[u8] as Type<Postgres>>::type_info()
+    }
+}
+
+impl PgHasArrayType for Packed {
+    fn array_type_info() -> PgTypeInfo {
+        <&[u8]>::array_type_info()
+    }
+}
+
+impl Encode<'_, Postgres> for Packed {
+    fn encode_by_ref(&self, buffer: &mut PgArgumentBuffer) -> Result<IsNull, BoxDynError> {
+        rmp_serde::encode::write(&mut **buffer, &self.0)?;
+        Ok(IsNull::No)
+    }
+}
+
+/// `FOR SHARE` makes a takeover wait for this commit, so the new owner reads all of it.
+async fn append_to_postgres(db: &mut PgConnection, batch: &[Unsaved]) -> Result<Fenced> {
+    let append = sqlx::query_as(
+        "WITH fenced AS MATERIALIZED (
+             SELECT claim.id, claim.epoch FROM unnest($1::int8[], $2::int8[]) AS claim (id, epoch)
+             LEFT JOIN LATERAL (SELECT id FROM runs
+                 WHERE id = claim.id AND epoch = claim.epoch FOR SHARE) AS owned ON TRUE
+             WHERE owned.id IS NULL
+         ), appended AS (
+             INSERT INTO actions (run_id, epoch, seq, time_ms, action, diff)
+             SELECT * FROM unnest($3::int8[], $4::int8[], $5::int8[], $6::int8[], $7::bytea[], $8::bytea[])
+                 AS entry (run_id, epoch, seq, time_ms, action, diff)
+             WHERE (run_id, epoch) NOT IN (SELECT id, epoch FROM fenced)
+             ON CONFLICT DO NOTHING
+         )
+         SELECT id, epoch FROM fenced",
+    )
+    .bind(batch.iter().map(|run| run.run.0).bind_iter())
+    .bind(batch.iter().map(|run| i64::from(run.epoch)).bind_iter())
+    .bind(entries(batch).map(|(run, _)| run.run.0).bind_iter())
+    .bind(entries(batch).map(|(run, _)| i64::from(run.epoch)).bind_iter())
+    .bind(entries(batch).map(|(_, entry)| i64::from(entry.seq)).bind_iter())
+    .bind(entries(batch).map(|(_, entry)| entry.time_ms as i64).bind_iter())
+    .bind(entries(batch).map(|(_, entry)| Packed(entry.action.to_ints())).bind_iter())
+    .bind(entries(batch).map(|(_, entry)| Packed(entry.diff.to_ints())).bind_iter());
+    let fenced: Vec<(i64, i64)> = append.fetch_all(db).await?;
+    Ok(fenced.into_iter().map(|(id, epoch)| (RunId(id), epoch as u32)).collect())
+}
+
+/// The one writer needs no row locks.
+async fn append_to_sqlite(db: &mut SqliteConnection, batch: &[Unsaved]) -> Result<Fenced> {
+    let claims: Vec<_> = batch.iter().map(|run| [run.run.0, run.epoch.into()]).collect();
+    let fenced: Vec<(i64, u32)> = sqlx::query_as(
+        "SELECT value ->> 0, value ->> 1 FROM json_each($1) AS claim WHERE NOT EXISTS
+         (SELECT 1 FROM runs WHERE runs.id = claim.value ->> 0 AND epoch = claim.value ->> 1)",
+    )
+    .bind(serde_json::json!(claims).to_string())
+    .fetch_all(&mut *db)
+    .await?;
+    let fenced: Fenced = fenced.into_iter().map(|(id, epoch)| (RunId(id), epoch)).collect();
+    let rows: Vec<_> =
+        entries(batch).filter(|(run, _)| !fenced.contains(&(run.run, run.epoch))).collect();
+    for rows in rows.chunks(SQLITE_ROWS_PER_INSERT) {
+        QueryBuilder::new(
+            "INSERT OR IGNORE INTO actions (run_id, epoch, seq, time_ms, action, diff) ",
+        )
+        .push_values(rows, |mut row, (run, entry)| {
+            row.push_bind(run.run.0)
+                .push_bind(run.epoch)
+                .push_bind(entry.seq)
+                .push_bind(entry.time_ms as i64)
+                .push_bind(pack(&entry.action.to_ints()))
+                .push_bind(pack(&entry.diff.to_ints()));
+        })
+        .build()
+        .persistent(false)
+        .execute(&mut *db)
+        .await?;
+    }
+    Ok(fenced)
+}

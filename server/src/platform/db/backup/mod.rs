@@ -1,0 +1,81 @@
+//! Backups, restores and the move to Postgres. A backup is a SQLite file, whatever it is of.
+//!
+//! Each either completes or leaves its target as it was, and none overwrites anything.
+
+mod copy;
+mod tables;
+
+use std::{fmt, path::Path};
+
+use anyhow::{Context, ensure};
+
+use self::copy::Draft;
+use super::data_dir;
+use crate::platform::{plural::counted, service_url::ServiceUrl};
+
+/// How much was copied.
+pub struct Contents {
+    pub players: i64,
+    pub runs: i64,
+}
+
+impl fmt::Display for Contents {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} and {}", counted(self.players, "player"), counted(self.runs, "run"))
+    }
+}
+
+/// Of one moment, however long it takes.
+pub async fn back_up(
+    url: Option<&ServiceUrl>,
+    data_dir: &Path,
+    file: &Path,
+) -> anyhow::Result<Contents> {
+    ensure!(!file.exists(), "{} exists already", file.display());
+    let draft = match url {
+        None => {
+            data_dir::refuse_if_moved(data_dir)
+                .with_context(|| format!("cannot back up {}", data_dir.display()))?;
+            Draft::copy_of(&data_dir.join(data_dir::DATABASE), folder_of(file)).await?
+        }
+        Some(url) => {
+            let draft = Draft::of_postgres(url, folder_of(file)).await;
+            draft.with_context(|| format!("cannot back up Postgres at {url}"))?
+        }
+    };
+    draft.keep_as(file).await
+}
+
+pub async fn restore(
+    file: &Path,
+    url: Option<&ServiceUrl>,
+    data_dir: &Path,
+) -> anyhow::Result<Contents> {
+    let Some(url) = url else {
+        let unusable = || format!("cannot restore into {}", data_dir.display());
+        data_dir::make(data_dir).with_context(unusable)?;
+        let _lock = data_dir::lock(data_dir).with_context(unusable)?;
+        data_dir::refuse_if_moved(data_dir).with_context(unusable)?;
+        let target = data_dir.join(data_dir::DATABASE);
+        // A log that is left over would be played into the restored file.
+        let is_new = !target.exists() && !data_dir.join(data_dir::LOG).exists();
+        ensure!(is_new, "{}: it has a database; move the folder away first", unusable());
+        return Draft::revived(file, data_dir).await?.keep_as(&target).await;
+    };
+    let draft = Draft::revived(file, &std::env::temp_dir()).await?;
+    draft.load_into(url).await.with_context(|| format!("cannot fill Postgres at {url}"))
+}
+
+/// The SQLite database stays as it is, with a note that keeps it from being used by mistake.
+pub async fn move_to_postgres(data_dir: &Path, url: &ServiceUrl) -> anyhow::Result<Contents> {
+    let unusable = || format!("cannot move the database in {}", data_dir.display());
+    let _lock = data_dir::lock(data_dir).with_context(unusable)?;
+    data_dir::refuse_if_moved(data_dir).with_context(unusable)?;
+    let moved = restore(&data_dir.join(data_dir::DATABASE), Some(url), data_dir).await?;
+    data_dir::note_move(data_dir, url)?;
+    Ok(moved)
+}
+
+fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}

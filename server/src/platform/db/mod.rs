@@ -1,0 +1,229 @@
+//! The truth: SQL, on Postgres or SQLite. Each file holds the queries of one subject.
+
+pub mod backup;
+pub mod data_dir;
+mod installation;
+mod node_lock;
+mod postgres;
+mod schema;
+mod sqlite;
+mod statement;
+
+use std::{path::Path, time::Duration};
+
+use anyhow::Context;
+use futures_util::TryFutureExt;
+use parlor_shared::day::Timestamp;
+use sqlx::Connection as _;
+use tokio::sync::Notify;
+
+pub(crate) use self::statement::{sql_with_ids, sql_with_rows};
+pub use self::{
+    installation::Installation,
+    node_lock::Sharing,
+    postgres::{Loan, Priority},
+    statement::{AnyRow, Connection, Row, Statement, sql},
+};
+use self::{
+    postgres::Pool,
+    sqlite::Sqlite,
+    statement::{AnyResult, AnyWork, Work},
+};
+use crate::platform::{
+    clock,
+    error::{Error, Result},
+    service_url::ServiceUrl,
+};
+
+/// How long any one use of the database may take.
+const PATIENCE: Duration = Duration::from_secs(5);
+
+pub struct Store {
+    pub backend: Backend,
+    /// Signalled when this node has added to the outbox.
+    pub outbox_filled: Notify,
+}
+
+pub enum Backend {
+    Postgres(Pool),
+    Sqlite(Sqlite),
+}
+
+impl Store {
+    /// Connects and migrates: to Postgres if there is a URL, else to SQLite in the data folder.
+    pub async fn open(url: Option<&ServiceUrl>, data_dir: &Path) -> anyhow::Result<Self> {
+        let backend = match url {
+            Some(url) => {
+                let pool = Pool::open(url).await;
+                Backend::Postgres(pool.with_context(|| format!("cannot use Postgres at {url}"))?)
+            }
+            None => {
+                let context = || format!("cannot use the database in {}", data_dir.display());
+                Backend::Sqlite(Sqlite::open(data_dir).await.with_context(context)?)
+            }
+        };
+        Ok(Self { backend, outbox_filled: Notify::new() })
+    }
+
+    pub fn name(&self) -> &'static str {
+        match self.backend {
+            Backend::Postgres(_) => "Postgres",
+            Backend::Sqlite(_) => "SQLite",
+        }
+    }
+
+    /// The database's time, corrected for the round trip. An answer also shows that it is up.
+    pub async fn time(&self) -> Result<Timestamp> {
+        let Backend::Postgres(pool) = &self.backend else {
+            return self.all::<()>(sql("SELECT 1")).await.map(|_| clock::system_time());
+        };
+        self.patiently(async {
+            let mut loan = pool.borrow(Priority::Normal).await?;
+            let asked = std::time::Instant::now();
+            let query =
+                sqlx::query_scalar("SELECT (extract(epoch FROM clock_timestamp()) * 1000)::int8");
+            let time: i64 = query.fetch_one(loan.connection()).await?;
+            loan.give_back(time + clock::millis(asked.elapsed()) / 2)
+        })
+        .await
+    }
+
+    /// Waits until SQLite's writer has stopped, which only a panic or [`close`](Self::close) does.
+    pub async fn writer_stopped(&self) {
+        match &self.backend {
+            Backend::Postgres(_) => std::future::pending().await,
+            Backend::Sqlite(sqlite) => sqlite.writer_stopped().await,
+        }
+    }
+
+    /// After it, SQLite's file is complete without its log.
+    pub async fn close(&self) -> anyhow::Result<()> {
+        match &self.backend {
+            Backend::Postgres(pool) => pool.close().await,
+            Backend::Sqlite(sqlite) => sqlite.close().await?,
+        }
+        Ok(())
+    }
+
+    pub async fn rows(&self, query: Statement) -> Result<Vec<AnyRow>> {
+        self.fetch(Priority::Normal, query).await
+    }
+
+    pub async fn all<T: Row>(&self, query: Statement) -> Result<Vec<T>> {
+        self.rows(query).await?.iter().map(T::read).collect()
+    }
+
+    pub async fn optional<T: Row>(&self, query: Statement) -> Result<Option<T>> {
+        self.rows(query).await?.last().map(T::read).transpose()
+    }
+
+    /// Commits one statement and returns its row, if it has one.
+    pub async fn write<T: Row>(&self, statement: Statement) -> Result<Option<T>> {
+        self.commit_one(Priority::Normal, statement).await?.last().map(T::read).transpose()
+    }
+
+    /// Commits one statement.
+    pub async fn execute(&self, statement: Statement) -> Result<()> {
+        self.commit_one(Priority::Normal, statement).await.map(drop)
+    }
+
+    /// Commits all of the statements, or none.
+    pub async fn execute_all(&self, statements: Vec<Statement>) -> Result<()> {
+        self.transact(|mut db| {
+            Box::pin(async move {
+                for statement in statements {
+                    db.execute(statement).await?;
+                }
+                Ok(())
+            })
+        })
+        .await
+    }
+
+    /// Commits all of `work`, or none of it if it fails.
+    pub async fn transact<T: Send + 'static>(&self, work: impl Work<T>) -> Result<T> {
+        self.transact_with(Priority::Normal, work).await
+    }
+
+    pub async fn transact_with<T: Send + 'static>(
+        &self,
+        priority: Priority,
+        work: impl Work<T>,
+    ) -> Result<T> {
+        let erase = |result: T| Box::new(result) as AnyResult;
+        let work: AnyWork = Box::new(move |connection| Box::pin(work(connection).map_ok(erase)));
+        let result = self.commit(priority, work).await?;
+        Ok(*result.downcast().expect("it is what the work returned"))
+    }
+
+    // These three are not generic, since each copy of sqlx's futures is slow to compile.
+    async fn fetch(&self, priority: Priority, query: Statement) -> Result<Vec<AnyRow>> {
+        self.patiently(async {
+            match &self.backend {
+                Backend::Postgres(pool) => {
+                    let mut loan = pool.borrow(priority).await?;
+                    let rows = Connection::Postgres(loan.connection()).fetch(query).await?;
+                    loan.give_back(rows)
+                }
+                Backend::Sqlite(sqlite) => {
+                    Connection::Sqlite(&mut *sqlite.readers.acquire().await?).fetch(query).await
+                }
+            }
+        })
+        .await
+    }
+
+    pub async fn commit_one(
+        &self,
+        priority: Priority,
+        statement: Statement,
+    ) -> Result<Vec<AnyRow>> {
+        match &self.backend {
+            Backend::Postgres(_) => self.fetch(priority, statement).await,
+            Backend::Sqlite(_) => {
+                self.transact(|mut db| Box::pin(async move { db.fetch(statement).await })).await
+            }
+        }
+    }
+
+    async fn commit(&self, priority: Priority, work: AnyWork) -> Result<AnyResult> {
+        self.patiently(async {
+            match &self.backend {
+                Backend::Sqlite(sqlite) => sqlite.transact(work).await,
+                Backend::Postgres(pool) => {
+                    let mut loan = pool.borrow(priority).await?;
+                    let mut transaction = loan.connection().begin().await?;
+                    let result = work(Connection::Postgres(&mut transaction)).await?;
+                    transaction.commit().await?;
+                    loan.give_back(result)
+                }
+            }
+        })
+        .await
+    }
+
+    /// Boxed, because sqlx's futures take kilobytes and every caller's future would grow by as much.
+    pub fn patiently<T>(
+        &self,
+        work: impl Future<Output = Result<T>>,
+    ) -> impl Future<Output = Result<T>> {
+        let timed = Box::pin(tokio::time::timeout(PATIENCE, work));
+        async move {
+            let outcome = timed.await.map_err(|_| Error::Timeout("the database"))?;
+            if let (Backend::Postgres(pool), Err(Error::Database(error))) =
+                (&self.backend, &outcome)
+            {
+                pool.note_failure(error);
+            }
+            outcome
+        }
+    }
+}
+
+pub fn pack(value: &impl serde::Serialize) -> Vec<u8> {
+    parlor_shared::protocol::Format::MessagePack.encode(value)
+}
+
+pub fn unpack<T: serde::de::DeserializeOwned>(what: &str, bytes: &[u8]) -> Result<T> {
+    rmp_serde::from_slice(bytes).map_err(|cause| Error::unreadable(what, cause))
+}

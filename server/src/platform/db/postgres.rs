@@ -1,0 +1,206 @@
+//! Connections to Postgres.
+//!
+//! The pool is our own, because sqlx's pings a connection after every use, which doubles the
+//! round trips, and does so with no time limit, so that each half-open connection shrinks it.
+
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use anyhow::Context;
+use futures_util::future::join_all;
+use parking_lot::Mutex;
+use sqlx::{ConnectOptions, Connection, Executor, PgConnection, postgres::PgConnectOptions};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+
+use super::PATIENCE;
+use crate::platform::{error::Result, service_url::ServiceUrl};
+
+const CONNECTIONS: usize = 12;
+/// For the journal's batch, its retry and its check.
+const CONNECTIONS_FOR_SAVING: usize = 3;
+/// So that a node follows its database's name to another server.
+const LONGEST_LIFE: Duration = Duration::from_mins(30);
+/// SQLSTATE `read_only_sql_transaction`.
+const READ_ONLY: &str = "25006";
+/// A connection that rested longer is pinged before use, in case Postgres has restarted.
+const TRUSTED_IDLE: Duration = Duration::from_secs(1);
+/// A frozen node would hold its locks for ever, and a statement that its node has given up on
+/// would wait for ever. Postgres ends both. Every query has an index, and a plan that was made
+/// while its table was empty must use that too.
+const SESSION_SETTINGS: &str = "SET idle_in_transaction_session_timeout = '3s';
+    SET statement_timeout = '5s'; SET enable_seqscan = off; SET jit = off";
+const PING_PATIENCE: Duration = Duration::from_secs(2);
+const CLOSING_PATIENCE: Duration = Duration::from_secs(1);
+const RETRY_DELAY: Duration = Duration::from_millis(100);
+
+/// Saving has connections of its own, so that no crowd of requests can keep it waiting.
+#[derive(Clone, Copy)]
+pub enum Priority {
+    Normal,
+    Saving,
+}
+
+struct Pooled {
+    connection: PgConnection,
+    opened_at: Instant,
+}
+
+/// With when each was last used. The latest is taken first, since it needs no ping.
+type Idle = Mutex<Vec<(Pooled, Instant)>>;
+
+pub struct Pool {
+    pub options: Box<PgConnectOptions>,
+    turns: Arc<Semaphore>,
+    turns_for_saving: Arc<Semaphore>,
+    idle: Arc<Idle>,
+    /// Connections from before this are not used again.
+    renewed_at: Mutex<Instant>,
+}
+
+/// A connection on loan. If it is dropped, it has to prove sound before it is used again.
+pub struct Loan {
+    parts: Option<(Pooled, OwnedSemaphorePermit)>,
+    idle: Arc<Idle>,
+    must_roll_back: bool,
+}
+
+fn options(url: &ServiceUrl) -> sqlx::Result<PgConnectOptions> {
+    Ok(url.expose().parse::<PgConnectOptions>()?.disable_statement_logging())
+}
+
+/// A connection outside the pool, with no limit on how long its work takes.
+pub async fn connect(url: &ServiceUrl) -> anyhow::Result<PgConnection> {
+    let connected = tokio::time::timeout(PATIENCE, options(url)?.connect()).await;
+    connected.context("it does not answer")?.map_err(|error| match error {
+        // Its full text ends in a line number of Postgres's own source, which only misleads.
+        sqlx::Error::Database(refusal) => anyhow::Error::msg(refusal.message().to_owned()),
+        error => error.into(),
+    })
+}
+
+impl Pool {
+    pub async fn open(url: &ServiceUrl) -> anyhow::Result<Self> {
+        let mut first = connect(url).await?;
+        super::statement::Connection::Postgres(&mut first).migrate().await?;
+        first.close().await?;
+        Ok(Self {
+            options: Box::new(options(url)?),
+            turns: Arc::new(Semaphore::new(CONNECTIONS)),
+            turns_for_saving: Arc::new(Semaphore::new(CONNECTIONS_FOR_SAVING)),
+            idle: Arc::default(),
+            renewed_at: Mutex::new(Instant::now()),
+        })
+    }
+
+    /// It waits for as long as Postgres is away, so give it a time limit.
+    pub async fn borrow(&self, priority: Priority) -> Result<Loan> {
+        let turns = match priority {
+            Priority::Normal => self.turns.clone(),
+            Priority::Saving => self.turns_for_saving.clone(),
+        };
+        let turn = turns.acquire_owned().await.map_err(|_| sqlx::Error::PoolClosed)?;
+        let pooled = loop {
+            let Some((mut pooled, used_at)) = self.idle.lock().pop() else {
+                break self.connect().await?;
+            };
+            if self.is_outdated(&pooled) {
+                continue;
+            }
+            if used_at.elapsed() <= TRUSTED_IDLE || answers(pooled.connection.ping()).await {
+                break pooled;
+            }
+            // Whatever broke this one has broken those that rested even longer.
+            self.idle.lock().retain(|(_, other_used_at)| *other_used_at > used_at);
+        };
+        Ok(Loan { parts: Some((pooled, turn)), idle: self.idle.clone(), must_roll_back: false })
+    }
+
+    /// After a failover, connections may still reach the server that is now read-only.
+    pub fn note_failure(&self, error: &sqlx::Error) {
+        if error.as_database_error().and_then(|it| it.code()).is_some_and(|it| it == READ_ONLY) {
+            self.renew_connections();
+        }
+    }
+
+    pub fn renew_connections(&self) {
+        *self.renewed_at.lock() = Instant::now();
+        self.idle.lock().clear();
+    }
+
+    pub async fn close(&self) {
+        self.turns.close();
+        self.turns_for_saving.close();
+        let idle = std::mem::take(&mut *self.idle.lock());
+        let closing = join_all(idle.into_iter().map(|(pooled, _)| pooled.connection.close()));
+        tokio::time::timeout(CLOSING_PATIENCE, closing).await.ok();
+    }
+
+    fn is_outdated(&self, pooled: &Pooled) -> bool {
+        pooled.opened_at < *self.renewed_at.lock() || pooled.opened_at.elapsed() > LONGEST_LIFE
+    }
+
+    async fn connect(&self) -> sqlx::Result<Pooled> {
+        loop {
+            let opened_at = Instant::now();
+            match self.options.connect().await {
+                Ok(mut connection) => {
+                    connection.execute(SESSION_SETTINGS).await?;
+                    return Ok(Pooled { connection, opened_at });
+                }
+                Err(error) if is_restarting(&error) => tokio::time::sleep(RETRY_DELAY).await,
+                Err(error) => return Err(error),
+            }
+        }
+    }
+}
+
+fn is_restarting(error: &sqlx::Error) -> bool {
+    match error {
+        sqlx::Error::Io(error) => error.kind() == std::io::ErrorKind::ConnectionRefused,
+        sqlx::Error::Database(error) => error.is_transient_in_connect_phase(),
+        _ => false,
+    }
+}
+
+async fn answers<T>(request: impl Future<Output = sqlx::Result<T>>) -> bool {
+    matches!(tokio::time::timeout(PING_PATIENCE, request).await, Ok(Ok(_)))
+}
+
+impl Loan {
+    pub fn connection(&mut self) -> &mut PgConnection {
+        &mut self.parts.as_mut().expect("they are taken only as the loan ends").0.connection
+    }
+
+    /// Begins a transaction that lasts until the loan is dropped.
+    pub async fn hold(&mut self, begin: &'static str) -> Result<()> {
+        self.must_roll_back = true;
+        self.connection().execute(begin).await?;
+        Ok(())
+    }
+
+    /// Ends the loan after a use that has gone well, and passes on what that gave.
+    pub fn give_back<T>(mut self, result: T) -> Result<T> {
+        if let Some((pooled, _turn)) = self.parts.take() {
+            self.idle.lock().push((pooled, Instant::now()));
+        }
+        Ok(result)
+    }
+}
+
+impl Drop for Loan {
+    fn drop(&mut self) {
+        let Some((mut pooled, turn)) = self.parts.take() else { return };
+        let (idle, must_roll_back) = (self.idle.clone(), self.must_roll_back);
+        tokio::spawn(async move {
+            // A ping also sends the rollback of a dropped `Transaction`.
+            let is_sound = match must_roll_back {
+                true => answers(pooled.connection.execute("ROLLBACK")).await,
+                false => answers(pooled.connection.ping()).await,
+            };
+            idle.lock().extend(is_sound.then(|| (pooled, Instant::now())));
+            drop(turn);
+        });
+    }
+}

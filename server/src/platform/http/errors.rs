@@ -1,0 +1,52 @@
+//! Errors as `{"error": {"code", "message"}}`, including those of axum's extractors.
+
+use axum::{
+    Json,
+    extract::rejection::{JsonRejection, PathRejection, QueryRejection},
+    http::StatusCode,
+    response::{IntoResponse, Response},
+};
+use parlor_shared::protocol::{ErrorCode, api::ErrorBody};
+
+use crate::platform::{error::Error, limits::MAX_BODY_BYTES};
+
+impl IntoResponse for Error {
+    fn into_response(self) -> Response {
+        let error = self.into_problem();
+        let status = match error.code {
+            ErrorCode::BadRequest | ErrorCode::BadName => StatusCode::BAD_REQUEST,
+            ErrorCode::Unauthorized => StatusCode::UNAUTHORIZED,
+            ErrorCode::Forbidden | ErrorCode::Banned | ErrorCode::Locked | ErrorCode::Spoiler => {
+                StatusCode::FORBIDDEN
+            }
+            ErrorCode::NotFound => StatusCode::NOT_FOUND,
+            ErrorCode::RulesChanged | ErrorCode::Full | ErrorCode::NotReady => StatusCode::CONFLICT,
+            ErrorCode::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
+            ErrorCode::Unsolvable | ErrorCode::OverBudget => StatusCode::UNPROCESSABLE_ENTITY,
+            ErrorCode::TooFast => StatusCode::TOO_MANY_REQUESTS,
+            ErrorCode::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
+            ErrorCode::Internal | ErrorCode::Other => StatusCode::INTERNAL_SERVER_ERROR,
+        };
+        (status, Json(ErrorBody { error })).into_response()
+    }
+}
+
+macro_rules! bad_requests {
+    ($($rejection:ty),*) => {
+        $(impl From<$rejection> for Error {
+            fn from(rejection: $rejection) -> Self {
+                rejected(rejection.status(), rejection.body_text())
+            }
+        })*
+    };
+}
+
+bad_requests!(JsonRejection, PathRejection, QueryRejection);
+
+fn rejected(status: StatusCode, cause: String) -> Error {
+    if status == StatusCode::PAYLOAD_TOO_LARGE {
+        Error::denied(ErrorCode::TooLarge, format!("a body has at most {MAX_BODY_BYTES} bytes"))
+    } else {
+        Error::denied(ErrorCode::BadRequest, cause)
+    }
+}

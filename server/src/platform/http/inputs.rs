@@ -1,0 +1,159 @@
+//! What handlers take: axum's extractors with our errors, and how each is documented.
+
+use std::sync::Arc;
+
+use aide::{
+    OperationInput, OperationOutput,
+    generate::GenContext,
+    openapi::{Operation, ReferenceOr},
+};
+use axum::{
+    Json,
+    body::Bytes,
+    extract::{self, FromRequest, FromRequestParts, Request, rejection::JsonRejection},
+    http::request::Parts,
+};
+use parlor_shared::protocol::{ErrorCode, PlayerId, RunId};
+use schemars::JsonSchema;
+use serde::{Deserialize, de::DeserializeOwned};
+
+use super::{OPERATOR_TOKEN, PLAYER_TOKEN, operator::Operator};
+use crate::{
+    features::{
+        App,
+        players::{self, store::Account},
+    },
+    platform::error::{Error, Result},
+};
+
+const DEFAULT_PAGE: u32 = 20;
+const MAX_PAGE: u32 = 100;
+
+pub struct Body<T>(pub T);
+/// A body that may be left out, which gives its default.
+pub struct OptionalBody<T>(pub T);
+pub struct Path<T>(pub T);
+pub struct Query<T>(pub T);
+
+/// A player who may be banned: they can still take their data, or erase it.
+pub struct AnyAccount(pub Account);
+
+#[derive(Deserialize, JsonSchema)]
+pub struct OfPlayer {
+    pub player: PlayerId,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct OfRun {
+    pub run: RunId,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct SignOut {
+    /// Refuse with `forbidden` if the player could then never get back in.
+    #[serde(default)]
+    pub unless_last: bool,
+}
+
+/// Newest first.
+#[derive(Deserialize, JsonSchema)]
+pub struct Page<Cursor> {
+    /// From 1 to 100; 20 by default.
+    limit: Option<u32>,
+    /// Where the page before ended.
+    pub before: Option<Cursor>,
+}
+
+impl<Cursor> Page<Cursor> {
+    pub fn limit(&self) -> Result<u32> {
+        page_size(self.limit)
+    }
+}
+
+pub fn page_size(limit: Option<u32>) -> Result<u32> {
+    within("limit", limit.unwrap_or(DEFAULT_PAGE), MAX_PAGE)
+}
+
+pub fn within(what: &str, value: u32, max: u32) -> Result<u32> {
+    let out_of_range =
+        || Error::denied(ErrorCode::BadRequest, format!("{what} must be from 1 to {max}"));
+    (1..=max).contains(&value).then_some(value).ok_or_else(out_of_range)
+}
+
+impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for Body<T> {
+    type Rejection = Error;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self> {
+        Ok(Self(Json::from_request(request, state).await?.0))
+    }
+}
+
+impl<T: JsonSchema> OperationInput for Body<T> {
+    fn operation_input(context: &mut GenContext, operation: &mut Operation) {
+        Json::<T>::operation_input(context, operation);
+    }
+}
+
+impl<S: Send + Sync, T: DeserializeOwned + Default> FromRequest<S> for OptionalBody<T> {
+    type Rejection = Error;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self> {
+        let bytes = Bytes::from_request(request, state).await.map_err(JsonRejection::from)?;
+        Ok(Self(if bytes.is_empty() { T::default() } else { Json::from_bytes(&bytes)?.0 }))
+    }
+}
+
+impl<T: JsonSchema> OperationInput for OptionalBody<T> {
+    fn operation_input(context: &mut GenContext, operation: &mut Operation) {
+        Json::<T>::operation_input(context, operation);
+        if let Some(ReferenceOr::Item(body)) = &mut operation.request_body {
+            body.required = false;
+        }
+    }
+}
+
+macro_rules! from_the_address {
+    ($($input:ident),*) => {$(
+        impl<S: Send + Sync, T: DeserializeOwned + Send> FromRequestParts<S> for $input<T> {
+            type Rejection = Error;
+
+            async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
+                Ok(Self(extract::$input::from_request_parts(parts, state).await?.0))
+            }
+        }
+
+        impl<T: JsonSchema> OperationInput for $input<T> {
+            fn operation_input(context: &mut GenContext, operation: &mut Operation) {
+                extract::$input::<T>::operation_input(context, operation);
+            }
+        }
+    )*};
+}
+
+from_the_address!(Path, Query);
+
+impl FromRequestParts<Arc<App>> for AnyAccount {
+    type Rejection = Error;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self> {
+        let token = players::token(app, &parts.headers)?;
+        players::counted(app, parts, app.players.identify(token.as_deref()).await?).map(Self)
+    }
+}
+
+macro_rules! secured_by {
+    ($($input:ty: $scheme:expr),*) => {$(
+        impl OperationInput for $input {
+            fn operation_input(_: &mut GenContext, operation: &mut Operation) {
+                operation.security.push([($scheme.to_owned(), Vec::new())].into());
+            }
+        }
+    )*};
+}
+
+secured_by!(Account: PLAYER_TOKEN, AnyAccount: PLAYER_TOKEN, Operator: OPERATOR_TOKEN);
+
+/// Failures are documented once, as every route's default response.
+impl OperationOutput for Error {
+    type Inner = ();
+}

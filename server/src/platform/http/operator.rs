@@ -1,0 +1,40 @@
+//! The operator's token, which opens the admin routes and the metrics.
+
+use std::sync::Arc;
+
+use axum::{extract::FromRequestParts, http::request::Parts};
+use parlor_shared::protocol::ErrorCode;
+
+use crate::{
+    features::{App, players::bearer},
+    platform::error::{Error, Result},
+};
+
+/// Proof that the request carries the operator token.
+pub struct Operator;
+
+impl FromRequestParts<Arc<App>> for Operator {
+    type Rejection = Error;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self> {
+        let refusal = || {
+            Error::denied(
+                ErrorCode::Unauthorized,
+                "this needs the operator token as a bearer token",
+            )
+        };
+        let token = bearer(&parts.headers).ok_or_else(refusal)?;
+        let address = *parts.extensions.get().ok_or_else(refusal)?;
+        let is_right = app.operator_token.accepts(token);
+        if !is_right {
+            app.node.metrics.wrong_operator_tokens.inc();
+        }
+        app.node.limiter.admit_operator_token(address, is_right)?;
+        is_right.then_some(Self).ok_or_else(refusal)
+    }
+}
+
+/// These routes count wrong tokens in place of requests, so that no crowd keeps the operator out.
+pub fn is_operators_route(path: &str) -> bool {
+    path.starts_with("/api/v1/admin/") || path == "/api/v1/bots"
+}

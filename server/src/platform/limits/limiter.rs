@@ -1,0 +1,154 @@
+//! Holds addresses and players to the [`Limits`]. Bots are held only to the node's capacity.
+
+use std::net::IpAddr;
+
+use parlor_shared::protocol::{ErrorCode, PlayerId};
+
+use super::{
+    Limits,
+    address::{Address, TrustedProxies},
+    open_counts::{Census, Counted, Excess},
+    rate::Allowances,
+};
+use crate::platform::{
+    error::{Error, Result},
+    population::League,
+};
+
+pub struct Limiter {
+    pub limits: Limits,
+    pub proxies: TrustedProxies,
+    connections: Census<Address>,
+    sockets: Census<Address>,
+    players: Census<PlayerId>,
+    address_requests: Allowances<Address>,
+    player_requests: Allowances<PlayerId>,
+    guests: Allowances<Address>,
+    recoveries: Allowances<Address>,
+    operator_tokens: Allowances<Address>,
+}
+
+/// Keeps a connection or socket counted until it is dropped.
+#[derive(Default)]
+pub struct Admission {
+    address: Option<Counted<Address>>,
+    player: Option<Counted<PlayerId>>,
+}
+
+fn too_many(what: &str) -> Error {
+    Error::denied(ErrorCode::TooFast, format!("too many {what}; try again later"))
+}
+
+fn require(is_granted: bool, what: &str) -> Result<()> {
+    if is_granted { Ok(()) } else { Err(too_many(what)) }
+}
+
+impl Limiter {
+    pub fn new(limits: Limits, proxies: TrustedProxies) -> Self {
+        Self {
+            connections: Census::new(usize::MAX),
+            sockets: Census::new(usize::MAX),
+            players: Census::new(limits.players as usize),
+            address_requests: Allowances::new(limits.requests_per_address),
+            player_requests: Allowances::new(limits.requests_per_player),
+            guests: Allowances::new(limits.guests_per_address),
+            recoveries: Allowances::new(limits.failed_recoveries_per_address),
+            operator_tokens: Allowances::new(limits.wrong_operator_tokens_per_address),
+            limits,
+            proxies,
+        }
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.players.is_full()
+    }
+
+    /// A trusted proxy speaks for many, and may open any number.
+    pub fn admit_connection(&self, peer: IpAddr) -> Result<Admission> {
+        if self.proxies.include(peer) {
+            return Ok(Admission::default());
+        }
+        let counted = self.connections.count(peer.into(), self.limits.connections_per_address);
+        let counted = counted.map_err(|_| too_many("connections from this address"))?;
+        Ok(Admission { address: Some(counted), player: None })
+    }
+
+    /// For a socket that has yet to say whose it is.
+    pub fn admit_socket(&self, address: Address) -> Result<Admission> {
+        self.admit_request(address)?;
+        let counted = self.sockets.count(address, self.limits.sockets_per_address);
+        let counted = counted.map_err(|_| too_many("sockets from this address"))?;
+        Ok(Admission { address: Some(counted), player: None })
+    }
+
+    /// A full node still takes another socket of a player whom it has.
+    pub fn seat(
+        &self,
+        socket: &mut Admission,
+        address: Address,
+        player: PlayerId,
+        league: League,
+    ) -> Result<()> {
+        self.admit_known_request(address, player, league)?;
+        let mut most = self.limits.sockets_per_player;
+        if league == League::Bots {
+            (socket.address, most) = (None, u32::MAX);
+        }
+        socket.player = Some(self.players.count(player, most).map_err(|excess| match excess {
+            Excess::OfKeys => too_many("players on this server"),
+            Excess::ForThisKey => too_many("sockets of this player"),
+        })?);
+        Ok(())
+    }
+
+    /// Comes before the token is looked up, so that a flood does not reach the database.
+    pub fn admit_request(&self, address: Address) -> Result<()> {
+        require(self.address_requests.spend(address), "requests from this address")
+    }
+
+    /// Follows [`admit_request`](Self::admit_request), once the player is known.
+    pub fn admit_known_request(
+        &self,
+        address: Address,
+        player: PlayerId,
+        league: League,
+    ) -> Result<()> {
+        if league == League::Bots {
+            self.address_requests.refund(&address);
+            return Ok(());
+        }
+        self.admit_request_of(player)
+    }
+
+    pub fn admit_request_of(&self, player: PlayerId) -> Result<()> {
+        require(self.player_requests.spend(player), "requests of this player")
+    }
+
+    pub fn admit_guest(&self, address: Address) -> Result<()> {
+        require(self.guests.spend(address), "new guests from this address")
+    }
+
+    /// Only a wrong token counts. Past the limit the right one is refused too, or the answers
+    /// would still tell them apart.
+    pub fn admit_operator_token(&self, address: Address, is_right: bool) -> Result<()> {
+        require(self.operator_tokens.spend(address), "wrong operator tokens from this address")?;
+        if is_right {
+            self.operator_tokens.refund(&address);
+        }
+        Ok(())
+    }
+
+    /// Only a wrong code counts, so that a whole class can move to new devices.
+    pub async fn attempt_recovery<T>(
+        &self,
+        address: Address,
+        attempt: impl Future<Output = Result<T>>,
+    ) -> Result<T> {
+        require(self.recoveries.spend(address), "wrong recovery codes from this address")?;
+        let recovered = attempt.await;
+        if !matches!(recovered, Err(Error::Denied(_))) {
+            self.recoveries.refund(&address);
+        }
+        recovered
+    }
+}

@@ -1,0 +1,113 @@
+//! Rates with room for a burst. An allowance is one instant, and needs no timer.
+
+use std::{
+    collections::HashMap,
+    hash::Hash,
+    time::{Duration, Instant},
+};
+
+use parking_lot::Mutex;
+
+use crate::platform::expiry;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Rate {
+    interval: Duration,
+    burst: u32,
+}
+
+impl Rate {
+    pub const fn per_second(count: u32) -> Self {
+        Self::per(1, count)
+    }
+
+    pub const fn per_hour(count: u32) -> Self {
+        Self::per(60 * 60, count)
+    }
+
+    /// How many may come at once, after a rest.
+    pub const fn with_burst(self, burst: u32) -> Self {
+        Self { burst, ..self }
+    }
+
+    const fn per(seconds: u64, count: u32) -> Self {
+        let interval = Duration::from_secs(seconds).checked_div(count);
+        Self { interval: interval.expect("a rate is above zero"), burst: 1 }
+    }
+}
+
+/// What is left of a [`Rate`], as the time at which it will be whole again.
+pub struct Allowance(Instant);
+
+impl Allowance {
+    pub fn whole(now: Instant) -> Self {
+        Self(now)
+    }
+
+    /// Whether there was one left. A refusal costs nothing.
+    pub fn spend(&mut self, rate: Rate, now: Instant) -> bool {
+        let whole_at = self.0.max(now) + rate.interval;
+        let is_granted = whole_at <= now + rate.interval * rate.burst;
+        if is_granted {
+            self.0 = whole_at;
+        }
+        is_granted
+    }
+}
+
+/// An allowance for each key. Those that are whole again are forgotten.
+pub struct Allowances<K> {
+    rate: Rate,
+    spent: Mutex<HashMap<K, Allowance>>,
+}
+
+impl<K: Eq + Hash> Allowances<K> {
+    pub fn new(rate: Rate) -> Self {
+        Self { rate, spent: Mutex::default() }
+    }
+
+    pub fn spend(&self, key: K) -> bool {
+        self.spend_at(key, Instant::now())
+    }
+
+    /// For what turns out not to count, once it has been let in.
+    pub fn refund(&self, key: &K) {
+        if let Some(Allowance(whole_at)) = self.spent.lock().get_mut(key) {
+            *whole_at = whole_at.checked_sub(self.rate.interval).unwrap_or(*whole_at);
+        }
+    }
+
+    fn spend_at(&self, key: K, now: Instant) -> bool {
+        let mut spent = self.spent.lock();
+        expiry::make_room(&mut spent, 1, |Allowance(whole_at)| *whole_at > now);
+        spent.entry(key).or_insert(Allowance::whole(now)).spend(self.rate, now)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const RATE: Rate = Rate::per_second(2).with_burst(20);
+
+    #[test]
+    fn each_key_has_its_burst_and_then_its_rate() {
+        let (allowances, now) = (Allowances::new(RATE), Instant::now());
+        let granted = |key, seconds| {
+            let at = now + Duration::from_secs(seconds);
+            (0..100).filter(|_| allowances.spend_at(key, at)).count()
+        };
+        assert_eq!([granted('a', 0), granted('b', 0), granted('a', 3)], [20, 20, 6]);
+        allowances.refund(&'a');
+        assert_eq!([granted('a', 3), granted('a', 1000)], [1, 20]);
+    }
+
+    #[test]
+    fn keys_that_have_rested_take_no_memory() {
+        let (allowances, now) = (Allowances::new(RATE), Instant::now());
+        for key in 0..10_000 {
+            assert!(allowances.spend_at(key, now + Duration::from_millis(key * 100)));
+        }
+        assert!(allowances.spent.lock().capacity() < 32);
+    }
+}

@@ -1,0 +1,85 @@
+//! What every feature of one server process builds on.
+
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use parlor_shared::{
+    game::{AnyGame, Catalog},
+    protocol::ErrorCode,
+    run::Referee,
+};
+
+use crate::{
+    features::runs::store::StoredRun,
+    platform::{
+        clock::Clock,
+        db::{Installation, Store},
+        error::{Error, Result},
+        limits::Limiter,
+        metrics::Metrics,
+        pubsub::Live,
+        seeds::Chance,
+        solver_pool::Workers,
+    },
+};
+
+const CLOCK_ALIGNMENT_INTERVAL: Duration = Duration::from_secs(30);
+/// The time in a slower answer may be off by half of its delay.
+const SLOWEST_USEFUL_ANSWER: Duration = Duration::from_millis(200);
+
+pub struct Node {
+    /// New at each start.
+    pub id: String,
+    pub installation: Installation,
+    pub catalog: Catalog,
+    pub clock: Clock,
+    pub chance: Chance,
+    pub store: Store,
+    pub live: Arc<Live>,
+    pub workers: Workers,
+    pub metrics: Metrics,
+    pub limiter: Limiter,
+}
+
+impl Node {
+    pub fn game(&self, name: &str) -> Result<&'static dyn AnyGame> {
+        self.catalog.find(name).ok_or_else(|| Error::not_found("game"))
+    }
+
+    /// As [`game`](Self::game), for a client that predicts with `rules_version`.
+    pub fn game_with_rules(
+        &self,
+        name: &str,
+        rules_version: Option<u32>,
+    ) -> Result<&'static dyn AnyGame> {
+        let game = self.game(name)?;
+        if rules_version.is_some_and(|version| version != game.rules_version()) {
+            let message =
+                format!("this server plays version {} of the rules", game.rules_version());
+            return Err(Error::denied(ErrorCode::RulesChanged, message));
+        }
+        Ok(game)
+    }
+
+    /// Patches a run's deal with its stored log. Also returns the epoch that wrote last.
+    pub async fn replay(&self, run: &StoredRun) -> Result<(Referee, u32)> {
+        let (log, last_writer) = self.store.log(run.info.id).await?;
+        let mut referee = Referee::begin(self.game(&run.info.game)?, &run.deal)?;
+        log.iter().try_for_each(|entry| referee.apply(entry))?;
+        Ok((referee, last_writer))
+    }
+
+    pub async fn align_clock_forever(self: Arc<Self>) {
+        loop {
+            tokio::time::sleep(CLOCK_ALIGNMENT_INTERVAL).await;
+            let asked = Instant::now();
+            if let Ok(time) = self.store.time().await
+                && asked.elapsed() <= SLOWEST_USEFUL_ANSWER
+            {
+                self.clock.align(time);
+            }
+        }
+    }
+}

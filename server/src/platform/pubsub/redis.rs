@@ -1,0 +1,159 @@
+//! Carries messages between nodes through Redis pub/sub. Subscribers on the sending node are
+//! served directly, so they do not depend on Redis.
+
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::Duration,
+};
+
+use bytes::Bytes;
+use futures_util::StreamExt;
+use redis::aio::{PubSubSink, PubSubStream};
+use tokio::sync::mpsc;
+
+use super::local::{Change, Switchboard};
+use crate::platform::{
+    error::{Error, Result},
+    redis::{RedisLink, patiently},
+    tasks::Tasks,
+};
+
+const MAX_WAITING_MESSAGES: usize = 16_384;
+const MAX_PIPELINE: usize = 512;
+/// Messages that follow one another closely share a write.
+const PUBLISH_INTERVAL: Duration = Duration::from_millis(10);
+const PING_INTERVAL: Duration = Duration::from_secs(5);
+const RETRY_DELAY: Duration = Duration::from_millis(500);
+
+/// Begins each payload, so that a node knows its own echo.
+type Sender = [u8; 8];
+
+pub struct RedisBus {
+    link: Arc<RedisLink>,
+    outgoing: mpsc::Sender<(String, Bytes)>,
+    is_subscribed: Arc<AtomicBool>,
+}
+
+impl RedisBus {
+    pub fn start(link: &Arc<RedisLink>, tasks: &Tasks) -> (Self, Arc<Switchboard>) {
+        let me: Sender = rand::random();
+        let (outgoing, to_publish) = mpsc::channel(MAX_WAITING_MESSAGES);
+        let (changes, to_subscribe) = mpsc::unbounded_channel();
+        let switchboard = Arc::new(Switchboard::new(Some(changes)));
+        tasks.spawn(publish_forever(link.clone(), me, to_publish));
+        let is_subscribed = Arc::new(AtomicBool::new(true));
+        let listener = Listener {
+            link: link.clone(),
+            me,
+            switchboard: switchboard.clone(),
+            is_subscribed: is_subscribed.clone(),
+        };
+        tasks.spawn(listener.listen_forever(to_subscribe));
+        (Self { link: link.clone(), outgoing, is_subscribed }, switchboard)
+    }
+
+    pub fn is_subscribed(&self) -> bool {
+        self.is_subscribed.load(Ordering::Relaxed)
+    }
+
+    pub fn publish(&self, topic: &str, payload: Bytes) {
+        self.outgoing.try_send((format!("{}{topic}", self.link.prefix), payload)).ok();
+    }
+
+    pub async fn listeners(&self, topic: &str) -> Result<u64> {
+        let channel = format!("{}{topic}", self.link.prefix);
+        let ((_, count),): ((String, u64),) =
+            self.link.run(redis::pipe().cmd("PUBSUB").arg("NUMSUB").arg(channel)).await?;
+        Ok(count)
+    }
+}
+
+async fn publish_forever(
+    link: Arc<RedisLink>,
+    me: Sender,
+    mut waiting: mpsc::Receiver<(String, Bytes)>,
+) {
+    let mut messages = Vec::new();
+    while waiting.recv_many(&mut messages, MAX_PIPELINE).await > 0 {
+        let mut commands = redis::pipe();
+        for (channel, payload) in messages.drain(..) {
+            commands.publish(channel, [&me[..], &payload].concat()).ignore();
+        }
+        if link.run::<()>(&commands).await.is_err() {
+            tokio::time::sleep(RETRY_DELAY).await;
+            // Subscribers heal by themselves, and old news would only delay that.
+            while waiting.try_recv().is_ok() {}
+        } else if waiting.len() < MAX_PIPELINE {
+            tokio::time::sleep(PUBLISH_INTERVAL).await;
+        }
+    }
+}
+
+struct Listener {
+    link: Arc<RedisLink>,
+    me: Sender,
+    switchboard: Arc<Switchboard>,
+    is_subscribed: Arc<AtomicBool>,
+}
+
+impl Listener {
+    async fn listen_forever(self, mut changes: mpsc::UnboundedReceiver<Change>) {
+        loop {
+            if let Ok(connection) = patiently(self.link.client.get_async_pubsub()).await {
+                let (sink, stream) = connection.split();
+                let error = tokio::select! {
+                    Err(error) = self.keep_subscribed(sink, &mut changes) => error,
+                    () = self.deliver(stream) => Error::Internal("Redis closed the connection".into()),
+                };
+                tracing::warn!(%error, "lost the Redis subscriptions; reconnecting");
+            }
+            self.is_subscribed.store(false, Ordering::Relaxed);
+            // The next connection subscribes to whatever is wanted by then.
+            while changes.try_recv().is_ok() {}
+            tokio::time::sleep(RETRY_DELAY).await;
+        }
+    }
+
+    async fn keep_subscribed(
+        &self,
+        mut sink: PubSubSink,
+        changes: &mut mpsc::UnboundedReceiver<Change>,
+    ) -> Result<()> {
+        for topic in self.switchboard.topics() {
+            self.follow(&mut sink, &topic).await?;
+        }
+        self.is_subscribed.store(true, Ordering::Relaxed);
+        loop {
+            match tokio::time::timeout(PING_INTERVAL, changes.recv()).await {
+                Ok(Some((topic, _done))) => self.follow(&mut sink, &topic).await?,
+                Ok(None) => return Ok(()),
+                Err(_idle) => patiently(sink.ping::<()>()).await?,
+            }
+        }
+    }
+
+    /// Subscribes or unsubscribes, whichever the switchboard needs now.
+    async fn follow(&self, sink: &mut PubSubSink, topic: &str) -> Result<()> {
+        let channel = format!("{}{topic}", self.link.prefix);
+        if self.switchboard.has(topic) {
+            patiently(sink.subscribe(channel)).await
+        } else {
+            patiently(sink.unsubscribe(channel)).await
+        }
+    }
+
+    async fn deliver(&self, mut stream: PubSubStream) {
+        while let Some(message) = stream.next().await {
+            let topic = message.get_channel_name().strip_prefix(&self.link.prefix);
+            if let (Some(topic), Some((sender, payload))) =
+                (topic, message.get_payload_bytes().split_first_chunk())
+                && *sender != self.me
+            {
+                self.switchboard.deliver(topic, &Bytes::copy_from_slice(payload));
+            }
+        }
+    }
+}

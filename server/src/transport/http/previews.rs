@@ -1,0 +1,135 @@
+//! What a chat shows of a link. Whoever fetches it is nobody, and so is never shown a board.
+
+use std::sync::Arc;
+
+use axum::{
+    Extension, Router,
+    extract::{Path, Query, State, rejection::PathRejection},
+    http::{HeaderMap, Uri},
+    response::Response,
+    routing::{MethodRouter, get},
+};
+use futures_util::future::BoxFuture;
+use parlor_shared::protocol::RunId;
+use serde::Deserialize;
+
+use super::page::{self, Preview};
+use crate::{
+    features::{App, access::Viewer},
+    platform::{
+        error::{Error, Result},
+        limits::Address,
+    },
+};
+
+/// Takes the last part of the address, and the watch code in its query.
+type Describe = for<'a> fn(&'a App, &'a str, Option<&'a str>) -> BoxFuture<'a, Result<Preview>>;
+
+#[derive(Deserialize)]
+struct Link {
+    code: Option<String>,
+}
+
+pub fn router() -> Router<Arc<App>> {
+    Router::new()
+        .route("/watch/{code}", previewed(|app, code, _| Box::pin(watch(app, code))))
+        .route("/friend/{code}", previewed(|app, code, _| Box::pin(friend(app, code))))
+        .route("/race/{code}", previewed(|app, code, _| Box::pin(race(app, code))))
+        .route("/replay/{run}", previewed(|app, run, link| Box::pin(replay(app, run, link))))
+}
+
+fn previewed(describe: Describe) -> MethodRouter<Arc<App>> {
+    get(move |app, address, name, uri, request| serve(describe, app, address, name, uri, request))
+}
+
+/// A link that leads nowhere, or may not be followed, looks like any other page. So does one
+/// from an address past its limit, since a preview reads the database and confirms a code.
+async fn serve(
+    describe: Describe,
+    app: State<Arc<App>>,
+    Extension(address): Extension<Address>,
+    name: Result<Path<String>, PathRejection>,
+    uri: Uri,
+    request: HeaderMap,
+) -> Result<Response> {
+    let link = Query::<Link>::try_from_uri(&uri).ok().and_then(|query| query.0.code);
+    if let Ok(Path(name)) = name
+        && app.node.limiter.admit_request(address).is_ok()
+        && let Ok(preview) = describe(&app, &name, link.as_deref()).await
+    {
+        return page::about(&app, &request, &preview).await;
+    }
+    page::any(app, request).await
+}
+
+async fn titled(app: &App, key: &str, values: &[(&str, &str)]) -> Preview {
+    let title = app.assets.message(key, values).await;
+    Preview { title, description: app.assets.message("page.description", &[]).await }
+}
+
+async fn game_title(app: &App, game: &str) -> String {
+    app.assets.message(&format!("{game}.title"), &[]).await
+}
+
+async fn watch(app: &App, code: &str) -> Result<Preview> {
+    let player = app.players.with_watch_code(code).await?.id;
+    let player = app.access.player(Viewer { account: None, link: Some(code) }, player).await?;
+    Ok(titled(app, "page.watch", &[("name", &player.name)]).await)
+}
+
+async fn friend(app: &App, code: &str) -> Result<Preview> {
+    Ok(titled(app, "page.friend", &[("name", &app.friends.owner_of(code).await?.name)]).await)
+}
+
+async fn race(app: &App, code: &str) -> Result<Preview> {
+    let game = game_title(app, &app.private_races.find(code).await?.game).await;
+    Ok(titled(app, "page.race", &[("game", &game)]).await)
+}
+
+async fn replay(app: &App, run: &str, link: Option<&str>) -> Result<Preview> {
+    let run = RunId(run.parse().map_err(|_| Error::not_found("replay"))?);
+    let (player, game, result) = app.history.result(Viewer { account: None, link }, run).await?;
+    let game = game_title(app, &game).await;
+    let (key, name, figure) = match result.outcome.merit.score {
+        Some(score) => ("page.replay_score", "score", score),
+        None => ("page.replay_moves", "moves", result.outcome.moves.into()),
+    };
+    Ok(Preview {
+        title: app.assets.message("page.replay", &[("name", &player.name), ("game", &game)]).await,
+        description: app.assets.message(key, &[(name, &figure.to_string())]).await,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use parlor_shared::protocol::{Circle, api::Guest};
+
+    use crate::{
+        app::{Config, Server},
+        platform::limits::Rate,
+    };
+
+    #[tokio::test]
+    async fn an_address_past_its_limit_gets_the_page_without_a_preview() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("index.html"), "<title>Parlor</title>").unwrap();
+        let mut config = Config::new(([127, 0, 0, 1], 0).into(), folder.path().into());
+        config.web_dir = Some(folder.path().into());
+        // Two to learn a friend code, and one for its preview.
+        config.limits.requests_per_address = Rate::per_hour(1).with_burst(3);
+        let server = Server::start(config).await.unwrap();
+        let url = |path: &str| format!("http://{}{path}", server.address());
+        let http = reqwest::Client::builder().no_proxy().build().unwrap();
+        let guest = http.post(url("/api/v1/guests")).send().await.unwrap();
+        let Guest { token, .. } = guest.json().await.unwrap();
+        let circle = http.get(url("/api/v1/me/friends")).bearer_auth(token).send().await.unwrap();
+        let Circle { friend_code, .. } = circle.json().await.unwrap();
+
+        // With no catalogue, a message is its key.
+        for title in ["<title>page.friend</title>", "<title>page.title</title>"] {
+            let page = http.get(url(&format!("/friend/{friend_code}"))).send().await.unwrap();
+            let page = page.text().await.unwrap();
+            assert!(page.starts_with(title), "{page}");
+        }
+    }
+}

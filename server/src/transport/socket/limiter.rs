@@ -1,0 +1,64 @@
+//! Holds one socket to the limits.
+
+use std::time::Instant;
+
+use parlor_shared::protocol::{ClientMessage, CloseCode, Event, PlayerId, Request, ServerMessage};
+
+use super::ending::{End, hang_up};
+use crate::{
+    features::players::store::Account,
+    platform::{
+        error::Result,
+        limits::{Address, Admission, Allowance, Limiter},
+        population::League,
+    },
+};
+
+#[derive(Default)]
+pub struct Meter {
+    admission: Admission,
+    /// Bots have none. It is the socket's own, so a move takes no lock for it.
+    frames: Option<Allowance>,
+    /// Whose allowance its requests are taken from.
+    payer: Option<PlayerId>,
+}
+
+impl Meter {
+    pub fn start(limiter: &Limiter, address: Address) -> Result<Self> {
+        let admission = limiter.admit_socket(address)?;
+        Ok(Self { admission, frames: Some(Allowance::whole(Instant::now())), payer: None })
+    }
+
+    pub fn seat(&mut self, limiter: &Limiter, address: Address, player: &Account) -> Result<()> {
+        limiter.seat(&mut self.admission, address, player.id, player.league)?;
+        match player.league {
+            League::People => self.payer = Some(player.id),
+            League::Bots => self.frames = None,
+        }
+        Ok(())
+    }
+
+    pub fn count_frame(&mut self, limiter: &Limiter) -> Result<(), End> {
+        let rate = limiter.limits.frames_per_socket;
+        if self.frames.as_mut().is_some_and(|frames| !frames.spend(rate, Instant::now())) {
+            return Err(hang_up(CloseCode::TooMany, "too many frames a second"));
+        }
+        Ok(())
+    }
+
+    /// The answer to a request that is over its player's limit. Letting go is never refused.
+    pub fn refusal(&self, limiter: &Limiter, message: &ClientMessage) -> Option<ServerMessage> {
+        use Request::{Leave, LeaveLobby, Ping, Unfollow, UnfollowFriends, Unwatch, UnwatchPlayer};
+        match message {
+            ClientMessage::Act { .. }
+            | ClientMessage::Request(Ping { .. } | Leave | LeaveLobby)
+            | ClientMessage::Request(Unwatch { .. } | UnwatchPlayer { .. })
+            | ClientMessage::Request(Unfollow | UnfollowFriends) => None,
+            ClientMessage::Request(request) => {
+                let error = limiter.admit_request_of(self.payer?).err()?;
+                let (request, error) = (<&str>::from(request).to_owned(), error.into_problem());
+                Some(Event::Error { request, error }.into())
+            }
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! The WebSocket transport. It only translates: no rule lives here.
+
+mod connection;
+mod ending;
+mod frames;
+mod freeze_detector;
+mod limiter;
+mod registry;
+mod session;
+
+use std::sync::Arc;
+
+use axum::{
+    body::Body,
+    extract::Request,
+    http::{HeaderMap, HeaderValue, header::SEC_WEBSOCKET_PROTOCOL},
+    response::Response,
+};
+use parlor_shared::protocol::{ErrorCode, Format};
+
+use self::{connection::Caller, frames::Wire};
+pub use self::{registry::Roster, session::Replies};
+use crate::{
+    features::App,
+    platform::{
+        error::{Error, Result},
+        limits::Address,
+    },
+};
+
+/// `token` is what the request's headers held. A browser cannot see why a handshake failed, so
+/// even a bad one is refused only after the upgrade.
+pub fn accept(
+    app: Arc<App>,
+    request: Request,
+    address: Address,
+    token: Result<Option<String>>,
+) -> Result<Response> {
+    let response = tungstenite::handshake::server::create_response_with_body(&request, Body::empty);
+    let mut response =
+        response.map_err(|cause| Error::denied(ErrorCode::BadRequest, cause.to_string()))?;
+    let asked = asked_format(request.headers());
+    if let Some(format) = asked {
+        let name = HeaderValue::from_static(format.subprotocol());
+        response.headers_mut().insert(SEC_WEBSOCKET_PROTOCOL, name);
+    }
+    let upgraded = hyper::upgrade::on(request);
+    tokio::spawn(async move {
+        let wire = upgraded.await.ok().and_then(Wire::over)?;
+        let (format, caller) = (asked.unwrap_or(Format::MessagePack), Caller { address, token });
+        // A task of its own, so that the one which held the handshake's state is freed.
+        Some(tokio::spawn(connection::serve(app, Box::new(wire), format, Box::new(caller))))
+    });
+    Ok(response)
+}
+
+fn asked_format(request: &HeaderMap) -> Option<Format> {
+    let lists = request.get_all(SEC_WEBSOCKET_PROTOCOL);
+    let names = || lists.iter().filter_map(|list| list.to_str().ok()).flat_map(|it| it.split(','));
+    let is_asked = |format: &Format| names().any(|name| name.trim() == format.subprotocol());
+    [Format::MessagePack, Format::Json].into_iter().find(is_asked)
+}

@@ -1,0 +1,220 @@
+//! What one socket has open, and which feature serves each of its requests.
+
+use std::sync::Arc;
+
+use parlor_shared::{
+    protocol::{self, ClientMessage, ErrorCode, Event, Request, ServerMessage},
+    run::Refusal,
+};
+
+use crate::{
+    features::{
+        App,
+        free_play::StartRequest,
+        leaderboards::Choice,
+        play::{Asker, Deliveries, Driver, Opened, Playing},
+        players::store::Account,
+        presence::Attendance,
+        watching::{Target, Watchlist},
+    },
+    platform::{
+        error::{Error, Result},
+        mailbox::{Broadcast, Mailbox, Notice},
+        rooms::Membership,
+    },
+};
+
+pub type Replies = Vec<ServerMessage>;
+
+/// Dropping it lets go of the run and leaves every room.
+pub struct Session {
+    app: Arc<App>,
+    account: Account,
+    mailbox: Arc<Mailbox>,
+    playing: Option<Playing>,
+    deliveries: Deliveries,
+    watchlist: Watchlist,
+    leaderboard: Option<Membership>,
+    friends: Option<Membership>,
+    /// With the code that it was joined by.
+    lobby: Option<(String, Membership)>,
+    attendance: Arc<Attendance>,
+}
+
+impl Session {
+    pub fn new(app: Arc<App>, account: Account, mailbox: Arc<Mailbox>) -> Self {
+        let attendance = app.presence.attend(&account, &mailbox);
+        let (playing, watchlist, leaderboard, friends, lobby) = Default::default();
+        let deliveries = Deliveries::new();
+        Self {
+            app,
+            account,
+            mailbox,
+            playing,
+            deliveries,
+            watchlist,
+            leaderboard,
+            friends,
+            lobby,
+            attendance,
+        }
+    }
+
+    pub fn welcome(&self) -> Event {
+        let node = &self.app.node;
+        let games = node
+            .catalog
+            .games()
+            .map(|game| (game.name().to_owned(), game.rules_version()))
+            .collect();
+        Event::Welcome {
+            protocol: protocol::VERSION,
+            me: self.account.me(),
+            now: node.clock.now(),
+            games,
+        }
+    }
+
+    pub fn holds(&self, membership: Option<u64>) -> bool {
+        let heat = self.playing.as_ref().and_then(Playing::heat);
+        let lobby = self.lobby.as_ref().map(|(_, membership)| membership);
+        let single = [heat, lobby, self.leaderboard.as_ref(), self.friends.as_ref()];
+        let mut held = single.into_iter().flatten().chain(self.watchlist.memberships());
+        membership.is_none_or(|membership| held.any(|held| held.id() == membership))
+    }
+
+    /// An error ends the socket; a request that fails is answered instead.
+    pub async fn handle(&mut self, message: ClientMessage) -> Result<Replies> {
+        match (message, &mut self.playing) {
+            (ClientMessage::Act { seq, action }, Some(playing)) => {
+                playing.act(&self.app, &self.account, seq, &action).await
+            }
+            (ClientMessage::Act { seq, .. }, None) => {
+                Ok(vec![Event::Refused { seq, reason: Refusal::NotStarted }.into()])
+            }
+            (ClientMessage::Request(request), _) => {
+                let name = <&str>::from(&request);
+                let is_delivery = matches!(request, Request::Deliver { .. });
+                let player = self.account.id.0;
+                let failed = |error: Error| {
+                    let _about = tracing::error_span!("request", kind = name, player).entered();
+                    Some(Event::Error { request: name.to_owned(), error: error.into_problem() })
+                };
+                let reply = Box::pin(self.serve(request)).await.unwrap_or_else(failed);
+                // A delivery may take this socket's own run, which must not be told after it.
+                let takeover = self.playing.as_mut().filter(|_| is_delivery);
+                let takeover = takeover.and_then(Playing::report_takeover);
+                Ok(takeover.into_iter().chain(reply).map(ServerMessage::from).collect())
+            }
+        }
+    }
+
+    pub async fn check_run(&mut self) -> Result<Replies> {
+        match &mut self.playing {
+            Some(playing) => playing.check(&self.app, &self.mailbox).await,
+            None => Ok(Replies::new()),
+        }
+    }
+
+    async fn serve(&mut self, request: Request) -> Result<Option<Event>> {
+        let asker = Asker { mailbox: self.mailbox.clone(), at: self.app.node.clock.now() };
+        let (play, mut _turn) = (self.app.play.clone(), None);
+        if request.opens_a_run() {
+            self.playing = None;
+            // A player's own board waits for the solver, and must not hold a turn meanwhile.
+            if !matches!(request, Request::Start { setup: Some(_), .. }) {
+                _turn = Some(play.await_turn_to_open().await?);
+            }
+        }
+        let Self { app, account, mailbox, deliveries, watchlist, lobby, .. } = self;
+        let races = &app.private_races;
+        let joined =
+            || lobby.as_ref().map(|(code, _)| code).ok_or_else(|| Error::not_found("lobby"));
+        let mut opened = None;
+        match request {
+            Request::Start { game, mode, day, setup, rules_version } => {
+                let game = app.node.game_with_rules(&game, rules_version)?;
+                let request = StartRequest { game, mode, day, setup };
+                opened = Some(app.free_play.start(account, &request, &asker).await?);
+            }
+            Request::Race { game, rules_version } => {
+                let game = app.node.game_with_rules(&game, rules_version)?;
+                opened = Some(app.races.enter(account, game, &asker).await?);
+            }
+            Request::RaceGhost { run, code, rules_version } => {
+                let ghost = (run, code.as_deref());
+                opened = Some(app.races.challenge(account, ghost, rules_version, &asker).await?);
+            }
+            Request::EnterRace { code, rules_version } => {
+                opened = Some(races.enter(account, &code, rules_version, &asker).await?);
+            }
+            Request::Resume { run, epoch } => {
+                opened = Some(app.play.resume(account, run, epoch, &asker).await?);
+            }
+            Request::Deliver { run, after, actions } => {
+                let delivered =
+                    deliveries.take(app, (account, &asker), run, after, &actions).await?;
+                return Ok(Some(Event::Delivered(delivered)));
+            }
+            Request::Leave => self.playing = None,
+
+            Request::Watch { code, give_up_rank } => {
+                let player = app.players.with_watch_code(&code).await?.id;
+                let target = Target { player, link: Some(code) };
+                watchlist.watch(app, (account, mailbox), target, give_up_rank).await?;
+            }
+            Request::WatchPlayer { player, give_up_rank } => {
+                let target = Target { player, link: None };
+                watchlist.watch(app, (account, mailbox), target, give_up_rank).await?;
+            }
+            Request::Unwatch { code } => watchlist.unwatch(|it| it.link.as_ref() == Some(&code)),
+            Request::UnwatchPlayer { player } => watchlist.unwatch(|it| it.player == player),
+            Request::Cheer { player, cheer } => {
+                watchlist.cheer(app, account, player, cheer).await?
+            }
+
+            Request::Follow { game, board, friends } => {
+                let choice = Choice { game: &game, board: &board, among_friends: friends };
+                self.leaderboard = Some(app.leaderboards.follow(account, choice, mailbox).await?);
+            }
+            Request::Unfollow => self.leaderboard = None,
+            Request::FollowFriends => {
+                self.friends = Some(app.friends.follow(account.id, mailbox).await?);
+            }
+            Request::UnfollowFriends => self.friends = None,
+
+            Request::JoinLobby { code } => {
+                let membership = races.join(account, &code, mailbox).await?;
+                *lobby = Some((code, membership));
+            }
+            Request::LeaveLobby => *lobby = None,
+            Request::Ready { is_ready } => races.set_ready(account, joined()?, is_ready).await?,
+            Request::StartRace => races.start(account, joined()?).await?,
+            Request::Rematch { round } => races.rematch(account, joined()?, round).await?,
+
+            Request::Ping { sent } => {
+                let saved = self.playing.as_ref().and_then(Playing::saved);
+                return Ok(Some(Event::Pong { sent, now: app.node.clock.now(), saved }));
+            }
+            Request::Hello { .. } => return Ok(Some(self.welcome())),
+            Request::Unknown => {
+                return Err(Error::denied(ErrorCode::BadRequest, "no such type of message"));
+            }
+        }
+        match opened {
+            None => Ok(None),
+            Some(Opened::Elsewhere(run)) => Ok(Some(Event::Superseded { run })),
+            Some(Opened::Driving(driver)) => self.take_up(driver).await.map(Some),
+        }
+    }
+
+    async fn take_up(&mut self, driver: Driver) -> Result<Event> {
+        let heat = self.app.races.follow_heat(driver.run(), &self.mailbox).await?;
+        if let Some(watchers) = self.app.watching.watchers_of(self.account.id) {
+            self.mailbox
+                .post(Notice::Broadcast { membership: None, broadcast: Broadcast::of(watchers) });
+        }
+        let playing = self.playing.insert(Playing::new(driver, heat, &self.attendance));
+        Ok(playing.present(&self.app, &self.mailbox))
+    }
+}
