@@ -7,12 +7,13 @@ mod transport;
 
 pub use self::{
     app::{Config, Health, Saving, Server},
+    features::play::MAX_UNSAVED_ACTIONS,
     platform::{
         clock::Clock,
         db::{backup, data_dir::DATABASE as DATABASE_FILE},
         limits::{
-            DEFAULT_MAX_PLAYERS, DEFAULT_MIN_MOVE_MS, DEFAULT_PLAYERS_PER_ADDRESS, Limits,
-            MAX_UNSAVED_ACTIONS, Rate, TrustedProxies,
+            DEFAULT_MAX_PLAYERS, DEFAULT_MIN_MOVE_MS, DEFAULT_PLAYERS_PER_ADDRESS, Limits, Rate,
+            TrustedProxies,
         },
         plural::counted,
         seeds::Chance,

@@ -11,13 +11,18 @@ use crate::platform::{db::Sharing, node::Node, pubsub::Topic, tasks::Tasks};
 const LONGEST_WAIT_FOR_OTHERS: Duration = Duration::from_secs(5);
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
+/// Every node listens and none speaks, so that they can be counted.
+fn nodes_topic() -> Topic<()> {
+    Topic::new("nodes")
+}
+
 pub async fn join(node: &Arc<Node>, sharing: Sharing, tasks: &Tasks) -> anyhow::Result<()> {
-    let Node { store, live, .. } = &**node;
+    let Node { db, live, .. } = &**node;
     // Before the lock, so that whoever is counted in Postgres can be counted in Redis.
-    let subscription = live.subscribe(Topic::nodes()).await;
-    let Some(lock) = store.lock_node(sharing).await? else { return Ok(()) };
+    let subscription = live.subscribe(nodes_topic()).await;
+    let Some(lock) = db.lock_node(sharing).await? else { return Ok(()) };
     let began = Instant::now();
-    while store.count_nodes().await? > 1 && live.listeners(&Topic::nodes()).await? < 2 {
+    while db.count_nodes().await? > 1 && live.listeners(&nodes_topic()).await? < 2 {
         ensure!(
             began.elapsed() < LONGEST_WAIT_FOR_OTHERS,
             "the other Parlor nodes on this database are not on this Redis; give each the same \
@@ -27,7 +32,7 @@ pub async fn join(node: &Arc<Node>, sharing: Sharing, tasks: &Tasks) -> anyhow::
     }
     let node = node.clone();
     tasks.spawn_fallible(async move {
-        let conflict = node.store.hold_node_lock(lock).await;
+        let conflict = node.db.hold_node_lock(lock).await;
         drop(subscription);
         conflict
     });

@@ -1,6 +1,6 @@
 //! How a node and its back ends are doing.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use parlor_shared::protocol::RunId;
 use schemars::JsonSchema;
@@ -11,13 +11,13 @@ use tokio::{
 };
 
 use crate::{
-    features::App,
+    features::Features,
     platform::{
-        db::Store,
         error::{Error, Result},
         metrics::Metrics,
         node::Node,
     },
+    transport::socket::Roster,
 };
 
 /// Less than monitors wait for an answer.
@@ -62,15 +62,60 @@ pub enum Saving {
     Down,
 }
 
-/// The last trial write: when it ended, and why it failed.
-#[derive(Default)]
-pub struct WriteCheck(Mutex<Option<(Instant, Option<String>)>>);
+pub struct HealthCheck {
+    features: Arc<Features>,
+    sockets: Arc<Roster>,
+    /// The last trial write: when it ended, and why it failed.
+    last_write: Mutex<Option<(Instant, Option<String>)>>,
+}
 
-impl WriteCheck {
-    async fn failure(&self, store: &Store) -> Option<String> {
-        let mut last = self.0.lock().await;
+impl HealthCheck {
+    pub fn new(features: Arc<Features>, sockets: Arc<Roster>) -> Self {
+        Self { features, sockets, last_write: Mutex::new(None) }
+    }
+
+    pub fn is_shutting_down(&self) -> bool {
+        self.sockets.is_closing()
+    }
+
+    pub async fn run(&self) -> Health {
+        let Node { id, db, redis, metrics, .. } = &*self.features.node;
+        let (time, live_check, write_failure) =
+            tokio::join!(probe(db.time()), probe(self.check_live()), self.write_failure());
+        let live_name = if redis.is_some() { "Redis" } else { "in this process" };
+        let backlog = self.features.play.backlog();
+        let saving = if write_failure.is_some() || backlog.is_stalled {
+            Saving::Down
+        } else if backlog.set_aside.is_empty() {
+            Saving::Up
+        } else {
+            Saving::Degraded
+        };
+        Health {
+            version: env!("CARGO_PKG_VERSION").into(),
+            node: id.clone(),
+            database: BackEnd { name: db.name().into(), is_up: time.is_ok() },
+            live: BackEnd { name: live_name.into(), is_up: live_check.is_ok() },
+            sockets: metrics.sockets.get(),
+            open_runs: metrics.open_runs.get(),
+            // Rounded up, so that 0 means that every move is saved.
+            journal_lag_ms: backlog.lag.as_nanos().div_ceil(1_000_000) as u64,
+            saving,
+            saving_failure: write_failure.or(backlog.last_failure).filter(|_| saving != Saving::Up),
+            runs_set_aside: backlog.set_aside,
+            leaderboard_lag_ms: self.features.leaderboards.lag().as_millis() as u64,
+        }
+    }
+
+    async fn check_live(&self) -> Result<()> {
+        self.features.leaderboards.check().await?;
+        self.features.node.live.check().await
+    }
+
+    async fn write_failure(&self) -> Option<String> {
+        let mut last = self.last_write.lock().await;
         if last.as_ref().is_none_or(|(at, _)| at.elapsed() > WRITE_CHECK_INTERVAL) {
-            let failure = probe(store.check_writable()).await.err();
+            let failure = probe(self.features.node.db.check_writable()).await.err();
             *last = Some((Instant::now(), failure.map(|error| error.to_string())));
         }
         last.as_ref().and_then(|(_, failure)| failure.clone())
@@ -82,34 +127,6 @@ async fn probe<T>(request: impl Future<Output = Result<T>>) -> Result<T> {
 }
 
 impl Health {
-    pub(crate) async fn of(app: &App) -> Self {
-        let Node { id, store, live, metrics, .. } = &*app.node;
-        let (time, live_check, write_failure) =
-            tokio::join!(probe(store.time()), probe(live.check()), app.write_check.failure(store));
-        let backlog = app.play.backlog();
-        let saving = if write_failure.is_some() || backlog.is_stalled {
-            Saving::Down
-        } else if backlog.set_aside.is_empty() {
-            Saving::Up
-        } else {
-            Saving::Degraded
-        };
-        Self {
-            version: env!("CARGO_PKG_VERSION").into(),
-            node: id.clone(),
-            database: BackEnd { name: store.name().into(), is_up: time.is_ok() },
-            live: BackEnd { name: live.name().into(), is_up: live_check.is_ok() },
-            sockets: metrics.sockets.get(),
-            open_runs: metrics.open_runs.get(),
-            // Rounded up, so that 0 means that every move is saved.
-            journal_lag_ms: backlog.lag.as_nanos().div_ceil(1_000_000) as u64,
-            saving,
-            saving_failure: write_failure.or(backlog.last_failure).filter(|_| saving != Saving::Up),
-            runs_set_aside: backlog.set_aside,
-            leaderboard_lag_ms: app.leaderboards.lag().as_millis() as u64,
-        }
-    }
-
     pub(crate) fn set_gauges(&self, metrics: &Metrics) {
         for (service, back_end) in [("database", &self.database), ("redis", &self.live)] {
             metrics.backend_up.get_or_create(&[("service", service)]).set(back_end.is_up.into());

@@ -1,13 +1,15 @@
 //! Puts the layers together into a running server.
 
+mod api;
 mod cluster;
+mod config;
 mod health;
 mod monitoring;
 mod router;
 mod server;
 
 pub use self::{
-    health::{Health, Saving, WriteCheck},
-    router::{header_text, router},
-    server::{Config, Server},
+    config::Config,
+    health::{Health, Saving},
+    server::Server,
 };

@@ -2,46 +2,67 @@
 
 use std::sync::Arc;
 
+use aide::axum::routing::get_with;
 use axum::{
-    Json,
+    Extension, Json, Router,
     extract::{RawQuery, State},
     http::header::CONTENT_TYPE,
     response::IntoResponse,
+    routing::get,
 };
 use parlor_shared::protocol::ErrorCode;
 use serde_json::{Value, json};
 
-use super::health::{Health, Saving};
-use crate::{
-    features::App,
-    platform::{
-        error::{Error, Result},
-        http::Operator,
-    },
+use super::health::{Health, HealthCheck, Saving};
+use crate::platform::{
+    error::{Error, Result},
+    http::{Operator, Routes, about},
+    node::Node,
 };
 
 /// For a proxy, which must not cut a node off from the players whom it has.
 const EVEN_IF_FULL: &str = "even_if_full";
 
-pub async fn health() -> &'static str {
+type Service = Extension<Arc<HealthCheck>>;
+
+pub fn router(health: &Arc<HealthCheck>) -> Router<Arc<Node>> {
+    Router::new()
+        .route("/healthz", get(liveness))
+        .route("/readyz", get(readiness))
+        .route("/metrics", get(metrics))
+        .layer(Extension(health.clone()))
+}
+
+pub fn api_routes(health: &Arc<HealthCheck>) -> Routes {
+    Routes::new()
+        .api_route("/admin/status", get_with(status, about("How the node is doing")))
+        .layer(Extension(health.clone()))
+}
+
+async fn status(Extension(health): Service, _: Operator) -> Json<Health> {
+    Json(health.run().await)
+}
+
+async fn liveness() -> &'static str {
     "ok\n"
 }
 
 /// Play goes on without Redis, so its loss is reported but does not turn players away.
-pub async fn readiness(
-    State(app): State<Arc<App>>,
+async fn readiness(
+    State(node): State<Arc<Node>>,
+    Extension(health): Service,
     RawQuery(query): RawQuery,
 ) -> Result<Json<Value>> {
     let unready = |why| Error::denied(ErrorCode::Unavailable, why);
-    if app.sockets.is_closing() {
+    if health.is_shutting_down() {
         return Err(unready("the server is shutting down"));
     }
     let mut options = url::form_urlencoded::parse(query.as_deref().unwrap_or("").as_bytes());
     let is_for_proxy = options.any(|(name, _)| name == EVEN_IF_FULL);
-    if app.node.limiter.is_full() && !is_for_proxy {
+    if node.limiter.is_full() && !is_for_proxy {
         return Err(unready("the server is full"));
     }
-    let Health { database, live, saving, journal_lag_ms, .. } = Health::of(&app).await;
+    let Health { database, live, saving, journal_lag_ms, .. } = health.run().await;
     let must_keep_players = is_for_proxy && journal_lag_ms > 0;
     if !database.is_up && !must_keep_players {
         return Err(unready("the database cannot be reached"));
@@ -54,8 +75,12 @@ pub async fn readiness(
     ))
 }
 
-pub async fn metrics(State(app): State<Arc<App>>, _: Operator) -> impl IntoResponse {
+async fn metrics(
+    State(node): State<Arc<Node>>,
+    Extension(health): Service,
+    _: Operator,
+) -> impl IntoResponse {
     let format = "application/openmetrics-text; version=1.0.0; charset=utf-8";
-    Health::of(&app).await.set_gauges(&app.node.metrics);
-    ([(CONTENT_TYPE, format)], app.node.metrics.to_text())
+    health.run().await.set_gauges(&node.metrics);
+    ([(CONTENT_TYPE, format)], node.metrics.to_text())
 }

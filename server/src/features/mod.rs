@@ -1,4 +1,6 @@
-//! The features of a node, wired together. Each uses only those made before it.
+//! One folder for each feature, with its rules, SQL (`store`), routes and messages.
+//!
+//! Each uses only those that `tests/layers` lists before it, and they are made here in that order.
 
 pub mod access;
 pub mod coins;
@@ -9,6 +11,7 @@ pub mod free_play;
 pub mod friends;
 pub mod heats;
 pub mod history;
+pub mod home;
 pub mod leaderboards;
 pub mod merging;
 pub mod moderation;
@@ -17,6 +20,7 @@ pub mod player_jobs;
 pub mod players;
 pub mod presence;
 pub mod private_races;
+pub mod profiles;
 pub mod qr;
 pub mod results;
 pub mod runs;
@@ -26,86 +30,124 @@ pub mod watching;
 use std::sync::Arc;
 
 use self::{
-    access::Access, deals::Deals, free_play::FreePlay, friends::Friends, heats::Races,
-    history::History, leaderboards::Leaderboards, moderation::Moderation, play::Play,
-    players::Players, presence::Presence, private_races::PrivateRaces, watching::Watching,
+    access::Access,
+    deals::Deals,
+    erasure::Erasure,
+    export::Export,
+    free_play::FreePlay,
+    friends::Friends,
+    heats::{FinishPublisher, Races},
+    history::History,
+    home::Home,
+    leaderboards::Leaderboards,
+    merging::Merging,
+    moderation::Moderation,
+    play::{Play, RunObserver},
+    player_jobs::PlayerJobs,
+    players::Players,
+    presence::Presence,
+    private_races::PrivateRaces,
+    profiles::Profiles,
+    results::Results,
+    watching::{Feed, Watching},
 };
-use crate::{
-    app::WriteCheck,
-    platform::{node::Node, tasks::Tasks, timers::Alarms, tokens::OperatorToken},
-    transport::{http::Assets, socket::Roster},
-};
+use crate::platform::{error::Result, http::Routes, node::Node, tasks::Tasks};
 
-pub struct App {
+pub struct Features {
     pub node: Arc<Node>,
-    pub players: Players,
+    pub players: Arc<Players>,
     pub presence: Arc<Presence>,
-    pub friends: Friends,
+    pub friends: Arc<Friends>,
     pub access: Arc<Access>,
+    pub leaderboards: Arc<Leaderboards>,
     pub play: Arc<Play>,
-    pub free_play: FreePlay,
-    pub races: Races,
-    pub private_races: PrivateRaces,
-    pub watching: Watching,
-    pub history: History,
-    pub leaderboards: Leaderboards,
-    pub moderation: Moderation,
-    pub sockets: Arc<Roster>,
-    pub alarms: Arc<Alarms>,
-    pub operator_token: OperatorToken,
-    pub assets: Assets,
-    pub write_check: WriteCheck,
+    pub free_play: Arc<FreePlay>,
+    pub heats: Arc<Races>,
+    pub private_races: Arc<PrivateRaces>,
+    pub watching: Arc<Watching>,
+    pub history: Arc<History>,
+    profiles: Arc<Profiles>,
+    home: Arc<Home>,
+    erasure: Arc<Erasure>,
+    moderation: Arc<Moderation>,
+    merging: Arc<Merging>,
+    export: Arc<Export>,
 }
 
-impl App {
-    pub async fn start(
-        node: Arc<Node>,
-        operator_token: OperatorToken,
-        assets: Assets,
-        tasks: &Tasks,
-    ) -> Arc<Self> {
-        let players = Players::new(node.clone());
+impl Features {
+    /// Makes the features, and starts their background tasks.
+    pub async fn start(node: Arc<Node>, tasks: &Tasks) -> Result<Self> {
+        let players = Arc::new(Players::new(node.clone()));
         let presence = Presence::start(node.clone(), tasks).await;
+        let friends = Arc::new(Friends::new(node.clone()));
         let deals = Arc::new(Deals::new(node.clone()));
-        let access = Arc::new(Access::new(node.clone()));
-        let play = Play::start(node.clone(), tasks).await;
-        let sockets = Arc::new(Roster::new(node.metrics.sockets.clone()));
-        let alarms = Arc::new(Alarms::default());
-        tasks.spawn(sockets.clone().find_silent_forever());
-        tasks.spawn(sockets.clone().keep_vigil_forever());
-        tasks.spawn(players.clone().sweep_forever());
-        tasks.spawn(players.clone().finish_jobs_forever());
-        tasks.spawn(alarms.clone().ring_forever(node.clock.clone()));
-        tasks.spawn(node.clone().align_clock_forever());
-        Arc::new(Self {
-            friends: Friends::new(node.clone(), players.clone()),
-            races: Races::new(node.clone(), deals.clone(), access.clone(), play.clone()),
-            private_races: PrivateRaces::new(
-                node.clone(),
-                deals.clone(),
-                access.clone(),
-                play.clone(),
-            ),
-            watching: Watching::start(node.clone(), presence.clone(), access.clone(), tasks).await,
-            history: History::new(node.clone(), access.clone()),
-            moderation: Moderation::new(node.clone(), players.clone()),
-            leaderboards: Leaderboards::start(node.clone(), deals.clone(), tasks),
-            free_play: FreePlay {
-                node: node.clone(),
-                deals,
-                access: access.clone(),
-                play: play.clone(),
-            },
+        let access = Arc::new(Access::new(node.clone(), deals.clone()));
+        let leaderboards = Arc::new(Leaderboards::start(node.clone(), deals.clone(), tasks).await?);
+        let results = Results::new(node.clone(), leaderboards.clone());
+        let observers: Vec<Arc<dyn RunObserver>> = vec![
+            Arc::new(FinishPublisher(node.live.clone())),
+            Feed::start(node.clone(), tasks).await,
+        ];
+        let play = Play::start(node.clone(), access.clone(), results, observers, tasks).await;
+        let free_play = FreePlay::new(node.clone(), deals.clone(), access.clone(), play.clone());
+        let heats = Races::new(node.clone(), deals.clone(), access.clone(), play.clone());
+        let private_races = PrivateRaces::new(node.clone(), deals, access.clone(), play.clone());
+        let watching =
+            Watching::start(node.clone(), players.clone(), presence.clone(), access.clone(), tasks)
+                .await;
+        let history = Arc::new(History::new(node.clone(), access.clone()));
+        let profiles = Arc::new(Profiles::new(node.clone(), access.clone()));
+        let home = Home::new(node.clone(), leaderboards.clone());
+        let jobs = Arc::new(PlayerJobs::new(node.clone(), leaderboards.clone()));
+        tasks.spawn(jobs.clone().finish_jobs_forever());
+        let erasure = Arc::new(Erasure::new(node.clone(), jobs.clone()));
+        tasks.spawn(erasure.clone().sweep_forever());
+        let moderation = Moderation::new(
+            node.clone(),
+            players.clone(),
+            leaderboards.clone(),
+            profiles.clone(),
+            jobs.clone(),
+        );
+        let merging = Merging::new(node.clone(), players.clone(), jobs);
+        let export = Export::new(node.clone(), players.clone(), friends.clone(), history.clone());
+        Ok(Self {
             node,
             players,
             presence,
+            friends,
             access,
+            leaderboards,
             play,
-            sockets,
-            alarms,
-            operator_token,
-            assets,
-            write_check: WriteCheck::default(),
+            free_play: Arc::new(free_play),
+            heats: Arc::new(heats),
+            private_races: Arc::new(private_races),
+            watching: Arc::new(watching),
+            history,
+            profiles,
+            home: Arc::new(home),
+            erasure,
+            moderation: Arc::new(moderation),
+            merging: Arc::new(merging),
+            export: Arc::new(export),
         })
+    }
+
+    /// Those under `/api/v1`.
+    pub fn routes(&self) -> Routes {
+        Routes::new()
+            .merge(players::routes::routes(&self.players))
+            .merge(friends::routes(&self.friends))
+            .merge(leaderboards::routes(&self.leaderboards))
+            .merge(free_play::routes(&self.free_play))
+            .merge(private_races::routes(&self.private_races))
+            .merge(history::routes(&self.history))
+            .merge(profiles::routes(&self.profiles))
+            .merge(home::routes(&self.home))
+            .merge(erasure::routes(&self.erasure))
+            .merge(moderation::routes(&self.moderation))
+            .merge(merging::routes(&self.merging))
+            .merge(export::routes(&self.export))
+            .merge(qr::routes())
     }
 }

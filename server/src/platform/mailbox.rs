@@ -10,7 +10,8 @@ use parking_lot::Mutex;
 use parlor_shared::protocol::{CloseCode, Format, ServerMessage};
 use tokio::sync::Notify;
 
-use crate::platform::limits::MAX_WAITING_NOTICES;
+/// A socket that falls this far behind is closed, and resynchronises when it returns.
+const MAX_WAITING_NOTICES: usize = 1024;
 
 pub const TOO_SLOW: &str = "the client reads too slowly";
 

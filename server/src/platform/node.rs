@@ -8,21 +8,20 @@ use std::{
 use parlor_shared::{
     game::{AnyGame, Catalog},
     protocol::ErrorCode,
-    run::Referee,
 };
 
-use crate::{
-    features::runs::store::StoredRun,
-    platform::{
-        clock::Clock,
-        db::{Installation, Store},
-        error::{Error, Result},
-        limits::Limiter,
-        metrics::Metrics,
-        pubsub::Live,
-        seeds::Chance,
-        solver_pool::Workers,
-    },
+use crate::platform::{
+    clock::Clock,
+    db::{Installation, Store},
+    error::{Error, Result},
+    limits::Limiter,
+    metrics::Metrics,
+    pubsub::Live,
+    redis::RedisLink,
+    seeds::Chance,
+    solver_pool::Workers,
+    timers::Alarms,
+    tokens::OperatorToken,
 };
 
 const CLOCK_ALIGNMENT_INTERVAL: Duration = Duration::from_secs(30);
@@ -36,11 +35,16 @@ pub struct Node {
     pub catalog: Catalog,
     pub clock: Clock,
     pub chance: Chance,
-    pub store: Store,
+    pub db: Store,
+    pub redis: Option<Arc<RedisLink>>,
     pub live: Arc<Live>,
     pub workers: Workers,
     pub metrics: Metrics,
     pub limiter: Limiter,
+    pub alarms: Arc<Alarms>,
+    pub operator_token: OperatorToken,
+    /// The operator's: of link previews, and of a first visit whose browser does not suggest Khmer.
+    pub language: String,
 }
 
 impl Node {
@@ -63,19 +67,11 @@ impl Node {
         Ok(game)
     }
 
-    /// Patches a run's deal with its stored log. Also returns the epoch that wrote last.
-    pub async fn replay(&self, run: &StoredRun) -> Result<(Referee, u32)> {
-        let (log, last_writer) = self.store.log(run.info.id).await?;
-        let mut referee = Referee::begin(self.game(&run.info.game)?, &run.deal)?;
-        log.iter().try_for_each(|entry| referee.apply(entry))?;
-        Ok((referee, last_writer))
-    }
-
     pub async fn align_clock_forever(self: Arc<Self>) {
         loop {
             tokio::time::sleep(CLOCK_ALIGNMENT_INTERVAL).await;
             let asked = Instant::now();
-            if let Ok(time) = self.store.time().await
+            if let Ok(time) = self.db.time().await
                 && asked.elapsed() <= SLOWEST_USEFUL_ANSWER
             {
                 self.clock.align(time);

@@ -1,7 +1,8 @@
 //! Leagues keep the load tester's bots apart from people.
 
-use parlor_shared::protocol::BoardName;
 use serde::{Deserialize, Serialize};
+
+use crate::platform::error::{Error, Result};
 
 /// Part of every seed and every key: bots use the same code and tables as people, but never
 /// their deals, heats or leaderboards.
@@ -19,33 +20,8 @@ impl League {
         }
     }
 
-    pub fn named(name: &str) -> Option<Self> {
-        [Self::People, Self::Bots].into_iter().find(|league| league.name() == name)
-    }
-}
-
-/// One ranking.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct BoardKey {
-    pub league: League,
-    pub game: String,
-    /// A [`BoardName`], written out.
-    pub board: String,
-}
-
-impl BoardKey {
-    pub fn name(&self) -> BoardName {
-        BoardName::parse(&self.board)
-    }
-
-    /// Another board of the same game.
-    pub fn renamed(&self, name: &BoardName) -> Self {
-        Self { board: name.to_string(), ..self.clone() }
-    }
-}
-
-impl std::fmt::Display for BoardKey {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}/{}/{}", self.league.name(), self.game, self.board)
+    pub fn read(name: &str) -> Result<Self> {
+        let found = [Self::People, Self::Bots].into_iter().find(|league| league.name() == name);
+        found.ok_or_else(|| Error::unreadable("league", name))
     }
 }

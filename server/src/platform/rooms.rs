@@ -1,5 +1,5 @@
 //! A room serves all of this node's sockets that follow one thing, such as a heat or a
-//! leaderboard. It is a task that lives while it has members and listens to one topic.
+//! leaderboard. It is a task that lives while it has members, and hears of changes through pub/sub.
 
 use std::{
     collections::HashMap,
@@ -15,23 +15,23 @@ use std::{
 use futures_util::FutureExt;
 use parking_lot::Mutex;
 use parlor_shared::protocol::CloseCode;
-use serde::de::DeserializeOwned;
 use tokio::sync::{mpsc, oneshot};
 
 use crate::platform::{
     error::{Error, Result},
     mailbox::{Broadcast, Mailbox, Notice},
-    pubsub::{Live, Subscription, Topic},
+    pubsub::{Live, Subscription},
 };
 
 pub trait Room: Send + 'static {
     type Key: Clone + Eq + Hash + Send + Sync;
     /// What the room knows about a member.
     type Guest: Send + Sync;
-    type News: DeserializeOwned + Send;
+    type News: Send;
     const TICK: Duration;
 
-    fn topic(&self) -> Topic<Self::News>;
+    /// Adds the topics that the room listens to.
+    fn subscribe(&self, subscription: &mut Subscription<Self::News>);
 
     /// Brings a newcomer up to date. `news` is there for a room that must wait for an answer.
     fn admit(
@@ -157,7 +157,9 @@ async fn serve<R: Room>(
     live: &Live,
     members: &mut Members<R::Guest>,
 ) {
-    let mut subscription = live.subscribe(room.topic()).await;
+    let mut subscription = live.empty_subscription();
+    room.subscribe(&mut subscription);
+    subscription.until_confirmed().await;
     let mut ticks = tokio::time::interval_at(tokio::time::Instant::now() + R::TICK, R::TICK);
     ticks.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
     loop {

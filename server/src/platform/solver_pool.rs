@@ -7,8 +7,11 @@ use tokio::sync::Semaphore;
 
 use crate::platform::{
     error::{Error, Result},
-    limits::{Allowances, SEARCHES_PER_PLAYER},
+    limits::{Allowances, Rate},
 };
+
+/// Hints, and the solving of a player's own boards.
+const SEARCHES_PER_PLAYER: Rate = Rate::per_second(2).with_burst(20);
 
 const LONGEST_WAIT: Duration = Duration::from_secs(20);
 

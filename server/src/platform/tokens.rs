@@ -4,7 +4,6 @@ use std::{fs, io::Write, path::Path};
 
 use anyhow::Context;
 use parlor_shared::operator;
-use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 
@@ -18,24 +17,6 @@ pub fn random<const BYTES: usize>() -> String {
 /// Tokens are long and random, so one fast hash is enough to store them safely.
 pub fn hash(token: &str) -> [u8; 32] {
     Sha256::digest(token).into()
-}
-
-/// Names a token by the start of its hash, which does not give the token away.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct DeviceId([u8; 8]);
-
-impl DeviceId {
-    pub fn of(token_hash: &[u8]) -> Self {
-        Self(token_hash.first_chunk().copied().unwrap_or_default())
-    }
-
-    pub fn parse(text: &str) -> Option<Self> {
-        hex::FromHex::from_hex(text).ok().map(Self)
-    }
-
-    pub fn bytes(self) -> [u8; 8] {
-        self.0
-    }
 }
 
 pub struct OperatorToken([u8; 32]);

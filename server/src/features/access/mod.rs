@@ -1,44 +1,35 @@
 //! Who may see what of a player, a deal or a run. Every route that shows one asks
 //! [`Access::sight`].
 
+mod privacy;
 mod spoilers;
+pub mod store;
 
 use std::sync::Arc;
 
 use parlor_shared::{
     day::Day,
-    protocol::{
-        Audience, PlayerId, RunId, RunInfo, RunKind,
-        api::{Attempt, Tie},
-    },
+    protocol::{PlayerId, RunId, RunInfo, RunKind, api::Attempt},
 };
 
+use self::privacy::Admission;
+pub use self::privacy::{Door, Viewer};
 use crate::{
-    features::{friends::store::Relation, players::store::Account, runs::store::StoredRun},
+    features::{
+        deals::Deals,
+        friends,
+        players::{self, Account},
+        runs::{self, store::StoredRun},
+    },
     platform::{
         error::{Error, Result},
         node::Node,
-        population::League,
     },
 };
 
 /// For this long after midnight, a request that is under way or a node whose clock is behind
 /// could still begin a ranked run on yesterday's daily.
 const MIDNIGHT_MARGIN_MS: i64 = 10_000;
-
-#[derive(Clone, Copy)]
-pub struct Viewer<'a> {
-    /// `None` for whoever fetches a link's preview.
-    pub account: Option<&'a Account>,
-    /// The watch code that they came with.
-    pub link: Option<&'a str>,
-}
-
-impl<'a> From<&'a Account> for Viewer<'a> {
-    fn from(account: &'a Account) -> Self {
-        Self { account: Some(account), link: None }
-    }
-}
 
 pub enum Subject<'a> {
     /// A player's name, profile and results.
@@ -62,60 +53,29 @@ pub enum Sight {
     Nothing,
 }
 
-/// Whom a player lets in, as it was when it was read.
-#[derive(PartialEq)]
-pub struct Door {
-    pub owner: Account,
-    relations: Vec<Relation>,
+pub struct Access {
+    node: Arc<Node>,
+    deals: Arc<Deals>,
 }
-
-enum Admission {
-    Welcome,
-    /// Only to the runs of a private race, while the viewer is in its lobby and it is open.
-    AsRival,
-    Refused,
-}
-
-impl Door {
-    /// Whether the viewer is let in only as a rival, which ends with no change to the door.
-    pub fn needs_a_race(&self, viewer: Viewer<'_>) -> bool {
-        matches!(self.admit(viewer), Admission::AsRival)
-    }
-
-    fn admit(&self, Viewer { account, link }: Viewer<'_>) -> Admission {
-        let (owner, id) = (&self.owner, account.map(|account| account.id));
-        let relation = self.relations.iter().find(|relation| Some(relation.player.id) == id);
-        let is_barred = owner.is_banned
-            || owner.league != account.map_or(League::People, |account| account.league)
-            || relation.is_some_and(Relation::is_barred);
-        match owner.audience {
-            _ if id == Some(owner.id) => Admission::Welcome,
-            _ if is_barred => Admission::Refused,
-            Audience::Nobody => Admission::Refused,
-            Audience::Link if link == Some(&owner.watch_code) => Admission::Welcome,
-            _ if relation.is_some_and(|relation| relation.tie == Tie::Friend) => Admission::Welcome,
-            _ => Admission::AsRival,
-        }
-    }
-}
-
-pub struct Access(Arc<Node>);
 
 impl Access {
-    pub fn new(node: Arc<Node>) -> Self {
-        Self(node)
+    pub fn new(node: Arc<Node>, deals: Arc<Deals>) -> Self {
+        Self { node, deals }
     }
 
     /// `None` if there is no such player.
     pub async fn door(&self, player: PlayerId) -> Result<Option<Door>> {
-        let store = &self.0.store;
-        let (owner, relations) = tokio::try_join!(store.player(player), store.relations(player))?;
+        let db = &self.node.db;
+        let (owner, relations) = tokio::try_join!(
+            players::store::find_player(db, player),
+            friends::store::relations(db, player)
+        )?;
         Ok(owner.map(|owner| Door { owner, relations }))
     }
 
     /// Who is in a private race with the door's owner now, with that race's code.
     pub async fn rivals(&self, door: &Door) -> Result<Vec<(PlayerId, String)>> {
-        self.0.store.rivals(door.owner.id, self.0.clock.now()).await
+        store::rivals(&self.node.db, door.owner.id, self.node.clock.now()).await
     }
 
     /// The player, if the viewer may see their profile and results.
@@ -173,7 +133,8 @@ impl Access {
     /// A finished run with its player's door, for a caller that will ask for sight of it.
     pub async fn finished_run(&self, run: RunId) -> Result<(Door, StoredRun)> {
         let missing = || Error::not_found("replay");
-        let stored = self.0.store.run(run).await?.filter(|run| run.result.is_some());
+        let stored =
+            runs::store::find_run(&self.node.db, run).await?.filter(|run| run.result.is_some());
         let stored = stored.ok_or_else(missing)?;
         Ok((self.door(stored.player).await?.ok_or_else(missing)?, stored))
     }
@@ -182,7 +143,7 @@ impl Access {
     pub async fn give_up_rank(&self, viewer: &Account, run: &RunInfo) -> Result<()> {
         match run.day {
             Some(day) if self.can_rank(viewer, &run.game, day).await? => {
-                self.0.store.give_up_attempt(viewer.id, &run.game, day).await
+                runs::store::give_up_attempt(&self.node.db, viewer.id, &run.game, day).await
             }
             _ => Ok(()),
         }
@@ -198,7 +159,7 @@ impl Access {
         let rivalry = match admission {
             Admission::Refused => return Ok(Sight::Nothing),
             Admission::Welcome if !is_fresh_race => Default::default(),
-            _ => self.0.store.rivalry(viewer.id, run.id, self.0.clock.now()).await?,
+            _ => store::rivalry(&self.node.db, viewer.id, run.id, self.node.clock.now()).await?,
         };
         if matches!(admission, Admission::AsRival) && !rivalry.shares_race {
             return Ok(Sight::Nothing);
@@ -211,15 +172,15 @@ impl Access {
             return Ok(Sight::ProgressOnly);
         }
         if is_fresh_race && rivalry.could_join {
-            self.0.store.note_peek(viewer.id, run.id).await?;
+            store::note_peek(&self.node.db, viewer.id, run.id).await?;
         }
         Ok(Sight::Full)
     }
 
     /// Whether the viewer has, or could still start, a ranked run on this daily.
     async fn can_rank(&self, viewer: &Account, game: &str, day: Day) -> Result<bool> {
-        Ok(match self.0.store.attempt(viewer.id, game, day).await? {
-            Attempt::Unused => day >= Day::containing(self.0.clock.now() - MIDNIGHT_MARGIN_MS),
+        Ok(match runs::store::find_attempt(&self.node.db, viewer.id, game, day).await? {
+            Attempt::Unused => day >= Day::containing(self.node.clock.now() - MIDNIGHT_MARGIN_MS),
             Attempt::Running { .. } | Attempt::Other => true,
             Attempt::Finished { .. } | Attempt::GivenUp => false,
         })

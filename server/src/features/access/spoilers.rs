@@ -9,7 +9,10 @@ use parlor_shared::{
 
 use super::{Access, Subject};
 use crate::{
-    features::{deals::Deals, heats::store::Seat, players::store::Account, runs::store::StoredRun},
+    features::{
+        players::Account,
+        runs::{self, Seat, store::StoredRun},
+    },
     platform::error::{Error, Result},
 };
 
@@ -25,22 +28,22 @@ impl Access {
     /// a daily that they can still rank on. Otherwise, the day whose daily it comes from, if any.
     pub async fn allow_solving(
         &self,
-        deals: &Deals,
+
         player: &Account,
         game: &'static dyn AnyGame,
         position: &dyn AnyBoard,
     ) -> Result<Option<Day>> {
-        let day = deals.day_of(player.league, game, position).await?;
+        let day = self.deals.day_of(player.league, game, position).await?;
         if let Some(day) = day {
             self.demand(player.into(), Subject::Daily { game: game.name(), day }, "daily").await?;
         }
-        for run in self.0.store.open_runs(player.id, game.name()).await? {
+        for run in runs::store::open_runs(&self.node.db, player.id, game.name()).await? {
             let is_at_stake = match (run.kind, run.day) {
                 (RunKind::Daily, Some(day)) => self.can_rank(player, game.name(), day).await?,
                 (kind, _) => kind == RunKind::Race,
             };
             if is_at_stake
-                && let Some(race) = self.0.store.run(run.id).await?
+                && let Some(race) = runs::store::find_run(&self.node.db, run.id).await?
                 && !race.seat.as_ref().is_some_and(Seat::is_against_a_replay)
                 && self.is_position_of(&race, game, position).await?
             {
@@ -61,7 +64,7 @@ impl Access {
         if position.comes_from(run.board()) {
             return Ok(true);
         }
-        let (log, _) = self.0.store.log(race.info.id).await?;
+        let (log, _) = runs::store::read_log(&self.node.db, race.info.id).await?;
         let first_compared = log.len().saturating_sub(POSITIONS_COMPARED);
         for (index, entry) in log.iter().enumerate() {
             run.apply(&entry.diff, entry.time_ms)?;

@@ -1,15 +1,18 @@
 //! Coins. A balance changes only together with a ledger row, and a reason has only one row.
 
+mod prizes;
+
 use parlor_shared::{day::Timestamp, protocol::PlayerId};
 
+pub use self::prizes::{Prize, pay};
 use crate::platform::{
     db::{Connection, Store, sql},
     error::{Error, Result},
 };
 
 /// Moves coins unless `reason` has done so before, and returns whether it did.
-pub async fn record(
-    db: &mut Connection<'_>,
+async fn record(
+    connection: &mut Connection<'_>,
     player: PlayerId,
     reason: String,
     coins: i64,
@@ -17,47 +20,46 @@ pub async fn record(
 ) -> Result<bool> {
     let enter = sql("INSERT INTO ledger (player_id, reason, coins, created_at)
          VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING RETURNING coins");
-    let entered = db.optional::<()>(enter.bind(player).bind(reason).bind(coins).bind(now)).await?;
+    let entered =
+        connection.optional::<()>(enter.bind(player).bind(reason).bind(coins).bind(now)).await?;
     if entered.is_some() {
         let update = sql("UPDATE players SET coins = coins + $2 WHERE id = $1");
-        db.execute(update.bind(player).bind(coins)).await?;
+        connection.execute(update.bind(player).bind(coins)).await?;
     }
     Ok(entered.is_some())
 }
 
-impl Store {
-    pub async fn coins(&self, player: PlayerId) -> Result<u64> {
-        let query = sql("SELECT coins FROM players WHERE id = $1").bind(player);
-        Ok(self.optional(query).await?.map_or(0, |(coins,): (i64,)| coins.unsigned_abs()))
-    }
+pub async fn balance(db: &Store, player: PlayerId) -> Result<u64> {
+    let query = sql("SELECT coins FROM players WHERE id = $1").bind(player);
+    Ok(db.optional(query).await?.map_or(0, |(coins,): (i64,)| coins.unsigned_abs()))
+}
 
-    /// Each reason with its coins and its time, oldest first.
-    pub async fn ledger(&self, player: PlayerId) -> Result<Vec<(String, i64, Timestamp)>> {
-        let query = sql("SELECT reason, coins, created_at FROM ledger WHERE player_id = $1
-             ORDER BY created_at, reason");
-        self.all(query.bind(player)).await
-    }
+/// Each reason with its coins and its time, oldest first.
+pub async fn read_ledger(db: &Store, player: PlayerId) -> Result<Vec<(String, i64, Timestamp)>> {
+    let query = sql("SELECT reason, coins, created_at FROM ledger WHERE player_id = $1
+         ORDER BY created_at, reason");
+    db.all(query.bind(player)).await
+}
 
-    /// Whether `reason` is paid for, now or earlier; false if the player has too few coins.
-    pub async fn spend(
-        &self,
-        player: PlayerId,
-        reason: String,
-        price: u32,
-        now: Timestamp,
-    ) -> Result<bool> {
-        let debit = -i64::from(price);
-        let spent = self
-            .transact(move |mut db| {
-                Box::pin(async move { record(&mut db, player, reason, debit, now).await })
-            })
-            .await;
-        match spent {
-            // The table's check is what keeps a balance from going below zero.
-            Err(Error::Database(sqlx::Error::Database(error))) if error.is_check_violation() => {
-                Ok(false)
-            }
-            spent => spent.map(|_| true),
+/// Whether `reason` is paid for, now or earlier; false if the player has too few coins.
+pub async fn spend(
+    db: &Store,
+    player: PlayerId,
+    reason: String,
+    price: u32,
+    now: Timestamp,
+) -> Result<bool> {
+    let debit = -i64::from(price);
+    let spent = db
+        .transact(move |mut connection| {
+            Box::pin(async move { record(&mut connection, player, reason, debit, now).await })
+        })
+        .await;
+    match spent {
+        // The table's check is what keeps a balance from going below zero.
+        Err(Error::Database(sqlx::Error::Database(error))) if error.is_check_violation() => {
+            Ok(false)
         }
+        spent => spent.map(|_| true),
     }
 }

@@ -47,18 +47,18 @@ impl Deals {
     ) -> Result<Arc<Deal>> {
         let label = format!("{}/{}/{day}", league.name(), game.name());
         let find = async {
-            let store = &self.node.store;
-            let deal = match store.daily(league, game.name(), day).await? {
+            let db = &self.node.db;
+            let deal = match store::find_daily(db, league, game.name(), day).await? {
                 Some(deal) => deal,
                 None => {
-                    store
-                        .keep_daily(
-                            league,
-                            game.name(),
-                            day,
-                            &self.derive(game, &label, day).await?,
-                        )
-                        .await?
+                    store::keep_daily(
+                        db,
+                        league,
+                        game.name(),
+                        day,
+                        &self.derive(game, &label, day).await?,
+                    )
+                    .await?
                 }
             };
             // A new run plays by the present rules, even on a deal made under earlier ones.

@@ -1,18 +1,18 @@
 //! Erases guests who never played and have stayed away, and bots.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use parlor_shared::{day::Timestamp, protocol::PlayerId};
 use tokio::time::{Instant, sleep, sleep_until};
 
+use super::{Erasure, store};
 use crate::{
-    features::players::Players,
-    platform::{
-        clock::millis,
-        error::Result,
-        limits::{IDLE_GUEST_LIFETIME, VISIT_INTERVAL},
-    },
+    features::players::store::VISIT_INTERVAL,
+    platform::{clock::millis, error::Result},
 };
+
+/// From the last visit.
+const IDLE_GUEST_LIFETIME: Duration = Duration::from_hours(30 * 24);
 
 const INTERVAL: Duration = Duration::from_hours(6);
 const RETRY_DELAY: Duration = Duration::from_secs(2);
@@ -21,9 +21,9 @@ const TIME_FOR_BOTS: Duration = Duration::from_secs(3);
 /// Each query looks at this many, so that it stays short however many players there are.
 const PLAYERS_PER_QUERY: u32 = 200;
 
-impl Players {
+impl Erasure {
     /// Every node does, since erasing twice is harmless.
-    pub async fn sweep_forever(self) {
+    pub async fn sweep_forever(self: Arc<Self>) {
         loop {
             let next_sweep = Instant::now() + INTERVAL;
             let mut failed = self.sweep().await;
@@ -41,7 +41,7 @@ impl Players {
     pub async fn erase_some_bots(&self) -> Result<u32> {
         let began = Instant::now();
         let mut erased = 0;
-        for bot in self.0.store.latest_bots(PLAYERS_PER_QUERY).await? {
+        for bot in store::latest_bots(&self.node.db, PLAYERS_PER_QUERY).await? {
             self.erase(bot).await?;
             erased += 1;
             if began.elapsed() > TIME_FOR_BOTS {
@@ -68,7 +68,7 @@ impl Players {
     async fn page_after(&self, after: PlayerId) -> Vec<(PlayerId, bool)> {
         let mut size = PLAYERS_PER_QUERY;
         loop {
-            match self.0.store.idleness(self.idle_before(), after, size).await {
+            match store::idleness(&self.node.db, self.idle_before(), after, size).await {
                 Ok(page) => return page,
                 Err(error) => tracing::warn!(%error, "cannot look for idle guests"),
             }
@@ -98,9 +98,9 @@ impl Players {
 
     /// Asks again, since they may have come back while those before them were erased.
     async fn erase_if_idle(&self, guest: PlayerId) -> Result<bool> {
-        let store = &self.0.store;
-        store.date_unknown_visits(guest, self.0.clock.now()).await?;
-        let page = store.idleness(self.idle_before(), PlayerId(guest.0 - 1), 1).await?;
+        let db = &self.node.db;
+        store::date_unknown_visits(db, guest, self.node.clock.now()).await?;
+        let page = store::idleness(db, self.idle_before(), PlayerId(guest.0 - 1), 1).await?;
         let is_idle = page == [(guest, true)];
         if is_idle {
             self.erase(guest).await?;
@@ -110,6 +110,6 @@ impl Players {
 
     /// A guest's last visit may be later than the one that was noted, by up to the interval.
     fn idle_before(&self) -> Timestamp {
-        self.0.clock.now() - millis(IDLE_GUEST_LIFETIME + VISIT_INTERVAL)
+        self.node.clock.now() - millis(IDLE_GUEST_LIFETIME + VISIT_INTERVAL)
     }
 }

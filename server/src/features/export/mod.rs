@@ -1,15 +1,25 @@
 //! All of a player's data as one JSON document, written a few runs at a time.
 
-use std::time::Duration;
+mod routes;
+
+use std::{sync::Arc, time::Duration};
 
 use futures_util::{Stream, StreamExt, stream};
-use parlor_shared::protocol::{Circle, PlayerId, RunId, api::Devices};
+use parlor_shared::protocol::{PlayerId, RunId};
 use serde_json::json;
 use tokio::time::{Instant, sleep};
 
+pub use self::routes::routes;
 use crate::{
-    features::{history::History, players::store::Account},
-    platform::{error::Result, step_size::StepSize},
+    features::{
+        coins,
+        friends::Friends,
+        history::History,
+        moderation,
+        players::{self, Account, Players},
+        runs, streaks,
+    },
+    platform::{error::Result, node::Node, step_size::StepSize},
 };
 
 const VERSION: u32 = 1;
@@ -24,29 +34,45 @@ struct Cursor {
     size: StepSize,
 }
 
-impl History {
+pub struct Export {
+    node: Arc<Node>,
+    players: Arc<Players>,
+    friends: Arc<Friends>,
+    history: Arc<History>,
+}
+
+impl Export {
+    pub fn new(
+        node: Arc<Node>,
+        players: Arc<Players>,
+        friends: Arc<Friends>,
+        history: Arc<History>,
+    ) -> Self {
+        Self { node, players, friends, history }
+    }
+
     /// The pieces of the document, in order. A lasting failure leaves it unfinished, and so unreadable.
-    pub async fn export(
-        self,
+    pub async fn pieces(
+        self: Arc<Self>,
         player: Account,
-        circle: Circle,
-        devices: Devices,
     ) -> Result<impl Stream<Item = Result<String>>> {
-        let (store, id) = (&self.node.store, player.id);
-        let ledger = store.ledger(id).await?.into_iter();
+        let circle = self.friends.circle(player.id).await?;
+        let devices = self.players.devices(&player).await?;
+        let (db, id) = (&self.node.db, player.id);
+        let ledger = coins::read_ledger(db, id).await?.into_iter();
         let ledger =
             ledger.map(|(reason, coins, at)| json!({"reason": reason, "coins": coins, "at": at}));
         let account = json!({
             "me": player.me(),
             "created_at": player.created_at,
             "is_banned": player.is_banned,
-            "settings": store.settings(id).await?,
+            "settings": players::store::read_settings(db, id).await?,
             "devices": devices,
             "friends": circle,
-            "reported": store.reported_by(id).await?,
-            "coins": store.coins(id).await?,
+            "reported": moderation::store::reported_by(db, id).await?,
+            "coins": coins::balance(db, id).await?,
             "ledger": ledger.collect::<Vec<_>>(),
-            "streak_days": store.streak_days(id).await?,
+            "streak_days": streaks::store::streak_days(db, id).await?,
         });
         let opening = format!("{{\"parlor_export\":{VERSION},\n\"account\":{account},\n\"runs\":[");
         let start = Cursor { last: None, size: StepSize::up_to(RUNS_PER_PIECE) };
@@ -56,7 +82,7 @@ impl History {
     }
 
     async fn next_piece(
-        self,
+        self: Arc<Self>,
         player: PlayerId,
         Cursor { last, mut size }: Cursor,
     ) -> Result<Option<(String, Cursor)>> {
@@ -77,10 +103,10 @@ impl History {
     ) -> Result<Option<(String, Option<RunId>)>> {
         let mut piece = String::new();
         let after = last.unwrap_or(RunId(0));
-        for run in self.node.store.runs_after(player, after, limit).await? {
+        for run in runs::store::runs_after(&self.node.db, player, after, limit).await? {
             // A deal is shown only once the player's clock has started.
             let board = (run.info.starts_at <= self.node.clock.now()).then_some(&run.deal.board);
-            let steps = self.steps(run.info.id).await?;
+            let steps = self.history.steps(run.info.id).await?;
             let entry = json!({
                 "run": run.info, "terms": run.deal.terms, "board": board,
                 "steps": steps, "result": run.result,

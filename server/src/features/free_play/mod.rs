@@ -1,5 +1,7 @@
 //! Runs that a player begins alone: free play, own boards, and practice on a daily.
 
+mod routes;
+
 use std::sync::Arc;
 
 use parlor_shared::{
@@ -11,12 +13,14 @@ use parlor_shared::{
     },
 };
 
+pub use self::routes::routes;
 use crate::{
     features::{
         access::{Access, Subject},
         deals::Deals,
-        play::{Asker, OpenRun, Opened, Play},
-        players::store::Account,
+        leaderboards,
+        play::{Asker, Opened, Play},
+        players::Account,
         runs::store::NewRun,
     },
     platform::{
@@ -40,13 +44,17 @@ struct OwnBoard {
 }
 
 pub struct FreePlay {
-    pub node: Arc<Node>,
-    pub deals: Arc<Deals>,
-    pub access: Arc<Access>,
-    pub play: Arc<Play>,
+    node: Arc<Node>,
+    deals: Arc<Deals>,
+    access: Arc<Access>,
+    play: Arc<Play>,
 }
 
 impl FreePlay {
+    pub fn new(node: Arc<Node>, deals: Arc<Deals>, access: Arc<Access>, play: Arc<Play>) -> Self {
+        Self { node, deals, access, play }
+    }
+
     pub async fn start(
         &self,
         player: &Account,
@@ -85,18 +93,6 @@ impl FreePlay {
         })
     }
 
-    /// Whether a hint in this run would help the player in a race. They could have brought its
-    /// board to a position of the race by their own moves.
-    pub async fn would_hint_spoil(&self, player: &Account, run: &OpenRun) -> Result<bool> {
-        let board = run.inspect(|run| (run.hints_left() > 0).then(|| run.board().boxed()));
-        let Some(board) = board else { return Ok(false) };
-        let game = self.node.game(&run.info.game)?;
-        match self.access.allow_solving(&self.deals, player, game, &*board).await {
-            Err(Error::Denied(problem)) if problem.code == ErrorCode::Spoiler => Ok(true),
-            allowed => allowed.map(|_| false),
-        }
-    }
-
     async fn practice(
         &self,
         player: &Account,
@@ -124,7 +120,8 @@ impl FreePlay {
     ) -> Result<NewRun> {
         let (game, name) = (request.game, request.mode.clone());
         if let Some(required) = &mode.requires
-            && !self.node.store.has_best(player.id, game.name(), required).await?
+            && !leaderboards::store::has_best(&self.node.db, player.id, game.name(), required)
+                .await?
         {
             return Err(Error::denied(ErrorCode::Locked, format!("win {required} first")));
         }
@@ -153,7 +150,7 @@ impl FreePlay {
     ) -> Result<OwnBoard> {
         // Before dealing, whose refusal would tell that a position is lost.
         let day = match game.own_board(&mode, &setup) {
-            Some(board) => self.access.allow_solving(&self.deals, player, game, &*board).await?,
+            Some(board) => self.access.allow_solving(player, game, &*board).await?,
             None => None,
         };
         let deal = self.deals.private(player.id, game, mode, Some(setup)).await?;

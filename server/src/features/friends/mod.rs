@@ -1,5 +1,6 @@
 //! Friends: asking, accepting, removing and blocking, and the live list of them.
 
+mod messages;
 mod room;
 mod routes;
 pub mod store;
@@ -11,10 +12,13 @@ use parlor_shared::protocol::{
     api::{Acquaintance, Tie},
 };
 
-use self::room::Lookout;
-pub use self::routes::routes;
+pub use self::{
+    messages::{friend_list_topic, privacy_topic, publish_player_change, publish_to_relations},
+    routes::routes,
+};
+use self::{room::Lookout, store::IfNotAsked};
 use crate::{
-    features::players::{Players, store::Account, tidy_name},
+    features::players::{Account, tidy_name},
     platform::{
         codes,
         error::{Error, Result},
@@ -26,13 +30,12 @@ use crate::{
 
 pub struct Friends {
     node: Arc<Node>,
-    players: Players,
     lookouts: Rooms<Lookout>,
 }
 
 impl Friends {
-    pub fn new(node: Arc<Node>, players: Players) -> Self {
-        Self { lookouts: Rooms::new(node.live.clone()), node, players }
+    pub fn new(node: Arc<Node>) -> Self {
+        Self { lookouts: Rooms::new(node.live.clone()), node }
     }
 
     pub async fn circle(&self, player: PlayerId) -> Result<Circle> {
@@ -47,14 +50,14 @@ impl Friends {
     /// The code's player, who must not be banned.
     pub async fn owner_of(&self, typed: &str) -> Result<Account> {
         let code = codes::read(typed).ok_or_else(unknown_code)?;
-        let owner = self.node.store.player_with_friend_code(&code).await?;
+        let owner = store::player_with_friend_code(&self.node.db, &code).await?;
         owner.filter(|owner| !owner.is_banned).ok_or_else(unknown_code)
     }
 
     /// To someone who is blocked, the code is nobody's.
     pub async fn look_up(&self, player: &Account, code: &str) -> Result<Acquaintance> {
         let owner = self.owner_of(code).await?;
-        let relations = self.node.store.relations(player.id).await?;
+        let relations = store::relations(&self.node.db, player.id).await?;
         let tie = match relations.iter().find(|relation| relation.player.id == owner.id) {
             _ if owner.league != player.league => return Err(unknown_code()),
             _ if owner.id == player.id => Tie::Own,
@@ -68,28 +71,32 @@ impl Friends {
     /// Asks to be friends, or accepts if the other has asked first.
     pub async fn ask(&self, player: &Account, code: &str) -> Result<Acquaintance> {
         let other = self.look_up(player, code).await?.player;
-        let befriend = self.node.store.befriend(player.id, other.id, true);
+        let befriend = store::befriend(&self.node.db, player.id, other.id, IfNotAsked::Ask);
         Ok(Acquaintance { tie: self.change(player, other.id, befriend).await?, player: other })
     }
 
     pub async fn accept(&self, player: &Account, other: PlayerId) -> Result<()> {
-        self.change(player, other, self.node.store.befriend(player.id, other, false))
-            .await
-            .map(drop)
+        self.change(
+            player,
+            other,
+            store::befriend(&self.node.db, player.id, other, IfNotAsked::Refuse),
+        )
+        .await
+        .map(drop)
     }
 
     pub async fn remove(&self, player: &Account, other: PlayerId) -> Result<()> {
-        self.change(player, other, self.node.store.unfriend(player.id, other)).await
+        self.change(player, other, store::unfriend(&self.node.db, player.id, other)).await
     }
 
     /// `name` is the one that the player saw.
     pub async fn block(&self, player: &Account, other: PlayerId, name: Option<&str>) -> Result<()> {
         let name = name.map(tidy_name).transpose()?;
-        self.change(player, other, self.node.store.block(player.id, other, name)).await
+        self.change(player, other, store::add_block(&self.node.db, player.id, other, name)).await
     }
 
     pub async fn unblock(&self, player: &Account, other: PlayerId) -> Result<()> {
-        self.change(player, other, self.node.store.unblock(player.id, other)).await
+        self.change(player, other, store::unblock(&self.node.db, player.id, other)).await
     }
 
     async fn change<T>(
@@ -102,8 +109,8 @@ impl Friends {
             return Err(Error::denied(ErrorCode::BadRequest, "that is the player who asks"));
         }
         let changed = change.await?;
-        self.players.announce_change(player.id);
-        self.players.announce_change(other);
+        publish_player_change(&self.node.live, player.id);
+        publish_player_change(&self.node.live, other);
         Ok(changed)
     }
 }
@@ -115,11 +122,11 @@ fn unknown_code() -> Error {
 /// Without presence.
 async fn read_circle(node: &Node, player: PlayerId) -> Result<Circle> {
     let mut circle = Circle {
-        friend_code: node.store.friend_code(player, codes::generate(codes::SHORT)).await?,
-        invitations: node.store.invitations(player, node.clock.now()).await?,
+        friend_code: store::friend_code(&node.db, player, codes::generate(codes::SHORT)).await?,
+        invitations: store::list_invitations(&node.db, player, node.clock.now()).await?,
         ..Circle::default()
     };
-    for relation in node.store.relations(player).await? {
+    for relation in store::relations(&node.db, player).await? {
         let (player, can_watch) = (relation.player, relation.audience != Audience::Nobody);
         match relation.tie {
             Tie::Friend => {

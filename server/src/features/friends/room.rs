@@ -1,4 +1,4 @@
-//! One player's friends, live. It calls their roll, and every node answers for those it has.
+//! One player's friend list, live. It asks for their presence, and every node reports its own.
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
@@ -7,20 +7,28 @@ use parlor_shared::{
     protocol::{Circle, Event, PlayerId},
 };
 
-use super::read_circle;
+use super::{messages::friend_list_topic, read_circle};
 use crate::{
-    features::presence::ROLL_CALL_MS,
+    features::presence::{
+        PresenceQuery, PresenceReport, ROLL_CALL_MS, Status, presence_query_topic,
+        presence_report_topic,
+    },
     platform::{
         error::Result,
         mailbox::Broadcast,
         node::Node,
-        pubsub::{CircleNews, SocketNews, Status, Subscription, Topic},
+        pubsub::Subscription,
         rooms::{Member, Members, Room},
     },
 };
 
 /// Every so many ticks the circle is read again, in case the news of a change was lost.
 const TICKS_PER_HEALING: u32 = 6;
+
+pub enum CircleNews {
+    Changed,
+    Presence(PresenceReport),
+}
 
 pub struct Lookout {
     node: Arc<Node>,
@@ -48,8 +56,8 @@ impl Lookout {
     fn call_roll(&self) {
         let players: Vec<_> = self.circle.friends.iter().map(|friend| friend.player.id).collect();
         if !players.is_empty() {
-            let call = SocketNews::RollCall { asker: self.player, players };
-            self.node.live.publish(&Topic::sockets(), &call);
+            let query = PresenceQuery { asker: self.player, players };
+            self.node.live.publish(&presence_query_topic(), &query);
         }
     }
 
@@ -82,8 +90,9 @@ impl Room for Lookout {
     type News = CircleNews;
     const TICK: Duration = Duration::from_secs(5);
 
-    fn topic(&self) -> Topic<CircleNews> {
-        Topic::circle(self.player)
+    fn subscribe(&self, subscription: &mut Subscription<CircleNews>) {
+        subscription.add(friend_list_topic(self.player), |()| CircleNews::Changed);
+        subscription.add(presence_report_topic(self.player), CircleNews::Presence);
     }
 
     async fn admit(
@@ -101,7 +110,7 @@ impl Room for Lookout {
     async fn hear(&mut self, news: CircleNews, members: &mut Members<()>) -> Result<()> {
         match news {
             CircleNews::Changed => self.read().await?,
-            CircleNews::Present { node, players } => {
+            CircleNews::Presence(PresenceReport { node, players }) => {
                 let until = self.node.clock.now() + ROLL_CALL_MS;
                 for (player, status) in players {
                     match status {

@@ -8,8 +8,14 @@ use parlor_shared::{
     run::{Outcome, Run},
 };
 
-use super::{LANES, store::Racer};
-use crate::platform::{error::Result, node::Node};
+use super::{
+    LANES,
+    store::{self, Racer},
+};
+use crate::{
+    features::runs,
+    platform::{error::Result, node::Node},
+};
 
 pub struct StandIns {
     pace: Pace,
@@ -37,7 +43,8 @@ impl StandIns {
         racers: &BTreeMap<u32, Lane>,
     ) -> Result<()> {
         let is_full = racers.len() == LANES as usize;
-        let mut stored = if is_full { Vec::new() } else { node.store.ghosts(heat).await? };
+        let mut stored =
+            if is_full { Vec::new() } else { store::ghosts_of(&node.db, heat).await? };
         stored.retain(|ghost| !racers.contains_key(&ghost.lane));
         let mut track_of =
             |run| self.ghosts.iter_mut().find(|known| known.racer.run == run)?.track.take();
@@ -86,10 +93,10 @@ impl Ghost {
 }
 
 async fn read_track(node: &Node, run: RunId) -> Result<Vec<(u64, u64)>> {
-    let Some(stored) = node.store.run(run).await? else { return Ok(Vec::new()) };
+    let Some(stored) = runs::store::find_run(&node.db, run).await? else { return Ok(Vec::new()) };
     let mut played = Run::begin(node.game(&stored.info.game)?, &stored.deal)?;
     let mut track = Vec::new();
-    for entry in node.store.log(run).await?.0 {
+    for entry in runs::store::read_log(&node.db, run).await?.0 {
         played.apply(&entry.diff, entry.time_ms)?;
         track.push((played.tally().clock_ms(entry.time_ms), played.board().progress()));
     }

@@ -1,6 +1,7 @@
-//! Heats: players who start one deal together, in public, against a replay or in private.
+//! Heats: players who start one deal together, in public or against a replay.
 
 mod ghosts;
+mod messages;
 mod room;
 pub mod store;
 
@@ -13,20 +14,24 @@ use parlor_shared::{
     run::Terms,
 };
 
-use self::{room::Heat, store::Seat};
+pub use self::messages::FinishPublisher;
+use self::room::Heat;
 use crate::{
     features::{
         access::{Access, Viewer},
         deals::Deals,
+        leaderboards::BoardKey,
         play::{Asker, OpenRun, Opened, Play},
-        players::store::Account,
-        runs::store::{NewRun, StoredRun},
+        players::Account,
+        runs::{
+            self, Seat,
+            store::{NewRun, StoredRun},
+        },
     },
     platform::{
         error::Result,
         mailbox::Mailbox,
         node::Node,
-        population::BoardKey,
         rooms::{Membership, Rooms},
     },
 };
@@ -106,7 +111,9 @@ impl Races {
 
     async fn plan(&self, player: &Account, game: &'static dyn AnyGame) -> Result<NewRun> {
         let (league, today) = (player.league, self.node.clock.today());
-        if self.node.store.attempt(player.id, game.name(), today).await? != Attempt::Unused {
+        if runs::store::find_attempt(&self.node.db, player.id, game.name(), today).await?
+            != Attempt::Unused
+        {
             let start = self.take_seat(&format!("{}/{}/fresh", league.name(), game.name())).await?;
             let deal = self.deals.for_race(league, game, ("race", start.0)).await?;
             return Ok(racing(player, game, (RunKind::Race, None), deal, start));
@@ -128,7 +135,7 @@ impl Races {
         ghost: &StoredRun,
     ) -> Result<NewRun> {
         let (seat, info) = (Seat::against_a_replay(), &ghost.info);
-        self.node.store.add_ghosts(&seat.heat, vec![(seat.lane + 1, info.id)]).await?;
+        store::add_ghosts(&self.node.db, &seat.heat, vec![(seat.lane + 1, info.id)]).await?;
         // A ghost cannot wait, and nothing is at stake that coins or persistence could buy.
         let terms = Terms { pause: false, tool_price: None, until_won: false, ..ghost.deal.terms };
         let deal = Arc::new(Deal { terms, ..Deal::clone(&ghost.deal) });
@@ -143,8 +150,8 @@ impl Races {
 
     /// Racers fill lanes from the first, so the friends of the first racer get the last.
     async fn call_ghosts(&self, first: &Account, board: &BoardKey, seat: &Seat) -> Result<()> {
-        let store = &self.node.store;
-        let [mut runs, others] = store.ghost_candidates(board, first.id, LANES - 1).await?;
+        let db = &self.node.db;
+        let [mut runs, others] = store::ghost_candidates(db, board, first.id, LANES - 1).await?;
         for run in others {
             if !runs.contains(&run) {
                 runs.push(run);
@@ -153,13 +160,14 @@ impl Races {
         if runs.is_empty() {
             return Ok(());
         }
-        store.add_ghosts(&seat.heat, (1..LANES).rev().zip(runs).collect()).await
+        store::add_ghosts(db, &seat.heat, (1..LANES).rev().zip(runs).collect()).await
     }
 
     async fn take_seat(&self, gate: &str) -> Result<(Timestamp, Seat)> {
         let now = self.node.clock.now();
         let (earliest, latest) = (now + SHORTEST_COUNTDOWN_MS, now + LONGEST_COUNTDOWN_MS);
-        let (starts_at, arrival) = self.node.store.arrive_at_gate(gate, earliest, latest).await?;
+        let (starts_at, arrival) =
+            store::arrive_at_gate(&self.node.db, gate, earliest, latest).await?;
         Ok((
             starts_at,
             Seat { heat: format!("{gate}/{starts_at}/{}", arrival / LANES), lane: arrival % LANES },

@@ -1,20 +1,27 @@
 //! One heat as this node sees it. Each node reports its own racers and hears the others'.
 
-use std::{collections::BTreeMap, sync::Arc, time::Duration};
+use std::{collections::BTreeMap, convert::identity, sync::Arc, time::Duration};
 
 use parlor_shared::{
     day::Timestamp,
     protocol::{Event, Lane, RunId},
 };
 
-use super::{ghosts::StandIns, store::Seat};
+use super::{
+    ghosts::StandIns,
+    messages::{HeatNews, heat_topic},
+    store,
+};
 use crate::{
-    features::{play::OpenRun, runs::store::FIRST_EPOCH},
+    features::{
+        play::OpenRun,
+        runs::{self, Seat, store::FIRST_EPOCH},
+    },
     platform::{
         error::Result,
         mailbox::Broadcast,
         node::Node,
-        pubsub::{HeatNews, Subscription, Topic},
+        pubsub::Subscription,
         rooms::{Member, Members, Room},
     },
 };
@@ -63,7 +70,7 @@ impl Heat {
 
     async fn read_roster(&mut self) -> Result<()> {
         let mut racers = BTreeMap::new();
-        for racer in self.node.store.racers(&self.key).await? {
+        for racer in store::racers(&self.node.db, &self.key).await? {
             let known = self.racers.get(&racer.lane).map(|known| known.progress);
             if known.is_none() && self.clock_ms().is_some() {
                 self.unheard.insert(racer.lane, racer.run);
@@ -98,8 +105,10 @@ impl Heat {
     async fn replay_some_unheard(&mut self) -> Result<()> {
         for _ in 0..self.racers.len().div_ceil(TICKS_TO_REPLAY_ALL) {
             let Some((&lane, &run)) = self.unheard.first_key_value() else { break };
-            let progress = match self.node.store.run(run).await? {
-                Some(stored) => self.node.replay(&stored).await?.0.run().board().progress(),
+            let progress = match runs::store::find_run(&self.node.db, run).await? {
+                Some(stored) => {
+                    runs::restore(&self.node, &stored).await?.0.run().board().progress()
+                }
                 None => 0,
             };
             self.set_progress(lane, progress);
@@ -132,7 +141,7 @@ impl Heat {
 
     fn publish(&self, news: Vec<(u32, u64)>) {
         if !news.is_empty() {
-            self.node.live.publish(&self.topic(), &HeatNews::Progress(news));
+            self.node.live.publish(&heat_topic(&self.key), &HeatNews::Progress(news));
         }
     }
 
@@ -164,8 +173,8 @@ impl Room for Heat {
     type News = HeatNews;
     const TICK: Duration = Duration::from_millis(250);
 
-    fn topic(&self) -> Topic<HeatNews> {
-        Topic::heat(&self.key)
+    fn subscribe(&self, subscription: &mut Subscription<HeatNews>) {
+        subscription.add(heat_topic(&self.key), identity);
     }
 
     async fn admit(
@@ -176,7 +185,7 @@ impl Room for Heat {
         if lane_of(&newcomer.guest).is_some_and(|lane| !self.racers.contains_key(&lane)) {
             self.read_roster().await?;
             if newcomer.guest.epoch == FIRST_EPOCH {
-                self.node.live.publish(&self.topic(), &HeatNews::RosterChanged);
+                self.node.live.publish(&heat_topic(&self.key), &HeatNews::RosterChanged);
             }
         }
         self.report(&newcomer.guest);

@@ -1,4 +1,4 @@
-//! What players have played: results, profiles, the archive and replays.
+//! What players have played: their results, the archive of past dailies, and replays.
 
 mod retention;
 mod routes;
@@ -10,9 +10,7 @@ use parlor_shared::{
     day::Day,
     protocol::{
         Player, PlayerId, RunId, RunKind, RunResult,
-        api::{
-            Archive, ArchiveDay, DayResult, FinishedRun, GameProfile, Profile, Record, RunPage, Tie,
-        },
+        api::{Archive, ArchiveDay, FinishedRun, Record, RunPage},
     },
     replay::{Replay, Step},
 };
@@ -21,9 +19,9 @@ pub use self::{retention::retire_runs_forever, routes::routes};
 use crate::{
     features::{
         access::{Access, Sight, Subject, Viewer},
-        players::store::Account,
-        runs::store::StoredRun,
-        streaks::Streaks,
+        coins, leaderboards,
+        players::Account,
+        runs::{self, store::StoredRun},
     },
     platform::{
         error::{Error, Result},
@@ -31,13 +29,8 @@ use crate::{
     },
 };
 
-/// 53 weeks.
-const CALENDAR_DAYS: i32 = 371;
-const CHART_RESULTS: u32 = 30;
-
-#[derive(Clone)]
 pub struct History {
-    pub node: Arc<Node>,
+    node: Arc<Node>,
     access: Arc<Access>,
 }
 
@@ -58,49 +51,18 @@ impl History {
         }
         // One more than asked for shows whether there is a next page.
         let before = before.unwrap_or(RunId(i64::MAX));
-        let mut runs = self.node.store.finished_runs(player, before, limit + 1).await?;
+        let mut runs = runs::store::finished_runs(&self.node.db, player, before, limit + 1).await?;
         let has_more = runs.len() > limit as usize;
         runs.truncate(limit as usize);
         Ok(RunPage { next: runs.last().filter(|_| has_more).map(|last| last.run.id), runs })
     }
 
     pub async fn record(&self, player: &Account, game: &str) -> Result<Record> {
-        let (store, game) = (&self.node.store, self.node.game(game)?.name());
+        let (db, game) = (&self.node.db, self.node.game(game)?.name());
         Ok(Record {
-            coins: store.coins(player.id).await?,
-            bests: store.bests(player.id, game).await?,
-            open: store.open_runs(player.id, game).await?,
-        })
-    }
-
-    pub async fn profile(&self, viewer: &Account, player: PlayerId) -> Result<Profile> {
-        let (store, today) = (&self.node.store, self.node.clock.today());
-        let owner = self.access.player(viewer.into(), player).await?;
-        let mut games = Vec::new();
-        for game in self.node.catalog.games() {
-            let (bests, others): (Vec<_>, Vec<_>) =
-                store.bests(player, game.name()).await?.into_iter().partition(|best| {
-                    game.mode(&best.mode, None).is_ok_and(|mode| mode.has_leaderboard)
-                });
-            let attempts = store.finished_attempts(player, game.name(), CHART_RESULTS).await?;
-            let dailies = attempts.into_iter().rev().filter_map(|FinishedRun { run, result }| {
-                Some(DayResult { day: run.day?, run: run.id, outcome: result.outcome })
-            });
-            let (game, other_bests) = (game.name().to_owned(), others.len() as u32);
-            games.push(GameProfile { game, bests, other_bests, dailies: dailies.collect() });
-        }
-        let mut days = store.streak_days(player).await?;
-        let streaks = Streaks::of(&days, today);
-        days.retain(|&day| day > today.plus(-CALENDAR_DAYS));
-        Ok(Profile {
-            player: owner.player(),
-            tie: if player == viewer.id { Tie::Own } else { Tie::Friend },
-            created_at: owner.created_at,
-            today,
-            streak: streaks.current,
-            longest_streak: streaks.longest,
-            days,
-            games,
+            coins: coins::balance(db, player.id).await?,
+            bests: leaderboards::store::personal_bests(db, player.id, game).await?,
+            open: runs::store::open_runs(db, player.id, game).await?,
         })
     }
 
@@ -113,7 +75,8 @@ impl History {
         let (today, first_day) = (self.node.clock.today(), self.node.installation.first_day);
         let last = before.map_or(today, |before| before.min(today)).plus(-1);
         let first = first_day.max(last.plus(1 - limit as i32));
-        let mut runs = self.node.store.finished_dailies(player.id, (first, last)).await?;
+        let mut runs =
+            runs::store::finished_dailies(&self.node.db, player.id, (first, last)).await?;
         runs.sort_by_key(|FinishedRun { run, result }| {
             let best_first = Reverse(result.outcome.merit.rank_key.map(Reverse));
             (run.day, run.game.clone(), run.kind != RunKind::Daily, best_first)
@@ -157,6 +120,6 @@ impl History {
     }
 
     pub async fn steps(&self, run: RunId) -> Result<Vec<Step>> {
-        Ok(self.node.store.log(run).await?.0.iter().map(Step::from).collect())
+        Ok(runs::store::read_log(&self.node.db, run).await?.0.iter().map(Step::from).collect())
     }
 }

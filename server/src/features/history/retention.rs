@@ -5,6 +5,7 @@ use std::{sync::Arc, time::Duration};
 use parlor_shared::{day::Timestamp, protocol::RunId};
 use tokio::time::sleep;
 
+use super::store;
 use crate::platform::{clock::millis, error::Result, node::Node, step_size::StepSize};
 
 const INTERVAL: Duration = Duration::from_hours(6);
@@ -37,10 +38,8 @@ async fn retire_runs(node: &Node, before: Timestamp) -> usize {
             Err(error) => {
                 tracing::warn!(%error, after = after.0, "cannot erase the next old runs yet");
                 // If only this run is at fault, it is left for the next sweep.
-                if was_single && node.store.check_writable().await.is_ok() {
-                    after = node
-                        .store
-                        .last_old_run(before, after, 1)
+                if was_single && node.db.check_writable().await.is_ok() {
+                    after = store::last_old_run(&node.db, before, after, 1)
                         .await
                         .ok()
                         .flatten()
@@ -59,6 +58,8 @@ async fn retire_next(
     after: RunId,
     limit: u32,
 ) -> Result<Option<(RunId, usize)>> {
-    let Some(last) = node.store.last_old_run(before, after, limit).await? else { return Ok(None) };
-    Ok(Some((last, node.store.erase_old_runs(before, after, last).await?)))
+    let Some(last) = store::last_old_run(&node.db, before, after, limit).await? else {
+        return Ok(None);
+    };
+    Ok(Some((last, store::erase_old_runs(&node.db, before, after, last).await?)))
 }

@@ -1,37 +1,43 @@
-//! Routes for profiles, past runs and their replays.
+//! Routes for past runs and their replays.
+
+use std::sync::Arc;
 
 use aide::axum::routing::get_with;
-use axum::{Json, extract::State, response::Response};
+use axum::{Extension, Json, response::Response};
 use parlor_shared::{
     day::Day,
     protocol::{
         RunId,
-        api::{Archive, Profile, RunPage},
+        api::{Archive, Record, RunPage},
     },
     replay::{Replay, file},
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::History;
 use crate::{
-    features::{access::Viewer, players::store::Account},
+    features::{access::Viewer, players::Account},
     platform::{
         error::Result,
-        http::{Answer, OfPlayer, OfRun, Page, Path, Query, Routes, Shared, about, download},
+        http::{Answer, OfPlayer, OfRun, Page, Path, Query, Routes, about, download},
     },
 };
 
-pub fn routes() -> Routes {
+type Service = Extension<Arc<History>>;
+
+pub fn routes(history: &Arc<History>) -> Routes {
     let file = get_with(replay_file, |operation| {
         operation.summary("A replay as a file for `parlor replay`").response::<200, String>()
     });
     Routes::new()
         .api_route("/me/runs", get_with(own_runs, about("The player's finished runs")))
-        .api_route("/players/{player}", get_with(profile, about("One's own profile or a friend's")))
+        .api_route("/me/games/{game}", get_with(record, about("Coins, bests and open runs")))
         .api_route("/players/{player}/runs", get_with(runs, about("Their finished runs")))
         .api_route("/archive", get_with(archive, about("Past days, and what was played of them")))
         .api_route("/runs/{run}", get_with(replay, about("A finished run's replay")))
         .api_route("/runs/{run}/file", file)
+        .layer(Extension(history.clone()))
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -40,53 +46,58 @@ struct Link {
     code: Option<String>,
 }
 
-async fn own_runs(app: Shared, player: Account, page: Query<Page<RunId>>) -> Answer<RunPage> {
+async fn own_runs(history: Service, player: Account, page: Query<Page<RunId>>) -> Answer<RunPage> {
     let path = Path(OfPlayer { player: player.id });
-    runs(app, player, path, page).await
+    runs(history, player, path, page).await
 }
 
 async fn runs(
-    State(app): Shared,
+    Extension(history): Service,
     viewer: Account,
     Path(path): Path<OfPlayer>,
     Query(page): Query<Page<RunId>>,
 ) -> Answer<RunPage> {
-    app.history.finished_runs(&viewer, path.player, page.before, page.limit()?).await.map(Json)
-}
-
-async fn profile(
-    State(app): Shared,
-    viewer: Account,
-    Path(path): Path<OfPlayer>,
-) -> Answer<Profile> {
-    app.history.profile(&viewer, path.player).await.map(Json)
+    history.finished_runs(&viewer, path.player, page.before, page.limit()?).await.map(Json)
 }
 
 async fn archive(
-    State(app): Shared,
+    Extension(history): Service,
     player: Account,
     Query(page): Query<Page<Day>>,
 ) -> Answer<Archive> {
-    app.history.archive(&player, page.before, page.limit()?).await.map(Json)
+    history.archive(&player, page.before, page.limit()?).await.map(Json)
 }
 
 async fn replay(
-    State(app): Shared,
+    Extension(history): Service,
     viewer: Account,
     Path(path): Path<OfRun>,
     Query(link): Query<Link>,
 ) -> Answer<Replay> {
     let viewer = Viewer { account: Some(&viewer), link: link.code.as_deref() };
-    app.history.replay(viewer, path.run).await.map(Json)
+    history.replay(viewer, path.run).await.map(Json)
 }
 
 async fn replay_file(
-    app: Shared,
+    history: Service,
     viewer: Account,
     path: Path<OfRun>,
     link: Query<Link>,
 ) -> Result<Response> {
-    let Json(replay) = replay(app, viewer, path, link).await?;
+    let Json(replay) = replay(history, viewer, path, link).await?;
     let name = format!("parlor-{}-{}.jsonl", replay.run.game, replay.run.id);
     Ok(download(&name, "text/plain; charset=utf-8", file::write(&replay)))
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct OfGame {
+    game: String,
+}
+
+async fn record(
+    Extension(history): Service,
+    player: Account,
+    Path(path): Path<OfGame>,
+) -> Answer<Record> {
+    history.record(&player, &path.game).await.map(Json)
 }

@@ -7,45 +7,45 @@ use crate::platform::{
     error::Result,
 };
 
-impl Store {
-    /// Of the `limit` runs that follow `after`, the last that began before `before`.
-    pub async fn last_old_run(
-        &self,
-        before: Timestamp,
-        after: RunId,
-        limit: u32,
-    ) -> Result<Option<RunId>> {
-        let query = sql("SELECT max(id) FROM (SELECT id, starts_at FROM runs
-             WHERE id > $2 ORDER BY id LIMIT $3) AS page WHERE starts_at < $1");
-        let row: Option<(Option<i64>,)> =
-            self.optional(query.bind(before).bind(after).bind(limit)).await?;
-        Ok(row.and_then(|(id,)| id).map(RunId))
-    }
+/// Of the `limit` runs that follow `after`, the last that began before `before`.
+pub async fn last_old_run(
+    db: &Store,
+    before: Timestamp,
+    after: RunId,
+    limit: u32,
+) -> Result<Option<RunId>> {
+    let query = sql("SELECT max(id) FROM (SELECT id, starts_at FROM runs
+         WHERE id > $2 ORDER BY id LIMIT $3) AS page WHERE starts_at < $1");
+    let row: Option<(Option<i64>,)> =
+        db.optional(query.bind(before).bind(after).bind(limit)).await?;
+    Ok(row.and_then(|(id,)| id).map(RunId))
+}
 
-    /// Returns how many. It spares dailies, bests, runs under review, and each player's last
-    /// result, which shows that they have played.
-    pub async fn erase_old_runs(
-        &self,
-        before: Timestamp,
-        after: RunId,
-        last: RunId,
-    ) -> Result<usize> {
-        let erase = sql("DELETE FROM runs WHERE id > $2 AND id <= $3 AND ended_at < $1
-             AND day IS NULL AND review IS NULL
-             AND NOT EXISTS (SELECT 1 FROM bests WHERE run_id = runs.id)
-             AND EXISTS (SELECT 1 FROM runs AS later WHERE later.player_id = runs.player_id
-                 AND later.id > runs.id AND later.ended_at IS NOT NULL)
-             RETURNING id");
-        self.transact(move |mut db| {
-            Box::pin(async move {
-                let erased: Vec<(i64,)> = db.all(erase.bind(before).bind(after).bind(last)).await?;
-                let (count, logs) =
-                    (erased.len(), sql_with_ids!("DELETE FROM actions WHERE run_id", in "$1"));
-                db.execute(logs.bind(erased.into_iter().map(|(id,)| id).collect::<Vec<_>>()))
-                    .await?;
-                Ok(count)
-            })
+/// Returns how many. It spares dailies, bests, runs under review, and each player's last
+/// result, which shows that they have played.
+pub async fn erase_old_runs(
+    db: &Store,
+    before: Timestamp,
+    after: RunId,
+    last: RunId,
+) -> Result<usize> {
+    let erase = sql("DELETE FROM runs WHERE id > $2 AND id <= $3 AND ended_at < $1
+         AND day IS NULL AND review IS NULL
+         AND NOT EXISTS (SELECT 1 FROM bests WHERE run_id = runs.id)
+         AND EXISTS (SELECT 1 FROM runs AS later WHERE later.player_id = runs.player_id
+             AND later.id > runs.id AND later.ended_at IS NOT NULL)
+         RETURNING id");
+    db.transact(move |mut connection| {
+        Box::pin(async move {
+            let erased: Vec<(i64,)> =
+                connection.all(erase.bind(before).bind(after).bind(last)).await?;
+            let (count, logs) =
+                (erased.len(), sql_with_ids!("DELETE FROM actions WHERE run_id", in "$1"));
+            connection
+                .execute(logs.bind(erased.into_iter().map(|(id,)| id).collect::<Vec<_>>()))
+                .await?;
+            Ok(count)
         })
-        .await
-    }
+    })
+    .await
 }

@@ -1,5 +1,6 @@
 //! Leaderboards: the order comes from the live layer, and the rows from SQL.
 
+mod key;
 mod live;
 mod ranking_writer;
 mod rankings;
@@ -11,33 +12,22 @@ mod windows;
 
 use std::{sync::Arc, time::Duration};
 
-use parlor_shared::{
-    day::Day,
-    protocol::{
-        BoardName, PlayerId,
-        api::{Dailies, Daily, Leaderboard},
-    },
-};
+use parlor_shared::protocol::{BoardName, PlayerId, api::Leaderboard};
 
-pub use self::{
-    live::{
-        MemoryRankings, RankingChange, RankingWrite, Ranks, Reading, RebuildStep, RedisRankings,
-    },
-    routes::routes,
-};
+pub use self::{key::BoardKey, live::LiveRankings, routes::routes};
 use self::{
+    live::{RankedPlayers, Ranks},
     ranking_writer::RankingWriter,
     rankings::Rankings,
     room::{Follower, Standings},
     windows::{Board, Windows},
 };
 use crate::{
-    features::{deals::Deals, players::store::Account, streaks::Streaks},
+    features::{deals::Deals, players::Account},
     platform::{
         error::{Error, Result},
         mailbox::Mailbox,
         node::Node,
-        population::BoardKey,
         rooms::{Membership, Rooms},
         tasks::Tasks,
     },
@@ -64,10 +54,21 @@ pub struct Leaderboards {
 }
 
 impl Leaderboards {
-    pub fn start(node: Arc<Node>, deals: Arc<Deals>, tasks: &Tasks) -> Self {
+    pub async fn start(node: Arc<Node>, deals: Arc<Deals>, tasks: &Tasks) -> Result<Self> {
+        // The database may be a copy, or may have been served without this Redis store::begin_generation(&meanwhile.node.store, ).await?;
         let rankings = Arc::new(Rankings::new(node.clone()));
-        tasks.spawn(RankingWriter::new(node.clone(), rankings.clone()).write_forever());
-        Self { followed: Rooms::new(node.live.clone()), node, deals, rankings }
+        tasks.spawn(RankingWriter::new(rankings.clone()).write_forever());
+        Ok(Self { followed: Rooms::new(node.live.clone()), node, deals, rankings })
+    }
+
+    /// Call it after a commit that has changed a best, so that the live rankings soon follow.
+    pub fn note_outbox_filled(&self) {
+        self.rankings.outbox_filled.notify_one();
+    }
+
+    /// Fails unless the live rankings can be read and written.
+    pub async fn check(&self) -> Result<()> {
+        self.rankings.live_rankings.check().await
     }
 
     /// For how long results have failed to reach the live rankings.
@@ -94,7 +95,8 @@ impl Leaderboards {
             Some(fresh) => fresh,
             None => board.stored(&windows).await?,
         };
-        let (neighbours, rows) = (rows.pop().unwrap_or_default(), rows.pop().unwrap_or_default());
+        let neighbours = rows.pop().unwrap_or_default();
+        let rows = rows.pop().unwrap_or_default();
         Ok(Leaderboard { total, rows, neighbours, stale })
     }
 
@@ -112,36 +114,16 @@ impl Leaderboards {
         self.followed.join(board.key.clone(), follower, mailbox, || Standings::new(board)).await
     }
 
-    /// Today's dailies as they stand for one player. Ranks are left out if Redis is down.
-    pub async fn dailies(&self, player: &Account) -> Result<Dailies> {
-        let now = self.node.clock.now();
-        let day = Day::containing(now);
-        let own = Ranks::Around { player: player.id, reach: 0 };
-        let boards: Vec<_> = self
-            .node
-            .catalog
-            .games()
-            .map(|game| game.name().to_owned())
-            .map(|game| BoardKey { league: player.league, game, board: day.to_string() })
-            .collect();
-        let windows: Vec<_> = boards.iter().map(|board| (board, own)).collect();
-        let ranked = async {
-            self.rankings.catch_up().await?;
-            self.rankings.read(&windows).await
-        };
-        let mut ranked = ranked.await.unwrap_or_default().into_iter();
-        let mut games = Vec::new();
-        for BoardKey { game, .. } in boards {
-            let own = ranked.next();
-            games.push(Daily {
-                attempt: self.node.store.attempt(player.id, &game, day).await?,
-                game,
-                finishers: own.as_ref().map(|own| own.total),
-                rank: own.filter(|own| !own.players.is_empty()).map(|own| own.offset + 1),
-            });
-        }
-        let streak = Streaks::of(&self.node.store.streak_days(player.id).await?, day).current;
-        Ok(Dailies { day, now, next_at: day.next().starts_at(), games, streak })
+    /// The length of each of these leaderboards, and the player's own place on it.
+    pub async fn own_ranks(
+        &self,
+        player: PlayerId,
+        keys: &[BoardKey],
+    ) -> Result<Vec<RankedPlayers>> {
+        let own = Ranks::Around { player, reach: 0 };
+        let windows: Vec<_> = keys.iter().map(|key| (key, own)).collect();
+        self.rankings.catch_up().await?;
+        self.rankings.read(&windows).await
     }
 
     fn board(&self, viewer: &Account, choice: Choice<'_>) -> Result<Board> {

@@ -11,14 +11,13 @@ use parlor_shared::protocol::{BoardName, PlayerId};
 use tokio::time::{Instant, sleep};
 
 use super::{
+    key::{BoardKey, ranking_topic},
     live::{RankingChange, Ranks, RebuildStep},
     rankings::{Progress, READERS_PATIENCE, Rankings},
-    store::RankingState,
+    store::{self, RankingState},
     weeks,
 };
-use crate::platform::{
-    error::Result, node::Node, population::BoardKey, pubsub::Topic, step_size::StepSize,
-};
+use crate::platform::{error::Result, step_size::StepSize};
 
 const OUTBOX_ROWS_PER_STEP: u32 = 2000;
 /// A day's board takes several statements, since its week is scored again.
@@ -47,7 +46,6 @@ struct Rebuild {
 }
 
 pub struct RankingWriter {
-    node: Arc<Node>,
     rankings: Arc<Rankings>,
     outbox_size: StepSize,
     rebuild_size: StepSize,
@@ -55,9 +53,8 @@ pub struct RankingWriter {
 }
 
 impl RankingWriter {
-    pub fn new(node: Arc<Node>, rankings: Arc<Rankings>) -> Self {
+    pub fn new(rankings: Arc<Rankings>) -> Self {
         Self {
-            node,
             rankings,
             outbox_size: StepSize::up_to(OUTBOX_ROWS_PER_STEP),
             rebuild_size: StepSize::up_to(REBUILT_ROWS_PER_STEP),
@@ -97,9 +94,7 @@ impl RankingWriter {
     async fn rest(&self) {
         let results_have_gathered = async {
             sleep(REST).await;
-            tokio::time::timeout(POLL_INTERVAL, self.node.store.outbox_filled.notified())
-                .await
-                .ok();
+            tokio::time::timeout(POLL_INTERVAL, self.rankings.outbox_filled.notified()).await.ok();
         };
         sleep(SHORTEST_REST).await;
         tokio::select! {
@@ -119,7 +114,7 @@ impl RankingWriter {
         let mut read_to_the_end_at = None;
         loop {
             let step_began = Instant::now();
-            let left = self.outbox_size.take(|rows| apply_step(&self.node, rows)).await?;
+            let left = self.outbox_size.take(|rows| apply_step(&self.rankings, rows)).await?;
             let current_at = match left {
                 Left::Nothing => Some(step_began),
                 // A step that reads to the end takes the weeks of the one before it too.
@@ -143,7 +138,7 @@ impl RankingWriter {
         let mut unfinished = None;
         if !is_whole {
             let so_far = self.rebuilds.get(&board).cloned();
-            let step = |rows| rebuild_step(&self.node, &board, so_far, rows);
+            let step = |rows| rebuild_step(&self.rankings, &board, so_far, rows);
             unfinished = self.rebuild_size.take(step).await?;
         }
         match unfinished {
@@ -161,24 +156,25 @@ impl RankingWriter {
 }
 
 /// Begins a new generation if the live rankings are not those that the database has written.
-async fn state_to_write_on(Node { live, store, .. }: &Node) -> Result<RankingState> {
-    let state = store.ranking_state().await?;
-    if state.agrees_with(live.last_ranking_write(&state.generation).await?) {
+async fn state_to_write_on(rankings: &Rankings) -> Result<RankingState> {
+    let db = &rankings.node.db;
+    let state = store::ranking_state(db).await?;
+    if state.agrees_with(rankings.live_rankings.last_write(&state.generation).await?) {
         return Ok(state);
     }
     tracing::info!("the live rankings do not match the database, and will be rebuilt");
-    store.begin_generation().await
+    store::begin_generation(db).await
 }
 
 /// Applying a row twice is harmless, since it only says which row of SQL to copy.
-async fn apply_step(node: &Node, limit: u32) -> Result<Left> {
-    let Node { live, store, .. } = node;
-    if store.outbox(1).await?.is_empty() {
+async fn apply_step(rankings: &Rankings, limit: u32) -> Result<Left> {
+    let db = &rankings.node.db;
+    if store::read_outbox(db, 1).await?.is_empty() {
         return Ok(Left::Nothing);
     }
-    let _lock = store.lock_rankings().await?;
-    let state = state_to_write_on(node).await?;
-    let rows = store.outbox(limit).await?;
+    let _lock = store::lock_rankings(db).await?;
+    let state = state_to_write_on(rankings).await?;
+    let rows = store::read_outbox(db, limit).await?;
     let mut left = if rows.len() < limit as usize { Left::Nothing } else { Left::More };
     let mut boards = BTreeMap::<_, Vec<_>>::new();
     let mut taken = Vec::new();
@@ -192,36 +188,36 @@ async fn apply_step(node: &Node, limit: u32) -> Result<Left> {
     }
     let change = |(board, rows)| RankingChange { board, rows, rebuild: None };
     let changes: Vec<_> = boards.into_iter().map(change).collect();
-    let write = store.begin_ranking_write(state).await?;
-    live.write_rankings(&write, &changes).await?;
-    store.confirm_ranking_write(&write).await?;
+    let write = store::begin_ranking_write(db, state).await?;
+    rankings.live_rankings.write(&write, &changes).await?;
+    store::confirm_ranking_write(db, &write).await?;
     for RankingChange { board, rows, .. } in &changes {
-        live.publish(&Topic::ranking(board), &());
+        rankings.node.live.publish(&ranking_topic(board), &());
         if let BoardName::Day(day) = board.name() {
             let changed = rows.iter().map(|&(_, player)| player).collect();
-            if weeks::rescore(store, &write, board, day, changed).await? && left == Left::Nothing {
+            if weeks::rescore(db, &write, board, day, changed).await? && left == Left::Nothing {
                 left = Left::TheirWeeks;
             }
         }
     }
-    store.clear_outbox(taken).await?;
+    store::clear_outbox(db, taken).await?;
     Ok(left)
 }
 
 /// Copies the board's next rows. Those that change meanwhile follow through the outbox.
 async fn rebuild_step(
-    node: &Node,
+    rankings: &Rankings,
     board: &BoardKey,
     so_far: Option<Rebuild>,
     limit: u32,
 ) -> Result<Option<Rebuild>> {
-    let Node { live, store, .. } = node;
-    let _lock = store.lock_rankings().await?;
-    let state = state_to_write_on(node).await?;
+    let db = &rankings.node.db;
+    let _lock = store::lock_rankings(db).await?;
+    let state = state_to_write_on(rankings).await?;
     let so_far = so_far.filter(|rebuild| rebuild.generation == state.generation);
     let after = so_far.as_ref().map_or((0, PlayerId(0)), |rebuild| rebuild.last_row);
-    let keys = store.rank_keys(board, after, limit).await?;
-    let write = store.begin_ranking_write(state).await?;
+    let keys = store::rank_keys(db, board, after, limit).await?;
+    let write = store::begin_ranking_write(db, state).await?;
     let began_with = so_far.map_or(write.number, |rebuild| rebuild.began_with);
     let last_of_full_step = keys.get(limit as usize - 1).copied();
     let change = RankingChange {
@@ -229,8 +225,8 @@ async fn rebuild_step(
         rows: keys.into_iter().map(|(key, player)| (Some(key), player)).collect(),
         rebuild: Some(RebuildStep { began_with, is_last: last_of_full_step.is_none() }),
     };
-    live.write_rankings(&write, &[change]).await?;
-    store.confirm_ranking_write(&write).await?;
+    rankings.live_rankings.write(&write, &[change]).await?;
+    store::confirm_ranking_write(db, &write).await?;
     let generation = write.generation;
     Ok(last_of_full_step.map(|last_row| Rebuild { generation, began_with, last_row }))
 }

@@ -9,11 +9,14 @@ use tokio::{
     time::{Instant, timeout, timeout_at},
 };
 
-use super::live::{RankedPlayers, Ranks};
+use super::{
+    key::BoardKey,
+    live::{LiveRankings, RankedPlayers, Ranks},
+    store,
+};
 use crate::platform::{
     error::{Error, Result},
     node::Node,
-    population::BoardKey,
 };
 
 /// How long a reader waits for the writer, before it is served from SQL.
@@ -28,7 +31,10 @@ pub enum Progress {
 }
 
 pub struct Rankings {
-    node: Arc<Node>,
+    pub node: Arc<Node>,
+    pub live_rankings: LiveRankings,
+    /// Signalled when this node has added to the outbox.
+    pub outbox_filled: Notify,
     /// The writer sends it after each of its steps.
     pub progress: watch::Sender<Progress>,
     /// Boards that a reader has found missing, for the writer to rebuild.
@@ -39,7 +45,9 @@ pub struct Rankings {
 impl Rankings {
     pub fn new(node: Arc<Node>) -> Self {
         Self {
+            live_rankings: LiveRankings::new(node.redis.as_ref()),
             node,
+            outbox_filled: Notify::new(),
             progress: watch::Sender::new(Progress::CurrentAt(Instant::now())),
             missing: Mutex::default(),
             reader_waits: Notify::new(),
@@ -57,7 +65,7 @@ impl Rankings {
     /// writer is known to be behind.
     pub async fn catch_up(&self) -> Result<()> {
         let asked_at = Instant::now();
-        if self.node.store.outbox(1).await?.is_empty() {
+        if store::read_outbox(&self.node.db, 1).await?.is_empty() {
             if self.behind_for().is_some() {
                 self.progress.send_replace(Progress::CurrentAt(asked_at));
             }
@@ -97,14 +105,15 @@ impl Rankings {
         &self,
         windows: &[(&BoardKey, Ranks)],
     ) -> Result<Vec<Option<RankedPlayers>>> {
-        let Node { live, store, .. } = &*self.node;
-        let mut state = store.ranking_state().await?;
-        let reads =
-            windows.iter().map(|&(board, ranks)| live.ranked(&state.generation, board, ranks));
+        let db = &self.node.db;
+        let mut state = store::ranking_state(db).await?;
+        let reads = windows
+            .iter()
+            .map(|&(board, ranks)| self.live_rankings.read(&state.generation, board, ranks));
         let readings = try_join_all(reads).await?;
         if readings.iter().any(|reading| reading.last_write > state.begun) {
             // Most likely a write began after the state was read.
-            let now = store.ranking_state().await?;
+            let now = store::ranking_state(db).await?;
             if now.generation == state.generation {
                 state.begun = now.begun;
             }

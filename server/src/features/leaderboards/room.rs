@@ -1,19 +1,19 @@
 //! One leaderboard, live, for all who have it open on this node.
 
-use std::{sync::Arc, time::Duration};
+use std::{convert::identity, sync::Arc, time::Duration};
 
 use parlor_shared::protocol::{Event, PlayerId, Standing};
 
 use super::{
     around,
+    key::{BoardKey, ranking_topic},
     live::Ranks,
     windows::{Board, Windows},
 };
 use crate::platform::{
     error::Result,
     mailbox::Broadcast,
-    population::BoardKey,
-    pubsub::{Subscription, Topic},
+    pubsub::Subscription,
     rooms::{Member, Members, Room},
 };
 
@@ -117,8 +117,8 @@ impl Room for Standings {
     type News = ();
     const TICK: Duration = Duration::from_millis(500);
 
-    fn topic(&self) -> Topic<()> {
-        Topic::ranking(&self.board.key)
+    fn subscribe(&self, subscription: &mut Subscription<()>) {
+        subscription.add(ranking_topic(&self.board.key), identity);
     }
 
     async fn admit(

@@ -1,29 +1,26 @@
-//! Routes for dailies, leaderboards and the solver.
+//! The route of a leaderboard.
 
-use aide::axum::routing::{get_with, post_with};
-use axum::{Json, extract::State};
-use parlor_shared::protocol::api::{Dailies, Leaderboard, Puzzle, Record, Solution};
+use std::sync::Arc;
+
+use aide::axum::routing::get_with;
+use axum::{Extension, Json};
+use parlor_shared::protocol::api::Leaderboard;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Choice, live::Ranks};
+use super::{Choice, Leaderboards, live::Ranks};
 use crate::{
-    features::players::store::Account,
-    platform::http::{Answer, Body, Path, Query, Routes, Shared, about, page_size},
+    features::players::Account,
+    platform::http::{Answer, Path, Query, Routes, about, page_size},
 };
 
-pub fn routes() -> Routes {
-    let leaderboard = get_with(leaderboard, about("A page of a leaderboard, and one's neighbours"));
-    Routes::new()
-        .api_route("/dailies", get_with(dailies, about("Today's attempts, ranks and streak")))
-        .api_route("/me/games/{game}", get_with(record, about("Coins, bests and open runs")))
-        .api_route("/leaderboards/{game}/{board}", leaderboard)
-        .api_route("/solve", post_with(solve, about("Solve a board of the player's own")))
-}
+type Service = Extension<Arc<Leaderboards>>;
 
-#[derive(Deserialize, JsonSchema)]
-struct OfGame {
-    game: String,
+pub fn routes(leaderboards: &Arc<Leaderboards>) -> Routes {
+    let page = get_with(leaderboard, about("A page of a leaderboard, and one's neighbours"));
+    Routes::new()
+        .api_route("/leaderboards/{game}/{board}", page)
+        .layer(Extension(leaderboards.clone()))
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -44,29 +41,13 @@ struct Window {
     friends: bool,
 }
 
-async fn dailies(State(app): Shared, player: Account) -> Answer<Dailies> {
-    app.leaderboards.dailies(&player).await.map(Json)
-}
-
-async fn record(State(app): Shared, player: Account, Path(path): Path<OfGame>) -> Answer<Record> {
-    app.history.record(&player, &path.game).await.map(Json)
-}
-
 async fn leaderboard(
-    State(app): Shared,
+    Extension(leaderboards): Service,
     player: Account,
     Path(OfBoard { game, board }): Path<OfBoard>,
     Query(window): Query<Window>,
 ) -> Answer<Leaderboard> {
     let choice = Choice { game: &game, board: &board, among_friends: window.friends };
     let page = Ranks::From { offset: window.offset.into(), limit: page_size(window.limit)?.into() };
-    app.leaderboards.page(&player, choice, page).await.map(Json)
-}
-
-async fn solve(
-    State(app): Shared,
-    player: Account,
-    Body(puzzle): Body<Puzzle>,
-) -> Answer<Solution> {
-    app.free_play.solve(&player, puzzle).await.map(Json)
+    leaderboards.page(&player, choice, page).await.map(Json)
 }

@@ -9,8 +9,8 @@ use parlor_shared::{
     run::RankKey,
 };
 
-use super::live::RankingWrite;
-use crate::platform::{db::Store, error::Result, population::BoardKey};
+use super::{key::BoardKey, live::RankingWrite, store};
+use crate::platform::{db::Store, error::Result};
 
 const LEADERS: usize = 100;
 const DAYS_THAT_COUNT: usize = 5;
@@ -29,19 +29,19 @@ fn rank(leaders: &[PlayerId], player: PlayerId) -> Option<usize> {
 /// Scores the players whose row on a day's board has `changed`, and the leaders whom that moved.
 /// Returns whether the week changed.
 pub async fn rescore(
-    store: &Store,
+    db: &Store,
     write: &RankingWrite,
     board: &BoardKey,
     day: Day,
     mut changed: BTreeSet<PlayerId>,
 ) -> Result<bool> {
-    let now = store.ranked(board, 0, LEADERS as u64).await?;
-    let mut leaders = store.day_leaders(board, day.monday()).await?;
+    let now = store::ranked_players(db, board, 0, LEADERS as u64).await?;
+    let mut leaders = store::day_leaders(db, board, day.monday()).await?;
     let before = leaders.insert(day, now.clone()).unwrap_or_default();
     changed.extend(before.iter().chain(&now).filter(|&&it| rank(&before, it) != rank(&now, it)));
 
     let (mut days, mut stored) = (HashMap::<_, Vec<(Day, RunId)>>::new(), HashMap::new());
-    for row in store.week_rows(&board.game, day.monday(), changed.iter().copied()).await? {
+    for row in store::week_rows(db, &board.game, day.monday(), changed.iter().copied()).await? {
         if let BoardName::Day(day) = row.board {
             days.entry(row.player).or_default().push((day, row.run));
         } else {
@@ -58,8 +58,7 @@ pub async fn rescore(
             changes.push((player, row));
         }
     }
-    store
-        .keep_week(write, (board, &now), &board.renamed(&BoardName::week_of(day)), &changes)
+    store::keep_week(db, write, (board, &now), &board.renamed(&BoardName::week_of(day)), &changes)
         .await?;
     Ok(!changes.is_empty())
 }

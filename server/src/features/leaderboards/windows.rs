@@ -8,11 +8,12 @@ use parlor_shared::{
 };
 
 use super::{
+    key::BoardKey,
     live::{RankedPlayers, Ranks},
     rankings::Rankings,
-    store::BoardRow,
+    store::{self, BoardRow},
 };
-use crate::platform::{error::Result, node::Node, population::BoardKey};
+use crate::platform::{error::Result, node::Node};
 
 /// The board's length, and the rows of each window that was asked for.
 pub struct Windows {
@@ -40,18 +41,18 @@ impl Board {
 
     /// Each window counts the whole board, so ask for few.
     pub async fn stored(&self, windows: &[Ranks]) -> Result<Windows> {
-        let (store, mut ranked) = (&self.node.store, Vec::new());
+        let (db, mut ranked) = (&self.node.db, Vec::new());
         for &ranks in windows {
-            let (total, rank) = store.count_ranks(&self.key, ranks.centre()).await?;
+            let (total, rank) = store::count_ranks(db, &self.key, ranks.centre()).await?;
             let (offset, limit) = ranks.window(rank);
-            let players = store.ranked(&self.key, offset, limit).await?;
+            let players = store::ranked_players(db, &self.key, offset, limit).await?;
             ranked.push(RankedPlayers { total, offset, players });
         }
         self.with_rows(ranked).await
     }
 
     pub async fn among_friends(&self, player: PlayerId, windows: &[Ranks]) -> Result<Windows> {
-        let order = self.node.store.ranked_among_friends(&self.key, player).await?;
+        let order = store::ranked_among_friends(&self.node.db, &self.key, player).await?;
         let cut = |&ranks: &Ranks| {
             let rank = order.iter().position(|&other| Some(other) == ranks.centre());
             let (offset, limit) = ranks.window(rank.map(|rank| rank as u64));
@@ -65,7 +66,7 @@ impl Board {
     async fn with_rows(&self, windows: Vec<RankedPlayers>) -> Result<Windows> {
         let players: BTreeSet<_> =
             windows.iter().flat_map(|window| window.players.iter().copied()).collect();
-        let stored = self.node.store.leaderboard_rows(&self.key, players.into_iter()).await?;
+        let stored = store::leaderboard_rows(&self.node.db, &self.key, players.into_iter()).await?;
         let is_week = self.is_week();
         let standing = |(rank, player)| {
             let BoardRow { player, run, rank_key, outcome } = stored.get(player)?.clone();

@@ -1,28 +1,43 @@
 //! Merging a guest whom a browser has set aside into the player whom it is signed in as.
 
+mod routes;
 mod settings;
 mod store;
 
+use std::sync::Arc;
+
 use parlor_shared::protocol::{PlayerId, api::MergeOffer};
 
+pub use self::routes::routes;
 use crate::{
-    features::players::{Browser, Players, store::Account},
+    features::{
+        erasure::publish_removal,
+        friends::{self, publish_player_change, publish_to_relations},
+        player_jobs::PlayerJobs,
+        players::{Account, Browser, Players},
+    },
     platform::{
         error::{Error, Result},
-        pubsub::{SocketNews, Topic},
+        node::Node,
     },
 };
 
-impl Players {
+pub struct Merging {
+    node: Arc<Node>,
+    players: Arc<Players>,
+    jobs: Arc<PlayerJobs>,
+}
+
+impl Merging {
+    pub fn new(node: Arc<Node>, players: Arc<Players>, jobs: Arc<PlayerJobs>) -> Self {
+        Self { node, players, jobs }
+    }
+
     /// The guests who can be merged and would bring something, the latest first.
-    pub async fn merge_offers(
-        &self,
-        player: &Account,
-        browser: &Browser,
-    ) -> Result<Vec<MergeOffer>> {
+    pub async fn offers(&self, player: &Account, browser: &Browser) -> Result<Vec<MergeOffer>> {
         let mut offers = Vec::new();
         for guest in browser.others(player) {
-            let offer = self.0.store.merge_offer(guest).await?;
+            let offer = store::merge_offer(&self.node.db, guest).await?;
             offers.extend(offer.filter(|it| it.runs > 0 || it.friends > 0 || it.presets > 0));
         }
         Ok(offers)
@@ -31,17 +46,17 @@ impl Players {
     pub async fn merge(&self, player: &Account, browser: &Browser, guest: PlayerId) -> Result<()> {
         let guest = browser.others(player).find(|other| other.id == guest);
         let guest = guest.ok_or_else(|| Error::not_found("guest in this browser"))?;
-        let store = &self.0.store;
-        let relations = tokio::try_join!(store.relations(guest.id), store.relations(player.id))?;
-        store.merge(guest, player.id, self.0.clock.now()).await?;
-        let news = SocketNews::SignOut { player: guest.id, device: None };
-        self.0.live.publish(&Topic::sockets(), &news);
-        self.announce_change(guest.id);
-        self.announce_change(player.id);
-        self.tell_relations(&relations.0);
-        self.tell_relations(&relations.1);
-        self.work_on_job(player.id).await;
-        store.purge_deleted_rows().await;
+        let db = &self.node.db;
+        let (guests_relations, players_relations) = tokio::try_join!(
+            friends::store::relations(db, guest.id),
+            friends::store::relations(db, player.id)
+        )?;
+        store::merge_players(db, guest, player.id, self.node.clock.now()).await?;
+        publish_removal(&self.node.live, guest.id, &guests_relations);
+        publish_player_change(&self.node.live, player.id);
+        publish_to_relations(&self.node.live, &players_relations);
+        self.jobs.work_on_job(player.id).await;
+        db.purge_deleted_rows().await;
         Ok(())
     }
 }

@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 
 use crate::platform::{
     error::{Error, Result},
-    limits::MAX_BODY_BYTES,
+    http::MAX_BODY_BYTES,
 };
 
 /// In the key of a setting that the player made and named. A deleted one is an empty text.

@@ -11,10 +11,7 @@ use super::settings;
 use crate::{
     features::{
         friends, leaderboards,
-        players::{
-            self,
-            store::{Account, no_player},
-        },
+        players::{self, Account, store::no_player},
     },
     platform::{
         db::{Connection, Statement, Store, sql, sql_with_ids},
@@ -99,7 +96,7 @@ const REMOVAL: &[&str] =
     &["DELETE FROM tokens WHERE player_id = $1", "DELETE FROM players WHERE id = $1"];
 
 struct Merge<'c> {
-    db: Connection<'c>,
+    connection: Connection<'c>,
     guest: PlayerId,
     player: PlayerId,
     now: Timestamp,
@@ -113,7 +110,7 @@ impl Merge<'_> {
     async fn execute_each(&mut self, statements: &[&'static str]) -> Result<()> {
         for text in statements {
             let statement = self.bound(sql(text));
-            self.db.execute(statement).await?;
+            self.connection.execute(statement).await?;
         }
         Ok(())
     }
@@ -127,7 +124,7 @@ impl Merge<'_> {
             "SELECT banned_at FROM players WHERE id IN ($1, $2) ORDER BY id FOR UPDATE",
             "SELECT banned_at FROM players WHERE id IN ($1, $2)",
         ));
-        match self.db.all::<(Option<i64>,)>(lock_players).await?[..] {
+        match self.connection.all::<(Option<i64>,)>(lock_players).await?[..] {
             [(None,), (None,)] => Ok(()),
             [_, _] => Err(Error::denied(ErrorCode::Forbidden, "a banned player cannot be merged")),
             _ => Err(no_player()),
@@ -142,7 +139,7 @@ impl Merge<'_> {
                  FROM attempts other WHERE other.player_id = $1 + $2 - attempts.player_id
                  AND other.game = attempts.game AND other.day = attempts.day)
              RETURNING run_id"));
-        let dropped: Vec<(Option<i64>,)> = self.db.all(drop_attempts).await?;
+        let dropped: Vec<(Option<i64>,)> = self.connection.all(drop_attempts).await?;
         let runs: Vec<i64> = dropped.into_iter().filter_map(|(run,)| run).collect();
         // Results are edited as text, since the dialects share no JSON functions.
         let unrank = sql_with_ids!(
@@ -155,66 +152,67 @@ impl Merge<'_> {
              WHERE id"#,
             in "$1"
         );
-        self.db.execute(unrank.bind(runs)).await
+        self.connection.execute(unrank.bind(runs)).await
     }
 
     async fn combine_settings(&mut self) -> Result<()> {
         let query = self.bound(sql("SELECT (SELECT settings FROM players WHERE id = $1),
              (SELECT settings FROM players WHERE id = $2)"));
-        let both: Option<(String, String)> = self.db.optional(query).await?;
+        let both: Option<(String, String)> = self.connection.optional(query).await?;
         let (guests, players) = both.ok_or_else(no_player)?;
         let update = sql("UPDATE players SET settings = $2 WHERE id = $1").bind(self.player);
-        self.db.execute(update.bind(settings::combine(&players, &guests)?)).await
+        self.connection.execute(update.bind(settings::combine(&players, &guests)?)).await
     }
 }
 
-impl Store {
-    /// What the guest would bring, unless they cannot be merged. `guest` was found by a token.
-    pub async fn merge_offer(&self, guest: &Account) -> Result<Option<MergeOffer>> {
-        if guest.is_banned || self.has_another_way_in(guest).await? {
-            return Ok(None);
-        }
-        let query = sql("SELECT (SELECT count(*) FROM runs WHERE player_id = $1), coins,
-                 (SELECT count(*) FROM ties WHERE player_id = $1 AND kind = 'friend'), settings
-             FROM players WHERE id = $1");
-        let row: Option<(i64, i64, i64, String)> = self.optional(query.bind(guest.id)).await?;
-        let Some((runs, coins, friends, settings)) = row else { return Ok(None) };
-        Ok(Some(MergeOffer {
-            guest: guest.player(),
-            created_at: guest.created_at,
-            runs: runs as u32,
-            coins: coins.unsigned_abs(),
-            friends: friends as u32,
-            presets: settings::count_presets(&settings)?,
-        }))
+/// What the guest would bring, unless they cannot be merged. `guest` was found by a token.
+pub async fn merge_offer(db: &Store, guest: &Account) -> Result<Option<MergeOffer>> {
+    if guest.is_banned || players::store::has_another_way_in(db, guest).await? {
+        return Ok(None);
     }
+    let query = sql("SELECT (SELECT count(*) FROM runs WHERE player_id = $1), coins,
+             (SELECT count(*) FROM ties WHERE player_id = $1 AND kind = 'friend'), settings
+         FROM players WHERE id = $1");
+    let row: Option<(i64, i64, i64, String)> = db.optional(query.bind(guest.id)).await?;
+    let Some((runs, coins, friends, settings)) = row else { return Ok(None) };
+    Ok(Some(MergeOffer {
+        guest: guest.player(),
+        created_at: guest.created_at,
+        runs: runs as u32,
+        coins: coins.unsigned_abs(),
+        friends: friends as u32,
+        presets: settings::count_presets(&settings)?,
+    }))
+}
 
-    /// `guest` was found by a token, which must be the only way in to them.
-    pub async fn merge(&self, guest: &Account, player: PlayerId, now: Timestamp) -> Result<()> {
-        let find_other_way_in = players::store::other_way_in(guest.id, guest.device);
-        let guest = guest.id;
-        self.transact(move |db| {
-            Box::pin(async move {
-                let mut merge = Merge { db, guest, player, now };
-                merge.lock().await?;
-                if merge.db.optional::<()>(find_other_way_in).await?.is_some() {
-                    let message = "a player with a recovery code or another device is not merged";
-                    return Err(Error::denied(ErrorCode::Forbidden, message));
-                }
-                merge.combine_settings().await?;
-                // Before any run is unranked, since only a ranked run's row is withdrawn.
-                leaderboards::store::withdraw(&mut merge.db, guest).await?;
-                leaderboards::store::withdraw(&mut merge.db, player).await?;
-                merge.unrank_second_attempts().await?;
-                for statements in [RUNS, LEVELS, COINS, PEOPLE, REMOVAL] {
-                    merge.execute_each(statements).await?;
-                }
-                friends::store::refuse_if_over_limits(&mut merge.db, player).await?;
-                leaderboards::store::recount(&mut merge.db, player).await
-            })
+/// `guest` was found by a token, which must be the only way in to them.
+pub async fn merge_players(
+    db: &Store,
+    guest: &Account,
+    player: PlayerId,
+    now: Timestamp,
+) -> Result<()> {
+    let find_other_way_in = players::store::other_way_in(guest.id, guest.device);
+    let guest = guest.id;
+    db.transact(move |connection| {
+        Box::pin(async move {
+            let mut merge = Merge { connection, guest, player, now };
+            merge.lock().await?;
+            if merge.connection.optional::<()>(find_other_way_in).await?.is_some() {
+                let message = "a player with a recovery code or another device is not merged";
+                return Err(Error::denied(ErrorCode::Forbidden, message));
+            }
+            merge.combine_settings().await?;
+            // Before any run is unranked, since only a ranked run's row is withdrawn.
+            leaderboards::store::withdraw(&mut merge.connection, guest).await?;
+            leaderboards::store::withdraw(&mut merge.connection, player).await?;
+            merge.unrank_second_attempts().await?;
+            for statements in [RUNS, LEVELS, COINS, PEOPLE, REMOVAL] {
+                merge.execute_each(statements).await?;
+            }
+            friends::store::refuse_if_over_limits(&mut merge.connection, player).await?;
+            leaderboards::store::recount(&mut merge.connection, player).await
         })
-        .await?;
-        self.outbox_filled.notify_one();
-        Ok(())
-    }
+    })
+    .await
 }

@@ -1,7 +1,7 @@
-//! Reports from players, and the operator's decisions on names and results.
+//! Reports from players, and the operator's decisions on names, bans and results.
 
 mod routes;
-mod store;
+pub mod store;
 
 use std::sync::Arc;
 
@@ -12,7 +12,15 @@ use parlor_shared::protocol::{
 
 pub use self::routes::routes;
 use crate::{
-    features::players::{Players, store::Account},
+    features::{
+        erasure::publish_removal,
+        friends,
+        leaderboards::Leaderboards,
+        player_jobs::PlayerJobs,
+        players::{Account, Players},
+        profiles::Profiles,
+        runs,
+    },
     platform::{
         error::{Error, Result},
         node::Node,
@@ -21,45 +29,68 @@ use crate::{
 
 pub struct Moderation {
     node: Arc<Node>,
-    players: Players,
+    players: Arc<Players>,
+    leaderboards: Arc<Leaderboards>,
+    profiles: Arc<Profiles>,
+    jobs: Arc<PlayerJobs>,
 }
 
 impl Moderation {
-    pub fn new(node: Arc<Node>, players: Players) -> Self {
-        Self { node, players }
+    pub fn new(
+        node: Arc<Node>,
+        players: Arc<Players>,
+        leaderboards: Arc<Leaderboards>,
+        profiles: Arc<Profiles>,
+        jobs: Arc<PlayerJobs>,
+    ) -> Self {
+        Self { node, players, leaderboards, profiles, jobs }
     }
 
     pub async fn report(&self, reporter: &Account, player: PlayerId) -> Result<()> {
         if self.players.with_id(player).await?.league != reporter.league {
             return Err(Error::not_found("player"));
         }
-        self.node.store.report(reporter.id, player).await
+        store::add_report(&self.node.db, reporter.id, player).await
     }
 
     pub async fn reported(&self, before: i64, limit: u32) -> Result<Vec<Dossier>> {
-        self.node.store.reported_players(PlayerId(before), limit).await
+        store::reported_players(&self.node.db, PlayerId(before), limit).await
     }
 
     pub async fn dismiss_reports(&self, player: PlayerId) -> Result<()> {
-        self.node.store.dismiss_reports(self.players.with_id(player).await?.id).await
+        store::dismiss_reports(&self.node.db, self.players.with_id(player).await?.id).await
     }
 
     pub async fn search(&self, part: &str, before: i64, limit: u32) -> Result<Vec<Dossier>> {
         if part.contains(char::is_control) {
             return Err(Error::denied(ErrorCode::BadName, "no name has a control character"));
         }
-        self.node.store.players_named(part, PlayerId(before), limit).await
+        store::players_named(&self.node.db, part, PlayerId(before), limit).await
+    }
+
+    pub async fn ban(&self, player: PlayerId) -> Result<()> {
+        let relations = friends::store::relations(&self.node.db, player).await?;
+        store::ban(&self.node.db, player, self.node.clock.now()).await?;
+        self.leaderboards.note_outbox_filled();
+        publish_removal(&self.node.live, player, &relations);
+        Ok(())
+    }
+
+    pub async fn lift_ban(&self, player: PlayerId) -> Result<()> {
+        store::lift_ban(&self.node.db, player).await?;
+        self.jobs.work_on_job(player).await;
+        Ok(())
     }
 
     pub async fn runs_of(&self, player: PlayerId, before: i64, limit: u32) -> Result<Vec<Case>> {
         let owner = self.players.with_id(player).await?.player();
-        let runs = self.node.store.finished_runs(player, RunId(before), limit).await?;
+        let runs = runs::store::finished_runs(&self.node.db, player, RunId(before), limit).await?;
         let case = |FinishedRun { run, result }| Case { player: owner.clone(), run, result };
         Ok(runs.into_iter().map(case).collect())
     }
 
     pub async fn flagged(&self, before: i64, limit: u32) -> Result<Vec<Case>> {
-        self.node.store.held_runs(RunId(before), limit).await
+        store::held_runs(&self.node.db, RunId(before), limit).await
     }
 
     /// Takes a result off the leaderboards. The player's next best takes its place.
@@ -73,8 +104,8 @@ impl Moderation {
     }
 
     async fn review(&self, run: RunId, review: Option<Review>) -> Result<()> {
-        let player = self.node.store.review_run(run, review).await?;
-        self.players.work_on_job(player).await;
+        let player = store::review_run(&self.node.db, run, review).await?;
+        self.jobs.work_on_job(player).await;
         Ok(())
     }
 }

@@ -7,10 +7,10 @@ use parlor_shared::protocol::RunId;
 use tokio::time::{Instant, sleep, timeout};
 use tokio_util::task::AbortOnDropHandle;
 
-use super::{Asker, Play};
-use crate::platform::{
-    error::{Error, Result},
-    pubsub::Claim,
+use super::{Asker, Play, messages::Claim};
+use crate::{
+    features::runs,
+    platform::error::{Error, Result},
 };
 
 const INTERVAL: Duration = Duration::from_millis(500);
@@ -52,7 +52,8 @@ pub async fn sweep_forever(play: Arc<Play>) {
     loop {
         sleep(INTERVAL).await;
         let due_by = node.clock.now() - GRACE_MS;
-        let overdue = node.store.overdue_runs(due_by, postponed.not_yet_due(), RUNS_PER_ROUND);
+        let overdue =
+            runs::store::overdue_runs(&node.db, due_by, postponed.not_yet_due(), RUNS_PER_ROUND);
         let Ok(overdue) = overdue.await else {
             failed_at = Some(Instant::now());
             continue;
@@ -84,7 +85,8 @@ async fn close_apart(play: Arc<Play>, run: RunId) -> (RunId, Result<()>) {
 }
 
 async fn close(play: &Arc<Play>, run: RunId) -> Result<()> {
-    let stored = play.node.store.run(run).await?.ok_or_else(|| Error::not_found("run"))?;
+    let stored =
+        runs::store::find_run(&play.node.db, run).await?.ok_or_else(|| Error::not_found("run"))?;
     // Opening a run that is past its deadline is what closes it.
     let nobody = Asker { mailbox: Arc::default(), at: stored.asked_at };
     play.open(stored, Claim::Expiry, &nobody).await.map(drop)

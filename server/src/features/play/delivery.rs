@@ -3,7 +3,10 @@
 //! They count if the run's log is the start of them, whoever has opened the run since. So a
 //! delivery can be repeated, by any number of tabs, and no action is taken twice.
 
-use std::time::{Duration, Instant};
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use parlor_shared::{
     flat::{Flat, Ints},
@@ -12,11 +15,14 @@ use parlor_shared::{
 };
 
 use super::{
-    Asker, Opened,
+    Asker, Opened, Play,
     driver::{Driver, NotTaken},
 };
 use crate::{
-    features::{App, players::store::Account, runs::store::StoredRun},
+    features::{
+        players::Account,
+        runs::{self, store::StoredRun},
+    },
     platform::{
         error::{Error, Result},
         limits::{Allowance, Rate},
@@ -31,7 +37,7 @@ const PATIENCE: Duration = Duration::from_secs(5);
 pub struct Deliveries(Allowance);
 
 struct Delivery<'a> {
-    app: &'a App,
+    play: &'a Arc<Play>,
     player: &'a Account,
     asker: &'a Asker,
     run: StoredRun,
@@ -55,8 +61,9 @@ impl Deliveries {
 
     pub async fn take(
         &mut self,
-        app: &App,
-        (player, asker): (&Account, &Asker),
+        play: &Arc<Play>,
+        player: &Account,
+        asker: &Asker,
         run: RunId,
         after: u32,
         actions: &[Ints],
@@ -68,12 +75,13 @@ impl Deliveries {
         if !self.0.spend(DELIVERIES_PER_SOCKET, Instant::now()) {
             return Err(Error::denied(ErrorCode::TooFast, "too many deliveries; wait a second"));
         }
-        let run = app.node.store.run(run).await?.filter(|run| run.player == player.id);
+        let run =
+            runs::store::find_run(&play.node.db, run).await?.filter(|run| run.player == player.id);
         let run = run.ok_or_else(|| Error::not_found("run"))?;
         if run.seat.is_some() && asker.at < run.info.starts_at {
             return Err(Error::denied(ErrorCode::NotReady, "this run has not started"));
         }
-        let delivery = Delivery { app, player, asker, run, after, actions };
+        let delivery = Delivery { play, player, asker, run, after, actions };
         let settled = tokio::time::timeout(PATIENCE, delivery.settle()).await;
         settled.map_err(|_| Error::Timeout("the database"))?
     }
@@ -89,7 +97,7 @@ impl Delivery<'_> {
             // Opening has saved what the last owner held, and has enforced the deadline.
             log = self.compare().await?;
             if let Log::EndsAt(last) = log {
-                taken = self.play(&driver, last).await?;
+                taken = self.take_actions(&driver, last).await?;
                 if driver.saved() < last + taken {
                     // A run is saved before it changes hands.
                     self.open().await?;
@@ -109,18 +117,17 @@ impl Delivery<'_> {
     }
 
     async fn open(&self) -> Result<Driver> {
-        match self.app.play.resume(self.player, self.run.info.id, None, self.asker).await? {
+        match self.play.resume(self.player, self.run.info.id, None, self.asker).await? {
             Opened::Driving(driver) => Ok(driver),
             Opened::Elsewhere(_) => Err(Error::Timeout("another socket of this player")),
         }
     }
 
     /// Takes the actions after number `last` until one is refused. Returns how many it took.
-    async fn play(&self, driver: &Driver, last: u32) -> Result<u32> {
+    async fn take_actions(&self, driver: &Driver, last: u32) -> Result<u32> {
         let mut taken = 0;
         for action in &self.actions[(last - self.after) as usize..] {
-            match super::session::act(self.app, self.player, driver, last + taken + 1, action).await
-            {
+            match driver.act(self.player, last + taken + 1, action).await {
                 Ok(_) => taken += 1,
                 Err(NotTaken::Refused(Refusal::TooFast)) => {
                     return Err(Error::denied(ErrorCode::TooFast, "too many hints; wait a second"));
@@ -138,8 +145,8 @@ impl Delivery<'_> {
     }
 
     async fn compare(&self) -> Result<Log> {
-        let node = &self.app.node;
-        let (log, _) = node.store.log(self.run.info.id).await?;
+        let node = &self.play.node;
+        let (log, _) = runs::store::read_log(&node.db, self.run.info.id).await?;
         let Some(since) = log.get(self.after as usize..) else {
             return Ok(Log::Parts(self.after, Loss::Refused));
         };

@@ -13,7 +13,13 @@ use super::{
     Play,
     open_run::{OpenRun, State, Superseded},
 };
-use crate::platform::{error::Error, limits::MAX_UNSAVED_ACTIONS};
+use crate::{
+    features::{coins, players::Account},
+    platform::{error::Error, node::Node},
+};
+
+/// With the database down, a run goes on for this many actions and then waits.
+pub const MAX_UNSAVED_ACTIONS: usize = 256;
 
 /// A socket's hold on its run. Dropping it lets go, however the socket ends.
 pub struct Driver {
@@ -62,6 +68,10 @@ impl Driver {
         Self { play, run }
     }
 
+    pub(super) fn node(&self) -> &Node {
+        &self.play.node
+    }
+
     pub fn run(&self) -> &Arc<OpenRun> {
         &self.run
     }
@@ -93,22 +103,29 @@ impl Driver {
         }
     }
 
-    /// Makes this the run that the player's watchers see. Call it once the countdown is over.
-    pub fn show_to_watchers(&self) {
+    /// Tells the observers that the run is being played. Call it once the countdown is over.
+    pub fn show(&self) {
         if !self.run.inspect(Run::is_over) {
-            self.play.feed.show(&self.run);
+            self.play.observers.iter().for_each(|observer| observer.shown(&self.run));
         }
     }
 
     /// Leaves the run to the journal and the registry. No action is taken after this.
     pub fn let_go(&self) {
         self.run.lock().driver = None;
-        self.play.feed.hide(&self.run);
+        self.play.observers.iter().for_each(|observer| observer.hidden(&self.run));
         self.play.registry.retire_if_idle(&self.run);
     }
 
     // The rare branches are boxed, so that their futures do not enlarge every socket's task.
-    pub async fn act(&self, seq: u32, action: &[u32]) -> Result<Taken, NotTaken> {
+    pub async fn act(&self, player: &Account, seq: u32, action: &[u32]) -> Result<Taken, NotTaken> {
+        let is_hint = Action::from_ints(action) == Ok(Action::Hint);
+        if is_hint
+            && seq == self.run.inspect(Run::seq) + 1
+            && Box::pin(self.would_hint_spoil(player)).await?
+        {
+            return Err(Refusal::Spoiler.into());
+        }
         let now = self.play.node.clock.now();
         let (last_seq, unsaved) = {
             let state = self.run.lock();
@@ -158,8 +175,8 @@ impl Driver {
             }
             let entry = rule(&state)?;
             state.referee.apply(&entry).map_err(Refusal::from)?;
-            if state.watched_until > now {
-                self.play.feed.publish_move(&self.run, &state, &entry);
+            if state.observed_until > now {
+                self.play.observers.iter().for_each(|observer| observer.moved(&self.run, &entry));
             }
             let must_be_saved = entry.diff.is_irrevocable() || state.run().is_over();
             let (seq, time_ms, diff) = (entry.seq, entry.time_ms, entry.diff.clone());
@@ -179,6 +196,18 @@ impl Driver {
         })
     }
 
+    /// Whether a hint would help the player in a race. They could have brought this board to a
+    /// position of the race by their own moves.
+    async fn would_hint_spoil(&self, player: &Account) -> Result<bool, Error> {
+        let board = self.run.inspect(|run| (run.hints_left() > 0).then(|| run.board().boxed()));
+        let Some(board) = board else { return Ok(false) };
+        let game = self.play.node.game(&self.run.info.game)?;
+        match self.play.access.allow_solving(player, game, &*board).await {
+            Err(Error::Denied(problem)) if problem.code == ErrorCode::Spoiler => Ok(true),
+            allowed => allowed.map(|_| false),
+        }
+    }
+
     /// Finds the hint, or pays for the purchase, that an allowed action needs.
     async fn prepare(&self, action: &Action, now: Timestamp) -> Result<Option<Hint>, NotTaken> {
         let (node, player) = (&self.play.node, self.run.player);
@@ -190,7 +219,7 @@ impl Driver {
         // Paid under the purchase's number, so one that is cut off here is free when repeated.
         let number = run.tally().hints_bought + run.tally().restarts_bought + 1;
         let reason = format!("purchase {number} in run {}", self.run.info.id);
-        let is_paid = node.store.spend(player, reason, price, now).await?;
+        let is_paid = coins::spend(&node.db, player, reason, price, now).await?;
         if is_paid { Ok(None) } else { Err(Refusal::NotEnoughCoins.into()) }
     }
 

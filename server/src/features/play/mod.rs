@@ -5,6 +5,8 @@ mod delivery;
 mod driver;
 mod handover;
 mod journal;
+mod messages;
+mod observer;
 mod open_run;
 mod registry;
 mod session;
@@ -20,26 +22,31 @@ use tokio::sync::{Semaphore, SemaphorePermit};
 
 pub use self::{
     delivery::Deliveries,
-    driver::Driver,
-    open_run::{OpenRun, State},
-    session::Playing,
+    driver::{Driver, MAX_UNSAVED_ACTIONS},
+    observer::RunObserver,
+    open_run::OpenRun,
+    session::{Playing, Replies},
 };
 use self::{
     handover::Requests,
     journal::{Backlog, Journal},
+    messages::{Claim, node_topic},
     registry::Registry,
 };
 use crate::{
     features::{
-        players::store::Account,
-        runs::store::{NewRun, StoredRun},
-        watching::Feed,
+        access::Access,
+        players::Account,
+        results::Results,
+        runs::{
+            self,
+            store::{NewRun, StoredRun},
+        },
     },
     platform::{
         error::{Error, Result},
         mailbox::Mailbox,
         node::Node,
-        pubsub::{Claim, Topic},
         tasks::Tasks,
     },
 };
@@ -52,9 +59,11 @@ const LONGEST_WAIT_TO_OPEN: Duration = Duration::from_secs(45);
 
 pub struct Play {
     node: Arc<Node>,
+    access: Arc<Access>,
+    results: Results,
+    observers: Vec<Arc<dyn RunObserver>>,
     registry: Registry,
     journal: Journal,
-    feed: Feed,
     requests: Requests,
     openings: Semaphore,
 }
@@ -73,19 +82,28 @@ pub enum Opened {
 }
 
 impl Play {
-    pub async fn start(node: Arc<Node>, tasks: &Tasks) -> Arc<Self> {
-        let mail = node.live.subscribe(Topic::node(&node.id)).await;
-        let leases = node.live.subscribe(Topic::leases()).await;
+    pub async fn start(
+        node: Arc<Node>,
+        access: Arc<Access>,
+        results: Results,
+        observers: Vec<Arc<dyn RunObserver>>,
+        tasks: &Tasks,
+    ) -> Arc<Self> {
+        let mail = node.live.subscribe(node_topic(&node.id)).await;
         let (journal, queue) = Journal::new();
-        let (registry, feed) =
-            (Registry::new(node.metrics.open_runs.clone()), Feed::new(node.clone()));
-        let (requests, openings) = (Requests::default(), Semaphore::new(RUNS_OPENING_AT_ONCE));
-        let play = Arc::new(Self { node, registry, journal, feed, requests, openings });
+        let play = Arc::new(Self {
+            registry: Registry::new(node.metrics.open_runs.clone()),
+            node,
+            access,
+            results,
+            observers,
+            journal,
+            requests: Requests::default(),
+            openings: Semaphore::new(RUNS_OPENING_AT_ONCE),
+        });
         tasks.spawn(journal::write_until_stopped(play.clone(), queue));
         tasks.spawn(handover::answer_mail_forever(play.clone(), mail));
         tasks.spawn(deadlines::sweep_forever(play.clone()));
-        let granter = play.clone();
-        tasks.spawn(async move { granter.feed.grant_leases_forever(leases).await });
         play
     }
 
@@ -103,7 +121,8 @@ impl Play {
         epoch: Option<u32>,
         asker: &Asker,
     ) -> Result<Opened> {
-        let stored = self.node.store.run(run).await?.filter(|run| run.player == player.id);
+        let stored =
+            runs::store::find_run(&self.node.db, run).await?.filter(|run| run.player == player.id);
         let claim = epoch.map_or(Claim::Takeover, |epoch| Claim::Reconnect { epoch });
         self.open(stored.ok_or_else(|| Error::not_found("run"))?, claim, asker).await
     }
@@ -118,11 +137,11 @@ impl Play {
     ) -> Result<Opened> {
         let node = &self.node;
         for _ in 0..ATTEMPTS_TO_FILL_A_SLOT {
-            if let Some(stored) = node.store.run_in_slot(player.id, game, slot).await? {
+            if let Some(stored) = runs::store::run_in_slot(&node.db, player.id, game, slot).await? {
                 return self.open(stored, Claim::Takeover, asker).await;
             }
             if let Some(stored) =
-                node.store.add_run(plan().await?, slot, (&node.id, asker.at)).await?
+                runs::store::add_run(&node.db, plan().await?, slot, (&node.id, asker.at)).await?
             {
                 tracing::debug!(run = stored.info.id.0, player = player.id.0, game, "run started");
                 let referee = Referee::begin(node.game(game)?, &stored.deal)?;
@@ -157,7 +176,7 @@ impl Play {
         let Some(stored) = self.take_over(stored, claim, asker.at).await? else {
             return Ok(Opened::Elsewhere(id));
         };
-        let (referee, last_writer) = node.replay(&stored).await?;
+        let (referee, last_writer) = runs::restore(node, &stored).await?;
         let has_ended = stored.result.is_some();
         // The takeover may have waited for a commit, which its own test did not see.
         if !has_ended && last_writer > claim.latest_writer() {

@@ -10,15 +10,13 @@ use parlor_shared::{
 };
 use tokio::sync::Notify;
 
+use super::messages::Claim;
 use crate::{
-    features::{
-        heats::store::Seat,
-        runs::store::{StoredRun, Unsaved},
+    features::runs::{
+        Seat,
+        store::{StoredRun, Unsaved},
     },
-    platform::{
-        mailbox::{Mailbox, Notice},
-        pubsub::{Claim, Position},
-    },
+    platform::mailbox::{Mailbox, Notice},
 };
 
 /// One epoch of a run. Opening the run again makes a new one, from the stored log.
@@ -32,7 +30,7 @@ pub struct OpenRun {
     settled: Notify,
 }
 
-pub struct State {
+pub(super) struct State {
     pub referee: Referee,
     /// The entries after the saved watermark.
     pub unsaved: Vec<Entry>,
@@ -44,7 +42,7 @@ pub struct State {
     pub is_queued: bool,
     /// A later epoch holds the run, so what is unsaved here never will be.
     pub is_fenced: bool,
-    pub watched_until: Timestamp,
+    pub observed_until: Timestamp,
 }
 
 /// The run has been opened on another socket.
@@ -73,7 +71,7 @@ impl State {
 }
 
 impl OpenRun {
-    pub fn new(
+    pub(super) fn new(
         stored: StoredRun,
         referee: Referee,
         last_writer: u32,
@@ -88,7 +86,7 @@ impl OpenRun {
             last_writer,
             is_queued: false,
             is_fenced: false,
-            watched_until: 0,
+            observed_until: 0,
         });
         Arc::new(Self { info, player, epoch, seat, state, settled: Notify::new() })
     }
@@ -98,16 +96,27 @@ impl OpenRun {
         read(self.lock().run())
     }
 
-    pub fn lock(&self) -> MutexGuard<'_, State> {
+    pub(super) fn lock(&self) -> MutexGuard<'_, State> {
         self.state.lock()
     }
 
-    pub fn position(&self, state: &State) -> Position {
-        Position { run: self.info.id, epoch: self.epoch, seq: state.run().seq() }
+    /// Has observers told of each move until `time`. `read` sees the run as it is before the first.
+    pub fn observe_until(&self, time: Timestamp, read: impl FnOnce(&Run)) {
+        let mut state = self.lock();
+        state.observed_until = time;
+        read(state.run());
+    }
+
+    /// As [`inspect`](Self::inspect), but only while observers are told of moves.
+    pub fn inspect_if_observed(&self, now: Timestamp, read: impl FnOnce(&Run)) {
+        let state = self.lock();
+        if state.observed_until > now {
+            read(state.run());
+        }
     }
 
     /// Takes the run from its socket, if the claim is good.
-    pub fn yield_to(&self, claim: Claim) -> bool {
+    pub(super) fn yield_to(&self, claim: Claim) -> bool {
         let mut state = self.lock();
         let is_good = match claim {
             Claim::Expiry => state.driver.is_none(),
@@ -119,21 +128,21 @@ impl OpenRun {
         is_good
     }
 
-    pub fn fence(&self) {
+    pub(super) fn fence(&self) {
         let mut state = self.lock();
         state.is_fenced = true;
         state.dismiss_driver();
         self.settled.notify_waiters();
     }
 
-    pub fn to_save(&self) -> Unsaved {
+    pub(super) fn to_save(&self) -> Unsaved {
         let state = self.lock();
         let ended_at = self.info.starts_at + state.run().tally().time_ms as i64;
         let outcome = state.run().outcome().map(|outcome| (outcome, ended_at));
         Unsaved { run: self.info.id, epoch: self.epoch, entries: state.unsaved.clone(), outcome }
     }
 
-    pub fn mark_saved(&self, entries: usize, result: Option<RunResult>) {
+    pub(super) fn mark_saved(&self, entries: usize, result: Option<RunResult>) {
         let mut state = self.lock();
         // `split_off` frees the buffer of an idle run, which `drain` would keep.
         state.unsaved = state.unsaved.split_off(entries);
@@ -142,7 +151,7 @@ impl OpenRun {
     }
 
     /// Waits until every entry, and the result if there is one, is in the database.
-    pub async fn until_saved(&self) -> Result<(), Superseded> {
+    pub(super) async fn until_saved(&self) -> Result<(), Superseded> {
         loop {
             let settled = pin!(self.settled.notified());
             let (is_fenced, needs_saving) = {

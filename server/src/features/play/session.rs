@@ -3,21 +3,20 @@
 use std::sync::Arc;
 
 use parlor_shared::{
-    flat::Flat,
     protocol::{Event, ServerMessage},
-    run::{Action, Refusal, Run},
+    run::{Refusal, Run},
 };
 
 use super::driver::{Driver, NotTaken, Taken};
 use crate::{
     features::{
-        App,
-        players::store::Account,
+        players::Account,
         presence::{Attendance, Engagement},
     },
     platform::{error::Result, mailbox::Mailbox, rooms::Membership, timers::Alarm},
-    transport::socket::Replies,
 };
+
+pub type Replies = Vec<ServerMessage>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
@@ -54,33 +53,27 @@ impl Playing {
     }
 
     /// The countdown, or the run itself once it has begun.
-    pub fn present(&mut self, app: &App, mailbox: &Arc<Mailbox>) -> Event {
-        let (run, now) = (self.driver.run(), app.node.clock.now());
+    pub fn present(&mut self, mailbox: &Arc<Mailbox>) -> Event {
+        let (run, now) = (self.driver.run(), self.driver.node().clock.now());
         if run.seat.is_some() && now < run.info.starts_at {
-            self.alarm = Some(app.alarms.set(run.info.starts_at, mailbox));
+            self.alarm = Some(self.driver.node().alarms.set(run.info.starts_at, mailbox));
             return Event::Countdown { run: run.info.clone(), now };
         }
         self.stage = Stage::Running;
-        self.set_deadline(app, mailbox);
-        self.driver.show_to_watchers();
+        self.set_deadline(mailbox);
+        self.driver.show();
         Event::Snapshot(self.driver.snapshot())
     }
 
-    pub async fn act(
-        &mut self,
-        app: &App,
-        player: &Account,
-        seq: u32,
-        action: &[u32],
-    ) -> Result<Replies> {
+    pub async fn act(&mut self, player: &Account, seq: u32, action: &[u32]) -> Result<Replies> {
         let acted = match self.stage {
-            Stage::Running => act(app, player, &self.driver, seq, action).await,
+            Stage::Running => self.driver.act(player, seq, action).await,
             Stage::Countdown | Stage::Superseded => Err(Refusal::NotStarted.into()),
         };
         let event = match acted {
             Ok(taken) => return Ok(self.announce(taken)),
             Err(NotTaken::Refused(reason)) => {
-                app.node.metrics.refusals.inc();
+                self.driver.node().metrics.refusals.inc();
                 Event::Refused { seq, reason }
             }
             Err(NotTaken::Gap) => Event::Snapshot(self.driver.snapshot()),
@@ -91,15 +84,15 @@ impl Playing {
     }
 
     /// Tells the client of whatever has happened to the run without it.
-    pub async fn check(&mut self, app: &App, mailbox: &Arc<Mailbox>) -> Result<Replies> {
+    pub async fn check(&mut self, mailbox: &Arc<Mailbox>) -> Result<Replies> {
         Ok(match self.stage {
             Stage::Superseded => Replies::new(),
             _ if self.driver.is_superseded() => vec![self.give_way().into()],
-            Stage::Countdown => vec![self.present(app, mailbox).into()],
+            Stage::Countdown => vec![self.present(mailbox).into()],
             Stage::Running => {
                 let expired = self.driver.expire().await;
                 // If it is not due after all, the clock was set back or the notice is an old one.
-                self.set_deadline(app, mailbox);
+                self.set_deadline(mailbox);
                 expired.map(|taken| self.announce(taken)).unwrap_or_default()
             }
         })
@@ -110,8 +103,9 @@ impl Playing {
         (self.stage != Stage::Superseded && self.driver.is_superseded()).then(|| self.give_way())
     }
 
-    fn set_deadline(&mut self, app: &App, mailbox: &Arc<Mailbox>) {
-        self.alarm = self.driver.deadline().map(|deadline| app.alarms.set(deadline, mailbox));
+    fn set_deadline(&mut self, mailbox: &Arc<Mailbox>) {
+        self.alarm =
+            self.driver.deadline().map(|deadline| self.driver.node().alarms.set(deadline, mailbox));
     }
 
     fn announce(&mut self, Taken { answer, result }: Taken) -> Replies {
@@ -126,26 +120,10 @@ impl Playing {
 
     fn give_way(&mut self) -> Event {
         self.stage = Stage::Superseded;
-        (self.heat, self.alarm, self.engagement) = (None, None, None);
+        self.heat = None;
+        self.alarm = None;
+        self.engagement = None;
         self.driver.let_go();
         Event::Superseded { run: self.driver.run().info.id }
     }
-}
-
-/// Takes an action of a run that has begun, however it arrived.
-pub async fn act(
-    app: &App,
-    player: &Account,
-    driver: &Driver,
-    seq: u32,
-    action: &[u32],
-) -> Result<Taken, NotTaken> {
-    let is_hint = Action::from_ints(action) == Ok(Action::Hint);
-    if is_hint
-        && seq == driver.run().inspect(Run::seq) + 1
-        && Box::pin(app.free_play.would_hint_spoil(player, driver.run())).await?
-    {
-        return Err(Refusal::Spoiler.into());
-    }
-    driver.act(seq, action).await
 }

@@ -5,8 +5,11 @@
 
 use parlor_shared::protocol::api::Session;
 
-use super::{Newcomer, Players, store::Account};
-use crate::platform::{error::Result, limits::MAX_TOKENS_PER_BROWSER};
+use super::{Newcomer, Players, account::Account, store};
+use crate::platform::error::Result;
+
+/// The player's, and those that the browser has set aside.
+pub const MAX_TOKENS_PER_BROWSER: usize = 16;
 
 struct HeldToken {
     token: String,
@@ -88,7 +91,7 @@ impl Players {
         }
         for (place, held) in browser.0.iter().enumerate().rev() {
             let is_spare = match &held.account {
-                Some(account) => self.0.store.has_another_way_in(account).await?,
+                Some(account) => store::has_another_way_in(&self.node.db, account).await?,
                 None => true,
             };
             if is_spare {

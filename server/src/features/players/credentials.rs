@@ -2,26 +2,28 @@
 
 use std::sync::Arc;
 
+use aide::{OperationInput, generate::GenContext, openapi::Operation};
 use axum::{
     extract::FromRequestParts,
     http::{
         HeaderMap, HeaderName,
-        header::{AUTHORIZATION, COOKIE, HOST, ORIGIN, SET_COOKIE},
+        header::{COOKIE, ORIGIN, SET_COOKIE},
         request::Parts,
     },
     response::AppendHeaders,
 };
 use cookie::{Cookie, SameSite, time::Duration};
-use parlor_shared::protocol::ErrorCode;
 
-use super::{devices::is_token, store::Account};
-use crate::{
-    app::header_text,
-    features::App,
-    platform::{
-        error::{Error, Result},
-        limits::MAX_TOKENS_PER_BROWSER,
-    },
+use super::{
+    Players,
+    account::Account,
+    browser::{Browser, MAX_TOKENS_PER_BROWSER},
+    devices::is_token,
+};
+use crate::platform::{
+    error::{Error, Result},
+    http::{PLAYER_TOKEN, bearer, header_text, refuse_other_sites, require_token},
+    node::Node,
 };
 
 /// The longest that browsers allow. Each visit renews it.
@@ -30,42 +32,23 @@ const LIST_SEPARATOR: &str = ".";
 
 pub type Cookies = AppendHeaders<Vec<(HeaderName, String)>>;
 
-pub fn bearer(headers: &HeaderMap) -> Option<&str> {
-    let (scheme, token) = header_text(headers, AUTHORIZATION)?.split_once(' ')?;
-    scheme.eq_ignore_ascii_case("bearer").then_some(token.trim())
-}
-
 /// Cookies ignore ports, so two installations on one host need two names.
-fn cookie_name(app: &App) -> String {
-    format!("parlor_{}", app.node.installation.id)
+fn cookie_name(node: &Node) -> String {
+    format!("parlor_{}", node.installation.id)
 }
 
 /// The cookie of a browser that holds more than the token that it plays by.
-fn list_cookie_name(app: &App) -> String {
-    format!("{}_all", cookie_name(app))
-}
-
-/// A browser sends a bearer token to another site only with that site's leave, which we never
-/// give, so a request that has one is no forgery.
-pub fn refuse_other_sites(headers: &HeaderMap) -> Result<()> {
-    let origin = header_text(headers, ORIGIN).and_then(|origin| origin.split_once("://"));
-    let is_ours = origin
-        .zip(header_text(headers, HOST))
-        .is_some_and(|((_, from), to)| from.eq_ignore_ascii_case(to));
-    if is_ours || !headers.contains_key(ORIGIN) || bearer(headers).is_some() {
-        return Ok(());
-    }
-    let message = "the Origin header does not match Host; a proxy must pass Host on";
-    Err(Error::denied(ErrorCode::Forbidden, message))
+fn list_cookie_name(node: &Node) -> String {
+    format!("{}_all", cookie_name(node))
 }
 
 /// The player's token. A page of another origin is refused, whether or not a cookie came.
-pub fn token(app: &App, headers: &HeaderMap) -> Result<Option<String>> {
+pub fn token(node: &Node, headers: &HeaderMap) -> Result<Option<String>> {
     if let Some(token) = bearer(headers) {
         return Ok(Some(token.to_owned()));
     }
     refuse_other_sites(headers)?;
-    Ok(read_cookie(headers, &cookie_name(app)))
+    Ok(read_cookie(headers, &cookie_name(node)))
 }
 
 fn read_cookie(headers: &HeaderMap, name: &str) -> Option<String> {
@@ -76,10 +59,10 @@ fn read_cookie(headers: &HeaderMap, name: &str) -> Option<String> {
 }
 
 /// All of a browser's tokens, newest first. Whatever cannot be one is left out.
-pub fn held_tokens(app: &App, headers: &HeaderMap) -> Result<Vec<String>> {
-    let list = read_cookie(headers, &list_cookie_name(app)).unwrap_or_default();
+pub fn held_tokens(node: &Node, headers: &HeaderMap) -> Result<Vec<String>> {
+    let list = read_cookie(headers, &list_cookie_name(node)).unwrap_or_default();
     let mut tokens: Vec<_> = list.split(LIST_SEPARATOR).map(str::to_owned).collect();
-    if let Some(current) = token(app, headers)?.filter(|current| !tokens.contains(current)) {
+    if let Some(current) = token(node, headers)?.filter(|current| !tokens.contains(current)) {
         tokens.insert(0, current);
     }
     tokens.retain(|token| is_token(token));
@@ -88,9 +71,14 @@ pub fn held_tokens(app: &App, headers: &HeaderMap) -> Result<Vec<String>> {
 }
 
 /// Makes the browser play by `current` and keep `held`. Most hold one token, and get one cookie.
-pub fn cookies(app: &App, request: &HeaderMap, current: Option<&str>, held: &[String]) -> Cookies {
-    let mut cookies = vec![set_cookie(request, cookie_name(app), current.unwrap_or_default())];
-    let list_name = list_cookie_name(app);
+pub fn cookies(
+    node: &Node,
+    request: &HeaderMap,
+    current: Option<&str>,
+    held: &[String],
+) -> Cookies {
+    let mut cookies = vec![set_cookie(request, cookie_name(node), current.unwrap_or_default())];
+    let list_name = list_cookie_name(node);
     if held.iter().any(|token| Some(&**token) != current) {
         cookies.push(set_cookie(request, list_name, &held.join(LIST_SEPARATOR)));
     } else if read_cookie(request, &list_name).is_some() {
@@ -100,12 +88,12 @@ pub fn cookies(app: &App, request: &HeaderMap, current: Option<&str>, held: &[St
 }
 
 /// Takes the request's token out of the browser, so that no older backup can sign it in again.
-pub fn forget_token(app: &App, request: &HeaderMap) -> Result<Cookies> {
-    let ended = token(app, request)?;
-    let mut held = held_tokens(app, request)?;
+pub fn forget_token(node: &Node, request: &HeaderMap) -> Result<Cookies> {
+    let ended = token(node, request)?;
+    let mut held = held_tokens(node, request)?;
     held.retain(|token| Some(token) != ended.as_ref());
-    let current = read_cookie(request, &cookie_name(app)).filter(|token| held.contains(token));
-    Ok(cookies(app, request, current.as_deref(), &held))
+    let current = read_cookie(request, &cookie_name(node)).filter(|token| held.contains(token));
+    Ok(cookies(node, request, current.as_deref(), &held))
 }
 
 /// An empty value removes the cookie. It is `Secure` only over https, since a browser would
@@ -118,19 +106,53 @@ fn set_cookie(request: &HeaderMap, name: String, value: &str) -> (HeaderName, St
     (SET_COOKIE, cookie.http_only(true).same_site(SameSite::Lax).secure(is_https).to_string())
 }
 
-impl FromRequestParts<Arc<App>> for Account {
+impl FromRequestParts<Arc<Node>> for Account {
     type Rejection = Error;
 
-    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self> {
-        let player = app.players.authenticate(token(app, &parts.headers)?.as_deref()).await?;
-        counted(app, parts, player)
+    async fn from_request_parts(parts: &mut Parts, node: &Arc<Node>) -> Result<Self> {
+        let player = Players::new(node.clone())
+            .authenticate(token(node, &parts.headers)?.as_deref())
+            .await?;
+        count_request(node, parts, player)
     }
 }
 
 /// Counts the request against the player's limit.
-pub fn counted(app: &App, request: &Parts, player: Account) -> Result<Account> {
+fn count_request(node: &Node, request: &Parts, player: Account) -> Result<Account> {
     if let Some(&address) = request.extensions.get() {
-        app.node.limiter.admit_known_request(address, player.id, player.league)?;
+        node.limiter.admit_known_request(address, player.id, player.league)?;
     }
     Ok(player)
+}
+
+/// A player who may be banned: they can still take their data, or erase it.
+pub struct AnyAccount(pub Account);
+
+impl FromRequestParts<Arc<Node>> for AnyAccount {
+    type Rejection = Error;
+
+    async fn from_request_parts(parts: &mut Parts, node: &Arc<Node>) -> Result<Self> {
+        let token = token(node, &parts.headers)?;
+        count_request(node, parts, Players::new(node.clone()).identify(token.as_deref()).await?)
+            .map(Self)
+    }
+}
+
+impl OperationInput for Account {
+    fn operation_input(_: &mut GenContext, operation: &mut Operation) {
+        require_token(operation, PLAYER_TOKEN);
+    }
+}
+
+impl OperationInput for AnyAccount {
+    fn operation_input(_: &mut GenContext, operation: &mut Operation) {
+        require_token(operation, PLAYER_TOKEN);
+    }
+}
+
+impl Players {
+    /// The browser whose cookies came with this request.
+    pub async fn browser_of(&self, request: &HeaderMap) -> Result<Browser> {
+        self.browser(held_tokens(&self.node, request)?).await
+    }
 }

@@ -1,19 +1,17 @@
 //! Bringing a player to another device, and signing one out.
 
-use parlor_shared::protocol::{
-    PlayerId,
-    api::{Devices, Guest, Key},
-};
+use parlor_shared::protocol::api::{Devices, Guest, Key};
 
 use super::{
-    Players, refuse_if_banned,
-    store::{Account, NewToken},
+    Players,
+    account::{Account, DeviceId},
+    messages::publish_sign_out,
+    store::{self, NewToken},
 };
 use crate::platform::{
     codes,
     error::{Error, Result},
-    pubsub::{SocketNews, Topic},
-    tokens::{self, DeviceId},
+    tokens,
 };
 
 const TOKEN_BYTES: usize = 32;
@@ -71,10 +69,10 @@ fn hash_of_code(typed: &str) -> Result<[u8; 32]> {
 
 impl Players {
     pub async fn devices(&self, player: &Account) -> Result<Devices> {
-        let store = &self.0.store;
+        let db = &self.node.db;
         Ok(Devices {
-            devices: store.devices(player).await?,
-            has_recovery_code: store.has_recovery_code(player.id).await?,
+            devices: store::list_devices(db, player).await?,
+            has_recovery_code: store::has_recovery_code(db, player.id).await?,
         })
     }
 
@@ -86,15 +84,15 @@ impl Players {
         unless_last: bool,
     ) -> Result<()> {
         let device = device.ok_or_else(|| Error::not_found("device"))?;
-        self.0.store.remove_device(player.id, device, unless_last).await?;
-        self.hang_up(player.id, device);
+        store::remove_device(&self.node.db, player.id, device, unless_last).await?;
+        publish_sign_out(&self.node.live, player.id, Some(device));
         Ok(())
     }
 
     /// It replaces the player's recovery code at once.
     pub async fn new_recovery_code(&self, player: &Account) -> Result<Key> {
         let code = codes::generate(RECOVERY_CODE_LENGTH);
-        self.0.store.set_recovery_key(player, tokens::hash(&code)).await?;
+        store::set_recovery_key(&self.node.db, player, tokens::hash(&code)).await?;
         Ok(Key { code: codes::grouped(&code), expires_at: None })
     }
 
@@ -102,19 +100,19 @@ impl Players {
     /// it replaces no code and does not count as one.
     pub async fn new_unconfirmed_code(&self, player: &Account) -> Result<Key> {
         let code = codes::generate(RECOVERY_CODE_LENGTH);
-        let now = self.0.clock.now();
-        self.0.store.add_unconfirmed_key(player.id, tokens::hash(&code), now).await?;
+        let now = self.node.clock.now();
+        store::add_unconfirmed_key(&self.node.db, player.id, tokens::hash(&code), now).await?;
         Ok(Key { code: codes::grouped(&code), expires_at: None })
     }
 
     pub async fn confirm_recovery_code(&self, player: &Account, typed: &str) -> Result<()> {
-        self.0.store.confirm_recovery_key(player, hash_of_code(typed)?).await
+        store::confirm_recovery_key(&self.node.db, player, hash_of_code(typed)?).await
     }
 
     pub async fn new_pairing_code(&self, player: &Account) -> Result<Key> {
         let code = codes::generate(PAIRING_CODE_LENGTH);
-        let expires_at = self.0.clock.now() + PAIRING_MS;
-        self.0.store.set_pairing_key(player, tokens::hash(&code), expires_at).await?;
+        let expires_at = self.node.clock.now() + PAIRING_MS;
+        store::set_pairing_key(&self.node.db, player, tokens::hash(&code), expires_at).await?;
         Ok(Key { code: codes::grouped(&code), expires_at: Some(expires_at) })
     }
 
@@ -125,8 +123,10 @@ impl Players {
     }
 
     pub async fn owner_of_code(&self, typed: &str) -> Result<Account> {
-        let owner = self.0.store.player_with_key(hash_of_code(typed)?, self.0.clock.now()).await?;
-        refuse_if_banned(&owner)?;
+        let owner =
+            store::player_with_key(&self.node.db, hash_of_code(typed)?, self.node.clock.now())
+                .await?;
+        owner.refuse_if_banned()?;
         Ok(owner)
     }
 
@@ -139,15 +139,12 @@ impl Players {
     ) -> Result<String> {
         let (token, stored) = new_token(user_agent);
         let hash = hash_of_code(typed)?;
-        for device in self.0.store.redeem_key(owner.id, hash, stored, self.0.clock.now()).await? {
-            self.hang_up(owner.id, device);
+        for device in
+            store::redeem_key(&self.node.db, owner.id, hash, stored, self.node.clock.now()).await?
+        {
+            publish_sign_out(&self.node.live, owner.id, Some(device));
         }
         Ok(token)
-    }
-
-    fn hang_up(&self, player: PlayerId, device: DeviceId) {
-        let news = SocketNews::SignOut { player, device: Some(device) };
-        self.0.live.publish(&Topic::sockets(), &news);
     }
 }
 

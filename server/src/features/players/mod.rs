@@ -1,34 +1,33 @@
 //! Players: guests from the first second, known by a token.
 
+mod account;
 mod browser;
 mod credentials;
 mod devices;
+mod messages;
 mod names;
 pub mod routes;
 pub mod store;
 
 use std::sync::Arc;
 
-use parlor_shared::protocol::{Audience, ErrorCode, Me, PlayerId, api::Guest};
+use parlor_shared::protocol::{Audience, ErrorCode, PlayerId, api::Guest};
 use serde_json::Value;
 
-use self::store::{Account, NewPlayer};
+use self::store::{NewPlayer, VISIT_INTERVAL};
 pub use self::{
+    account::{Account, DeviceId},
     browser::Browser,
-    credentials::{bearer, counted, refuse_other_sites, token},
-    routes::session::routes,
+    credentials::{AnyAccount, forget_token, token},
+    messages::{SignedOut, publish_sign_out, sign_out_topic},
+    names::generate_name,
 };
-use crate::{
-    features::friends::store::Relation,
-    platform::{
-        clock::millis,
-        error::{Error, Result},
-        limits::VISIT_INTERVAL,
-        node::Node,
-        population::League,
-        pubsub::{CircleNews, FeedNews, Topic},
-        tokens,
-    },
+use crate::platform::{
+    clock::millis,
+    error::{Error, Result},
+    node::Node,
+    population::League,
+    tokens,
 };
 
 const WATCH_CODE_BYTES: usize = 8;
@@ -40,11 +39,8 @@ pub struct Newcomer<'a> {
     pub reads_khmer: bool,
 }
 
-pub fn refuse_if_banned(account: &Account) -> Result<()> {
-    if account.is_banned {
-        return Err(Error::denied(ErrorCode::Banned, "the operator has banned this player"));
-    }
-    Ok(())
+pub fn new_watch_code() -> String {
+    tokens::random::<WATCH_CODE_BYTES>()
 }
 
 /// A name as it is stored.
@@ -52,12 +48,13 @@ pub fn tidy_name(wanted: &str) -> Result<String> {
     names::tidy(wanted).map_err(|why| Error::denied(ErrorCode::BadName, why.to_string()))
 }
 
-#[derive(Clone)]
-pub struct Players(pub Arc<Node>);
+pub struct Players {
+    node: Arc<Node>,
+}
 
 impl Players {
     pub fn new(node: Arc<Node>) -> Self {
-        Self(node)
+        Self { node }
     }
 
     pub async fn add_guest(&self, newcomer: Newcomer<'_>) -> Result<Guest> {
@@ -89,13 +86,14 @@ impl Players {
         let (tokens, stored): (Vec<_>, Vec<_>) =
             (0..count).map(|_| devices::new_token(newcomer.user_agent)).unzip();
         let players = stored.into_iter().map(|token| NewPlayer {
-            name: names::generate(newcomer.reads_khmer),
-            watch_code: tokens::random::<WATCH_CODE_BYTES>(),
+            name: names::generate_name(newcomer.reads_khmer),
+            watch_code: new_watch_code(),
             audience: if league == League::Bots { Audience::Link } else { Audience::default() },
             token,
         });
         let accounts =
-            self.0.store.add_players(league, players.collect(), self.0.clock.now()).await?;
+            store::add_players(&self.node.db, league, players.collect(), self.node.clock.now())
+                .await?;
         Ok(accounts.into_iter().zip(tokens).collect())
     }
 
@@ -108,7 +106,7 @@ impl Players {
 
     pub async fn authenticate(&self, token: Option<&str>) -> Result<Account> {
         let account = self.identify(token).await?;
-        refuse_if_banned(&account)?;
+        account.refuse_if_banned()?;
         Ok(account)
     }
 
@@ -116,14 +114,14 @@ impl Players {
     /// write or fails with it.
     async fn visitor(&self, token: &str) -> Result<Option<Account>> {
         let hash = tokens::hash(token);
-        let Some((account, seen_at)) = self.0.store.player_with_token(hash).await? else {
+        let Some((account, seen_at)) = store::player_with_token(&self.node.db, hash).await? else {
             return Ok(None);
         };
-        let now = self.0.clock.now();
+        let now = self.node.clock.now();
         if seen_at.is_none_or(|seen_at| now - seen_at >= millis(VISIT_INTERVAL)) {
-            let node = self.0.clone();
+            let node = self.node.clone();
             tokio::spawn(async move {
-                if let Err(error) = node.store.note_visit(hash, now).await {
+                if let Err(error) = store::note_visit(&node.db, hash, now).await {
                     tracing::debug!(%error, "could not note a visit; the next request will");
                 }
             });
@@ -132,55 +130,22 @@ impl Players {
     }
 
     pub async fn with_id(&self, id: PlayerId) -> Result<Account> {
-        self.0.store.player(id).await?.ok_or_else(|| Error::not_found("player"))
+        store::find_player(&self.node.db, id).await?.ok_or_else(|| Error::not_found("player"))
     }
 
     pub async fn with_watch_code(&self, code: &str) -> Result<Account> {
         let is_code =
             code.len() == WATCH_CODE_BYTES * 2 && code.bytes().all(|byte| byte.is_ascii_hexdigit());
-        let found = if is_code { self.0.store.player_with_watch_code(code).await? } else { None };
+        let found =
+            if is_code { store::player_with_watch_code(&self.node.db, code).await? } else { None };
         found.ok_or_else(|| Error::not_found("player"))
     }
 
-    /// Without `wanted`, a name is generated.
-    pub async fn rename(&self, player: PlayerId, wanted: Option<&str>) -> Result<Me> {
-        let name = wanted.map_or_else(|| Ok(names::generate(false)), tidy_name)?;
-        self.announced(self.0.store.rename_player(player, name).await?).await
-    }
-
-    pub async fn set_audience(&self, player: PlayerId, audience: Audience) -> Result<Me> {
-        self.announced(self.0.store.set_audience(player, audience).await?).await
-    }
-
-    /// Links with the old code stop working.
-    pub async fn replace_watch_code(&self, player: PlayerId) -> Result<Me> {
-        let code = tokens::random::<WATCH_CODE_BYTES>();
-        self.announced(self.0.store.set_watch_code(player, code).await?).await
-    }
-
     pub async fn settings(&self, player: PlayerId) -> Result<Value> {
-        self.0.store.settings(player).await
+        store::read_settings(&self.node.db, player).await
     }
 
     pub async fn keep_settings(&self, player: PlayerId, settings: &Value) -> Result<()> {
-        self.0.store.set_settings(player, settings).await
-    }
-
-    /// Has all who watch the player, or have their friends open, look again.
-    pub fn announce_change(&self, player: PlayerId) {
-        self.0.live.publish(&Topic::feed(player), &FeedNews::DoorChanged);
-        self.0.live.publish(&Topic::circle(player), &CircleNews::Changed);
-    }
-
-    async fn announced(&self, account: Account) -> Result<Me> {
-        self.announce_change(account.id);
-        self.tell_relations(&self.0.store.relations(account.id).await?);
-        Ok(account.me())
-    }
-
-    pub fn tell_relations(&self, relations: &[Relation]) {
-        for relation in relations {
-            self.0.live.publish(&Topic::circle(relation.player.id), &CircleNews::Changed);
-        }
+        store::set_settings(&self.node.db, player, settings).await
     }
 }

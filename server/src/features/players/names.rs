@@ -73,7 +73,7 @@ pub enum BadName {
     Hidden(char),
 }
 
-pub fn generate(in_khmer: bool) -> String {
+pub fn generate_name(in_khmer: bool) -> String {
     let pick = |words: &[&'static str]| words[rand::random_range(0..words.len())];
     if in_khmer {
         [pick(&KHMER_ANIMALS), pick(&KHMER_MOODS)].concat()

@@ -1,5 +1,6 @@
 //! The players who have a socket on this node: what they are playing, and a way to reach them.
 
+mod messages;
 mod sign_outs;
 
 use std::{
@@ -13,19 +14,21 @@ use parlor_shared::{
     protocol::{Activity, Event, PlayerId, RunInfo},
 };
 
+pub use self::messages::{
+    PresenceQuery, PresenceReport, Status, presence_query_topic, presence_report_topic,
+};
 use crate::{
-    features::players::store::Account,
+    features::players::{Account, DeviceId, sign_out_topic},
     platform::{
         expiry,
         mailbox::{Broadcast, Mailbox, Notice},
         node::Node,
-        pubsub::{CircleNews, SocketNews, Status, Subscription, Topic},
+        pubsub::Subscription,
         tasks::Tasks,
-        tokens::DeviceId,
     },
 };
 
-/// How long a roll call, and the answer to it, hold. Friends repeat it well within this time.
+/// How long a query, and the report on it, hold. Friends repeat it well within this time.
 pub const ROLL_CALL_MS: i64 = 12_000;
 
 pub struct Presence {
@@ -66,9 +69,11 @@ impl Here {
 
 impl Presence {
     pub async fn start(node: Arc<Node>, tasks: &Tasks) -> Arc<Self> {
-        let news = node.live.subscribe(Topic::sockets()).await;
+        let queries = node.live.subscribe(presence_query_topic()).await;
+        let sign_outs = node.live.subscribe(sign_out_topic()).await;
         let presence = Arc::new(Self { node, here: Mutex::default() });
-        tasks.spawn(presence.clone().listen_forever(news));
+        tasks.spawn(presence.clone().answer_queries_forever(queries));
+        tasks.spawn(presence.clone().close_signed_out_forever(sign_outs));
         tasks.spawn(presence.clone().recheck_devices_forever());
         presence
     }
@@ -114,11 +119,11 @@ impl Presence {
     }
 
     fn answer(&self, asker: PlayerId, players: Vec<(PlayerId, Status)>) {
-        let news = CircleNews::Present { node: self.node.id.clone(), players };
-        self.node.live.publish(&Topic::circle(asker), &news);
+        let report = PresenceReport { node: self.node.id.clone(), players };
+        self.node.live.publish(&presence_report_topic(asker), &report);
     }
 
-    fn answer_roll_call(&self, asker: PlayerId, players: Vec<PlayerId>) {
+    fn answer_query(&self, PresenceQuery { asker, players }: PresenceQuery) {
         let (mut here, now) = (self.here.lock(), self.node.clock.now());
         expiry::make_room(&mut here.askers, players.len(), |askers| {
             askers.iter().any(|&(_, until)| until > now)
@@ -135,15 +140,9 @@ impl Presence {
         }
     }
 
-    async fn listen_forever(self: Arc<Self>, mut news: Subscription<SocketNews>) {
+    async fn answer_queries_forever(self: Arc<Self>, mut queries: Subscription<PresenceQuery>) {
         loop {
-            match news.next().await {
-                SocketNews::RollCall { asker, players } => self.answer_roll_call(asker, players),
-                SocketNews::SignOut { player, device } => self.sign_out(player, device),
-                SocketNews::Cheer { player, from, cheer } => {
-                    self.tell(player, Event::Cheered { from, cheer });
-                }
-            }
+            self.answer_query(queries.next().await);
         }
     }
 }

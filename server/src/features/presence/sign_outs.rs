@@ -5,14 +5,24 @@ use std::{sync::Arc, time::Duration};
 use parlor_shared::protocol::{CloseCode, PlayerId};
 
 use super::Presence;
-use crate::platform::{error::Result, tokens::DeviceId};
+use crate::{
+    features::players::{self, DeviceId, SignedOut},
+    platform::{error::Result, pubsub::Subscription},
+};
 
 const RECHECK_INTERVAL: Duration = Duration::from_secs(20);
 const DEVICES_PER_QUERY: usize = 250;
 
 impl Presence {
+    pub async fn close_signed_out_forever(self: Arc<Self>, mut sign_outs: Subscription<SignedOut>) {
+        loop {
+            let SignedOut { player, device } = sign_outs.next().await;
+            self.sign_out(player, device);
+        }
+    }
+
     /// Without `device`, all of the player's.
-    pub fn sign_out(&self, player: PlayerId, device: Option<DeviceId>) {
+    fn sign_out(&self, player: PlayerId, device: Option<DeviceId>) {
         let here = self.here.lock();
         let tabs = here.tabs.get(&player).into_iter().flatten();
         for tab in tabs.filter(|tab| device.is_none() || tab.device == device) {
@@ -34,7 +44,7 @@ impl Presence {
         // Listed before the store is asked, which would not know of a device that came later.
         for devices in self.devices().chunks(DEVICES_PER_QUERY) {
             let players = devices.iter().map(|&(player, _)| player);
-            let signed_in = self.node.store.signed_in_devices(players).await?;
+            let signed_in = players::store::signed_in_devices(&self.node.db, players).await?;
             for &(player, device) in devices.iter().filter(|it| !signed_in.contains(it)) {
                 self.sign_out(player, Some(device));
             }

@@ -1,10 +1,10 @@
 //! A private race's lobby, for all who have it open on this node.
 
-use std::{sync::Arc, time::Duration};
+use std::{convert::identity, sync::Arc, time::Duration};
 
 use parlor_shared::protocol::{Event, Lobby, PlayerId};
 
-use super::store::PrivateRace;
+use super::store::{self, PrivateRace};
 use crate::platform::{
     error::{Error, Result},
     mailbox::Broadcast,
@@ -24,8 +24,13 @@ const TICKS_PER_RENEWAL: u32 = 25;
 /// Results send no news, and nor does a presence that runs out, so the lobby is also read this often.
 const TICKS_PER_READING: u32 = 5;
 
+/// Says only that the private race has changed.
+pub fn lobby_topic(code: &str) -> Topic<()> {
+    Topic::new(format!("lobby:{code}"))
+}
+
 pub async fn read(node: &Node, race: &PrivateRace) -> Result<Lobby> {
-    let racers = node.store.entrants(race, node.clock.now()).await?;
+    let racers = store::entrants(&node.db, race, node.clock.now()).await?;
     let host = racers.iter().find(|racer| racer.is_present).map(|racer| racer.player.id);
     let PrivateRace { code, game, is_daily, round, starts_at, .. } = race.clone();
     Ok(Lobby { code, game, is_daily, round, starts_at, host, racers })
@@ -33,8 +38,8 @@ pub async fn read(node: &Node, race: &PrivateRace) -> Result<Lobby> {
 
 pub async fn call_round(node: &Node, race: &PrivateRace) -> Result<()> {
     let now = node.clock.now();
-    node.store.call_round(race, now + COUNTDOWN_MS, now + LIFETIME_MS).await?;
-    node.live.publish(&Topic::lobby(&race.code), &());
+    store::call_round(&node.db, race, now + COUNTDOWN_MS, now + LIFETIME_MS).await?;
+    node.live.publish(&lobby_topic(&race.code), &());
     Ok(())
 }
 
@@ -52,14 +57,15 @@ impl Waiting {
     }
 
     async fn read(&self) -> Result<(PrivateRace, Lobby)> {
-        let race = self.node.store.private_race(&self.code, self.node.clock.now()).await?;
+        let race = store::find_race(&self.node.db, &self.code, self.node.clock.now()).await?;
         let race = race.ok_or_else(|| Error::not_found("race"))?;
         let lobby = read(&self.node, &race).await?;
         Ok((race, lobby))
     }
 
     async fn renew(&self, players: Vec<PlayerId>) -> Result<()> {
-        self.node.store.keep_present(&self.code, players, self.node.clock.now() + PRESENT_MS).await
+        store::keep_present(&self.node.db, &self.code, players, self.node.clock.now() + PRESENT_MS)
+            .await
     }
 }
 
@@ -69,8 +75,8 @@ impl Room for Waiting {
     type News = ();
     const TICK: Duration = Duration::from_millis(200);
 
-    fn topic(&self) -> Topic<()> {
-        Topic::lobby(&self.code)
+    fn subscribe(&self, subscription: &mut Subscription<()>) {
+        subscription.add(lobby_topic(&self.code), identity);
     }
 
     async fn admit(
@@ -83,7 +89,7 @@ impl Room for Waiting {
         newcomer.send(&Broadcast::of(Event::Lobby(lobby.clone())));
         // Members differ now in what they have, so all get the next reading.
         self.sent = self.sent.take().filter(|sent| *sent == lobby);
-        self.node.live.publish(&self.topic(), &());
+        self.node.live.publish(&lobby_topic(&self.code), &());
         Ok(())
     }
 
@@ -127,8 +133,10 @@ impl Room for Waiting {
         let (node, code) = (self.node.clone(), self.code.clone());
         // If this fails, their presence runs out by itself.
         tokio::spawn(async move {
-            node.store.keep_present(&code, vec![player], node.clock.now() + LEAVING_MS).await.ok();
-            node.live.publish(&Topic::lobby(&code), &());
+            store::keep_present(&node.db, &code, vec![player], node.clock.now() + LEAVING_MS)
+                .await
+                .ok();
+            node.live.publish(&lobby_topic(&code), &());
         });
     }
 }

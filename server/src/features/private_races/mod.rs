@@ -1,6 +1,7 @@
 //! Private races. All their state is in SQL, so they outlive any socket and any node.
 
 mod lobby;
+mod routes;
 mod store;
 
 use std::sync::Arc;
@@ -14,29 +15,32 @@ use parlor_shared::{
     },
 };
 
+pub use self::routes::routes;
 use self::{
-    lobby::{COUNTDOWN_MS, LIFETIME_MS, Waiting},
+    lobby::{COUNTDOWN_MS, LIFETIME_MS, Waiting, lobby_topic},
     store::PrivateRace,
 };
 use crate::{
     features::{
         access::{Access, Subject},
         deals::Deals,
-        heats::{SHORTEST_COUNTDOWN_MS, racing, store::Seat},
+        friends::{self, friend_list_topic},
+        heats::{SHORTEST_COUNTDOWN_MS, racing},
         play::{Asker, Opened, Play},
-        players::store::Account,
-        runs::store::NewRun,
+        players::Account,
+        runs::{self, Seat, store::NewRun},
     },
     platform::{
         codes,
         error::{Error, Result},
-        limits::MAX_RACERS,
         mailbox::Mailbox,
         node::Node,
-        pubsub::{CircleNews, Topic},
         rooms::{Membership, Rooms},
     },
 };
+
+/// In one private race.
+const MAX_RACERS: u32 = 100;
 
 /// On the daily, a Ready outlasts a reload, but no longer absence than this.
 const READY_OUTLASTS_MS: i64 = 10_000;
@@ -68,7 +72,7 @@ impl PrivateRaces {
             starts_at: None,
         };
         let now = self.node.clock.now();
-        self.node.store.add_private_race(race.clone(), now, now + LIFETIME_MS).await?;
+        store::add_private_race(&self.node.db, race.clone(), now, now + LIFETIME_MS).await?;
         self.seat(host, &race).await?;
         lobby::read(&self.node, &race).await
     }
@@ -76,7 +80,7 @@ impl PrivateRaces {
     /// For anyone who has the code, such as whoever fetches a link's preview.
     pub async fn find(&self, typed: &str) -> Result<PrivateRace> {
         let code = codes::read(typed).ok_or_else(|| Error::not_found("race"))?;
-        let race = self.node.store.private_race(&code, self.node.clock.now()).await?;
+        let race = store::find_race(&self.node.db, &code, self.node.clock.now()).await?;
         race.ok_or_else(|| Error::not_found("race"))
     }
 
@@ -86,17 +90,17 @@ impl PrivateRaces {
 
     pub async fn invite(&self, from: &Account, code: &str, friend: PlayerId) -> Result<()> {
         let race = self.open_to(from, code).await?;
-        if !self.node.store.invite(from.id, friend, &race.code).await? {
+        if !friends::store::add_invitation(&self.node.db, from.id, friend, &race.code).await? {
             return Err(Error::not_found("friend"));
         }
-        self.node.live.publish(&Topic::circle(friend), &CircleNews::Changed);
+        self.node.live.publish(&friend_list_topic(friend), &());
         Ok(())
     }
 
     pub async fn drop_invitations(&self, player: &Account, typed: &str) -> Result<()> {
         let code = codes::read(typed).ok_or_else(|| Error::not_found("race"))?;
-        if self.node.store.drop_invitations(player.id, &code).await? {
-            self.node.live.publish(&Topic::circle(player.id), &CircleNews::Changed);
+        if friends::store::drop_invitations(&self.node.db, player.id, &code).await? {
+            self.node.live.publish(&friend_list_topic(player.id), &());
         }
         Ok(())
     }
@@ -112,7 +116,7 @@ impl PrivateRaces {
         self.seat(player, &race).await?;
         if race.is_daily {
             let since = self.node.clock.now() - READY_OUTLASTS_MS;
-            self.node.store.unready_if_absent(&race.code, player.id, since).await?;
+            store::unready_if_absent(&self.node.db, &race.code, player.id, since).await?;
         }
         self.drop_invitations(player, code).await?;
         let build = || Waiting::new(self.node.clone(), race.code.clone());
@@ -121,8 +125,8 @@ impl PrivateRaces {
 
     pub async fn set_ready(&self, player: &Account, code: &str, is_ready: bool) -> Result<()> {
         let race = self.find(code).await?;
-        self.node.store.set_ready(&race.code, player.id, is_ready).await?;
-        self.node.live.publish(&Topic::lobby(&race.code), &());
+        store::set_ready(&self.node.db, &race.code, player.id, is_ready).await?;
+        self.node.live.publish(&lobby_topic(&race.code), &());
         Ok(())
     }
 
@@ -152,7 +156,7 @@ impl PrivateRaces {
             if !has_finished && !is_over {
                 return Err(not_ready("this round is not over"));
             }
-            self.node.store.open_next_round(&race).await?;
+            store::open_next_round(&self.node.db, &race).await?;
         }
         self.set_ready(player, code, true).await
     }
@@ -167,12 +171,12 @@ impl PrivateRaces {
     ) -> Result<Opened> {
         let race = self.open_to(player, code).await?;
         let game = self.node.game_with_rules(&race.game, rules_version)?;
-        if let Some(run) = self.node.store.run_in_heat(&race.heat(), player.id).await? {
+        if let Some(run) = runs::store::run_in_heat(&self.node.db, &race.heat(), player.id).await? {
             return self.play.resume(player, run, None, asker).await;
         }
         let (slot, plan) = (format!("#{}", race.heat()), || self.plan(player, game, &race));
         let opened = self.play.continue_or_begin(player, (game.name(), &slot), plan, asker).await?;
-        self.node.live.publish(&Topic::lobby(&race.code), &());
+        self.node.live.publish(&lobby_topic(&race.code), &());
         Ok(opened)
     }
 
@@ -204,7 +208,7 @@ impl PrivateRaces {
         game: &dyn AnyGame,
         day: Day,
     ) -> Result<RunKind> {
-        let attempt = self.node.store.attempt(player.id, game.name(), day).await?;
+        let attempt = runs::store::find_attempt(&self.node.db, player.id, game.name(), day).await?;
         if attempt == Attempt::Unused && day == self.node.clock.today() {
             return Ok(RunKind::Daily);
         }
@@ -213,14 +217,14 @@ impl PrivateRaces {
     }
 
     async fn seat(&self, player: &Account, race: &PrivateRace) -> Result<u32> {
-        self.node.store.add_entrant(race, player.id, MAX_RACERS, self.node.clock.now()).await
+        store::add_entrant(&self.node.db, race, player.id, MAX_RACERS, self.node.clock.now()).await
     }
 
     /// To someone whom its maker has blocked, the race does not exist.
     async fn open_to(&self, player: &Account, code: &str) -> Result<PrivateRace> {
         let race = self.find(code).await?;
         if race.league != player.league
-            || self.node.store.is_shut_out(&race.code, player.id).await?
+            || store::is_shut_out(&self.node.db, &race.code, player.id).await?
         {
             return Err(Error::not_found("race"));
         }

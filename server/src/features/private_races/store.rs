@@ -7,9 +7,8 @@ use parlor_shared::{
 
 use crate::{
     features::{
-        heats::store::{PRIVATE, unplaced},
-        players::store::read_league,
-        runs::store::read_result,
+        access::store::unplaced,
+        runs::{PRIVATE, store::read_result},
     },
     platform::{
         db::{Store, sql, sql_with_ids},
@@ -37,172 +36,153 @@ impl PrivateRace {
     }
 }
 
-impl Store {
-    /// Also clears away some races that have expired, and more than it adds.
-    pub async fn add_private_race(
-        &self,
-        race: PrivateRace,
-        now: Timestamp,
-        expires_at: Timestamp,
-    ) -> Result<()> {
-        let expired = sql("DELETE FROM private_races WHERE code IN
-             (SELECT code FROM private_races WHERE expires_at <= $1 LIMIT 20)");
-        self.execute(expired.bind(now)).await?;
-        let add = sql("INSERT INTO private_races
-             (code, league, game, is_daily, round, expires_at, arrivals)
-             VALUES ($1, $2, $3, $4, $5, $6, 0)");
-        let add = add.bind(race.code).bind(race.league).bind(race.game).bind(race.is_daily);
-        self.execute(add.bind(race.round).bind(expires_at)).await
-    }
+/// Also clears away some races that have expired, and more than it adds.
+pub async fn add_private_race(
+    db: &Store,
+    race: PrivateRace,
+    now: Timestamp,
+    expires_at: Timestamp,
+) -> Result<()> {
+    let expired = sql("DELETE FROM private_races WHERE code IN
+         (SELECT code FROM private_races WHERE expires_at <= $1 LIMIT 20)");
+    db.execute(expired.bind(now)).await?;
+    let add = sql("INSERT INTO private_races
+         (code, league, game, is_daily, round, expires_at, arrivals)
+         VALUES ($1, $2, $3, $4, $5, $6, 0)");
+    let add = add.bind(race.code).bind(race.league).bind(race.game).bind(race.is_daily);
+    db.execute(add.bind(race.round).bind(expires_at)).await
+}
 
-    pub async fn private_race(&self, code: &str, now: Timestamp) -> Result<Option<PrivateRace>> {
-        let query = sql("SELECT code, league, game, is_daily, round, starts_at
-             FROM private_races WHERE code = $1 AND expires_at > $2");
-        type Row = (String, String, String, bool, i64, Option<i64>);
-        let read = |(code, league, game, is_daily, round, starts_at): Row| {
-            let (league, round) = (read_league(&league)?, round as u32);
-            Ok(PrivateRace { code, league, game, is_daily, round, starts_at })
-        };
-        self.optional(query.bind(code).bind(now)).await?.map(read).transpose()
-    }
+pub async fn find_race(db: &Store, code: &str, now: Timestamp) -> Result<Option<PrivateRace>> {
+    let query = sql("SELECT code, league, game, is_daily, round, starts_at
+         FROM private_races WHERE code = $1 AND expires_at > $2");
+    type Row = (String, String, String, bool, i64, Option<i64>);
+    let read = |(code, league, game, is_daily, round, starts_at): Row| {
+        let (league, round) = (League::read(&league)?, round as u32);
+        Ok(PrivateRace { code, league, game, is_daily, round, starts_at })
+    };
+    db.optional(query.bind(code).bind(now)).await?.map(read).transpose()
+}
 
-    /// Whether the player is blocked by the race's first entrant.
-    pub async fn is_shut_out(&self, code: &str, player: PlayerId) -> Result<bool> {
-        let query = sql("SELECT kind FROM ties WHERE other_id = $2 AND kind = 'blocked'
-             AND player_id = (SELECT player_id FROM entrants WHERE code = $1 ORDER BY lane LIMIT 1)");
-        Ok(self.optional::<()>(query.bind(code).bind(player)).await?.is_some())
-    }
+/// Whether the player is blocked by the race's first entrant.
+pub async fn is_shut_out(db: &Store, code: &str, player: PlayerId) -> Result<bool> {
+    let query = sql("SELECT kind FROM ties WHERE other_id = $2 AND kind = 'blocked'
+         AND player_id = (SELECT player_id FROM entrants WHERE code = $1 ORDER BY lane LIMIT 1)");
+    Ok(db.optional::<()>(query.bind(code).bind(player)).await?.is_some())
+}
 
-    /// Returns the player's lane. A full race first drops those who left without racing.
-    pub async fn add_entrant(
-        &self,
-        race: &PrivateRace,
-        player: PlayerId,
-        max_entrants: u32,
-        now: Timestamp,
-    ) -> Result<u32> {
-        let code = &*race.code;
-        let known = sql("SELECT lane FROM entrants WHERE code = $1 AND player_id = $2");
-        if let Some((lane,)) = self.optional::<(i64,)>(known.bind(code).bind(player)).await? {
-            return Ok(lane as u32);
-        }
-        // The update also makes arrivals at one race take turns.
-        let arrive = sql("UPDATE private_races SET arrivals = arrivals + 1
-             WHERE code = $1 RETURNING arrivals - 1")
-        .bind(code);
-        let make_room = sql("DELETE FROM entrants WHERE code = $1 AND present_until < $2
-             AND (SELECT count(*) FROM entrants WHERE code = $1) >= $3
-             AND player_id NOT IN (SELECT player_id FROM runs WHERE heat = $4)");
-        let make_room = make_room.bind(code).bind(now).bind(max_entrants).bind(race.heat());
-        let add = sql("INSERT INTO entrants (code, player_id, present_until, lane, is_ready)
-             SELECT $1, $2, $3, $5, FALSE
-             WHERE (SELECT count(*) FROM entrants WHERE code = $1 AND player_id <> $2) < $4
-             ON CONFLICT (code, player_id) DO UPDATE SET lane = entrants.lane RETURNING lane");
-        let add = add.bind(code).bind(player).bind(now + ARRIVAL_MS).bind(max_entrants);
-        self.transact(move |mut db| {
-            Box::pin(async move {
-                let lane = db.optional::<(i64,)>(arrive).await?;
-                let (lane,) = lane.ok_or_else(|| Error::not_found("race"))?;
-                db.execute(make_room).await?;
-                let full = format!("a race has at most {max_entrants} racers");
-                let added = db.optional::<(i64,)>(add.bind(lane)).await?;
-                Ok(added.ok_or_else(|| Error::denied(ErrorCode::Full, full))?.0 as u32)
-            })
+/// Returns the player's lane. A full race first drops those who left without racing.
+pub async fn add_entrant(
+    db: &Store,
+    race: &PrivateRace,
+    player: PlayerId,
+    max_entrants: u32,
+    now: Timestamp,
+) -> Result<u32> {
+    let code = &*race.code;
+    let known = sql("SELECT lane FROM entrants WHERE code = $1 AND player_id = $2");
+    if let Some((lane,)) = db.optional::<(i64,)>(known.bind(code).bind(player)).await? {
+        return Ok(lane as u32);
+    }
+    // The update also makes arrivals at one race take turns.
+    let arrive = sql("UPDATE private_races SET arrivals = arrivals + 1
+         WHERE code = $1 RETURNING arrivals - 1")
+    .bind(code);
+    let make_room = sql("DELETE FROM entrants WHERE code = $1 AND present_until < $2
+         AND (SELECT count(*) FROM entrants WHERE code = $1) >= $3
+         AND player_id NOT IN (SELECT player_id FROM runs WHERE heat = $4)");
+    let make_room = make_room.bind(code).bind(now).bind(max_entrants).bind(race.heat());
+    let add = sql("INSERT INTO entrants (code, player_id, present_until, lane, is_ready)
+         SELECT $1, $2, $3, $5, FALSE
+         WHERE (SELECT count(*) FROM entrants WHERE code = $1 AND player_id <> $2) < $4
+         ON CONFLICT (code, player_id) DO UPDATE SET lane = entrants.lane RETURNING lane");
+    let add = add.bind(code).bind(player).bind(now + ARRIVAL_MS).bind(max_entrants);
+    db.transact(move |mut connection| {
+        Box::pin(async move {
+            let lane = connection.optional::<(i64,)>(arrive).await?;
+            let (lane,) = lane.ok_or_else(|| Error::not_found("race"))?;
+            connection.execute(make_room).await?;
+            let full = format!("a race has at most {max_entrants} racers");
+            let added = connection.optional::<(i64,)>(add.bind(lane)).await?;
+            Ok(added.ok_or_else(|| Error::denied(ErrorCode::Full, full))?.0 as u32)
         })
-        .await
-    }
+    })
+    .await
+}
 
-    /// In order of arrival.
-    pub async fn entrants(&self, race: &PrivateRace, now: Timestamp) -> Result<Vec<Entrant>> {
-        let query = sql(concat!(
-            "SELECT players.id, name, present_until > $3, is_ready, runs.id, result, ",
-            unplaced!(),
-            " FROM entrants JOIN players ON players.id = entrants.player_id
-             LEFT JOIN runs ON runs.heat = $2 AND runs.player_id = players.id
-             WHERE code = $1 AND (present_until > $3 OR runs.id IS NOT NULL) ORDER BY entrants.lane"
-        ));
-        type Row = (i64, String, bool, bool, Option<i64>, Option<String>, bool);
-        let read = |(id, name, is_present, is_ready, run, result, unplaced): Row| {
-            let outcome = result.as_deref().map(read_result).transpose()?.map(|it| it.outcome);
-            let (player, run) = (Player { id: PlayerId(id), name }, run.map(RunId));
-            Ok(Entrant { player, is_present, is_ready, run, outcome, unplaced })
-        };
-        let rows = self.all(query.bind(&*race.code).bind(race.heat()).bind(now)).await?;
-        rows.into_iter().map(read).collect()
-    }
+/// In order of arrival.
+pub async fn entrants(db: &Store, race: &PrivateRace, now: Timestamp) -> Result<Vec<Entrant>> {
+    let query = sql(concat!(
+        "SELECT players.id, name, present_until > $3, is_ready, runs.id, result, ",
+        unplaced!(),
+        " FROM entrants JOIN players ON players.id = entrants.player_id
+         LEFT JOIN runs ON runs.heat = $2 AND runs.player_id = players.id
+         WHERE code = $1 AND (present_until > $3 OR runs.id IS NOT NULL) ORDER BY entrants.lane"
+    ));
+    type Row = (i64, String, bool, bool, Option<i64>, Option<String>, bool);
+    let read = |(id, name, is_present, is_ready, run, result, unplaced): Row| {
+        let outcome = result.as_deref().map(read_result).transpose()?.map(|it| it.outcome);
+        let (player, run) = (Player { id: PlayerId(id), name }, run.map(RunId));
+        Ok(Entrant { player, is_present, is_ready, run, outcome, unplaced })
+    };
+    let rows = db.all(query.bind(&*race.code).bind(race.heat()).bind(now)).await?;
+    rows.into_iter().map(read).collect()
+}
 
-    pub async fn keep_present(
-        &self,
-        code: &str,
-        players: Vec<PlayerId>,
-        until: Timestamp,
-    ) -> Result<()> {
-        let update = sql_with_ids!(
-            "UPDATE entrants SET present_until = $2 WHERE code = $1 AND player_id",
-            in "$3"
-        );
-        self.execute(update.bind(code).bind(until).bind_ids(players)).await
-    }
+pub async fn keep_present(
+    db: &Store,
+    code: &str,
+    players: Vec<PlayerId>,
+    until: Timestamp,
+) -> Result<()> {
+    let update = sql_with_ids!(
+        "UPDATE entrants SET present_until = $2 WHERE code = $1 AND player_id",
+        in "$3"
+    );
+    db.execute(update.bind(code).bind(until).bind_ids(players)).await
+}
 
-    pub async fn set_ready(&self, code: &str, player: PlayerId, is_ready: bool) -> Result<()> {
-        let update = sql("UPDATE entrants SET is_ready = $3 WHERE code = $1 AND player_id = $2");
-        self.execute(update.bind(code).bind(player).bind(is_ready)).await
-    }
+pub async fn set_ready(db: &Store, code: &str, player: PlayerId, is_ready: bool) -> Result<()> {
+    let update = sql("UPDATE entrants SET is_ready = $3 WHERE code = $1 AND player_id = $2");
+    db.execute(update.bind(code).bind(player).bind(is_ready)).await
+}
 
-    /// Takes back the player's Ready if they have not been present since `since`.
-    pub async fn unready_if_absent(
-        &self,
-        code: &str,
-        player: PlayerId,
-        since: Timestamp,
-    ) -> Result<()> {
-        let update = sql("UPDATE entrants SET is_ready = FALSE
-             WHERE code = $1 AND player_id = $2 AND present_until < $3");
-        self.execute(update.bind(code).bind(player).bind(since)).await
-    }
+/// Takes back the player's Ready if they have not been present since `since`.
+pub async fn unready_if_absent(
+    db: &Store,
+    code: &str,
+    player: PlayerId,
+    since: Timestamp,
+) -> Result<()> {
+    let update = sql("UPDATE entrants SET is_ready = FALSE
+         WHERE code = $1 AND player_id = $2 AND present_until < $3");
+    db.execute(update.bind(code).bind(player).bind(since)).await
+}
 
-    /// Of nodes that call one round together, the first sets its start.
-    pub async fn call_round(
-        &self,
-        race: &PrivateRace,
-        starts_at: Timestamp,
-        expires_at: Timestamp,
-    ) -> Result<()> {
-        let call = sql("UPDATE private_races SET starts_at = $3, expires_at = $4
-             WHERE code = $1 AND round = $2 AND starts_at IS NULL");
-        let call = call.bind(&*race.code).bind(race.round).bind(starts_at).bind(expires_at);
-        self.execute(call).await
-    }
+/// Of nodes that call one round together, the first sets its start.
+pub async fn call_round(
+    db: &Store,
+    race: &PrivateRace,
+    starts_at: Timestamp,
+    expires_at: Timestamp,
+) -> Result<()> {
+    let call = sql("UPDATE private_races SET starts_at = $3, expires_at = $4
+         WHERE code = $1 AND round = $2 AND starts_at IS NULL");
+    let call = call.bind(&*race.code).bind(race.round).bind(starts_at).bind(expires_at);
+    db.execute(call).await
+}
 
-    /// Opens the round after this one, once, with nobody ready.
-    pub async fn open_next_round(&self, race: &PrivateRace) -> Result<()> {
-        let open = sql("UPDATE private_races SET round = round + 1, starts_at = NULL,
-             is_daily = FALSE WHERE code = $1 AND round = $2 RETURNING round");
-        let open = open.bind(&*race.code).bind(race.round);
-        let unready = sql("UPDATE entrants SET is_ready = FALSE WHERE code = $1").bind(&*race.code);
-        self.transact(|mut db| {
-            Box::pin(async move {
-                let is_opened = db.optional::<()>(open).await?.is_some();
-                if is_opened { db.execute(unready).await } else { Ok(()) }
-            })
+/// Opens the round after this one, once, with nobody ready.
+pub async fn open_next_round(db: &Store, race: &PrivateRace) -> Result<()> {
+    let open = sql("UPDATE private_races SET round = round + 1, starts_at = NULL,
+         is_daily = FALSE WHERE code = $1 AND round = $2 RETURNING round");
+    let open = open.bind(&*race.code).bind(race.round);
+    let unready = sql("UPDATE entrants SET is_ready = FALSE WHERE code = $1").bind(&*race.code);
+    db.transact(|mut connection| {
+        Box::pin(async move {
+            let is_opened = connection.optional::<()>(open).await?.is_some();
+            if is_opened { connection.execute(unready).await } else { Ok(()) }
         })
-        .await
-    }
-
-    /// Those who are in the lobby of an open race, and its code, for each race in whose lobby
-    /// the player is or in which they are still racing.
-    pub async fn rivals(
-        &self,
-        player: PlayerId,
-        now: Timestamp,
-    ) -> Result<Vec<(PlayerId, String)>> {
-        let query = sql("SELECT theirs.player_id, ours.code FROM entrants ours
-             JOIN private_races race ON race.code = ours.code AND race.expires_at > $2
-             JOIN entrants theirs ON theirs.code = ours.code AND theirs.present_until > $2
-             WHERE ours.player_id = $1 AND (ours.present_until > $2 OR EXISTS (
-                 SELECT 1 FROM runs WHERE player_id = $1 AND ended_at IS NULL
-                 AND heat LIKE $3 || ours.code || '/%'))");
-        let rows = self.all(query.bind(player).bind(now).bind(PRIVATE)).await?;
-        Ok(rows.into_iter().map(|(id, code)| (PlayerId(id), code)).collect())
-    }
+    })
+    .await
 }

@@ -1,15 +1,26 @@
 //! QR codes, drawn here to keep the encoder out of every player's download.
 
-use parlor_shared::protocol::{ErrorCode, api::Qr};
+use aide::axum::routing::post_with;
+use axum::Json;
+use parlor_shared::protocol::{
+    ErrorCode,
+    api::{Qr, QrOrder},
+};
 use qrcodegen::{QrCode, QrCodeEcc};
 
-use crate::platform::error::{Error, Result};
+use crate::{
+    features::players::Account,
+    platform::{
+        error::{Error, Result},
+        http::{Answer, Body, Routes, about},
+    },
+};
 
 const MAX_BYTES: usize = 256;
 /// The standard's quiet zone.
 const MARGIN: i32 = 4;
 
-pub fn draw(text: &str) -> Result<Qr> {
+fn draw(text: &str) -> Result<Qr> {
     let code = (text.len() <= MAX_BYTES).then(|| QrCode::encode_text(text, QrCodeEcc::Medium).ok());
     let too_large = || Error::denied(ErrorCode::TooLarge, format!("at most {MAX_BYTES} bytes fit"));
     let code = code.flatten().ok_or_else(too_large)?;
@@ -17,4 +28,12 @@ pub fn draw(text: &str) -> Result<Qr> {
     let dark = squares.filter(|&(x, y)| code.get_module(x, y));
     let path = dark.map(|(x, y)| format!("M{} {}h1v1h-1z", x + MARGIN, y + MARGIN)).collect();
     Ok(Qr { size: (code.size() + 2 * MARGIN).unsigned_abs(), path })
+}
+
+pub fn routes() -> Routes {
+    Routes::new().api_route("/qr", post_with(draw_qr, about("Draw a text as a QR code")))
+}
+
+async fn draw_qr(_: Account, Body(order): Body<QrOrder>) -> Answer<Qr> {
+    draw(&order.text).map(Json)
 }

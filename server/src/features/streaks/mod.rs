@@ -1,6 +1,21 @@
 //! Days in a row with a finished daily.
 
-use parlor_shared::day::Day;
+pub mod store;
+
+use parlor_shared::{
+    day::{Day, Timestamp},
+    protocol::RunKind,
+};
+
+/// The day that a run with a result adds to its player's streak: a daily's, if it began on that day.
+pub fn streak_day(kind: RunKind, daily: Option<Day>, starts_at: Timestamp) -> Option<Day> {
+    match kind {
+        // Its countdown may have crossed midnight.
+        RunKind::Daily => daily,
+        RunKind::Practice => daily.filter(|&day| Day::containing(starts_at) == day),
+        _ => None,
+    }
+}
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Streaks {

@@ -5,13 +5,10 @@ use std::{collections::HashMap, sync::Arc};
 use parking_lot::Mutex;
 use parlor_shared::{day::Timestamp, flat::Flat, protocol::PlayerId, run::Entry};
 
+use super::messages::{FeedNews, Lease, Position, feed_topic, lease_topic};
 use crate::{
-    features::play::{OpenRun, State},
-    platform::{
-        expiry,
-        node::Node,
-        pubsub::{FeedNews, Lease, Subscription, Topic},
-    },
+    features::play::{OpenRun, RunObserver},
+    platform::{expiry, node::Node, pubsub::Subscription, tasks::Tasks},
 };
 
 /// Watching nodes renew well within this time.
@@ -31,39 +28,14 @@ struct Stage {
 }
 
 impl Feed {
-    pub fn new(node: Arc<Node>) -> Self {
-        Self { node, stage: Mutex::default() }
+    pub async fn start(node: Arc<Node>, tasks: &Tasks) -> Arc<Self> {
+        let leases = node.live.subscribe(lease_topic()).await;
+        let publisher = Arc::new(Self { node, stage: Mutex::default() });
+        tasks.spawn(publisher.clone().grant_leases_forever(leases));
+        publisher
     }
 
-    pub fn show(&self, run: &Arc<OpenRun>) {
-        let now = self.node.clock.now();
-        let mut stage = self.stage.lock();
-        stage.runs.entry(run.player).or_default().push((run.clone(), now));
-        if let Some(&until) = stage.leased_until.get(&run.player).filter(|&&until| until > now) {
-            self.answer(run, now, until, true);
-        }
-    }
-
-    pub fn hide(&self, run: &Arc<OpenRun>) {
-        let mut stage = self.stage.lock();
-        if let Some(runs) = stage.runs.get_mut(&run.player) {
-            runs.retain(|(shown, _)| !Arc::ptr_eq(shown, run));
-            if runs.is_empty() {
-                stage.runs.remove(&run.player);
-            }
-        }
-        let state = run.lock();
-        if state.watched_until > self.node.clock.now() {
-            self.publish(run, &FeedNews::Left { at: run.position(&state) });
-        }
-    }
-
-    pub fn publish_move(&self, run: &OpenRun, state: &State, entry: &Entry) {
-        let (at, time_ms, diff) = (run.position(state), entry.time_ms, entry.diff.to_ints());
-        self.publish(run, &FeedNews::Moved { at, time_ms, diff });
-    }
-
-    pub async fn grant_leases_forever(&self, mut leases: Subscription<Lease>) {
+    async fn grant_leases_forever(self: Arc<Self>, mut leases: Subscription<Lease>) {
         loop {
             let Lease { player, wants_snapshot, .. } = leases.next().await;
             let now = self.node.clock.now();
@@ -78,23 +50,55 @@ impl Feed {
 
     /// Published under the run's lock, like its moves, so that watchers get them in order.
     fn answer(&self, run: &OpenRun, shown_at: Timestamp, until: Timestamp, with_snapshot: bool) {
-        let mut state = run.lock();
-        state.watched_until = until;
-        let at = run.position(&state);
-        let news = if with_snapshot {
-            FeedNews::Snapshot {
-                at,
-                shown_at,
-                info: run.info.clone(),
-                state: Box::new(state.run().state()),
-            }
-        } else {
-            FeedNews::Still { at, shown_at }
-        };
-        self.publish(run, &news);
+        run.observe_until(until, |played| {
+            let at = Position::of(run, played.seq());
+            let news = if with_snapshot {
+                FeedNews::Snapshot {
+                    at,
+                    shown_at,
+                    info: run.info.clone(),
+                    state: Box::new(played.state()),
+                }
+            } else {
+                FeedNews::Still { at, shown_at }
+            };
+            self.publish(run, &news);
+        });
     }
 
     fn publish(&self, run: &OpenRun, news: &FeedNews) {
-        self.node.live.publish(&Topic::feed(run.player), news);
+        self.node.live.publish(&feed_topic(run.player), news);
+    }
+}
+
+impl RunObserver for Feed {
+    fn shown(&self, run: &Arc<OpenRun>) {
+        let now = self.node.clock.now();
+        let mut stage = self.stage.lock();
+        stage.runs.entry(run.player).or_default().push((run.clone(), now));
+        if let Some(&until) = stage.leased_until.get(&run.player).filter(|&&until| until > now) {
+            self.answer(run, now, until, true);
+        }
+    }
+
+    fn hidden(&self, run: &Arc<OpenRun>) {
+        let mut stage = self.stage.lock();
+        if let Some(runs) = stage.runs.get_mut(&run.player) {
+            runs.retain(|(shown, _)| !Arc::ptr_eq(shown, run));
+            if runs.is_empty() {
+                stage.runs.remove(&run.player);
+            }
+        }
+        run.inspect_if_observed(self.node.clock.now(), |played| {
+            self.publish(run, &FeedNews::Left { at: Position::of(run, played.seq()) });
+        });
+    }
+
+    fn moved(&self, run: &OpenRun, entry: &Entry) {
+        let at = Position::of(run, entry.seq);
+        self.publish(
+            run,
+            &FeedNews::Moved { at, time_ms: entry.time_ms, diff: entry.diff.to_ints() },
+        );
     }
 }

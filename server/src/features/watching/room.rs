@@ -9,16 +9,17 @@ use parlor_shared::{
 };
 
 use super::{
+    messages::{Crowd, FeedNews, Lease, Position, feed_topic, lease_topic},
     watched_run::Sighting,
     watchers::{Gallery, Watcher},
 };
 use crate::{
-    features::access::Sight,
+    features::{access::Sight, friends::privacy_topic},
     platform::{
         error::Result,
         mailbox::Broadcast,
         node::Node,
-        pubsub::{Crowd, FeedNews, Lease, Position, Subscription, Topic},
+        pubsub::Subscription,
         rooms::{Member, Members, Room},
     },
 };
@@ -31,6 +32,11 @@ const MAX_UNANSWERED_LEASES: u32 = 2;
 const WATCHERS_PER_TURN: usize = 64;
 /// Access, and an absent player's run, are read again this often, in case news of them was lost.
 const TICKS_PER_CHECK: u32 = 8;
+
+pub enum WatchMessage {
+    Feed(FeedNews),
+    PrivacyChanged,
+}
 
 pub struct Relay {
     node: Arc<Node>,
@@ -58,7 +64,7 @@ impl Relay {
     fn lease(&self, wants_snapshot: bool) {
         let (player, node, crowd) =
             (self.gallery.player, self.node.id.clone(), self.gallery.crowd());
-        self.node.live.publish(&Topic::leases(), &Lease { player, wants_snapshot, node, crowd });
+        self.node.live.publish(&lease_topic(), &Lease { player, wants_snapshot, node, crowd });
     }
 
     /// A larger crowd is only counted, with the next tick's lease.
@@ -75,7 +81,7 @@ impl Relay {
         }
     }
 
-    async fn look_for_player(&mut self, feed: &mut Subscription<FeedNews>) -> Result<()> {
+    async fn look_for_player(&mut self, feed: &mut Subscription<WatchMessage>) -> Result<()> {
         self.lease(true);
         let patience = tokio::time::Instant::now() + FIRST_ANSWER_PATIENCE;
         while self.sighting.is_none()
@@ -136,55 +142,13 @@ impl Relay {
         if run.is_over() { self.introduce_to_all(members).await } else { Ok(()) }
     }
 
-    /// With no node to ask, the database has the last word.
-    async fn fall_back_on_store(&mut self, members: &mut Members<Watcher>) -> Result<()> {
-        let stored = Sighting::after(self.sighting.as_ref(), &self.node, self.gallery.player);
-        let Some(stored) = stored.await? else { return Ok(()) };
-        self.sighting = Some(stored);
-        self.introduce_to_all(members).await
-    }
-}
-
-fn progress_of(player: PlayerId, run: &Run) -> Event {
-    Event::Progress { player, progress: run.board().progress(), moves: run.tally().moves }
-}
-
-impl Room for Relay {
-    type Key = PlayerId;
-    type Guest = Watcher;
-    type News = FeedNews;
-    const TICK: Duration = Duration::from_millis(1500);
-
-    fn topic(&self) -> Topic<FeedNews> {
-        Topic::feed(self.gallery.player)
-    }
-
-    async fn admit(
-        &mut self,
-        newcomer: &mut Member<Watcher>,
-        feed: &mut Subscription<FeedNews>,
-    ) -> Result<()> {
-        self.gallery.check(&newcomer.guest).await?;
-        if !self.has_looked {
-            self.look_for_player(feed).await?;
-            // The door may have changed during that wait.
-            self.gallery.check(&newcomer.guest).await?;
-        }
-        self.gallery.seat(newcomer, self.sighting.as_ref()).await?;
-        self.name_watchers();
-        Ok(())
-    }
-
-    async fn hear(&mut self, news: FeedNews, members: &mut Members<Watcher>) -> Result<()> {
+    async fn follow_feed(&mut self, news: FeedNews, members: &mut Members<Watcher>) -> Result<()> {
         let seen = self.sighting.as_ref();
         match news {
             FeedNews::Moved { at, time_ms, diff } => {
                 return self.pass_on(at, time_ms, Diff::from_ints(&diff)?, members).await;
             }
-            FeedNews::DoorChanged => {
-                self.check_watchers(members).await?;
-                self.name_watchers();
-            }
+
             FeedNews::Left { at } => {
                 if let Some(seen) = self.sighting.as_mut().filter(|seen| seen.position() == at) {
                     seen.shown_at = None;
@@ -208,6 +172,57 @@ impl Room for Relay {
             }
         }
         Ok(())
+    }
+
+    /// With no node to ask, the database has the last word.
+    async fn fall_back_on_store(&mut self, members: &mut Members<Watcher>) -> Result<()> {
+        let stored = Sighting::after(self.sighting.as_ref(), &self.node, self.gallery.player);
+        let Some(stored) = stored.await? else { return Ok(()) };
+        self.sighting = Some(stored);
+        self.introduce_to_all(members).await
+    }
+}
+
+fn progress_of(player: PlayerId, run: &Run) -> Event {
+    Event::Progress { player, progress: run.board().progress(), moves: run.tally().moves }
+}
+
+impl Room for Relay {
+    type Key = PlayerId;
+    type Guest = Watcher;
+    type News = WatchMessage;
+    const TICK: Duration = Duration::from_millis(1500);
+
+    fn subscribe(&self, subscription: &mut Subscription<WatchMessage>) {
+        subscription.add(feed_topic(self.gallery.player), WatchMessage::Feed);
+        subscription.add(privacy_topic(self.gallery.player), |()| WatchMessage::PrivacyChanged);
+    }
+
+    async fn admit(
+        &mut self,
+        newcomer: &mut Member<Watcher>,
+        feed: &mut Subscription<WatchMessage>,
+    ) -> Result<()> {
+        self.gallery.check(&newcomer.guest).await?;
+        if !self.has_looked {
+            self.look_for_player(feed).await?;
+            // The door may have changed during that wait.
+            self.gallery.check(&newcomer.guest).await?;
+        }
+        self.gallery.seat(newcomer, self.sighting.as_ref()).await?;
+        self.name_watchers();
+        Ok(())
+    }
+
+    async fn hear(&mut self, news: WatchMessage, members: &mut Members<Watcher>) -> Result<()> {
+        match news {
+            WatchMessage::Feed(news) => self.follow_feed(news, members).await,
+            WatchMessage::PrivacyChanged => {
+                self.check_watchers(members).await?;
+                self.name_watchers();
+                Ok(())
+            }
+        }
     }
 
     async fn tick(&mut self, members: &mut Members<Watcher>) -> Result<()> {

@@ -6,9 +6,10 @@ use parlor_shared::{
     run::Run,
 };
 
+use super::messages::Position;
 use crate::{
-    features::access::Sight,
-    platform::{error::Result, node::Node, pubsub::Position},
+    features::{access::Sight, runs},
+    platform::{error::Result, node::Node},
 };
 
 pub struct Sighting {
@@ -22,20 +23,20 @@ pub struct Sighting {
 impl Sighting {
     /// The run that the player opened last, as it is saved, unless `seen` is as good.
     pub async fn after(seen: Option<&Self>, node: &Node, player: PlayerId) -> Result<Option<Self>> {
-        let (store, now) = (&node.store, node.clock.now());
+        let (db, now) = (&node.db, node.clock.now());
         let watched = match seen {
-            Some(seen) => store.run(seen.info.id).await?,
+            Some(seen) => runs::store::find_run(db, seen.info.id).await?,
             None => None,
         };
-        let runs = watched.into_iter().chain(store.latest_run(player, now).await?);
+        let runs = watched.into_iter().chain(runs::store::latest_run(db, player, now).await?);
         let Some(stored) = runs.max_by_key(|run| run.asked_at) else { return Ok(None) };
         if let Some(seen) = seen.filter(|seen| !seen.is_unsettled(now))
             && (seen.info.id, seen.epoch) == (stored.info.id, stored.epoch)
-            && seen.run.seq() >= store.last_seq(stored.info.id).await?
+            && seen.run.seq() >= runs::store::last_seq(db, stored.info.id).await?
         {
             return Ok(None);
         }
-        let run = node.replay(&stored).await?.0.run().clone();
+        let run = runs::restore(node, &stored).await?.0.run().clone();
         Ok(Some(Self { info: stored.info, epoch: stored.epoch, run, shown_at: None }))
     }
 

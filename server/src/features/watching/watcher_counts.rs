@@ -9,10 +9,8 @@ use std::{
 use parking_lot::Mutex;
 use parlor_shared::protocol::{Event, PlayerId};
 
-use crate::{
-    features::presence::Presence,
-    platform::pubsub::{Crowd, Lease, Subscription},
-};
+use super::messages::{Crowd, Lease};
+use crate::{features::presence::Presence, platform::pubsub::Subscription};
 
 /// A node that has said nothing for this long has lost its watchers.
 const SILENCE: Duration = Duration::from_secs(6);

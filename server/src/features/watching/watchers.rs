@@ -7,16 +7,15 @@ use std::{
 
 use parlor_shared::protocol::{Event, Player, PlayerId, RunId, View, Watched};
 
-use super::watched_run::Sighting;
+use super::{messages::Crowd, watched_run::Sighting};
 use crate::{
     features::{
         access::{Access, Door, Sight, Subject, Viewer},
-        players::store::Account,
+        players::Account,
     },
     platform::{
         error::{Error, Result},
         mailbox::Broadcast,
-        pubsub::Crowd,
         rooms::{Member, Members},
     },
 };

@@ -1,19 +1,23 @@
 //! The players whom one socket watches.
 
-use std::{sync::Arc, time::Instant};
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
-use parlor_shared::protocol::{Cheer, ErrorCode, PlayerId};
+use parlor_shared::protocol::{Cheer, ErrorCode, MAX_WATCHED_PLAYERS, PlayerId};
 
-use super::Target;
+use super::{Target, Watching};
 use crate::{
-    features::{App, players::store::Account},
+    features::players::Account,
     platform::{
         error::{Error, Result},
-        limits::{MAX_WATCHED_PLAYERS, SHORTEST_CHEER_INTERVAL},
         mailbox::Mailbox,
         rooms::Membership,
     },
 };
+
+const SHORTEST_CHEER_INTERVAL: Duration = Duration::from_millis(300);
 
 #[derive(Default)]
 pub struct Watchlist {
@@ -29,8 +33,9 @@ impl Watchlist {
     /// It replaces any earlier watch of the same player.
     pub async fn watch(
         &mut self,
-        app: &App,
-        (viewer, mailbox): (&Account, &Arc<Mailbox>),
+        watching: &Watching,
+        viewer: &Account,
+        mailbox: &Arc<Mailbox>,
         target: Target,
         give_up_rank: bool,
     ) -> Result<()> {
@@ -40,8 +45,8 @@ impl Watchlist {
             return Err(Error::denied(ErrorCode::TooLarge, message));
         }
         // The player sees the name that the viewer has now, not the one they connected with.
-        let viewer = app.players.with_id(viewer.id).await?;
-        let membership = app.watching.watch(viewer, target.clone(), give_up_rank, mailbox).await?;
+        let viewer = watching.players.with_id(viewer.id).await?;
+        let membership = watching.watch(viewer, target.clone(), give_up_rank, mailbox).await?;
         self.unwatch(|watched| watched.player == target.player);
         self.watched.push((target, membership));
         Ok(())
@@ -53,7 +58,7 @@ impl Watchlist {
 
     pub async fn cheer(
         &mut self,
-        app: &App,
+        watching: &Watching,
         from: &Account,
         player: PlayerId,
         cheer: Cheer,
@@ -67,6 +72,6 @@ impl Watchlist {
             return Err(Error::denied(ErrorCode::TooFast, "too many cheers; wait a moment"));
         }
         self.cheered_at = Some(Instant::now());
-        app.watching.cheer(&app.players.with_id(from.id).await?, target, cheer).await
+        watching.cheer(&watching.players.with_id(from.id).await?, target, cheer).await
     }
 }

@@ -1,5 +1,6 @@
-//! The truth: SQL, on Postgres or SQLite. Each file holds the queries of one subject.
+//! Connections to Postgres or SQLite, and transactions. The queries are in the features.
 
+mod advisory_lock;
 pub mod backup;
 pub mod data_dir;
 mod installation;
@@ -13,15 +14,15 @@ use std::{path::Path, time::Duration};
 
 use anyhow::Context;
 use futures_util::TryFutureExt;
-use parlor_shared::day::Timestamp;
+use parlor_shared::{day::Timestamp, flat::Flat, protocol::PlayerId};
 use sqlx::Connection as _;
-use tokio::sync::Notify;
 
 pub(crate) use self::statement::{sql_with_ids, sql_with_rows};
 pub use self::{
+    advisory_lock::AdvisoryLock,
     installation::Installation,
     node_lock::Sharing,
-    postgres::{Loan, Priority},
+    postgres::Priority,
     statement::{AnyRow, Connection, Row, Statement, sql},
 };
 use self::{
@@ -33,25 +34,36 @@ use crate::platform::{
     clock,
     error::{Error, Result},
     service_url::ServiceUrl,
+    tokens,
 };
 
 /// How long any one use of the database may take.
 const PATIENCE: Duration = Duration::from_secs(5);
 
-pub struct Store {
-    pub backend: Backend,
-    /// Signalled when this node has added to the outbox.
-    pub outbox_filled: Notify,
+/// How many a piece of work sends to Postgres. One is atomic by itself, which saves two round trips.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Statements {
+    One,
+    Many,
 }
 
-pub enum Backend {
+pub struct Store {
+    backend: Backend,
+}
+
+enum Backend {
     Postgres(Pool),
     Sqlite(Sqlite),
 }
 
 impl Store {
     /// Connects and migrates: to Postgres if there is a URL, else to SQLite in the data folder.
-    pub async fn open(url: Option<&ServiceUrl>, data_dir: &Path) -> anyhow::Result<Self> {
+    /// What is erased from `personal_tables` is wiped out of SQLite's files.
+    pub async fn open(
+        url: Option<&ServiceUrl>,
+        data_dir: &Path,
+        personal_tables: &[&str],
+    ) -> anyhow::Result<Self> {
         let backend = match url {
             Some(url) => {
                 let pool = Pool::open(url).await;
@@ -59,10 +71,12 @@ impl Store {
             }
             None => {
                 let context = || format!("cannot use the database in {}", data_dir.display());
-                Backend::Sqlite(Sqlite::open(data_dir).await.with_context(context)?)
+                Backend::Sqlite(
+                    Sqlite::open(data_dir, personal_tables).await.with_context(context)?,
+                )
             }
         };
-        Ok(Self { backend, outbox_filled: Notify::new() })
+        Ok(Self { backend })
     }
 
     pub fn name(&self) -> &'static str {
@@ -129,10 +143,10 @@ impl Store {
 
     /// Commits all of the statements, or none.
     pub async fn execute_all(&self, statements: Vec<Statement>) -> Result<()> {
-        self.transact(|mut db| {
+        self.transact(|mut connection| {
             Box::pin(async move {
                 for statement in statements {
-                    db.execute(statement).await?;
+                    connection.execute(statement).await?;
                 }
                 Ok(())
             })
@@ -142,18 +156,38 @@ impl Store {
 
     /// Commits all of `work`, or none of it if it fails.
     pub async fn transact<T: Send + 'static>(&self, work: impl Work<T>) -> Result<T> {
-        self.transact_with(Priority::Normal, work).await
+        self.transact_with(Priority::Normal, Statements::Many, work).await
     }
 
     pub async fn transact_with<T: Send + 'static>(
         &self,
         priority: Priority,
+        statements: Statements,
         work: impl Work<T>,
     ) -> Result<T> {
         let erase = |result: T| Box::new(result) as AnyResult;
         let work: AnyWork = Box::new(move |connection| Box::pin(work(connection).map_ok(erase)));
-        let result = self.commit(priority, work).await?;
+        let result = self.commit(priority, statements, work).await?;
         Ok(*result.downcast().expect("it is what the work returned"))
+    }
+
+    /// Commits a write that means nothing. A database that is full or read-only still answers reads.
+    pub async fn check_writable(&self) -> Result<()> {
+        let write = sql("INSERT INTO settings (name, value) VALUES ('write_check', $1)
+             ON CONFLICT (name) DO UPDATE SET value = $1");
+        let write = write.bind(tokens::random::<4>());
+        self.commit_one(Priority::Saving, write).await.map(drop)
+    }
+
+    pub async fn player_ids(&self, query: Statement) -> Result<Vec<PlayerId>> {
+        Ok(self.all(query).await?.into_iter().map(|(id,)| PlayerId(id)).collect())
+    }
+
+    /// SQLite's files keep what was deleted until they are wiped. Postgres vacuums by itself.
+    pub async fn purge_deleted_rows(&self) {
+        if let Backend::Sqlite(sqlite) = &self.backend {
+            sqlite.wipe().await;
+        }
     }
 
     // These three are not generic, since each copy of sqlx's futures is slow to compile.
@@ -173,23 +207,32 @@ impl Store {
         .await
     }
 
-    pub async fn commit_one(
-        &self,
-        priority: Priority,
-        statement: Statement,
-    ) -> Result<Vec<AnyRow>> {
+    async fn commit_one(&self, priority: Priority, statement: Statement) -> Result<Vec<AnyRow>> {
         match &self.backend {
             Backend::Postgres(_) => self.fetch(priority, statement).await,
             Backend::Sqlite(_) => {
-                self.transact(|mut db| Box::pin(async move { db.fetch(statement).await })).await
+                self.transact(|mut connection| {
+                    Box::pin(async move { connection.fetch(statement).await })
+                })
+                .await
             }
         }
     }
 
-    async fn commit(&self, priority: Priority, work: AnyWork) -> Result<AnyResult> {
+    async fn commit(
+        &self,
+        priority: Priority,
+        statements: Statements,
+        work: AnyWork,
+    ) -> Result<AnyResult> {
         self.patiently(async {
             match &self.backend {
                 Backend::Sqlite(sqlite) => sqlite.transact(work).await,
+                Backend::Postgres(pool) if statements == Statements::One => {
+                    let mut loan = pool.borrow(priority).await?;
+                    let result = work(Connection::Postgres(loan.connection())).await?;
+                    loan.give_back(result)
+                }
                 Backend::Postgres(pool) => {
                     let mut loan = pool.borrow(priority).await?;
                     let mut transaction = loan.connection().begin().await?;
@@ -203,7 +246,7 @@ impl Store {
     }
 
     /// Boxed, because sqlx's futures take kilobytes and every caller's future would grow by as much.
-    pub fn patiently<T>(
+    fn patiently<T>(
         &self,
         work: impl Future<Output = Result<T>>,
     ) -> impl Future<Output = Result<T>> {

@@ -206,6 +206,18 @@ impl Connection<'_> {
         self.fetch(statement).await?.last().map(T::read).transpose()
     }
 
+    /// Runs each statement with the player as `$1`.
+    pub async fn execute_for(
+        &mut self,
+        player: PlayerId,
+        statements: &[&'static str],
+    ) -> Result<()> {
+        for text in statements {
+            self.execute(sql(text).bind(player)).await?;
+        }
+        Ok(())
+    }
+
     pub async fn execute(&mut self, statement: Statement) -> Result<()> {
         self.fetch(statement).await.map(drop)
     }

@@ -8,7 +8,8 @@ use axum::{
 };
 use parlor_shared::protocol::{ErrorCode, api::ErrorBody};
 
-use crate::platform::{error::Error, limits::MAX_BODY_BYTES};
+use super::MAX_BODY_BYTES;
+use crate::platform::error::Error;
 
 impl IntoResponse for Error {
     fn into_response(self) -> Response {

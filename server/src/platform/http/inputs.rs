@@ -1,7 +1,5 @@
 //! What handlers take: axum's extractors with our errors, and how each is documented.
 
-use std::sync::Arc;
-
 use aide::{
     OperationInput, OperationOutput,
     generate::GenContext,
@@ -17,14 +15,7 @@ use parlor_shared::protocol::{ErrorCode, PlayerId, RunId};
 use schemars::JsonSchema;
 use serde::{Deserialize, de::DeserializeOwned};
 
-use super::{OPERATOR_TOKEN, PLAYER_TOKEN, operator::Operator};
-use crate::{
-    features::{
-        App,
-        players::{self, store::Account},
-    },
-    platform::error::{Error, Result},
-};
+use crate::platform::error::{Error, Result};
 
 const DEFAULT_PAGE: u32 = 20;
 const MAX_PAGE: u32 = 100;
@@ -35,9 +26,6 @@ pub struct OptionalBody<T>(pub T);
 pub struct Path<T>(pub T);
 pub struct Query<T>(pub T);
 
-/// A player who may be banned: they can still take their data, or erase it.
-pub struct AnyAccount(pub Account);
-
 #[derive(Deserialize, JsonSchema)]
 pub struct OfPlayer {
     pub player: PlayerId,
@@ -46,13 +34,6 @@ pub struct OfPlayer {
 #[derive(Deserialize, JsonSchema)]
 pub struct OfRun {
     pub run: RunId,
-}
-
-#[derive(Deserialize, JsonSchema)]
-pub struct SignOut {
-    /// Refuse with `forbidden` if the player could then never get back in.
-    #[serde(default)]
-    pub unless_last: bool,
 }
 
 /// Newest first.
@@ -131,27 +112,6 @@ macro_rules! from_the_address {
 }
 
 from_the_address!(Path, Query);
-
-impl FromRequestParts<Arc<App>> for AnyAccount {
-    type Rejection = Error;
-
-    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self> {
-        let token = players::token(app, &parts.headers)?;
-        players::counted(app, parts, app.players.identify(token.as_deref()).await?).map(Self)
-    }
-}
-
-macro_rules! secured_by {
-    ($($input:ty: $scheme:expr),*) => {$(
-        impl OperationInput for $input {
-            fn operation_input(_: &mut GenContext, operation: &mut Operation) {
-                operation.security.push([($scheme.to_owned(), Vec::new())].into());
-            }
-        }
-    )*};
-}
-
-secured_by!(Account: PLAYER_TOKEN, AnyAccount: PLAYER_TOKEN, Operator: OPERATOR_TOKEN);
 
 /// Failures are documented once, as every route's default response.
 impl OperationOutput for Error {

@@ -2,21 +2,23 @@
 
 use std::sync::Arc;
 
+use aide::{OperationInput, generate::GenContext, openapi::Operation};
 use axum::{extract::FromRequestParts, http::request::Parts};
 use parlor_shared::protocol::ErrorCode;
 
-use crate::{
-    features::{App, players::bearer},
-    platform::error::{Error, Result},
+use super::{OPERATOR_TOKEN, headers::bearer, require_token};
+use crate::platform::{
+    error::{Error, Result},
+    node::Node,
 };
 
 /// Proof that the request carries the operator token.
 pub struct Operator;
 
-impl FromRequestParts<Arc<App>> for Operator {
+impl FromRequestParts<Arc<Node>> for Operator {
     type Rejection = Error;
 
-    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self> {
+    async fn from_request_parts(parts: &mut Parts, node: &Arc<Node>) -> Result<Self> {
         let refusal = || {
             Error::denied(
                 ErrorCode::Unauthorized,
@@ -25,11 +27,11 @@ impl FromRequestParts<Arc<App>> for Operator {
         };
         let token = bearer(&parts.headers).ok_or_else(refusal)?;
         let address = *parts.extensions.get().ok_or_else(refusal)?;
-        let is_right = app.operator_token.accepts(token);
+        let is_right = node.operator_token.accepts(token);
         if !is_right {
-            app.node.metrics.wrong_operator_tokens.inc();
+            node.metrics.wrong_operator_tokens.inc();
         }
-        app.node.limiter.admit_operator_token(address, is_right)?;
+        node.limiter.admit_operator_token(address, is_right)?;
         is_right.then_some(Self).ok_or_else(refusal)
     }
 }
@@ -37,4 +39,10 @@ impl FromRequestParts<Arc<App>> for Operator {
 /// These routes count wrong tokens in place of requests, so that no crowd keeps the operator out.
 pub fn is_operators_route(path: &str) -> bool {
     path.starts_with("/api/v1/admin/") || path == "/api/v1/bots"
+}
+
+impl OperationInput for Operator {
+    fn operation_input(_: &mut GenContext, operation: &mut Operation) {
+        require_token(operation, OPERATOR_TOKEN);
+    }
 }

@@ -21,34 +21,6 @@ pub const DEFAULT_PLAYERS_PER_ADDRESS: u32 = 500;
 /// Faster than a person can keep up for a whole run.
 pub const DEFAULT_MIN_MOVE_MS: u32 = 150;
 
-pub const MAX_HEADER_BYTES: usize = 64 * 1024;
-pub const MAX_BODY_BYTES: usize = 16 * 1024;
-/// Hints, and the solving of a player's own boards.
-pub const SEARCHES_PER_PLAYER: Rate = Rate::per_second(2).with_burst(20);
-/// With the database down, a run goes on for this many actions and then waits.
-pub const MAX_UNSAVED_ACTIONS: usize = 256;
-/// A socket that falls this far behind is closed, and resynchronises when it returns.
-pub const MAX_WAITING_NOTICES: usize = 1024;
-/// What the kernel holds for a client that does not read, where it can be told.
-pub const MAX_UNSENT_BYTES: u32 = 16 * 1024;
-pub const MAX_WATCHED_PLAYERS: usize = parlor_shared::protocol::MAX_WATCHED_PLAYERS;
-pub const SHORTEST_CHEER_INTERVAL: Duration = Duration::from_millis(300);
-/// Friends and open requests, in both directions.
-pub const MAX_FRIENDS: i64 = 200;
-pub const MAX_BLOCKS: i64 = 1000;
-/// In one private race.
-pub const MAX_RACERS: u32 = 100;
-/// One more signs out the one that is least in use.
-pub const MAX_DEVICES: u32 = 20;
-/// Recovery codes that were shown, and that the player has not said they have saved.
-pub const MAX_UNCONFIRMED_CODES: u32 = 20;
-/// The player's, and those that the browser has set aside.
-pub const MAX_TOKENS_PER_BROWSER: usize = 16;
-/// A device's visit is written down at most this often.
-pub const VISIT_INTERVAL: Duration = Duration::from_hours(24);
-/// From the last visit.
-pub const IDLE_GUEST_LIFETIME: Duration = Duration::from_hours(30 * 24);
-
 /// The limits that an operator or a test may set.
 #[derive(Debug, Clone)]
 pub struct Limits {

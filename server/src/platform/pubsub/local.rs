@@ -1,30 +1,23 @@
 //! Delivers messages to this node's subscribers.
 
-use std::{collections::HashMap, sync::Arc, time::Duration};
+use std::collections::HashMap;
 
 use bytes::Bytes;
 use parking_lot::RwLock;
-use serde::de::DeserializeOwned;
 use tokio::sync::{mpsc, oneshot};
-
-use super::topic::Topic;
-
-/// A subscriber that is further behind loses messages, as it would to a Redis restart.
-const MAX_WAITING_MESSAGES: usize = 4096;
-const SUBSCRIBE_PATIENCE: Duration = Duration::from_millis(250);
 
 /// A topic has gained or lost a subscriber. The sender is dropped once Redis knows.
 pub type Change = (String, Option<oneshot::Sender<()>>);
 
-pub struct Switchboard {
-    topics: RwLock<HashMap<String, Vec<mpsc::Sender<Bytes>>>>,
-    changes: Option<mpsc::UnboundedSender<Change>>,
+/// One topic of a subscription. Its messages are queued under this number.
+pub struct Subscriber {
+    pub number: usize,
+    pub queue: mpsc::Sender<(usize, Bytes)>,
 }
 
-pub struct Subscription<M> {
-    topic: Topic<M>,
-    messages: mpsc::Receiver<Bytes>,
-    switchboard: Arc<Switchboard>,
+pub struct Switchboard {
+    topics: RwLock<HashMap<String, Vec<Subscriber>>>,
+    changes: Option<mpsc::UnboundedSender<Change>>,
 }
 
 impl Switchboard {
@@ -34,21 +27,18 @@ impl Switchboard {
 
     pub fn deliver(&self, topic: &str, payload: &Bytes) {
         for subscriber in self.topics.read().get(topic).into_iter().flatten() {
-            subscriber.try_send(payload.clone()).ok();
+            subscriber.queue.try_send((subscriber.number, payload.clone())).ok();
         }
     }
 
-    pub async fn subscribe<M>(self: &Arc<Self>, topic: Topic<M>) -> Subscription<M> {
-        let (subscriber, messages) = mpsc::channel(MAX_WAITING_MESSAGES);
-        let name = topic.name().to_owned();
-        self.topics.write().entry(name.clone()).or_default().push(subscriber);
-        let subscription = Subscription { topic, messages, switchboard: self.clone() };
+    /// What it returns ends once Redis knows, or at once without Redis.
+    pub fn subscribe(&self, topic: &str, subscriber: Subscriber) -> oneshot::Receiver<()> {
+        self.topics.write().entry(topic.to_owned()).or_default().push(subscriber);
+        let (confirm, confirmed) = oneshot::channel();
         if let Some(changes) = &self.changes {
-            let (done, is_done) = oneshot::channel();
-            changes.send((name, Some(done))).ok();
-            tokio::time::timeout(SUBSCRIBE_PATIENCE, is_done).await.ok();
+            changes.send((topic.to_owned(), Some(confirm))).ok();
         }
-        subscription
+        confirmed
     }
 
     pub fn has(&self, topic: &str) -> bool {
@@ -59,35 +49,15 @@ impl Switchboard {
         self.topics.read().keys().cloned().collect()
     }
 
-    fn forget_closed(&self, topic: &str) {
+    pub fn forget_closed(&self, topic: &str) {
         let mut topics = self.topics.write();
         let Some(subscribers) = topics.get_mut(topic) else { return };
-        subscribers.retain(|subscriber| !subscriber.is_closed());
+        subscribers.retain(|subscriber| !subscriber.queue.is_closed());
         if subscribers.is_empty() {
             topics.remove(topic);
             if let Some(changes) = &self.changes {
                 changes.send((topic.to_owned(), None)).ok();
             }
         }
-    }
-}
-
-impl<M: DeserializeOwned> Subscription<M> {
-    /// The next message. One that cannot be read, say from a newer node, counts as lost.
-    pub async fn next(&mut self) -> M {
-        while let Some(payload) = self.messages.recv().await {
-            if let Ok(message) = rmp_serde::from_slice(&payload) {
-                return message;
-            }
-        }
-        // The switchboard keeps the sender for as long as this subscription lives.
-        std::future::pending().await
-    }
-}
-
-impl<M> Drop for Subscription<M> {
-    fn drop(&mut self) {
-        self.messages.close();
-        self.switchboard.forget_closed(self.topic.name());
     }
 }

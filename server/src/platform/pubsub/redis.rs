@@ -17,7 +17,7 @@ use tokio::sync::mpsc;
 use super::local::{Change, Switchboard};
 use crate::platform::{
     error::{Error, Result},
-    redis::{RedisLink, patiently},
+    redis::{RedisLink, check_publishing, patiently},
     tasks::Tasks,
 };
 
@@ -55,8 +55,10 @@ impl RedisBus {
         (Self { link: link.clone(), outgoing, is_subscribed }, switchboard)
     }
 
-    pub fn is_subscribed(&self) -> bool {
-        self.is_subscribed.load(Ordering::Relaxed)
+    pub async fn check(&self) -> Result<()> {
+        check_publishing(&self.link).await?;
+        let is_subscribed = self.is_subscribed.load(Ordering::Relaxed);
+        is_subscribed.then_some(()).ok_or(Error::Internal("Redis takes no subscription".into()))
     }
 
     pub fn publish(&self, topic: &str, payload: Bytes) {

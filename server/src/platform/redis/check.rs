@@ -1,27 +1,13 @@
-//! Tries all that Parlor asks of Redis, since one that answers a ping may still refuse the rest.
+//! Tries what pub/sub asks of Redis, since one that answers a ping may still refuse the rest.
 
-use parlor_shared::protocol::PlayerId;
 use redis::{ErrorKind, ServerErrorKind};
 
 use super::{RedisLink, patiently};
-use crate::{
-    features::leaderboards::{RankingChange, RankingWrite, Ranks, RebuildStep, RedisRankings},
-    platform::{
-        error::{Error, Result},
-        population::{BoardKey, League},
-    },
-};
+use crate::platform::error::{Error, Result};
 
 const NAME: &str = "check";
 
-pub async fn check_commands(link: &RedisLink, rankings: &RedisRankings) -> Result<()> {
-    let board = BoardKey { league: League::Bots, game: NAME.into(), board: NAME.into() };
-    let write = RankingWrite { generation: NAME.into(), number: 0, follows: 0 };
-    let rebuild = Some(RebuildStep { began_with: 0, is_last: true });
-    let change = RankingChange { board: board.clone(), rows: Vec::new(), rebuild };
-    rankings.write(&write, &[change]).await?;
-    rankings.read(NAME, &board, Ranks::Around { player: PlayerId(0), reach: 0 }).await?;
-
+pub async fn check_publishing(link: &RedisLink) -> Result<()> {
     let channel = format!("{}{NAME}", link.prefix);
     let mut commands = redis::pipe();
     commands.publish(&channel, "").ignore();

@@ -10,7 +10,7 @@ use redis::{
     aio::MultiplexedConnection,
 };
 
-pub use self::check::{check_commands, check_subscribing, explain};
+pub use self::check::{check_publishing, check_subscribing, explain};
 use crate::platform::{
     error::{Error, Result},
     service_url::ServiceUrl,

@@ -3,7 +3,8 @@
 use std::{path::PathBuf, sync::Arc};
 
 use axum::{
-    extract::{Path, State, rejection::PathRejection},
+    Extension,
+    extract::{Path, rejection::PathRejection},
     http::{HeaderMap, header},
     response::{IntoResponse, Response},
 };
@@ -11,10 +12,7 @@ use bytes::Bytes;
 use fly_accept_encoding::Encoding;
 use mime_guess::mime;
 
-use crate::{
-    features::App,
-    platform::error::{Error, Result},
-};
+use crate::platform::error::{Error, Result};
 
 const CONTENT_SECURITY_POLICY: &str = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; \
     style-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; \
@@ -118,7 +116,7 @@ fn content_type(path: &str) -> String {
 }
 
 pub async fn asset(
-    State(app): State<Arc<App>>,
+    Extension(assets): Extension<Arc<Assets>>,
     name: Result<Path<String>, PathRejection>,
     request: HeaderMap,
 ) -> Result<Response> {
@@ -126,10 +124,13 @@ pub async fn asset(
     if !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(&byte)) {
         return Err(Error::not_found("file"));
     }
-    app.assets.serve(&format!("assets/{name}"), KEEP_FOR_GOOD, &request).await
+    assets.serve(&format!("assets/{name}"), KEEP_FOR_GOOD, &request).await
 }
 
 /// Browsers know a service worker by an address that never changes.
-pub async fn worker(State(app): State<Arc<App>>, request: HeaderMap) -> Result<Response> {
-    app.assets.serve("worker.js", ASK_EACH_TIME, &request).await
+pub async fn worker(
+    Extension(assets): Extension<Arc<Assets>>,
+    request: HeaderMap,
+) -> Result<Response> {
+    assets.serve("worker.js", ASK_EACH_TIME, &request).await
 }

@@ -10,29 +10,26 @@ use axum::{
     response::{IntoResponse, Response},
 };
 
-use crate::{
-    features::{App, players},
-    platform::{
-        error::{Error, Result},
-        http,
-        limits::Address,
-    },
+use crate::platform::{
+    error::{Error, Result},
+    http,
+    limits::Address,
+    node::Node,
 };
 
-pub fn protect(router: Router, app: &Arc<App>) -> Router {
-    router.layer(from_fn_with_state(app.clone(), guard))
+pub fn protect(router: Router, node: &Arc<Node>) -> Router {
+    router.layer(from_fn_with_state(node.clone(), guard))
 }
 
 async fn guard(
-    State(app): State<Arc<App>>,
+    State(node): State<Arc<Node>>,
     Extension(address): Extension<Address>,
     request: Request,
     route: Next,
 ) -> Response {
     let answer = async {
-        admit(&app, address, &request)?;
-        let answer =
-            tokio::time::timeout(app.node.limiter.limits.time_for_request, route.run(request));
+        admit(&node, address, &request)?;
+        let answer = tokio::time::timeout(node.limiter.limits.time_for_request, route.run(request));
         answer.await.map_err(|_| Error::Timeout("a request"))
     };
     let mut response = answer.await.into_response();
@@ -40,14 +37,14 @@ async fn guard(
     response
 }
 
-fn admit(app: &App, address: Address, request: &Request) -> Result<()> {
+fn admit(node: &Node, address: Address, request: &Request) -> Result<()> {
     let path = request.uri().path();
     if !path.starts_with("/api/") || http::is_operators_route(path) {
         return Ok(());
     }
     // Also where no cookie is read: another site must not sign a browser in, or make guests.
     if !request.method().is_safe() {
-        players::refuse_other_sites(request.headers())?;
+        http::refuse_other_sites(request.headers())?;
     }
-    app.node.limiter.admit_request(address)
+    node.limiter.admit_request(address)
 }

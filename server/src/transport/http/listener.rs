@@ -15,11 +15,12 @@ use parlor_shared::protocol::api::ErrorBody;
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
 use tokio_util::sync::CancellationToken;
 
-use super::guard;
-use crate::{
-    features::App,
-    platform::{error::Error, limits::MAX_HEADER_BYTES},
-};
+use crate::platform::{error::Error, node::Node};
+
+const MAX_HEADER_BYTES: usize = 64 * 1024;
+/// What the kernel holds for a client that does not read, where it can be told.
+#[cfg(target_os = "linux")]
+const MAX_UNSENT_BYTES: u32 = 16 * 1024;
 
 /// The default of 128 drops connections when a crowd arrives at once.
 const BACKLOG: u32 = 4096;
@@ -33,15 +34,22 @@ pub fn listen(address: SocketAddr) -> std::io::Result<TcpListener> {
 }
 
 /// After `stop`, requests that have begun are still answered.
-pub async fn serve(app: Arc<App>, mut listener: TcpListener, stop: CancellationToken) {
-    let router = guard::protect(crate::app::router(app.clone()), &app);
+pub async fn serve(
+    node: Arc<Node>,
+    router: Router,
+    mut listener: TcpListener,
+    stop: CancellationToken,
+) {
     // This `accept` waits out errors, such as running out of files.
     while let Some((stream, peer)) = stop.run_until_cancelled(Listener::accept(&mut listener)).await
     {
-        match app.node.limiter.admit_connection(peer.ip()) {
+        match node.limiter.admit_connection(peer.ip()) {
             Ok(admission) => {
-                let served = converse(app.clone(), router.clone(), stream, peer, stop.clone());
-                tokio::spawn(async move { (served.await, admission) });
+                let served = converse(node.clone(), router.clone(), stream, peer, stop.clone());
+                tokio::spawn(async move {
+                    served.await;
+                    drop(admission);
+                });
             }
             Err(error) => turn_away(stream, error),
         }
@@ -49,7 +57,7 @@ pub async fn serve(app: Arc<App>, mut listener: TcpListener, stop: CancellationT
 }
 
 async fn converse(
-    app: Arc<App>,
+    node: Arc<Node>,
     router: Router,
     stream: TcpStream,
     peer: SocketAddr,
@@ -57,10 +65,8 @@ async fn converse(
 ) {
     stream.set_nodelay(true).ok();
     #[cfg(target_os = "linux")]
-    socket2::SockRef::from(&stream)
-        .set_tcp_notsent_lowat(crate::platform::limits::MAX_UNSENT_BYTES)
-        .ok();
-    let (limiter, router) = (&app.node.limiter, TowerToHyperService::new(router));
+    socket2::SockRef::from(&stream).set_tcp_notsent_lowat(MAX_UNSENT_BYTES).ok();
+    let (limiter, router) = (&node.limiter, TowerToHyperService::new(router));
     let service = service_fn(|mut request: hyper::Request<_>| {
         let address = limiter.proxies.client(peer.ip(), request.headers());
         request.extensions_mut().insert(address);

@@ -3,17 +3,16 @@
 use std::sync::Arc;
 
 use axum::{
-    extract::State,
+    Extension,
     http::{HeaderMap, header},
     response::Response,
 };
 use parlor_shared::protocol::ErrorCode;
 
-use super::assets;
-use crate::{
-    app::header_text,
-    features::App,
-    platform::error::{Error, Result},
+use super::assets::{self, Assets};
+use crate::platform::{
+    error::{Error, Result},
+    http::header_text,
 };
 
 /// Plain text, which may be a player's.
@@ -22,17 +21,20 @@ pub struct Preview {
     pub description: String,
 }
 
-pub async fn any(State(app): State<Arc<App>>, request: HeaderMap) -> Result<Response> {
-    let title = app.assets.message("page.title", &[]).await;
-    let description = app.assets.message("page.description", &[]).await;
-    about(&app, &request, &Preview { title, description }).await
+pub async fn any(
+    Extension(assets): Extension<Arc<Assets>>,
+    request: HeaderMap,
+) -> Result<Response> {
+    let title = assets.message("page.title", &[]).await;
+    let description = assets.message("page.description", &[]).await;
+    about(&assets, &request, &Preview { title, description }).await
 }
 
-pub async fn about(app: &App, request: &HeaderMap, preview: &Preview) -> Result<Response> {
+pub async fn about(assets: &Assets, request: &HeaderMap, preview: &Preview) -> Result<Response> {
     let advice = "this build has no browser client: use `cargo run --release`, or --web-dir";
-    let template = app.assets.text("index.html").await;
+    let template = assets.text("index.html").await;
     let template = template.ok_or_else(|| Error::denied(ErrorCode::NotFound, advice))?;
-    let page = fill(&template, app.assets.language(), &origin(request), preview);
+    let page = fill(&template, assets.language(), &origin(request), preview);
     Ok(assets::respond("index.html", assets::ASK_EACH_TIME, page.into()))
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use axum::{
     Extension, Router,
-    extract::{Path, Query, State, rejection::PathRejection},
+    extract::{Path, Query, rejection::PathRejection},
     http::{HeaderMap, Uri},
     response::Response,
     routing::{MethodRouter, get},
@@ -13,40 +13,64 @@ use futures_util::future::BoxFuture;
 use parlor_shared::protocol::RunId;
 use serde::Deserialize;
 
-use super::page::{self, Preview};
+use super::{
+    assets::Assets,
+    page::{self, Preview},
+};
 use crate::{
-    features::{App, access::Viewer},
+    features::{Features, access::Viewer},
     platform::{
         error::{Error, Result},
         limits::Address,
+        node::Node,
     },
 };
 
 /// Takes the last part of the address, and the watch code in its query.
-type Describe = for<'a> fn(&'a App, &'a str, Option<&'a str>) -> BoxFuture<'a, Result<Preview>>;
+type Describe = for<'a> fn(
+    &'a Features,
+    &'a Assets,
+    &'a str,
+    Option<&'a str>,
+) -> BoxFuture<'a, Result<Preview>>;
 
 #[derive(Deserialize)]
 struct Link {
     code: Option<String>,
 }
 
-pub fn router() -> Router<Arc<App>> {
+pub fn router() -> Router<Arc<Node>> {
     Router::new()
-        .route("/watch/{code}", previewed(|app, code, _| Box::pin(watch(app, code))))
-        .route("/friend/{code}", previewed(|app, code, _| Box::pin(friend(app, code))))
-        .route("/race/{code}", previewed(|app, code, _| Box::pin(race(app, code))))
-        .route("/replay/{run}", previewed(|app, run, link| Box::pin(replay(app, run, link))))
+        .route(
+            "/watch/{code}",
+            previewed(|features, assets, code, _| Box::pin(watch(features, assets, code))),
+        )
+        .route(
+            "/friend/{code}",
+            previewed(|features, assets, code, _| Box::pin(friend(features, assets, code))),
+        )
+        .route(
+            "/race/{code}",
+            previewed(|features, assets, code, _| Box::pin(race(features, assets, code))),
+        )
+        .route(
+            "/replay/{run}",
+            previewed(|features, assets, run, link| Box::pin(replay(features, assets, run, link))),
+        )
 }
 
-fn previewed(describe: Describe) -> MethodRouter<Arc<App>> {
-    get(move |app, address, name, uri, request| serve(describe, app, address, name, uri, request))
+fn previewed(describe: Describe) -> MethodRouter<Arc<Node>> {
+    get(move |features, assets, address, name, uri, request| {
+        serve(describe, features, assets, address, name, uri, request)
+    })
 }
 
 /// A link that leads nowhere, or may not be followed, looks like any other page. So does one
 /// from an address past its limit, since a preview reads the database and confirms a code.
 async fn serve(
     describe: Describe,
-    app: State<Arc<App>>,
+    Extension(features): Extension<Arc<Features>>,
+    assets: Extension<Arc<Assets>>,
     Extension(address): Extension<Address>,
     name: Result<Path<String>, PathRejection>,
     uri: Uri,
@@ -54,49 +78,56 @@ async fn serve(
 ) -> Result<Response> {
     let link = Query::<Link>::try_from_uri(&uri).ok().and_then(|query| query.0.code);
     if let Ok(Path(name)) = name
-        && app.node.limiter.admit_request(address).is_ok()
-        && let Ok(preview) = describe(&app, &name, link.as_deref()).await
+        && features.node.limiter.admit_request(address).is_ok()
+        && let Ok(preview) = describe(&features, &assets, &name, link.as_deref()).await
     {
-        return page::about(&app, &request, &preview).await;
+        return page::about(&assets, &request, &preview).await;
     }
-    page::any(app, request).await
+    page::any(assets, request).await
 }
 
-async fn titled(app: &App, key: &str, values: &[(&str, &str)]) -> Preview {
-    let title = app.assets.message(key, values).await;
-    Preview { title, description: app.assets.message("page.description", &[]).await }
+async fn titled(assets: &Assets, key: &str, values: &[(&str, &str)]) -> Preview {
+    let title = assets.message(key, values).await;
+    Preview { title, description: assets.message("page.description", &[]).await }
 }
 
-async fn game_title(app: &App, game: &str) -> String {
-    app.assets.message(&format!("{game}.title"), &[]).await
+async fn game_title(assets: &Assets, game: &str) -> String {
+    assets.message(&format!("{game}.title"), &[]).await
 }
 
-async fn watch(app: &App, code: &str) -> Result<Preview> {
-    let player = app.players.with_watch_code(code).await?.id;
-    let player = app.access.player(Viewer { account: None, link: Some(code) }, player).await?;
-    Ok(titled(app, "page.watch", &[("name", &player.name)]).await)
+async fn watch(features: &Features, assets: &Assets, code: &str) -> Result<Preview> {
+    let player = features.players.with_watch_code(code).await?.id;
+    let player = features.access.player(Viewer { account: None, link: Some(code) }, player).await?;
+    Ok(titled(assets, "page.watch", &[("name", &player.name)]).await)
 }
 
-async fn friend(app: &App, code: &str) -> Result<Preview> {
-    Ok(titled(app, "page.friend", &[("name", &app.friends.owner_of(code).await?.name)]).await)
+async fn friend(features: &Features, assets: &Assets, code: &str) -> Result<Preview> {
+    Ok(titled(assets, "page.friend", &[("name", &features.friends.owner_of(code).await?.name)])
+        .await)
 }
 
-async fn race(app: &App, code: &str) -> Result<Preview> {
-    let game = game_title(app, &app.private_races.find(code).await?.game).await;
-    Ok(titled(app, "page.race", &[("game", &game)]).await)
+async fn race(features: &Features, assets: &Assets, code: &str) -> Result<Preview> {
+    let game = game_title(assets, &features.private_races.find(code).await?.game).await;
+    Ok(titled(assets, "page.race", &[("game", &game)]).await)
 }
 
-async fn replay(app: &App, run: &str, link: Option<&str>) -> Result<Preview> {
+async fn replay(
+    features: &Features,
+    assets: &Assets,
+    run: &str,
+    link: Option<&str>,
+) -> Result<Preview> {
     let run = RunId(run.parse().map_err(|_| Error::not_found("replay"))?);
-    let (player, game, result) = app.history.result(Viewer { account: None, link }, run).await?;
-    let game = game_title(app, &game).await;
+    let (player, game, result) =
+        features.history.result(Viewer { account: None, link }, run).await?;
+    let game = game_title(assets, &game).await;
     let (key, name, figure) = match result.outcome.merit.score {
         Some(score) => ("page.replay_score", "score", score),
         None => ("page.replay_moves", "moves", result.outcome.moves.into()),
     };
     Ok(Preview {
-        title: app.assets.message("page.replay", &[("name", &player.name), ("game", &game)]).await,
-        description: app.assets.message(key, &[(name, &figure.to_string())]).await,
+        title: assets.message("page.replay", &[("name", &player.name), ("game", &game)]).await,
+        description: assets.message(key, &[(name, &figure.to_string())]).await,
     })
 }
 

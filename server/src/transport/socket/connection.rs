@@ -25,7 +25,7 @@ use super::{
     session::Session,
 };
 use crate::{
-    features::App,
+    features::Features,
     platform::{
         error::Error,
         limits::Address,
@@ -48,7 +48,7 @@ pub struct Caller {
 }
 
 struct Connection {
-    app: Arc<App>,
+    features: Arc<Features>,
     socket: Box<Wire>,
     format: Format,
     enrolment: Enrolment,
@@ -56,9 +56,15 @@ struct Connection {
 }
 
 // What happens once or seldom is boxed, to keep each player's task small.
-pub async fn serve(app: Arc<App>, socket: Box<Wire>, format: Format, caller: Box<Caller>) {
-    let (enrolment, meter) = (app.sockets.enrol(), Meter::default());
-    let mut connection = Connection { app, socket, format, enrolment, meter };
+pub async fn serve(
+    features: Arc<Features>,
+    enrolment: Enrolment,
+    socket: Box<Wire>,
+    format: Format,
+    caller: Box<Caller>,
+) {
+    let mut connection =
+        Connection { features, socket, format, enrolment, meter: Meter::default() };
     // Not inside the `match`, which would keep the box for as long as the socket lives.
     let greeted = Box::pin(connection.greet(caller)).await;
     let end = match greeted {
@@ -66,7 +72,7 @@ pub async fn serve(app: Arc<App>, socket: Box<Wire>, format: Format, caller: Box
         Err(end) => end,
     };
     if let End::Hangup(hangup) = end {
-        let metrics = &connection.app.node.metrics;
+        let metrics = &connection.features.node.metrics;
         metrics.hangups.get_or_create(&[("code", hangup.code as u16)]).inc();
         metrics.slow_readers.inc_by((hangup.reason == TOO_SLOW).into());
         tracing::debug!(code = ?hangup.code, reason = ?hangup.reason, "closing a socket");
@@ -76,8 +82,8 @@ pub async fn serve(app: Arc<App>, socket: Box<Wire>, format: Format, caller: Box
 
 impl Connection {
     async fn greet(&mut self, caller: Box<Caller>) -> Result<Box<Session>, End> {
-        let app = self.app.clone();
-        self.meter = Meter::start(&app.node.limiter, caller.address)?;
+        let features = self.features.clone();
+        self.meter = Meter::start(&features.node.limiter, caller.address)?;
         let no_hello = || hang_up(CloseCode::BadFrame, "the first message must be hello");
         let first = timeout(HELLO_PATIENCE, self.receive()).await.map_err(|_| no_hello())??;
         let ClientMessage::Request(Request::Hello { protocol, token }) = first else {
@@ -88,10 +94,10 @@ impl Connection {
             return Err(hang_up(CloseCode::WrongVersion, reason));
         }
         let token = if token.is_some() { token } else { caller.token? };
-        let account = app.players.authenticate(token.as_deref()).await?;
-        self.meter.seat(&app.node.limiter, caller.address, &account)?;
+        let account = features.players.authenticate(token.as_deref()).await?;
+        self.meter.seat(&features.node.limiter, caller.address, &account)?;
         let session =
-            Box::new(Session::new(app.clone(), account, self.enrolment.mailbox().clone()));
+            Box::new(Session::new(features.clone(), account, self.enrolment.mailbox().clone()));
         self.send([session.welcome().into()]).await?;
         Ok(session)
     }
@@ -101,11 +107,7 @@ impl Connection {
         loop {
             let step = tokio::select! {
                 message = self.receive() => match message {
-                    Ok(message) => match self.meter.refusal(&self.app.node.limiter, &message) {
-                        None if is_timed(&message) => Box::pin(self.time(session, message)).await,
-                        None => self.answer(session.handle(message)).await,
-                        Some(refusal) => Box::pin(self.send([refusal])).await,
-                    },
+                    Ok(message) => self.respond(session, message).await,
                     Err(end) => Err(end),
                 },
                 notices = mailbox.collect() => Box::pin(self.deliver(session, notices)).await,
@@ -120,7 +122,7 @@ impl Connection {
         loop {
             let frame = self.socket.receive().await?;
             check_freshness(&self.enrolment)?;
-            self.meter.count_frame(&self.app.node.limiter)?;
+            self.meter.count_frame(&self.features.node.limiter)?;
             self.enrolment.note_sign_of_life();
             match (frame, self.format) {
                 (Message::Binary(bytes), Format::MessagePack) => {
@@ -142,10 +144,22 @@ impl Connection {
         }
     }
 
-    async fn time(&mut self, session: &mut Session, action: ClientMessage) -> Result<(), End> {
+    async fn respond(&mut self, session: &mut Session, message: ClientMessage) -> Result<(), End> {
+        match self.meter.refusal(&self.features.node.limiter, &message) {
+            Some(refusal) => Box::pin(self.send([refusal])).await,
+            None if is_timed(&message) => Box::pin(self.answer_and_time(session, message)).await,
+            None => self.answer(session.handle(message)).await,
+        }
+    }
+
+    async fn answer_and_time(
+        &mut self,
+        session: &mut Session,
+        action: ClientMessage,
+    ) -> Result<(), End> {
         let began = Instant::now();
         self.answer(session.handle(action)).await?;
-        self.app.node.metrics.move_seconds.observe(began.elapsed().as_secs_f64());
+        self.features.node.metrics.move_seconds.observe(began.elapsed().as_secs_f64());
         Ok(())
     }
 

@@ -6,7 +6,7 @@ use parlor_shared::protocol::{ClientMessage, CloseCode, Event, PlayerId, Request
 
 use super::ending::{End, hang_up};
 use crate::{
-    features::players::store::Account,
+    features::players::Account,
     platform::{
         error::Result,
         limits::{Address, Admission, Allowance, Limiter},

@@ -11,31 +11,37 @@ mod session;
 use std::sync::Arc;
 
 use axum::{
+    Extension, Router,
     body::Body,
     extract::Request,
     http::{HeaderMap, HeaderValue, header::SEC_WEBSOCKET_PROTOCOL},
     response::Response,
+    routing::get,
 };
 use parlor_shared::protocol::{ErrorCode, Format};
 
+pub use self::registry::Roster;
 use self::{connection::Caller, frames::Wire};
-pub use self::{registry::Roster, session::Replies};
 use crate::{
-    features::App,
+    features::{Features, players},
     platform::{
         error::{Error, Result},
         limits::Address,
+        node::Node,
     },
 };
 
-/// `token` is what the request's headers held. A browser cannot see why a handshake failed, so
-/// even a bad one is refused only after the upgrade.
-pub fn accept(
-    app: Arc<App>,
+pub fn router(features: &Arc<Features>, sockets: &Arc<Roster>) -> Router<Arc<Node>> {
+    Router::new().route("/ws", get(accept)).layer(Extension((features.clone(), sockets.clone())))
+}
+
+async fn accept(
+    Extension((features, sockets)): Extension<(Arc<Features>, Arc<Roster>)>,
+    Extension(address): Extension<Address>,
     request: Request,
-    address: Address,
-    token: Result<Option<String>>,
 ) -> Result<Response> {
+    // A browser cannot see why a handshake failed, so even a bad token is refused after the upgrade.
+    let token = players::token(&features.node, request.headers());
     let response = tungstenite::handshake::server::create_response_with_body(&request, Body::empty);
     let mut response =
         response.map_err(|cause| Error::denied(ErrorCode::BadRequest, cause.to_string()))?;
@@ -49,7 +55,13 @@ pub fn accept(
         let wire = upgraded.await.ok().and_then(Wire::over)?;
         let (format, caller) = (asked.unwrap_or(Format::MessagePack), Caller { address, token });
         // A task of its own, so that the one which held the handshake's state is freed.
-        Some(tokio::spawn(connection::serve(app, Box::new(wire), format, Box::new(caller))))
+        Some(tokio::spawn(connection::serve(
+            features,
+            sockets.enrol(),
+            Box::new(wire),
+            format,
+            Box::new(caller),
+        )))
     });
     Ok(response)
 }

@@ -9,11 +9,11 @@ use parlor_shared::{
 
 use crate::{
     features::{
-        App,
+        Features,
         free_play::StartRequest,
         leaderboards::Choice,
-        play::{Asker, Deliveries, Driver, Opened, Playing},
-        players::store::Account,
+        play::{Asker, Deliveries, Driver, Opened, Playing, Replies},
+        players::Account,
         presence::Attendance,
         watching::{Target, Watchlist},
     },
@@ -24,11 +24,9 @@ use crate::{
     },
 };
 
-pub type Replies = Vec<ServerMessage>;
-
 /// Dropping it lets go of the run and leaves every room.
 pub struct Session {
-    app: Arc<App>,
+    features: Arc<Features>,
     account: Account,
     mailbox: Arc<Mailbox>,
     playing: Option<Playing>,
@@ -42,12 +40,12 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(app: Arc<App>, account: Account, mailbox: Arc<Mailbox>) -> Self {
-        let attendance = app.presence.attend(&account, &mailbox);
+    pub fn new(features: Arc<Features>, account: Account, mailbox: Arc<Mailbox>) -> Self {
+        let attendance = features.presence.attend(&account, &mailbox);
         let (playing, watchlist, leaderboard, friends, lobby) = Default::default();
         let deliveries = Deliveries::new();
         Self {
-            app,
+            features,
             account,
             mailbox,
             playing,
@@ -61,7 +59,7 @@ impl Session {
     }
 
     pub fn welcome(&self) -> Event {
-        let node = &self.app.node;
+        let node = &self.features.node;
         let games = node
             .catalog
             .games()
@@ -87,7 +85,7 @@ impl Session {
     pub async fn handle(&mut self, message: ClientMessage) -> Result<Replies> {
         match (message, &mut self.playing) {
             (ClientMessage::Act { seq, action }, Some(playing)) => {
-                playing.act(&self.app, &self.account, seq, &action).await
+                playing.act(&self.account, seq, &action).await
             }
             (ClientMessage::Act { seq, .. }, None) => {
                 Ok(vec![Event::Refused { seq, reason: Refusal::NotStarted }.into()])
@@ -111,14 +109,14 @@ impl Session {
 
     pub async fn check_run(&mut self) -> Result<Replies> {
         match &mut self.playing {
-            Some(playing) => playing.check(&self.app, &self.mailbox).await,
+            Some(playing) => playing.check(&self.mailbox).await,
             None => Ok(Replies::new()),
         }
     }
 
     async fn serve(&mut self, request: Request) -> Result<Option<Event>> {
-        let asker = Asker { mailbox: self.mailbox.clone(), at: self.app.node.clock.now() };
-        let (play, mut _turn) = (self.app.play.clone(), None);
+        let asker = Asker { mailbox: self.mailbox.clone(), at: self.features.node.clock.now() };
+        let (play, mut _turn) = (self.features.play.clone(), None);
         if request.opens_a_run() {
             self.playing = None;
             // A player's own board waits for the solver, and must not hold a turn meanwhile.
@@ -126,60 +124,62 @@ impl Session {
                 _turn = Some(play.await_turn_to_open().await?);
             }
         }
-        let Self { app, account, mailbox, deliveries, watchlist, lobby, .. } = self;
-        let races = &app.private_races;
+        let Self { features, account, mailbox, deliveries, watchlist, lobby, .. } = self;
+        let races = &features.private_races;
         let joined =
             || lobby.as_ref().map(|(code, _)| code).ok_or_else(|| Error::not_found("lobby"));
         let mut opened = None;
         match request {
             Request::Start { game, mode, day, setup, rules_version } => {
-                let game = app.node.game_with_rules(&game, rules_version)?;
+                let game = features.node.game_with_rules(&game, rules_version)?;
                 let request = StartRequest { game, mode, day, setup };
-                opened = Some(app.free_play.start(account, &request, &asker).await?);
+                opened = Some(features.free_play.start(account, &request, &asker).await?);
             }
             Request::Race { game, rules_version } => {
-                let game = app.node.game_with_rules(&game, rules_version)?;
-                opened = Some(app.races.enter(account, game, &asker).await?);
+                let game = features.node.game_with_rules(&game, rules_version)?;
+                opened = Some(features.heats.enter(account, game, &asker).await?);
             }
             Request::RaceGhost { run, code, rules_version } => {
                 let ghost = (run, code.as_deref());
-                opened = Some(app.races.challenge(account, ghost, rules_version, &asker).await?);
+                opened =
+                    Some(features.heats.challenge(account, ghost, rules_version, &asker).await?);
             }
             Request::EnterRace { code, rules_version } => {
                 opened = Some(races.enter(account, &code, rules_version, &asker).await?);
             }
             Request::Resume { run, epoch } => {
-                opened = Some(app.play.resume(account, run, epoch, &asker).await?);
+                opened = Some(features.play.resume(account, run, epoch, &asker).await?);
             }
             Request::Deliver { run, after, actions } => {
                 let delivered =
-                    deliveries.take(app, (account, &asker), run, after, &actions).await?;
+                    deliveries.take(&features.play, account, &asker, run, after, &actions).await?;
                 return Ok(Some(Event::Delivered(delivered)));
             }
             Request::Leave => self.playing = None,
 
             Request::Watch { code, give_up_rank } => {
-                let player = app.players.with_watch_code(&code).await?.id;
+                let player = features.players.with_watch_code(&code).await?.id;
                 let target = Target { player, link: Some(code) };
-                watchlist.watch(app, (account, mailbox), target, give_up_rank).await?;
+                watchlist.watch(&features.watching, account, mailbox, target, give_up_rank).await?;
             }
             Request::WatchPlayer { player, give_up_rank } => {
                 let target = Target { player, link: None };
-                watchlist.watch(app, (account, mailbox), target, give_up_rank).await?;
+                watchlist.watch(&features.watching, account, mailbox, target, give_up_rank).await?;
             }
             Request::Unwatch { code } => watchlist.unwatch(|it| it.link.as_ref() == Some(&code)),
             Request::UnwatchPlayer { player } => watchlist.unwatch(|it| it.player == player),
             Request::Cheer { player, cheer } => {
-                watchlist.cheer(app, account, player, cheer).await?
+                watchlist.cheer(&features.watching, account, player, cheer).await?
             }
 
             Request::Follow { game, board, friends } => {
                 let choice = Choice { game: &game, board: &board, among_friends: friends };
-                self.leaderboard = Some(app.leaderboards.follow(account, choice, mailbox).await?);
+                self.leaderboard =
+                    Some(features.leaderboards.follow(account, choice, mailbox).await?);
             }
             Request::Unfollow => self.leaderboard = None,
             Request::FollowFriends => {
-                self.friends = Some(app.friends.follow(account.id, mailbox).await?);
+                self.friends = Some(features.friends.follow(account.id, mailbox).await?);
             }
             Request::UnfollowFriends => self.friends = None,
 
@@ -194,7 +194,7 @@ impl Session {
 
             Request::Ping { sent } => {
                 let saved = self.playing.as_ref().and_then(Playing::saved);
-                return Ok(Some(Event::Pong { sent, now: app.node.clock.now(), saved }));
+                return Ok(Some(Event::Pong { sent, now: features.node.clock.now(), saved }));
             }
             Request::Hello { .. } => return Ok(Some(self.welcome())),
             Request::Unknown => {
@@ -209,12 +209,12 @@ impl Session {
     }
 
     async fn take_up(&mut self, driver: Driver) -> Result<Event> {
-        let heat = self.app.races.follow_heat(driver.run(), &self.mailbox).await?;
-        if let Some(watchers) = self.app.watching.watchers_of(self.account.id) {
+        let heat = self.features.heats.follow_heat(driver.run(), &self.mailbox).await?;
+        if let Some(watchers) = self.features.watching.watchers_of(self.account.id) {
             self.mailbox
                 .post(Notice::Broadcast { membership: None, broadcast: Broadcast::of(watchers) });
         }
         let playing = self.playing.insert(Playing::new(driver, heat, &self.attendance));
-        Ok(playing.present(&self.app, &self.mailbox))
+        Ok(playing.present(&self.mailbox))
     }
 }

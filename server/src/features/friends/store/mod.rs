@@ -1,17 +1,25 @@
 //! Friendships, requests and blocks.
 
+mod codes;
 mod invitations;
 
 use parlor_shared::protocol::{Audience, ErrorCode, Player, PlayerId, api::Tie};
 
+pub use self::{
+    codes::{friend_code, player_with_friend_code},
+    invitations::{add_invitation, drop_invitations, list_invitations},
+};
 use crate::{
     features::players::store::{no_player, read_audience},
     platform::{
         db::{Connection, Statement, Store, sql},
         error::{Error, Result},
-        limits::{MAX_BLOCKS, MAX_FRIENDS},
     },
 };
+
+/// Friends and open requests, in both directions.
+const MAX_FRIENDS: i64 = 200;
+const MAX_BLOCKS: i64 = 1000;
 
 /// Another player, as the one who asks stands to them.
 #[derive(PartialEq)]
@@ -30,6 +38,12 @@ impl Relation {
     }
 }
 
+/// What befriending does when the other has made no request.
+pub enum IfNotAsked {
+    Ask,
+    Refuse,
+}
+
 fn tie_of(ours: Option<&str>, theirs: Option<&str>) -> Tie {
     match (ours, theirs) {
         (Some("blocked"), _) => Tie::Blocked,
@@ -42,19 +56,23 @@ fn tie_of(ours: Option<&str>, theirs: Option<&str>) -> Tie {
 
 /// Two players whose rows are locked, so that a block cannot cross with an acceptance.
 struct Pair<'c> {
-    db: Connection<'c>,
+    connection: Connection<'c>,
     player: PlayerId,
     other: PlayerId,
 }
 
 impl<'c> Pair<'c> {
-    async fn lock(mut db: Connection<'c>, player: PlayerId, other: PlayerId) -> Result<Self> {
+    async fn lock(
+        mut connection: Connection<'c>,
+        player: PlayerId,
+        other: PlayerId,
+    ) -> Result<Self> {
         for id in [player.min(other), player.max(other)] {
             let lock = sql("UPDATE players SET coins = coins
                  WHERE id = $1 AND banned_at IS NULL RETURNING id");
-            db.optional::<()>(lock.bind(id)).await?.ok_or_else(no_player)?;
+            connection.optional::<()>(lock.bind(id)).await?.ok_or_else(no_player)?;
         }
-        Ok(Self { db, player, other })
+        Ok(Self { connection, player, other })
     }
 
     fn both(&self, statement: Statement) -> Statement {
@@ -65,13 +83,13 @@ impl<'c> Pair<'c> {
         let query = sql("SELECT (SELECT kind FROM ties WHERE player_id = $1 AND other_id = $2),
              (SELECT kind FROM ties WHERE player_id = $2 AND other_id = $1)");
         let query = self.both(query);
-        Ok(self.db.optional(query).await?.unwrap_or_default())
+        Ok(self.connection.optional(query).await?.unwrap_or_default())
     }
 
     async fn set(&mut self, from: PlayerId, to: PlayerId, kind: &str) -> Result<()> {
         let set = sql("INSERT INTO ties (player_id, other_id, kind) VALUES ($1, $2, $3)
              ON CONFLICT (player_id, other_id) DO UPDATE SET kind = $3");
-        self.db.execute(set.bind(from).bind(to).bind(kind)).await
+        self.connection.execute(set.bind(from).bind(to).bind(kind)).await
     }
 
     async fn part(&mut self) -> Result<()> {
@@ -82,13 +100,13 @@ impl<'c> Pair<'c> {
              WHERE player_id = $1 AND from_id = $2 OR player_id = $2 AND from_id = $1",
         ] {
             let delete = self.both(sql(text));
-            self.db.execute(delete).await?;
+            self.connection.execute(delete).await?;
         }
         Ok(())
     }
 
     async fn refuse_if_full(&mut self, count: Statement, max: i64, what: &str) -> Result<()> {
-        let (count,): (i64,) = self.db.optional(count).await?.unwrap_or_default();
+        let (count,): (i64,) = self.connection.optional(count).await?.unwrap_or_default();
         let full = || Error::denied(ErrorCode::Full, format!("a player has at most {max} {what}"));
         if count < max { Ok(()) } else { Err(full()) }
     }
@@ -104,12 +122,16 @@ impl<'c> Pair<'c> {
 }
 
 /// For lists that have grown by more than one at a time.
-pub async fn refuse_if_over_limits(db: &mut Connection<'_>, player: PlayerId) -> Result<()> {
+pub async fn refuse_if_over_limits(
+    connection: &mut Connection<'_>,
+    player: PlayerId,
+) -> Result<()> {
     let count = sql("SELECT
          (SELECT count(*) FROM ties
              WHERE player_id = $1 AND kind <> 'blocked' OR other_id = $1 AND kind = 'asked'),
          (SELECT count(*) FROM ties WHERE player_id = $1 AND kind = 'blocked')");
-    let (friends, blocks): (i64, i64) = db.optional(count.bind(player)).await?.unwrap_or_default();
+    let (friends, blocks): (i64, i64) =
+        connection.optional(count.bind(player)).await?.unwrap_or_default();
     if friends > MAX_FRIENDS || blocks > MAX_BLOCKS {
         let message = format!(
             "a player has at most {MAX_FRIENDS} friends and requests, and {MAX_BLOCKS} blocks"
@@ -119,92 +141,97 @@ pub async fn refuse_if_over_limits(db: &mut Connection<'_>, player: PlayerId) ->
     Ok(())
 }
 
-impl Store {
-    /// Everyone who has a tie with the player, by name.
-    pub async fn relations(&self, player: PlayerId) -> Result<Vec<Relation>> {
-        // The order must not tell of a hidden name either.
-        let query = sql("SELECT id,
-                 CASE WHEN ours.kind = 'blocked' THEN coalesce(ours.known_as, '') ELSE name END,
-                 audience, ours.kind, theirs.kind FROM players
-             LEFT JOIN ties ours ON ours.player_id = $1 AND ours.other_id = id
-             LEFT JOIN ties theirs ON theirs.player_id = id AND theirs.other_id = $1
-             WHERE id IN (SELECT other_id FROM ties WHERE player_id = $1
-                 UNION SELECT player_id FROM ties WHERE other_id = $1)
-             ORDER BY 2, 1");
-        type Row = (i64, String, String, Option<String>, Option<String>);
-        let read = |(id, name, audience, ours, theirs): Row| Relation {
-            player: Player { id: PlayerId(id), name },
-            audience: read_audience(&audience),
-            tie: tie_of(ours.as_deref(), theirs.as_deref()),
-            has_blocked: theirs.as_deref() == Some("blocked"),
-        };
-        Ok(self.all(query.bind(player)).await?.into_iter().map(read).collect())
-    }
+/// Everyone who has a tie with the player, by name.
+pub async fn relations(db: &Store, player: PlayerId) -> Result<Vec<Relation>> {
+    // The order must not tell of a hidden name either.
+    let query = sql("SELECT id,
+             CASE WHEN ours.kind = 'blocked' THEN coalesce(ours.known_as, '') ELSE name END,
+             audience, ours.kind, theirs.kind FROM players
+         LEFT JOIN ties ours ON ours.player_id = $1 AND ours.other_id = id
+         LEFT JOIN ties theirs ON theirs.player_id = id AND theirs.other_id = $1
+         WHERE id IN (SELECT other_id FROM ties WHERE player_id = $1
+             UNION SELECT player_id FROM ties WHERE other_id = $1)
+         ORDER BY 2, 1");
+    type Row = (i64, String, String, Option<String>, Option<String>);
+    let read = |(id, name, audience, ours, theirs): Row| Relation {
+        player: Player { id: PlayerId(id), name },
+        audience: read_audience(&audience),
+        tie: tie_of(ours.as_deref(), theirs.as_deref()),
+        has_blocked: theirs.as_deref() == Some("blocked"),
+    };
+    Ok(db.all(query.bind(player)).await?.into_iter().map(read).collect())
+}
 
-    /// Accepts the other's request; or else, if `may_ask`, makes one. Returns the new tie.
-    pub async fn befriend(&self, player: PlayerId, other: PlayerId, may_ask: bool) -> Result<Tie> {
-        self.transact(move |db| {
-            Box::pin(async move {
-                let mut pair = Pair::lock(db, player, other).await?;
-                let (ours, theirs) = pair.kinds().await?;
-                match tie_of(ours.as_deref(), theirs.as_deref()) {
-                    _ if theirs.as_deref() == Some("blocked") => Err(no_player()),
-                    Tie::Blocked => Err(Error::denied(ErrorCode::Forbidden, "unblock them first")),
-                    Tie::Asking => {
-                        pair.set(player, other, "friend").await?;
-                        pair.set(other, player, "friend").await.map(|()| Tie::Friend)
-                    }
-                    Tie::Stranger if may_ask => pair.ask().await.map(|()| Tie::Asked),
-                    Tie::Stranger => Err(Error::not_found("request")),
-                    unchanged => Ok(unchanged),
+/// Accepts the other's request. Returns the new tie.
+pub async fn befriend(
+    db: &Store,
+    player: PlayerId,
+    other: PlayerId,
+    if_not_asked: IfNotAsked,
+) -> Result<Tie> {
+    db.transact(move |connection| {
+        Box::pin(async move {
+            let mut pair = Pair::lock(connection, player, other).await?;
+            let (ours, theirs) = pair.kinds().await?;
+            match tie_of(ours.as_deref(), theirs.as_deref()) {
+                _ if theirs.as_deref() == Some("blocked") => Err(no_player()),
+                Tie::Blocked => Err(Error::denied(ErrorCode::Forbidden, "unblock them first")),
+                Tie::Asking => {
+                    pair.set(player, other, "friend").await?;
+                    pair.set(other, player, "friend").await.map(|()| Tie::Friend)
                 }
-            })
+                Tie::Stranger => match if_not_asked {
+                    IfNotAsked::Ask => pair.ask().await.map(|()| Tie::Asked),
+                    IfNotAsked::Refuse => Err(Error::not_found("request")),
+                },
+                unchanged => Ok(unchanged),
+            }
         })
-        .await
-    }
+    })
+    .await
+}
 
-    /// Ends a friendship or a request in either direction.
-    pub async fn unfriend(&self, player: PlayerId, other: PlayerId) -> Result<()> {
-        self.transact(move |db| {
-            Box::pin(async move { Pair::lock(db, player, other).await?.part().await })
+/// Ends a friendship or a request in either direction.
+pub async fn unfriend(db: &Store, player: PlayerId, other: PlayerId) -> Result<()> {
+    db.transact(move |connection| {
+        Box::pin(async move { Pair::lock(connection, player, other).await?.part().await })
+    })
+    .await
+}
+
+/// Any id can be blocked, so a block must not tell the name. It keeps one that the player
+/// could see anyway, on their own lists or a leaderboard, or else the one that they `saw`.
+pub async fn add_block(
+    db: &Store,
+    player: PlayerId,
+    other: PlayerId,
+    saw: Option<String>,
+) -> Result<()> {
+    let block = sql("INSERT INTO ties (player_id, other_id, kind, known_as)
+         SELECT $1, $2, 'blocked', CASE WHEN
+             EXISTS (SELECT 1 FROM ties WHERE kind <> 'blocked'
+                 AND (player_id = $1 AND other_id = $2 OR player_id = $2 AND other_id = $1))
+             OR EXISTS (SELECT 1 FROM bests JOIN runs ON runs.id = run_id
+                 WHERE bests.player_id = $2 AND is_public
+                 AND league = (SELECT league FROM players WHERE id = $1))
+             THEN name ELSE $3 END FROM players WHERE id = $2
+         ON CONFLICT (player_id, other_id) DO UPDATE
+         SET kind = 'blocked', known_as = coalesce(excluded.known_as, ties.known_as)");
+    let count = sql("SELECT count(*) FROM ties
+         WHERE player_id = $1 AND other_id <> $2 AND kind = 'blocked'");
+    db.transact(move |connection| {
+        Box::pin(async move {
+            let mut pair = Pair::lock(connection, player, other).await?;
+            pair.refuse_if_full(count.bind(player).bind(other), MAX_BLOCKS, "blocks").await?;
+            pair.connection.execute(block.bind(player).bind(other).bind(saw)).await?;
+            pair.part().await
         })
-        .await
-    }
+    })
+    .await
+}
 
-    /// Any id can be blocked, so a block must not tell the name. It keeps one that the player
-    /// could see anyway, on their own lists or a leaderboard, or else the one that they `saw`.
-    pub async fn block(
-        &self,
-        player: PlayerId,
-        other: PlayerId,
-        saw: Option<String>,
-    ) -> Result<()> {
-        let block = sql("INSERT INTO ties (player_id, other_id, kind, known_as)
-             SELECT $1, $2, 'blocked', CASE WHEN
-                 EXISTS (SELECT 1 FROM ties WHERE kind <> 'blocked'
-                     AND (player_id = $1 AND other_id = $2 OR player_id = $2 AND other_id = $1))
-                 OR EXISTS (SELECT 1 FROM bests JOIN runs ON runs.id = run_id
-                     WHERE bests.player_id = $2 AND is_public
-                     AND league = (SELECT league FROM players WHERE id = $1))
-                 THEN name ELSE $3 END FROM players WHERE id = $2
-             ON CONFLICT (player_id, other_id) DO UPDATE
-             SET kind = 'blocked', known_as = coalesce(excluded.known_as, ties.known_as)");
-        let count = sql("SELECT count(*) FROM ties
-             WHERE player_id = $1 AND other_id <> $2 AND kind = 'blocked'");
-        self.transact(move |db| {
-            Box::pin(async move {
-                let mut pair = Pair::lock(db, player, other).await?;
-                pair.refuse_if_full(count.bind(player).bind(other), MAX_BLOCKS, "blocks").await?;
-                pair.db.execute(block.bind(player).bind(other).bind(saw)).await?;
-                pair.part().await
-            })
-        })
-        .await
-    }
-
-    pub async fn unblock(&self, player: PlayerId, other: PlayerId) -> Result<()> {
-        let delete =
-            sql("DELETE FROM ties WHERE player_id = $1 AND other_id = $2 AND kind = 'blocked'");
-        self.execute(delete.bind(player).bind(other)).await
-    }
+pub async fn unblock(db: &Store, player: PlayerId, other: PlayerId) -> Result<()> {
+    let delete =
+        sql("DELETE FROM ties WHERE player_id = $1 AND other_id = $2 AND kind = 'blocked'");
+    db.execute(delete.bind(player).bind(other)).await
 }

@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use parlor_shared::protocol::PlayerId;
 
 use super::{RankedPlayers, RankingChange, RankingWrite, Ranks, Reading};
-use crate::platform::population::BoardKey;
+use crate::features::leaderboards::key::BoardKey;
 
 /// A ranking that nobody has read for this long is dropped, to be rebuilt when next needed.
 const LIFETIME: Duration = Duration::from_hours(1);

@@ -1,12 +1,60 @@
-//! What is read from the live rankings, and what is written to them.
+//! The order of each leaderboard, in this process or in Redis. SQL can rebuild all of it.
 
 mod memory;
 mod redis;
 
+use std::sync::Arc;
+
 use parlor_shared::protocol::PlayerId;
 
-pub use self::{memory::MemoryRankings, redis::RedisRankings};
-use crate::platform::population::BoardKey;
+use self::{memory::MemoryRankings, redis::RedisRankings};
+use super::key::BoardKey;
+use crate::platform::{error::Result, redis::RedisLink};
+
+pub enum LiveRankings {
+    InProcess(MemoryRankings),
+    Redis(RedisRankings),
+}
+
+impl LiveRankings {
+    pub fn new(redis: Option<&Arc<RedisLink>>) -> Self {
+        match redis {
+            None => Self::InProcess(MemoryRankings::default()),
+            Some(redis) => Self::Redis(RedisRankings::new(redis.clone())),
+        }
+    }
+
+    /// Fails unless Redis takes the commands that rankings need.
+    pub async fn check(&self) -> Result<()> {
+        match self {
+            Self::InProcess(_) => Ok(()),
+            Self::Redis(rankings) => rankings.check().await,
+        }
+    }
+
+    pub async fn last_write(&self, generation: &str) -> Result<i64> {
+        match self {
+            Self::InProcess(rankings) => Ok(rankings.last_write(generation)),
+            Self::Redis(rankings) => rankings.last_write(generation).await,
+        }
+    }
+
+    pub async fn read(&self, generation: &str, board: &BoardKey, ranks: Ranks) -> Result<Reading> {
+        match self {
+            Self::InProcess(rankings) => Ok(rankings.read(generation, board, ranks)),
+            Self::Redis(rankings) => rankings.read(generation, board, ranks).await,
+        }
+    }
+
+    /// Makes all of the changes, or none.
+    pub async fn write(&self, write: &RankingWrite, changes: &[RankingChange]) -> Result<()> {
+        match self {
+            Self::InProcess(rankings) => rankings.write(write, changes),
+            Self::Redis(rankings) => rankings.write(write, changes).await?,
+        }
+        Ok(())
+    }
+}
 
 /// Which ranks to read, counted from 0.
 #[derive(Debug, Clone, Copy)]

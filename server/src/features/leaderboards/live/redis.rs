@@ -5,10 +5,13 @@ use std::sync::Arc;
 use parlor_shared::protocol::PlayerId;
 
 use super::{RankedPlayers, RankingChange, RankingWrite, Ranks, Reading, RebuildStep};
-use crate::platform::{
-    error::{Error, Result},
-    population::BoardKey,
-    redis::RedisLink,
+use crate::{
+    features::leaderboards::key::BoardKey,
+    platform::{
+        error::{Error, Result},
+        population::League,
+        redis::RedisLink,
+    },
 };
 
 const LIFETIME_SECONDS: u64 = 24 * 60 * 60;
@@ -47,6 +50,16 @@ fn marker(RebuildStep { began_with, .. }: RebuildStep) -> String {
 impl RedisRankings {
     pub fn new(link: Arc<RedisLink>) -> Self {
         Self(link)
+    }
+
+    pub async fn check(&self) -> Result<()> {
+        const NAME: &str = "check";
+        let board = BoardKey { league: League::Bots, game: NAME.into(), board: NAME.into() };
+        let write = RankingWrite { generation: NAME.into(), number: 0, follows: 0 };
+        let rebuild = Some(RebuildStep { began_with: 0, is_last: true });
+        self.write(&write, &[RankingChange { board: board.clone(), rows: Vec::new(), rebuild }])
+            .await?;
+        self.read(NAME, &board, Ranks::Around { player: PlayerId(0), reach: 0 }).await.map(drop)
     }
 
     pub async fn last_write(&self, generation: &str) -> Result<i64> {

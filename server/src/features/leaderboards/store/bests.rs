@@ -10,11 +10,11 @@ use serde_json::json;
 
 use super::outbox::{self, Changed};
 use crate::{
-    features::{players::store::read_league, runs::store::read_result},
+    features::{leaderboards::key::BoardKey, runs::store::read_result},
     platform::{
         db::{Connection, Statement, Store, sql, sql_with_rows},
         error::Result,
-        population::BoardKey,
+        population::League,
     },
 };
 
@@ -50,7 +50,7 @@ pub fn on_board(statement: Statement, key: &BoardKey) -> Statement {
 }
 
 /// Keeps the runs that beat their players' bests, and returns them.
-pub async fn offer(db: &mut Connection<'_>, offers: &[Offer]) -> Result<HashSet<RunId>> {
+pub async fn offer(connection: &mut Connection<'_>, offers: &[Offer]) -> Result<HashSet<RunId>> {
     // One statement cannot write a row twice, so only the best for each row is offered.
     let mut candidates = BTreeMap::new();
     for offer in offers {
@@ -77,49 +77,49 @@ pub async fn offer(db: &mut Connection<'_>, offers: &[Offer]) -> Result<HashSet<
         json!([key.league.name(), key.game, key.board, player, offer.run, rank_key.get()])
     });
     let kept: HashSet<(i64, String)> =
-        db.all(keep_better.bind_rows(rows)).await?.into_iter().collect();
+        connection.all(keep_better.bind_rows(rows)).await?.into_iter().collect();
     let is_kept = |offer: &Offer, key: &BoardKey| kept.contains(&(offer.run.0, key.board.clone()));
     let changed: Vec<Changed> = candidates
         .into_iter()
         .filter(|((_, key), (_, offer))| offer.is_public && is_kept(offer, key))
         .map(|((player, key), _)| (key.league.name().into(), key.game, key.board, player.0))
         .collect();
-    outbox::announce(db, &changed).await?;
+    outbox::announce(connection, &changed).await?;
     Ok(offers.iter().filter(|offer| is_kept(offer, &offer.key)).map(|offer| offer.run).collect())
 }
 
 /// Takes the player off every leaderboard.
-pub async fn withdraw(db: &mut Connection<'_>, player: PlayerId) -> Result<()> {
+pub async fn withdraw(connection: &mut Connection<'_>, player: PlayerId) -> Result<()> {
     let withdraw = sql("DELETE FROM bests WHERE player_id = $1
          AND EXISTS (SELECT 1 FROM runs WHERE id = run_id AND is_public)
          RETURNING league, game, board, player_id");
-    let changed = db.all(withdraw.bind(player)).await?;
-    outbox::announce(db, &changed).await
+    let changed = connection.all(withdraw.bind(player)).await?;
+    outbox::announce(connection, &changed).await
 }
 
 /// Takes one ranked run off the leaderboards.
-pub async fn withdraw_run(db: &mut Connection<'_>, run: RunId) -> Result<()> {
+pub async fn withdraw_run(connection: &mut Connection<'_>, run: RunId) -> Result<()> {
     let withdraw =
         sql("DELETE FROM bests WHERE run_id = $1 RETURNING league, game, board, player_id");
-    let changed = db.all(withdraw.bind(run)).await?;
-    outbox::announce(db, &changed).await
+    let changed = connection.all(withdraw.bind(run)).await?;
+    outbox::announce(connection, &changed).await
 }
 
 /// Makes the player's rows on the leaderboards again, from those of their runs that count.
 /// Their weeks follow through the outbox.
-pub async fn recount(db: &mut Connection<'_>, player: PlayerId) -> Result<()> {
-    withdraw(db, player).await?;
-    offer_all(db, player).await
+pub async fn recount(connection: &mut Connection<'_>, player: PlayerId) -> Result<()> {
+    withdraw(connection, player).await?;
+    offer_all(connection, player).await
 }
 
 /// Offers each of the player's runs that counts.
-pub async fn offer_all(db: &mut Connection<'_>, player: PlayerId) -> Result<()> {
-    offer_next(db, player, RunId(0), RUNS_RECOUNTED_AT_ONCE).await
+pub async fn offer_all(connection: &mut Connection<'_>, player: PlayerId) -> Result<()> {
+    offer_next(connection, player, RunId(0), RUNS_RECOUNTED_AT_ONCE).await
 }
 
 /// Offers the next runs that count, and leaves a job for the rest.
 pub async fn offer_next(
-    db: &mut Connection<'_>,
+    connection: &mut Connection<'_>,
     player: PlayerId,
     after: RunId,
     limit: u32,
@@ -129,13 +129,13 @@ pub async fn offer_next(
          AND is_public AND result IS NOT NULL AND review IS NULL AND banned_at IS NULL
          ORDER BY runs.id LIMIT $3");
     let read = |(run, league, game, board, result): (i64, String, String, String, String)| {
-        let key = BoardKey { league: read_league(&league)?, game, board };
+        let key = BoardKey { league: League::read(&league)?, game, board };
         let outcome = read_result(&result)?.outcome;
         Ok(Offer { key, player, run: RunId(run), outcome, is_public: true })
     };
-    let rows = db.all(query.bind(player).bind(after).bind(limit)).await?;
+    let rows = connection.all(query.bind(player).bind(after).bind(limit)).await?;
     let offers = rows.into_iter().map(read).collect::<Result<Vec<_>>>()?;
-    offer(db, &offers).await?;
+    offer(connection, &offers).await?;
     let note_progress = match offers.get(limit as usize - 1) {
         Some(last) => sql("INSERT INTO player_jobs (player_id, kind, after_run)
              VALUES ($1, 'recount', $2) ON CONFLICT (player_id) DO UPDATE SET after_run = $2")
@@ -145,23 +145,20 @@ pub async fn offer_next(
             sql("DELETE FROM player_jobs WHERE player_id = $1 AND kind = 'recount'").bind(player)
         }
     };
-    db.execute(note_progress).await
+    connection.execute(note_progress).await
 }
 
-impl Store {
-    pub async fn has_best(&self, player: PlayerId, game: &str, board: &str) -> Result<bool> {
-        let query =
-            sql("SELECT run_id FROM bests WHERE player_id = $1 AND game = $2 AND board = $3");
-        Ok(self.optional::<()>(query.bind(player).bind(game).bind(board)).await?.is_some())
-    }
+pub async fn has_best(db: &Store, player: PlayerId, game: &str, board: &str) -> Result<bool> {
+    let query = sql("SELECT run_id FROM bests WHERE player_id = $1 AND game = $2 AND board = $3");
+    Ok(db.optional::<()>(query.bind(player).bind(game).bind(board)).await?.is_some())
+}
 
-    /// The player's best in each mode, without the dailies.
-    pub async fn bests(&self, player: PlayerId, game: &str) -> Result<Vec<Best>> {
-        let query = sql("SELECT mode, run_id, result FROM bests JOIN runs ON runs.id = run_id
-             WHERE bests.player_id = $1 AND bests.game = $2 AND kind = 'free' ORDER BY mode");
-        let read = |(mode, run, result): (String, i64, String)| {
-            Ok(Best { mode, run: RunId(run), outcome: read_result(&result)?.outcome })
-        };
-        self.all(query.bind(player).bind(game)).await?.into_iter().map(read).collect()
-    }
+/// The player's best in each mode, without the dailies.
+pub async fn personal_bests(db: &Store, player: PlayerId, game: &str) -> Result<Vec<Best>> {
+    let query = sql("SELECT mode, run_id, result FROM bests JOIN runs ON runs.id = run_id
+         WHERE bests.player_id = $1 AND bests.game = $2 AND kind = 'free' ORDER BY mode");
+    let read = |(mode, run, result): (String, i64, String)| {
+        Ok(Best { mode, run: RunId(run), outcome: read_result(&result)?.outcome })
+    };
+    db.all(query.bind(player).bind(game)).await?.into_iter().map(read).collect()
 }

@@ -31,37 +31,35 @@ pub fn fail_unless_latest(write: &RankingWrite) -> Statement {
     sql("UPDATE ranking_state SET begun = CASE WHEN begun = $1 THEN begun END").bind(write.number)
 }
 
-impl Store {
-    pub async fn ranking_state(&self) -> Result<RankingState> {
-        let query = sql("SELECT generation, begun, applied FROM ranking_state");
-        read_state(self.optional(query).await?)
-    }
+pub async fn ranking_state(db: &Store) -> Result<RankingState> {
+    let query = sql("SELECT generation, begun, applied FROM ranking_state");
+    read_state(db.optional(query).await?)
+}
 
-    /// Disowns the rankings that exist now.
-    pub async fn begin_generation(&self) -> Result<RankingState> {
-        let renew = sql("INSERT INTO ranking_state (id, generation, begun, applied)
-             VALUES (1, $1, 0, 0) ON CONFLICT (id)
-             DO UPDATE SET generation = $1, begun = ranking_state.begun + 1, applied = 0
-             RETURNING generation, begun, applied");
-        read_state(self.write(renew.bind(tokens::random::<8>())).await?)
-    }
+/// Disowns the rankings that exist now.
+pub async fn begin_generation(db: &Store) -> Result<RankingState> {
+    let renew = sql("INSERT INTO ranking_state (id, generation, begun, applied)
+         VALUES (1, $1, 0, 0) ON CONFLICT (id)
+         DO UPDATE SET generation = $1, begun = ranking_state.begun + 1, applied = 0
+         RETURNING generation, begun, applied");
+    read_state(db.write(renew.bind(tokens::random::<8>())).await?)
+}
 
-    /// Call it after reading `state` and then the rows to be written. It fails if another write
-    /// has begun meanwhile, so a later number always carries rows that are no older.
-    pub async fn begin_ranking_write(&self, state: RankingState) -> Result<RankingWrite> {
-        let RankingState { generation, begun, applied } = state;
-        let begin = sql("UPDATE ranking_state SET begun = begun + 1
-             WHERE generation = $1 AND begun = $2 RETURNING begun");
-        let row = self.write(begin.bind(&*generation).bind(begun)).await?;
-        let (number,) = row.ok_or(Error::Timeout("this node's turn at the rankings"))?;
-        Ok(RankingWrite { generation, number, follows: applied })
-    }
+/// Call it after reading `state` and then the rows to be written. It fails if another write
+/// has begun meanwhile, so a later number always carries rows that are no older.
+pub async fn begin_ranking_write(db: &Store, state: RankingState) -> Result<RankingWrite> {
+    let RankingState { generation, begun, applied } = state;
+    let begin = sql("UPDATE ranking_state SET begun = begun + 1
+         WHERE generation = $1 AND begun = $2 RETURNING begun");
+    let row = db.write(begin.bind(&*generation).bind(begun)).await?;
+    let (number,) = row.ok_or(Error::Timeout("this node's turn at the rankings"))?;
+    Ok(RankingWrite { generation, number, follows: applied })
+}
 
-    pub async fn confirm_ranking_write(&self, write: &RankingWrite) -> Result<()> {
-        let confirm =
-            sql("UPDATE ranking_state SET applied = $2 WHERE generation = $1 AND applied < $2");
-        self.execute(confirm.bind(&*write.generation).bind(write.number)).await
-    }
+pub async fn confirm_ranking_write(db: &Store, write: &RankingWrite) -> Result<()> {
+    let confirm =
+        sql("UPDATE ranking_state SET applied = $2 WHERE generation = $1 AND applied < $2");
+    db.execute(confirm.bind(&*write.generation).bind(write.number)).await
 }
 
 fn read_state(row: Option<(String, i64, i64)>) -> Result<RankingState> {

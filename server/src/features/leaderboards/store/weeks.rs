@@ -15,11 +15,10 @@ use super::{
     ranking_state,
 };
 use crate::{
-    features::leaderboards::live::RankingWrite,
+    features::leaderboards::{key::BoardKey, live::RankingWrite},
     platform::{
         db::{Store, sql, sql_with_ids, sql_with_rows},
         error::{Error, Result},
-        population::BoardKey,
     },
 };
 
@@ -31,84 +30,82 @@ pub struct WeekRow {
     pub run: RunId,
 }
 
-impl Store {
-    /// The leaders of each day of the week, as they were last scored.
-    pub async fn day_leaders(
-        &self,
-        key: &BoardKey,
-        monday: Day,
-    ) -> Result<HashMap<Day, Vec<PlayerId>>> {
-        let query = sql("SELECT day, players FROM day_leaders
-             WHERE league = $1 AND game = $2 AND day BETWEEN $3 AND $4");
-        let query = query.bind(key.league).bind(&*key.game).bind(monday).bind(monday.plus(6));
-        let read = |(day, players): (String, String)| {
-            let read = day.parse().ok().zip(serde_json::from_str(&players).ok());
-            read.ok_or_else(|| Error::unreadable("list of leaders", day))
-        };
-        self.all(query).await?.into_iter().map(read).collect()
-    }
+/// The leaders of each day of the week, as they were last scored.
+pub async fn day_leaders(
+    db: &Store,
+    key: &BoardKey,
+    monday: Day,
+) -> Result<HashMap<Day, Vec<PlayerId>>> {
+    let query = sql("SELECT day, players FROM day_leaders
+         WHERE league = $1 AND game = $2 AND day BETWEEN $3 AND $4");
+    let query = query.bind(key.league).bind(&*key.game).bind(monday).bind(monday.plus(6));
+    let read = |(day, players): (String, String)| {
+        let read = day.parse().ok().zip(serde_json::from_str(&players).ok());
+        read.ok_or_else(|| Error::unreadable("list of leaders", day))
+    };
+    db.all(query).await?.into_iter().map(read).collect()
+}
 
-    pub async fn week_rows(
-        &self,
-        game: &str,
-        monday: Day,
-        players: impl Iterator<Item = PlayerId>,
-    ) -> Result<Vec<WeekRow>> {
-        let query = sql_with_ids!(
-            "SELECT player_id, board, rank_key, run_id FROM bests
-             WHERE game = $1 AND board IN ($2, $3, $4, $5, $6, $7, $8, $9) AND player_id",
-            in "$10"
-        );
-        let query = query.bind(game).bind(BoardName::Week(monday).to_string());
-        let query = (0..7).fold(query, |query, days| query.bind(monday.plus(days)));
-        let read = |(player, board, rank_key, run): (i64, String, i64, i64)| WeekRow {
-            player: PlayerId(player),
-            board: BoardName::parse(&board),
-            rank_key: rank_key.unsigned_abs(),
-            run: RunId(run),
-        };
-        Ok(self.all(query.bind_ids(players)).await?.into_iter().map(read).collect())
-    }
+pub async fn week_rows(
+    db: &Store,
+    game: &str,
+    monday: Day,
+    players: impl Iterator<Item = PlayerId>,
+) -> Result<Vec<WeekRow>> {
+    let query = sql_with_ids!(
+        "SELECT player_id, board, rank_key, run_id FROM bests
+         WHERE game = $1 AND board IN ($2, $3, $4, $5, $6, $7, $8, $9) AND player_id",
+        in "$10"
+    );
+    let query = query.bind(game).bind(BoardName::Week(monday).to_string());
+    let query = (0..7).fold(query, |query, days| query.bind(monday.plus(days)));
+    let read = |(player, board, rank_key, run): (i64, String, i64, i64)| WeekRow {
+        player: PlayerId(player),
+        board: BoardName::parse(&board),
+        rank_key: rank_key.unsigned_abs(),
+        run: RunId(run),
+    };
+    Ok(db.all(query.bind_ids(players)).await?.into_iter().map(read).collect())
+}
 
-    /// Commits a day's leaders with the changes that they make to the week; `None` removes a row.
-    pub async fn keep_week(
-        &self,
-        write: &RankingWrite,
-        (day, leaders): (&BoardKey, &[PlayerId]),
-        week: &BoardKey,
-        changes: &[(PlayerId, Option<(RankKey, RunId)>)],
-    ) -> Result<()> {
-        let keep = sql("INSERT INTO day_leaders (league, game, day, players)
-             VALUES ($1, $2, $3, $4) ON CONFLICT (league, game, day) DO UPDATE SET players = $4");
-        let set = sql_with_rows!(
-            "INSERT INTO bests (league, game, board, player_id, rank_key, run_id)
-             SELECT $1, $2, $3, CAST(value ->> 0 AS BIGINT), CAST(value ->> 1 AS BIGINT),
-                 CAST(value ->> 2 AS BIGINT)",
-            from "$4",
-            "WHERE TRUE ON CONFLICT (player_id, game, board)
-             DO UPDATE SET rank_key = excluded.rank_key, run_id = excluded.run_id"
-        );
-        let remove = sql_with_ids!(
-            "DELETE FROM bests WHERE game = $1 AND board = $2 AND player_id",
-            in "$3"
-        );
-        let scored = changes
-            .iter()
-            .filter_map(|(player, row)| row.map(|(key, run)| json!([player, key.get(), run])));
-        let removed = changes.iter().filter(|(_, row)| row.is_none()).map(|(player, _)| *player);
-        let changed: Vec<Changed> = changes
-            .iter()
-            .map(|(player, _)| {
-                (week.league.name().into(), week.game.clone(), week.board.clone(), player.0)
-            })
-            .collect();
-        self.execute_all(vec![
-            ranking_state::fail_unless_latest(write),
-            on_board(keep, day).bind(json!(leaders).to_string()),
-            on_board(set, week).bind_rows(scored),
-            remove.bind(&*week.game).bind(&*week.board).bind_ids(removed),
-            outbox::announcement(&changed),
-        ])
-        .await
-    }
+/// Commits a day's leaders with the changes that they make to the week; `None` removes a row.
+pub async fn keep_week(
+    db: &Store,
+    write: &RankingWrite,
+    (day, leaders): (&BoardKey, &[PlayerId]),
+    week: &BoardKey,
+    changes: &[(PlayerId, Option<(RankKey, RunId)>)],
+) -> Result<()> {
+    let keep = sql("INSERT INTO day_leaders (league, game, day, players)
+         VALUES ($1, $2, $3, $4) ON CONFLICT (league, game, day) DO UPDATE SET players = $4");
+    let set = sql_with_rows!(
+        "INSERT INTO bests (league, game, board, player_id, rank_key, run_id)
+         SELECT $1, $2, $3, CAST(value ->> 0 AS BIGINT), CAST(value ->> 1 AS BIGINT),
+             CAST(value ->> 2 AS BIGINT)",
+        from "$4",
+        "WHERE TRUE ON CONFLICT (player_id, game, board)
+         DO UPDATE SET rank_key = excluded.rank_key, run_id = excluded.run_id"
+    );
+    let remove = sql_with_ids!(
+        "DELETE FROM bests WHERE game = $1 AND board = $2 AND player_id",
+        in "$3"
+    );
+    let scored = changes
+        .iter()
+        .filter_map(|(player, row)| row.map(|(key, run)| json!([player, key.get(), run])));
+    let removed = changes.iter().filter(|(_, row)| row.is_none()).map(|(player, _)| *player);
+    let changed: Vec<Changed> = changes
+        .iter()
+        .map(|(player, _)| {
+            (week.league.name().into(), week.game.clone(), week.board.clone(), player.0)
+        })
+        .collect();
+    db.execute_all(vec![
+        ranking_state::fail_unless_latest(write),
+        on_board(keep, day).bind(json!(leaders).to_string()),
+        on_board(set, week).bind_rows(scored),
+        remove.bind(&*week.game).bind(&*week.board).bind_ids(removed),
+        outbox::announcement(&changed),
+    ])
+    .await
 }

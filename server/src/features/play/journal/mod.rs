@@ -19,11 +19,7 @@ use super::{
     Play,
     open_run::{OpenRun, State},
 };
-use crate::platform::{
-    error::Result,
-    plural::counted,
-    pubsub::{HeatNews, Topic},
-};
+use crate::platform::{error::Result, plural::counted};
 
 /// How long a move may wait for others to share its commit.
 const BATCH_WINDOW: Duration = Duration::from_millis(100);
@@ -165,7 +161,7 @@ async fn commit(play: &Play, batch: &[Queued]) -> Result<()> {
     let unsaved: Vec<_> = batch.iter().map(|queued| queued.run.to_save()).collect();
     let lengths: Vec<_> = unsaved.iter().map(|unsaved| unsaved.entries.len()).collect();
     let began = Instant::now();
-    let saved = node.store.save(unsaved, node.limiter.limits.min_move_ms).await;
+    let saved = play.results.save(unsaved).await;
     let mut saved = saved.inspect_err(|_| _ = node.metrics.journal_failures.inc())?;
     node.metrics.journal_commit_seconds.observe(began.elapsed().as_secs_f64());
     for (Queued { run, .. }, entries) in batch.iter().zip(lengths) {
@@ -182,9 +178,7 @@ async fn commit(play: &Play, batch: &[Queued]) -> Result<()> {
             if result.is_some() {
                 node.metrics.runs_finished.inc();
                 tracing::debug!(run = run.info.id.0, player = run.player.0, "run finished");
-                if let Some(seat) = &run.seat {
-                    node.live.publish(&Topic::heat(&seat.heat), &HeatNews::RosterChanged);
-                }
+                play.observers.iter().for_each(|observer| observer.finished(run));
             }
             run.mark_saved(entries, result);
         }

@@ -135,7 +135,7 @@ async fn attempt_part(play: &Play, part: &[Queued]) -> Attempt {
         return Attempt::Failed;
     };
     // In an outage the run is not to blame, and the parts behind it stay as large as they are.
-    if play.node.store.check_writable().await.is_err() {
+    if play.node.db.check_writable().await.is_err() {
         sleep(RETRY_DELAY).await;
         return Attempt::Failed;
     }

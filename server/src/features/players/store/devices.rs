@@ -7,14 +7,20 @@ use parlor_shared::{
     protocol::{ErrorCode, PlayerId, api::Device},
 };
 
-use super::{Account, no_player};
-use crate::platform::{
-    clock::millis,
-    db::{Connection, Statement, Store, sql, sql_with_ids},
-    error::{Error, Result},
-    limits::{MAX_DEVICES, VISIT_INTERVAL},
-    tokens::DeviceId,
+use super::lock_player;
+use crate::{
+    features::players::account::{Account, DeviceId},
+    platform::{
+        clock::millis,
+        db::{Connection, Statement, Store, sql, sql_with_ids},
+        error::{Error, Result},
+    },
 };
+
+/// One more signs out the one that is least in use.
+const MAX_DEVICES: u32 = 20;
+/// A device's visit is written down at most this often.
+pub const VISIT_INTERVAL: Duration = Duration::from_hours(24);
 
 /// The last visit of a token that may never have reached its device.
 pub const NEVER_USED: Timestamp = 0;
@@ -72,16 +78,10 @@ pub fn other_way_in(player: PlayerId, device: Option<DeviceId>) -> Statement {
     sql(concat!("SELECT 1 WHERE ", has_way_in_besides!("$2"))).bind(player).bind(device)
 }
 
-/// Makes changes to one player's devices take turns.
-pub async fn lock(db: &mut Connection<'_>, player: PlayerId) -> Result<()> {
-    let lock = sql("UPDATE players SET coins = coins WHERE id = $1 RETURNING id");
-    db.optional::<()>(lock.bind(player)).await?.ok_or_else(no_player)
-}
-
 /// Signs out what is needed for one more device, and returns those. It keeps first the `maker` of
 /// the code, then the devices in regular use, then those used on a later day, then the older.
 pub async fn make_room(
-    db: &mut Connection<'_>,
+    connection: &mut Connection<'_>,
     player: PlayerId,
     maker: Option<Vec<u8>>,
     now: Timestamp,
@@ -96,72 +96,71 @@ pub async fn make_room(
     .bind(maker.unwrap_or_default())
     .bind(now - millis(REGULAR_USE))
     .bind(millis(VISIT_INTERVAL));
-    let removed: Vec<(Vec<u8>,)> = db.all(trim).await?;
+    let removed: Vec<(Vec<u8>,)> = connection.all(trim).await?;
     Ok(removed.iter().map(|(hash,)| DeviceId::of(hash)).collect())
 }
 
-impl Store {
-    pub async fn devices(&self, player: &Account) -> Result<Vec<Device>> {
-        let query = sql(concat!(
-            "SELECT hash, label, created_at, NOT ",
-            has_way_in_besides!("substr(tokens.hash, 1, 8)"),
-            " FROM tokens WHERE player_id = $1 ORDER BY created_at DESC"
-        ));
-        let read = |(hash, label, created_at, is_last): (Vec<u8>, String, i64, bool)| {
-            let id = DeviceId::of(&hash);
-            let is_this = player.device == Some(id);
-            Device { id: hex::encode(id.bytes()), label, created_at, is_this, is_last }
-        };
-        Ok(self.all(query.bind(player.id)).await?.into_iter().map(read).collect())
-    }
+pub async fn list_devices(db: &Store, player: &Account) -> Result<Vec<Device>> {
+    let query = sql(concat!(
+        "SELECT hash, label, created_at, NOT ",
+        has_way_in_besides!("substr(tokens.hash, 1, 8)"),
+        " FROM tokens WHERE player_id = $1 ORDER BY created_at DESC"
+    ));
+    let read = |(hash, label, created_at, is_last): (Vec<u8>, String, i64, bool)| {
+        let id = DeviceId::of(&hash);
+        let is_this = player.device == Some(id);
+        Device { id: hex::encode(id.bytes()), label, created_at, is_this, is_last }
+    };
+    Ok(db.all(query.bind(player.id)).await?.into_iter().map(read).collect())
+}
 
-    /// Whether the player can get in without the token that they were found by.
-    pub async fn has_another_way_in(&self, player: &Account) -> Result<bool> {
-        Ok(self.optional::<()>(other_way_in(player.id, player.device)).await?.is_some())
-    }
+/// Whether the player can get in without the token that they were found by.
+pub async fn has_another_way_in(db: &Store, player: &Account) -> Result<bool> {
+    Ok(db.optional::<()>(other_way_in(player.id, player.device)).await?.is_some())
+}
 
-    pub async fn note_visit(&self, token_hash: [u8; 32], now: Timestamp) -> Result<()> {
-        let note = sql("UPDATE tokens SET seen_at = $2 WHERE hash = $1");
-        self.execute(note.bind(token_hash.to_vec()).bind(now)).await
-    }
+pub async fn note_visit(db: &Store, token_hash: [u8; 32], now: Timestamp) -> Result<()> {
+    let note = sql("UPDATE tokens SET seen_at = $2 WHERE hash = $1");
+    db.execute(note.bind(token_hash.to_vec()).bind(now)).await
+}
 
-    /// The devices of those of these players who are not banned.
-    pub async fn signed_in_devices(
-        &self,
-        players: impl Iterator<Item = PlayerId>,
-    ) -> Result<HashSet<(PlayerId, DeviceId)>> {
-        let query = sql_with_ids!(
-            "SELECT player_id, hash FROM tokens JOIN players ON players.id = player_id
-             WHERE banned_at IS NULL AND player_id",
-            in "$1"
-        );
-        let rows: Vec<(i64, Vec<u8>)> = self.all(query.bind_ids(players)).await?;
-        Ok(rows.into_iter().map(|(id, hash)| (PlayerId(id), DeviceId::of(&hash))).collect())
-    }
+/// The devices of those of these players who are not banned.
+pub async fn signed_in_devices(
+    db: &Store,
+    players: impl Iterator<Item = PlayerId>,
+) -> Result<HashSet<(PlayerId, DeviceId)>> {
+    let query = sql_with_ids!(
+        "SELECT player_id, hash FROM tokens JOIN players ON players.id = player_id
+         WHERE banned_at IS NULL AND player_id",
+        in "$1"
+    );
+    let rows: Vec<(i64, Vec<u8>)> = db.all(query.bind_ids(players)).await?;
+    Ok(rows.into_iter().map(|(id, hash)| (PlayerId(id), DeviceId::of(&hash))).collect())
+}
 
-    /// A pairing code that it may have made goes with it.
-    pub async fn remove_device(
-        &self,
-        player: PlayerId,
-        device: DeviceId,
-        unless_last: bool,
-    ) -> Result<()> {
-        let remove = sql(
-            "DELETE FROM tokens WHERE player_id = $1 AND substr(hash, 1, 8) = $2 RETURNING player_id",
-        );
-        let remove = remove.bind(player).bind(device.bytes().to_vec());
-        let unpair = sql("DELETE FROM keys WHERE player_id = $1 AND kind = 'pairing'").bind(player);
-        self.transact(move |mut db| {
-            Box::pin(async move {
-                lock(&mut db, player).await?;
-                db.optional::<()>(remove).await?.ok_or_else(|| Error::not_found("device"))?;
-                if unless_last && db.optional::<()>(other_way_in(player, None)).await?.is_none() {
-                    let message = "it is the player's last device, and they have no recovery code";
-                    return Err(Error::denied(ErrorCode::Forbidden, message));
-                }
-                db.execute(unpair).await
-            })
+/// A pairing code that it may have made goes with it.
+pub async fn remove_device(
+    db: &Store,
+    player: PlayerId,
+    device: DeviceId,
+    unless_last: bool,
+) -> Result<()> {
+    let remove = sql(
+        "DELETE FROM tokens WHERE player_id = $1 AND substr(hash, 1, 8) = $2 RETURNING player_id",
+    );
+    let remove = remove.bind(player).bind(device.bytes().to_vec());
+    let unpair = sql("DELETE FROM keys WHERE player_id = $1 AND kind = 'pairing'").bind(player);
+    db.transact(move |mut connection| {
+        Box::pin(async move {
+            lock_player(&mut connection, player).await?;
+            connection.optional::<()>(remove).await?.ok_or_else(|| Error::not_found("device"))?;
+            if unless_last && connection.optional::<()>(other_way_in(player, None)).await?.is_none()
+            {
+                let message = "it is the player's last device, and they have no recovery code";
+                return Err(Error::denied(ErrorCode::Forbidden, message));
+            }
+            connection.execute(unpair).await
         })
-        .await
-    }
+    })
+    .await
 }

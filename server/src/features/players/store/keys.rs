@@ -3,15 +3,19 @@
 use parlor_shared::{day::Timestamp, protocol::PlayerId};
 
 use super::{
-    Account,
     devices::{self, NewToken},
+    find_player, lock_player,
 };
-use crate::platform::{
-    db::{Statement, Store, sql},
-    error::{Error, Result},
-    limits::MAX_UNCONFIRMED_CODES,
-    tokens::DeviceId,
+use crate::{
+    features::players::account::{Account, DeviceId},
+    platform::{
+        db::{Statement, Store, sql},
+        error::{Error, Result},
+    },
 };
+
+/// Recovery codes that were shown, and that the player has not said they have saved.
+const MAX_UNCONFIRMED_CODES: u32 = 20;
 
 /// Replaces the player's pairing code if it expires, and else their recovery code.
 fn set_key(player: &Account, hash: [u8; 32], expires_at: Option<Timestamp>) -> Statement {
@@ -41,77 +45,74 @@ fn unknown_key() -> Error {
     Error::not_found("code; it may be mistyped, used, replaced or expired")
 }
 
-impl Store {
-    pub async fn set_pairing_key(
-        &self,
-        player: &Account,
-        hash: [u8; 32],
-        expires_at: Timestamp,
-    ) -> Result<()> {
-        self.execute(set_key(player, hash, Some(expires_at))).await
-    }
+pub async fn set_pairing_key(
+    db: &Store,
+    player: &Account,
+    hash: [u8; 32],
+    expires_at: Timestamp,
+) -> Result<()> {
+    db.execute(set_key(player, hash, Some(expires_at))).await
+}
 
-    /// Every other recovery code of the player's stops working.
-    pub async fn set_recovery_key(&self, player: &Account, hash: [u8; 32]) -> Result<()> {
-        let drop_others = sql("DELETE FROM unconfirmed_keys WHERE player_id = $1").bind(player.id);
-        self.execute_all(vec![set_key(player, hash, None), drop_others]).await
-    }
+/// Every other recovery code of the player's stops working.
+pub async fn set_recovery_key(db: &Store, player: &Account, hash: [u8; 32]) -> Result<()> {
+    let drop_others = sql("DELETE FROM unconfirmed_keys WHERE player_id = $1").bind(player.id);
+    db.execute_all(vec![set_key(player, hash, None), drop_others]).await
+}
 
-    pub async fn add_unconfirmed_key(
-        &self,
-        player: PlayerId,
-        hash: [u8; 32],
-        now: Timestamp,
-    ) -> Result<()> {
-        let trim = sql("DELETE FROM unconfirmed_keys WHERE player_id = $1 AND hash NOT IN
-             (SELECT hash FROM unconfirmed_keys WHERE player_id = $1
-              ORDER BY created_at DESC LIMIT $2)");
-        let trim = trim.bind(player).bind(MAX_UNCONFIRMED_CODES - 1);
-        let add =
-            sql("INSERT INTO unconfirmed_keys (player_id, hash, created_at) VALUES ($1, $2, $3)");
-        self.execute_all(vec![trim, add.bind(player).bind(hash.to_vec()).bind(now)]).await
-    }
+pub async fn add_unconfirmed_key(
+    db: &Store,
+    player: PlayerId,
+    hash: [u8; 32],
+    now: Timestamp,
+) -> Result<()> {
+    let trim = sql("DELETE FROM unconfirmed_keys WHERE player_id = $1 AND hash NOT IN
+         (SELECT hash FROM unconfirmed_keys WHERE player_id = $1
+          ORDER BY created_at DESC LIMIT $2)");
+    let trim = trim.bind(player).bind(MAX_UNCONFIRMED_CODES - 1);
+    let add = sql("INSERT INTO unconfirmed_keys (player_id, hash, created_at) VALUES ($1, $2, $3)");
+    db.execute_all(vec![trim, add.bind(player).bind(hash.to_vec()).bind(now)]).await
+}
 
-    /// Makes one of the player's recovery codes their only one.
-    pub async fn confirm_recovery_key(&self, player: &Account, hash: [u8; 32]) -> Result<()> {
-        let query = sql("SELECT player_id FROM unconfirmed_keys WHERE player_id = $1 AND hash = $2
-             UNION ALL SELECT player_id FROM keys
-             WHERE player_id = $1 AND hash = $2 AND kind = 'recovery'");
-        let found = self.optional::<()>(query.bind(player.id).bind(hash.to_vec())).await?;
-        found.ok_or_else(unknown_key)?;
-        self.set_recovery_key(player, hash).await
-    }
+/// Makes one of the player's recovery codes their only one.
+pub async fn confirm_recovery_key(db: &Store, player: &Account, hash: [u8; 32]) -> Result<()> {
+    let query = sql("SELECT player_id FROM unconfirmed_keys WHERE player_id = $1 AND hash = $2
+         UNION ALL SELECT player_id FROM keys
+         WHERE player_id = $1 AND hash = $2 AND kind = 'recovery'");
+    let found = db.optional::<()>(query.bind(player.id).bind(hash.to_vec())).await?;
+    found.ok_or_else(unknown_key)?;
+    set_recovery_key(db, player, hash).await
+}
 
-    pub async fn has_recovery_code(&self, player: PlayerId) -> Result<bool> {
-        let query = sql("SELECT kind FROM keys WHERE player_id = $1 AND kind = 'recovery'");
-        Ok(self.optional::<()>(query.bind(player)).await?.is_some())
-    }
+pub async fn has_recovery_code(db: &Store, player: PlayerId) -> Result<bool> {
+    let query = sql("SELECT kind FROM keys WHERE player_id = $1 AND kind = 'recovery'");
+    Ok(db.optional::<()>(query.bind(player)).await?.is_some())
+}
 
-    pub async fn player_with_key(&self, hash: [u8; 32], now: Timestamp) -> Result<Account> {
-        let (id, _): KeyRow = self.optional(find_key(hash, now)).await?.ok_or_else(unknown_key)?;
-        self.player(PlayerId(id)).await?.ok_or_else(unknown_key)
-    }
+pub async fn player_with_key(db: &Store, hash: [u8; 32], now: Timestamp) -> Result<Account> {
+    let (id, _): KeyRow = db.optional(find_key(hash, now)).await?.ok_or_else(unknown_key)?;
+    find_player(db, PlayerId(id)).await?.ok_or_else(unknown_key)
+}
 
-    /// Gives the key's player one more token. Returns the devices that had to make room for it.
-    pub async fn redeem_key(
-        &self,
-        player: PlayerId,
-        hash: [u8; 32],
-        token: NewToken,
-        now: Timestamp,
-    ) -> Result<Vec<DeviceId>> {
-        let use_up = sql("DELETE FROM keys WHERE hash = $1 AND kind = 'pairing'");
-        self.transact(move |mut db| {
-            Box::pin(async move {
-                devices::lock(&mut db, player).await?;
-                let key: Option<KeyRow> = db.optional(find_key(hash, now)).await?;
-                let (_, maker) = key.ok_or_else(unknown_key)?;
-                db.execute(use_up.bind(hash.to_vec())).await?;
-                let signed_out = devices::make_room(&mut db, player, maker, now).await?;
-                db.execute(token.insert(player, now, devices::NEVER_USED)).await?;
-                Ok(signed_out)
-            })
+/// Gives the key's player one more token. Returns the devices that had to make room for it.
+pub async fn redeem_key(
+    db: &Store,
+    player: PlayerId,
+    hash: [u8; 32],
+    token: NewToken,
+    now: Timestamp,
+) -> Result<Vec<DeviceId>> {
+    let use_up = sql("DELETE FROM keys WHERE hash = $1 AND kind = 'pairing'");
+    db.transact(move |mut connection| {
+        Box::pin(async move {
+            lock_player(&mut connection, player).await?;
+            let key: Option<KeyRow> = connection.optional(find_key(hash, now)).await?;
+            let (_, maker) = key.ok_or_else(unknown_key)?;
+            connection.execute(use_up.bind(hash.to_vec())).await?;
+            let signed_out = devices::make_room(&mut connection, player, maker, now).await?;
+            connection.execute(token.insert(player, now, devices::NEVER_USED)).await?;
+            Ok(signed_out)
         })
-        .await
-    }
+    })
+    .await
 }

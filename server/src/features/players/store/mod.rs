@@ -7,45 +7,26 @@ use std::collections::HashMap;
 
 use parlor_shared::{
     day::Timestamp,
-    protocol::{Audience, Me, Player, PlayerId, api::Session},
+    protocol::{Audience, PlayerId},
 };
 use serde_json::json;
 
-pub use self::devices::{NewToken, other_way_in};
+pub use self::{
+    devices::{
+        NewToken, VISIT_INTERVAL, has_another_way_in, list_devices, note_visit, other_way_in,
+        remove_device, signed_in_devices,
+    },
+    keys::{
+        add_unconfirmed_key, confirm_recovery_key, has_recovery_code, player_with_key, redeem_key,
+        set_pairing_key, set_recovery_key,
+    },
+};
+use super::account::{Account, DeviceId};
 use crate::platform::{
-    db::{AnyRow, Row, Statement, Store, sql, sql_with_rows},
+    db::{AnyRow, Connection, Row, Store, sql, sql_with_rows},
     error::{Error, Result},
     population::League,
-    tokens::DeviceId,
 };
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct Account {
-    pub id: PlayerId,
-    pub league: League,
-    pub name: String,
-    pub watch_code: String,
-    pub audience: Audience,
-    pub is_banned: bool,
-    pub created_at: Timestamp,
-    /// Set if the account was found by a device's token.
-    pub device: Option<DeviceId>,
-}
-
-impl Account {
-    pub fn me(&self) -> Me {
-        let Self { id, name, watch_code, audience, .. } = self.clone();
-        Me { id, name, watch_code, audience }
-    }
-
-    pub fn session(&self) -> Session {
-        Session { me: self.me(), created_at: self.created_at, is_new: false }
-    }
-
-    pub fn player(&self) -> Player {
-        Player { id: self.id, name: self.name.clone() }
-    }
-}
 
 pub struct NewPlayer {
     pub name: String,
@@ -54,7 +35,7 @@ pub struct NewPlayer {
     pub token: NewToken,
 }
 
-macro_rules! with_columns {
+macro_rules! with_account_columns {
     ($before:literal, $after:literal) => {
         sql(concat!(
             $before,
@@ -64,11 +45,13 @@ macro_rules! with_columns {
     };
 }
 
+pub(crate) use with_account_columns;
+
 impl Row for Account {
     fn read(row: &AnyRow) -> Result<Self> {
         Ok(Self {
             id: PlayerId(row.get("id")?),
-            league: read_league(&row.get::<String>("league")?)?,
+            league: League::read(&row.get::<String>("league")?)?,
             name: row.get("name")?,
             watch_code: row.get("watch_code")?,
             audience: read_audience(&row.get::<String>("audience")?),
@@ -79,128 +62,90 @@ impl Row for Account {
     }
 }
 
-pub fn read_league(name: &str) -> Result<League> {
-    League::named(name).ok_or_else(|| Error::unreadable("league", name))
-}
-
 /// A choice that only a later release knows shows nothing.
 pub fn read_audience(name: &str) -> Audience {
     name.parse().unwrap_or(Audience::Nobody)
 }
 
-impl Store {
-    pub async fn add_players(
-        &self,
-        league: League,
-        players: Vec<NewPlayer>,
-        now: Timestamp,
-    ) -> Result<Vec<Account>> {
-        let rows =
-            players.iter().map(|it| json!([it.name, it.watch_code, <&str>::from(it.audience)]));
-        let insert = sql_with_rows!(
-            "INSERT INTO players (league, created_at, name, watch_code, audience)
-             SELECT $1, $2, value ->> 0, value ->> 1, value ->> 2", from "$3",
-            "RETURNING id, league, name, watch_code, audience, banned_at, created_at"
-        );
-        let insert = insert.bind(league).bind(now).bind_rows(rows);
-        self.transact(move |mut db| {
-            Box::pin(async move {
-                let rows: Vec<Account> = db.all(insert).await?;
-                let mut by_code: HashMap<_, _> =
-                    rows.into_iter().map(|row| (row.watch_code.clone(), row)).collect();
-                let mut accounts = Vec::new();
-                let mut tokens = Vec::new();
-                for NewPlayer { watch_code, token, .. } in players {
-                    let row = by_code.remove(&watch_code).ok_or(sqlx::Error::RowNotFound)?;
-                    tokens.push((row.id, token));
-                    accounts.push(row);
-                }
-                db.execute(NewToken::insert_all(&tokens, now)).await?;
-                Ok(accounts)
-            })
+pub async fn add_players(
+    db: &Store,
+    league: League,
+    players: Vec<NewPlayer>,
+    now: Timestamp,
+) -> Result<Vec<Account>> {
+    let rows = players.iter().map(|it| json!([it.name, it.watch_code, <&str>::from(it.audience)]));
+    let insert = sql_with_rows!(
+        "INSERT INTO players (league, created_at, name, watch_code, audience)
+         SELECT $1, $2, value ->> 0, value ->> 1, value ->> 2", from "$3",
+        "RETURNING id, league, name, watch_code, audience, banned_at, created_at"
+    );
+    let insert = insert.bind(league).bind(now).bind_rows(rows);
+    db.transact(move |mut connection| {
+        Box::pin(async move {
+            let rows: Vec<Account> = connection.all(insert).await?;
+            let mut by_code: HashMap<_, _> =
+                rows.into_iter().map(|row| (row.watch_code.clone(), row)).collect();
+            let mut accounts = Vec::new();
+            let mut tokens = Vec::new();
+            for NewPlayer { watch_code, token, .. } in players {
+                let row = by_code.remove(&watch_code).ok_or(sqlx::Error::RowNotFound)?;
+                tokens.push((row.id, token));
+                accounts.push(row);
+            }
+            connection.execute(NewToken::insert_all(&tokens, now)).await?;
+            Ok(accounts)
         })
+    })
+    .await
+}
+
+pub async fn find_player(db: &Store, id: PlayerId) -> Result<Option<Account>> {
+    db.optional(with_account_columns!("SELECT", "FROM players WHERE id = $1").bind(id)).await
+}
+
+/// With the token's last noted visit.
+pub async fn player_with_token(
+    db: &Store,
+    token_hash: [u8; 32],
+) -> Result<Option<(Account, Option<Timestamp>)>> {
+    let query = with_account_columns!(
+        "SELECT",
+        ", (SELECT seen_at FROM tokens WHERE hash = $1) AS seen_at
+         FROM players WHERE id = (SELECT player_id FROM tokens WHERE hash = $1)"
+    );
+    let Some(row) = db.rows(query.bind(token_hash.to_vec())).await?.pop() else {
+        return Ok(None);
+    };
+    let device = Some(DeviceId::of(&token_hash));
+    Ok(Some((Account { device, ..Account::read(&row)? }, row.get("seen_at")?)))
+}
+
+pub async fn player_with_watch_code(db: &Store, code: &str) -> Result<Option<Account>> {
+    db.optional(with_account_columns!("SELECT", "FROM players WHERE watch_code = $1").bind(code))
         .await
-    }
+}
 
-    pub async fn player(&self, id: PlayerId) -> Result<Option<Account>> {
-        self.optional(with_columns!("SELECT", "FROM players WHERE id = $1").bind(id)).await
-    }
+pub async fn read_settings(db: &Store, player: PlayerId) -> Result<serde_json::Value> {
+    let query = sql("SELECT settings FROM players WHERE id = $1").bind(player);
+    let (json,): (String,) = db.optional(query).await?.ok_or_else(no_player)?;
+    serde_json::from_str(&json).map_err(|cause| Error::unreadable("setting", cause))
+}
 
-    /// With the token's last noted visit.
-    pub async fn player_with_token(
-        &self,
-        token_hash: [u8; 32],
-    ) -> Result<Option<(Account, Option<Timestamp>)>> {
-        let query = with_columns!(
-            "SELECT",
-            ", (SELECT seen_at FROM tokens WHERE hash = $1) AS seen_at
-             FROM players WHERE id = (SELECT player_id FROM tokens WHERE hash = $1)"
-        );
-        let Some(row) = self.rows(query.bind(token_hash.to_vec())).await?.pop() else {
-            return Ok(None);
-        };
-        let device = Some(DeviceId::of(&token_hash));
-        Ok(Some((Account { device, ..Account::read(&row)? }, row.get("seen_at")?)))
-    }
-
-    pub async fn player_with_watch_code(&self, code: &str) -> Result<Option<Account>> {
-        self.optional(with_columns!("SELECT", "FROM players WHERE watch_code = $1").bind(code))
-            .await
-    }
-
-    pub async fn player_with_friend_code(&self, code: &str) -> Result<Option<Account>> {
-        let query = with_columns!("SELECT", "FROM players WHERE friend_code = $1");
-        self.optional(query.bind(code)).await
-    }
-
-    /// The player's friend code, which becomes `fresh` if they have none yet.
-    pub async fn friend_code(&self, player: PlayerId, fresh: String) -> Result<String> {
-        let query = sql("SELECT friend_code FROM players WHERE id = $1").bind(player);
-        if let Some((Some(code),)) = self.optional(query).await? {
-            return Ok(code);
-        }
-        let give = sql("UPDATE players SET friend_code = coalesce(friend_code, $2)
-             WHERE id = $1 RETURNING friend_code");
-        let (code,) = self.write(give.bind(player).bind(fresh)).await?.ok_or_else(no_player)?;
-        Ok(code)
-    }
-
-    /// Reports were of the old name, so they go with it.
-    pub async fn rename_player(&self, player: PlayerId, name: String) -> Result<Account> {
-        let forgive = sql("DELETE FROM reports WHERE player_id = $1
-             AND NOT EXISTS (SELECT 1 FROM players WHERE id = $1 AND name = $2)");
-        self.execute(forgive.bind(player).bind(&*name)).await?;
-        let update = with_columns!("UPDATE players SET name = $2 WHERE id = $1 RETURNING", "");
-        self.update_account(update.bind(player).bind(name)).await
-    }
-
-    pub async fn set_audience(&self, player: PlayerId, audience: Audience) -> Result<Account> {
-        let update = with_columns!("UPDATE players SET audience = $2 WHERE id = $1 RETURNING", "");
-        self.update_account(update.bind(player).bind(<&str>::from(audience))).await
-    }
-
-    pub async fn set_watch_code(&self, player: PlayerId, code: String) -> Result<Account> {
-        let update =
-            with_columns!("UPDATE players SET watch_code = $2 WHERE id = $1 RETURNING", "");
-        self.update_account(update.bind(player).bind(code)).await
-    }
-
-    pub async fn settings(&self, player: PlayerId) -> Result<serde_json::Value> {
-        let query = sql("SELECT settings FROM players WHERE id = $1").bind(player);
-        let (json,): (String,) = self.optional(query).await?.ok_or_else(no_player)?;
-        serde_json::from_str(&json).map_err(|cause| Error::unreadable("setting", cause))
-    }
-
-    pub async fn set_settings(&self, player: PlayerId, settings: &serde_json::Value) -> Result<()> {
-        let update = sql("UPDATE players SET settings = $2 WHERE id = $1");
-        self.execute(update.bind(player).bind(settings.to_string())).await
-    }
-
-    async fn update_account(&self, update: Statement) -> Result<Account> {
-        self.write(update).await?.ok_or_else(no_player)
-    }
+pub async fn set_settings(
+    db: &Store,
+    player: PlayerId,
+    settings: &serde_json::Value,
+) -> Result<()> {
+    let update = sql("UPDATE players SET settings = $2 WHERE id = $1");
+    db.execute(update.bind(player).bind(settings.to_string())).await
 }
 
 pub fn no_player() -> Error {
     Error::not_found("player")
+}
+
+/// Makes changes to one player's rows take turns, until the transaction ends.
+pub async fn lock_player(connection: &mut Connection<'_>, player: PlayerId) -> Result<()> {
+    let lock = sql("UPDATE players SET coins = coins WHERE id = $1 RETURNING id");
+    connection.optional::<()>(lock.bind(player)).await?.ok_or_else(no_player)
 }

@@ -1,11 +1,11 @@
 //! Runs' logs. A batch of entries and results commits for the runs whose epoch still holds.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use parlor_shared::{
     day::Timestamp,
     flat::{Flat, Ints},
-    protocol::{RunId, RunResult},
+    protocol::RunId,
     run::{Action, Diff, Entry, Outcome},
 };
 use sqlx::{
@@ -15,13 +15,9 @@ use sqlx::{
     postgres::{PgArgumentBuffer, PgBindIterExt, PgHasArrayType, PgTypeInfo},
 };
 
-use crate::{
-    features::results,
-    platform::{
-        db::{Backend, Connection, Priority, Store, pack, sql, unpack},
-        error::Result,
-        tokens,
-    },
+use crate::platform::{
+    db::{Connection, Store, pack, sql, unpack},
+    error::Result,
 };
 
 /// Six values a row stay far below SQLite's limit of 32,766 a statement.
@@ -37,85 +33,39 @@ pub struct Unsaved {
     pub outcome: Option<(Outcome, Timestamp)>,
 }
 
-#[derive(Default)]
-pub struct Saved {
-    /// The runs that have been taken over from these epochs. Nothing of them was written.
-    pub fenced: Fenced,
-    pub results: HashMap<RunId, RunResult>,
-}
-
-type Fenced = HashSet<(RunId, u32)>;
+pub type Fenced = HashSet<(RunId, u32)>;
 
 /// `seq`, `epoch`, `time_ms`, `action` and `diff`.
 type ActionRow = (i64, i64, i64, Vec<u8>, Vec<u8>);
 
-impl Store {
-    /// A ranked result that took less than `min_move_ms` a move is held for the operator.
-    pub async fn save(&self, batch: Vec<Unsaved>, min_move_ms: u32) -> Result<Saved> {
-        let has_results = batch.iter().any(|run| run.outcome.is_some());
-        if let (Backend::Postgres(pool), false) = (&self.backend, has_results) {
-            // One statement is atomic by itself, which saves two round trips.
-            let append = self.patiently(async {
-                let mut loan = pool.borrow(Priority::Saving).await?;
-                let fenced = append_to_postgres(loan.connection(), &batch).await?;
-                loan.give_back(Saved { fenced, ..Saved::default() })
-            });
-            return append.await;
-        }
-        let saved = self.transact_with(Priority::Saving, move |mut db| {
-            Box::pin(async move {
-                let fenced = match &mut db {
-                    Connection::Postgres(db) => append_to_postgres(db, &batch).await?,
-                    Connection::Sqlite(db) => append_to_sqlite(db, &batch).await?,
-                };
-                let endings: HashMap<_, _> = batch
-                    .iter()
-                    .filter(|run| !fenced.contains(&(run.run, run.epoch)))
-                    .filter_map(|run| Some((run.run, run.outcome?)))
-                    .collect();
-                if endings.is_empty() {
-                    return Ok(Saved { fenced, ..Saved::default() });
-                }
-                let results = results::finish(&mut db, endings, min_move_ms).await?;
-                Ok(Saved { fenced, results })
-            })
-        });
-        let saved = saved.await?;
-        if saved.results.values().any(|result| result.is_best && result.leaderboard.is_some()) {
-            self.outbox_filled.notify_one();
-        }
-        Ok(saved)
-    }
+/// The run's log in order, and the epoch that wrote its last entry.
+pub async fn read_log(db: &Store, id: RunId) -> Result<(Vec<Entry>, u32)> {
+    let query = sql("SELECT seq, epoch, time_ms, action, diff FROM actions
+         WHERE run_id = $1 ORDER BY seq");
+    let rows: Vec<ActionRow> = db.all(query.bind(id)).await?;
+    let last_epoch = rows.last().map_or(0, |&(_, epoch, ..)| epoch as u32);
+    let entries = rows.into_iter().map(|(seq, _, time_ms, action, diff)| {
+        Ok(Entry {
+            seq: seq as u32,
+            time_ms: time_ms.unsigned_abs(),
+            action: Action::from_ints(&unpack::<Ints>("action", &action)?)?,
+            diff: Diff::from_ints(&unpack::<Ints>("diff", &diff)?)?,
+        })
+    });
+    Ok((entries.collect::<Result<_>>()?, last_epoch))
+}
 
-    /// Commits a write that means nothing. A database that is full or read-only still answers reads.
-    pub async fn check_writable(&self) -> Result<()> {
-        let write = sql("INSERT INTO settings (name, value) VALUES ('write_check', $1)
-             ON CONFLICT (name) DO UPDATE SET value = $1");
-        let write = write.bind(tokens::random::<4>());
-        self.commit_one(Priority::Saving, write).await.map(drop)
-    }
+/// The number of the run's last saved action; 0 before the first.
+pub async fn last_seq(db: &Store, id: RunId) -> Result<u32> {
+    let query = sql("SELECT seq FROM actions WHERE run_id = $1 ORDER BY seq DESC LIMIT 1");
+    Ok(db.optional(query.bind(id)).await?.map_or(0, |(seq,): (i64,)| seq as u32))
+}
 
-    /// The run's log in order, and the epoch that wrote its last entry.
-    pub async fn log(&self, id: RunId) -> Result<(Vec<Entry>, u32)> {
-        let query = sql("SELECT seq, epoch, time_ms, action, diff FROM actions
-             WHERE run_id = $1 ORDER BY seq");
-        let rows: Vec<ActionRow> = self.all(query.bind(id)).await?;
-        let last_epoch = rows.last().map_or(0, |&(_, epoch, ..)| epoch as u32);
-        let entries = rows.into_iter().map(|(seq, _, time_ms, action, diff)| {
-            Ok(Entry {
-                seq: seq as u32,
-                time_ms: time_ms.unsigned_abs(),
-                action: Action::from_ints(&unpack::<Ints>("action", &action)?)?,
-                diff: Diff::from_ints(&unpack::<Ints>("diff", &diff)?)?,
-            })
-        });
-        Ok((entries.collect::<Result<_>>()?, last_epoch))
-    }
-
-    /// The number of the run's last saved action; 0 before the first.
-    pub async fn last_seq(&self, id: RunId) -> Result<u32> {
-        let query = sql("SELECT seq FROM actions WHERE run_id = $1 ORDER BY seq DESC LIMIT 1");
-        Ok(self.optional(query.bind(id)).await?.map_or(0, |(seq,): (i64,)| seq as u32))
+/// Adds the entries of the runs whose epoch still holds, and returns the others.
+pub async fn append(connection: &mut Connection<'_>, batch: &[Unsaved]) -> Result<Fenced> {
+    match connection {
+        Connection::Postgres(connection) => append_to_postgres(connection, batch).await,
+        Connection::Sqlite(connection) => append_to_sqlite(connection, batch).await,
     }
 }
 
@@ -146,7 +96,7 @@ impl Encode<'_, Postgres> for Packed {
 }
 
 /// `FOR SHARE` makes a takeover wait for this commit, so the new owner reads all of it.
-async fn append_to_postgres(db: &mut PgConnection, batch: &[Unsaved]) -> Result<Fenced> {
+async fn append_to_postgres(connection: &mut PgConnection, batch: &[Unsaved]) -> Result<Fenced> {
     let append = sqlx::query_as(
         "WITH fenced AS MATERIALIZED (
              SELECT claim.id, claim.epoch FROM unnest($1::int8[], $2::int8[]) AS claim (id, epoch)
@@ -170,19 +120,19 @@ async fn append_to_postgres(db: &mut PgConnection, batch: &[Unsaved]) -> Result<
     .bind(entries(batch).map(|(_, entry)| entry.time_ms as i64).bind_iter())
     .bind(entries(batch).map(|(_, entry)| Packed(entry.action.to_ints())).bind_iter())
     .bind(entries(batch).map(|(_, entry)| Packed(entry.diff.to_ints())).bind_iter());
-    let fenced: Vec<(i64, i64)> = append.fetch_all(db).await?;
+    let fenced: Vec<(i64, i64)> = append.fetch_all(connection).await?;
     Ok(fenced.into_iter().map(|(id, epoch)| (RunId(id), epoch as u32)).collect())
 }
 
 /// The one writer needs no row locks.
-async fn append_to_sqlite(db: &mut SqliteConnection, batch: &[Unsaved]) -> Result<Fenced> {
+async fn append_to_sqlite(connection: &mut SqliteConnection, batch: &[Unsaved]) -> Result<Fenced> {
     let claims: Vec<_> = batch.iter().map(|run| [run.run.0, run.epoch.into()]).collect();
     let fenced: Vec<(i64, u32)> = sqlx::query_as(
         "SELECT value ->> 0, value ->> 1 FROM json_each($1) AS claim WHERE NOT EXISTS
          (SELECT 1 FROM runs WHERE runs.id = claim.value ->> 0 AND epoch = claim.value ->> 1)",
     )
     .bind(serde_json::json!(claims).to_string())
-    .fetch_all(&mut *db)
+    .fetch_all(&mut *connection)
     .await?;
     let fenced: Fenced = fenced.into_iter().map(|(id, epoch)| (RunId(id), epoch)).collect();
     let rows: Vec<_> =
@@ -201,7 +151,7 @@ async fn append_to_sqlite(db: &mut SqliteConnection, batch: &[Unsaved]) -> Resul
         })
         .build()
         .persistent(false)
-        .execute(&mut *db)
+        .execute(&mut *connection)
         .await?;
     }
     Ok(fenced)

@@ -12,13 +12,15 @@ use parlor_shared::{
     protocol::{PlayerId, RunId, RunInfo, RunKind, RunResult},
 };
 
-pub use self::{finished::read_finished, log::Unsaved};
-use crate::{
-    features::heats::store::Seat,
-    platform::{
-        db::{AnyRow, Row, Statement, Store, pack, sql, unpack},
-        error::{Error, Result},
-    },
+pub use self::{
+    attempts::{find_attempt, give_up_attempt},
+    finished::{finished_attempts, finished_dailies, finished_runs, read_finished},
+    log::{Fenced, Unsaved, append, last_seq, read_log},
+};
+use super::seat::Seat;
+use crate::platform::{
+    db::{AnyRow, Row, Statement, Store, pack, sql, unpack},
+    error::{Error, Result},
 };
 
 /// Of a run that has never been opened again.
@@ -54,7 +56,10 @@ pub struct StoredRun {
 
 macro_rules! select_info {
     ($rest:expr) => {
-        sql(concat!("SELECT id, game, mode, kind, day, starts_at, rules_version", $rest))
+        $crate::platform::db::sql(concat!(
+            "SELECT id, game, mode, kind, day, starts_at, rules_version",
+            $rest
+        ))
     };
 }
 pub(crate) use select_info;
@@ -131,139 +136,129 @@ impl NewRun {
     }
 }
 
-impl Store {
-    /// A player has one open run per game and slot. `None` if the slot is taken, or if
-    /// the run is a ranked attempt and that is used.
-    pub async fn add_run(
-        &self,
-        run: NewRun,
-        slot: &str,
-        (owner, asked_at): (&str, Timestamp),
-    ) -> Result<Option<StoredRun>> {
-        let insert = run.insert(slot, owner, asked_at);
-        let id = match (run.kind, run.day) {
-            (RunKind::Daily, Some(day)) => {
-                self.add_attempt(insert, run.player, run.game, day).await?
-            }
-            _ => self.write(insert).await?.map(|(id,)| id),
-        };
-        let NewRun { player, game, mode, kind, day, deal, starts_at, seat, .. } = run;
-        let (game, rules_version, owner) = (game.to_owned(), deal.rules_version, owner.to_owned());
-        Ok(id.map(|id| {
-            let info = RunInfo { id: RunId(id), game, mode, kind, day, starts_at, rules_version };
-            StoredRun {
-                info,
-                player,
-                deal,
-                seat,
-                epoch: FIRST_EPOCH,
-                owner,
-                asked_at,
-                result: None,
-            }
-        }))
-    }
+/// A player has one open run per game and slot. `None` if the slot is taken, or if
+/// the run is a ranked attempt and that is used.
+pub async fn add_run(
+    db: &Store,
+    run: NewRun,
+    slot: &str,
+    (owner, asked_at): (&str, Timestamp),
+) -> Result<Option<StoredRun>> {
+    let insert = run.insert(slot, owner, asked_at);
+    let id = match (run.kind, run.day) {
+        (RunKind::Daily, Some(day)) => add_attempt(db, insert, run.player, run.game, day).await?,
+        _ => db.write(insert).await?.map(|(id,)| id),
+    };
+    let NewRun { player, game, mode, kind, day, deal, starts_at, seat, .. } = run;
+    let (game, rules_version, owner) = (game.to_owned(), deal.rules_version, owner.to_owned());
+    Ok(id.map(|id| {
+        let info = RunInfo { id: RunId(id), game, mode, kind, day, starts_at, rules_version };
+        StoredRun { info, player, deal, seat, epoch: FIRST_EPOCH, owner, asked_at, result: None }
+    }))
+}
 
-    async fn add_attempt(
-        &self,
-        insert_run: Statement,
-        player: PlayerId,
-        game: &str,
-        day: Day,
-    ) -> Result<Option<i64>> {
-        let claim =
-            sql("INSERT INTO attempts (player_id, game, day, run_id) VALUES ($1, $2, $3, $4)");
-        let claim = claim.bind(player).bind(game).bind(day);
-        let added = self.transact(|mut db| {
-            Box::pin(async move {
-                let Some((id,)) = db.optional(insert_run).await? else { return Ok(None) };
-                db.execute(claim.bind(id)).await?;
-                Ok(Some(id))
-            })
-        });
-        match added.await {
-            Err(Error::Database(sqlx::Error::Database(error))) if error.is_unique_violation() => {
-                Ok(None)
-            }
-            added => added,
+async fn add_attempt(
+    db: &Store,
+    insert_run: Statement,
+    player: PlayerId,
+    game: &str,
+    day: Day,
+) -> Result<Option<i64>> {
+    let claim = sql("INSERT INTO attempts (player_id, game, day, run_id) VALUES ($1, $2, $3, $4)");
+    let claim = claim.bind(player).bind(game).bind(day);
+    let added = db.transact(|mut connection| {
+        Box::pin(async move {
+            let Some((id,)) = connection.optional(insert_run).await? else { return Ok(None) };
+            connection.execute(claim.bind(id)).await?;
+            Ok(Some(id))
+        })
+    });
+    match added.await {
+        Err(Error::Database(sqlx::Error::Database(error))) if error.is_unique_violation() => {
+            Ok(None)
         }
+        added => added,
     }
+}
 
-    pub async fn run(&self, id: RunId) -> Result<Option<StoredRun>> {
-        self.optional(select_run!("WHERE id = $1").bind(id)).await
-    }
+pub async fn find_run(db: &Store, id: RunId) -> Result<Option<StoredRun>> {
+    db.optional(select_run!("WHERE id = $1").bind(id)).await
+}
 
-    pub async fn run_in_slot(
-        &self,
-        player: PlayerId,
-        game: &str,
-        slot: &str,
-    ) -> Result<Option<StoredRun>> {
-        let query =
-            select_run!("WHERE player_id = $1 AND game = $2 AND slot = $3 AND ended_at IS NULL");
-        self.optional(query.bind(player).bind(game).bind(slot)).await
-    }
+pub async fn run_in_slot(
+    db: &Store,
+    player: PlayerId,
+    game: &str,
+    slot: &str,
+) -> Result<Option<StoredRun>> {
+    let query =
+        select_run!("WHERE player_id = $1 AND game = $2 AND slot = $3 AND ended_at IS NULL");
+    db.optional(query.bind(player).bind(game).bind(slot)).await
+}
 
-    pub async fn latest_run(
-        &self,
-        player: PlayerId,
-        begun_by: Timestamp,
-    ) -> Result<Option<StoredRun>> {
-        let query =
-            select_run!("WHERE player_id = $1 AND starts_at <= $2 ORDER BY id DESC LIMIT 1");
-        self.optional(query.bind(player).bind(begun_by)).await
-    }
+pub async fn latest_run(
+    db: &Store,
+    player: PlayerId,
+    begun_by: Timestamp,
+) -> Result<Option<StoredRun>> {
+    let query = select_run!("WHERE player_id = $1 AND starts_at <= $2 ORDER BY id DESC LIMIT 1");
+    db.optional(query.bind(player).bind(begun_by)).await
+}
 
-    /// Some of the player's runs, finished or not, in order from the one after `after`.
-    pub async fn runs_after(
-        &self,
-        player: PlayerId,
-        after: RunId,
-        limit: u32,
-    ) -> Result<Vec<StoredRun>> {
-        let query = select_run!("WHERE player_id = $1 AND id > $2 ORDER BY id LIMIT $3");
-        self.all(query.bind(player).bind(after).bind(limit)).await
-    }
+/// Some of the player's runs, finished or not, in order from the one after `after`.
+pub async fn runs_after(
+    db: &Store,
+    player: PlayerId,
+    after: RunId,
+    limit: u32,
+) -> Result<Vec<StoredRun>> {
+    let query = select_run!("WHERE player_id = $1 AND id > $2 ORDER BY id LIMIT $3");
+    db.all(query.bind(player).bind(after).bind(limit)).await
+}
 
-    pub async fn overdue_runs(
-        &self,
-        due_by: Timestamp,
-        except: Vec<i64>,
-        limit: u32,
-    ) -> Result<Vec<RunId>> {
-        let query = Statement::per_dialect(
-            "SELECT id FROM runs WHERE ended_at IS NULL AND deadline IS NOT NULL AND deadline <= $1
-             AND id NOT IN (SELECT unnest($2)) ORDER BY deadline LIMIT $3",
-            "SELECT id FROM runs WHERE ended_at IS NULL AND deadline IS NOT NULL AND deadline <= $1
-             AND id NOT IN (SELECT value FROM json_each($2)) ORDER BY deadline LIMIT $3",
-        );
-        let rows = self.all(query.bind(due_by).bind(except).bind(limit)).await?;
-        Ok(rows.into_iter().map(|(id,)| RunId(id)).collect())
-    }
+pub async fn overdue_runs(
+    db: &Store,
+    due_by: Timestamp,
+    except: Vec<i64>,
+    limit: u32,
+) -> Result<Vec<RunId>> {
+    let query = Statement::per_dialect(
+        "SELECT id FROM runs WHERE ended_at IS NULL AND deadline IS NOT NULL AND deadline <= $1
+         AND id NOT IN (SELECT unnest($2)) ORDER BY deadline LIMIT $3",
+        "SELECT id FROM runs WHERE ended_at IS NULL AND deadline IS NOT NULL AND deadline <= $1
+         AND id NOT IN (SELECT value FROM json_each($2)) ORDER BY deadline LIMIT $3",
+    );
+    let rows = db.all(query.bind(due_by).bind(except).bind(limit)).await?;
+    Ok(rows.into_iter().map(|(id,)| RunId(id)).collect())
+}
 
-    pub async fn open_runs(&self, player: PlayerId, game: &str) -> Result<Vec<RunInfo>> {
-        let query = select_info!(
-            " FROM runs WHERE player_id = $1 AND game = $2 AND ended_at IS NULL
-             ORDER BY id DESC LIMIT 500"
-        );
-        self.rows(query.bind(player).bind(game)).await?.iter().map(read_info).collect()
-    }
+pub async fn open_runs(db: &Store, player: PlayerId, game: &str) -> Result<Vec<RunInfo>> {
+    let query = select_info!(
+        " FROM runs WHERE player_id = $1 AND game = $2 AND ended_at IS NULL
+         ORDER BY id DESC LIMIT 500"
+    );
+    db.rows(query.bind(player).bind(game)).await?.iter().map(read_info).collect()
+}
 
-    /// Raises the run's epoch, after which no earlier owner can write. `None` if it has ended,
-    /// if an epoch later than `latest_writer` has written, or if it has been opened since it was
-    /// read, so that a statement which arrives late takes nothing from a newer owner.
-    pub async fn take_run(
-        &self,
-        run: &StoredRun,
-        (owner, asked_at): (&str, Timestamp),
-        latest_writer: u32,
-    ) -> Result<Option<u32>> {
-        let take = sql("UPDATE runs SET epoch = epoch + 1, owner = $2, asked_at = $5
-             WHERE id = $1 AND epoch = $4 AND ended_at IS NULL AND $3 >= coalesce(
-                 (SELECT epoch FROM actions WHERE run_id = $1 ORDER BY seq DESC LIMIT 1), 0)
-             RETURNING epoch");
-        let take = take.bind(run.info.id).bind(owner).bind(latest_writer).bind(run.epoch);
-        let row = self.write(take.bind(asked_at)).await?;
-        Ok(row.map(|(epoch,): (i64,)| epoch as u32))
-    }
+/// Raises the run's epoch, after which no earlier owner can write. `None` if it has ended,
+/// if an epoch later than `latest_writer` has written, or if it has been opened since it was
+/// read, so that a statement which arrives late takes nothing from a newer owner.
+pub async fn take_run(
+    db: &Store,
+    run: &StoredRun,
+    (owner, asked_at): (&str, Timestamp),
+    latest_writer: u32,
+) -> Result<Option<u32>> {
+    let take = sql("UPDATE runs SET epoch = epoch + 1, owner = $2, asked_at = $5
+         WHERE id = $1 AND epoch = $4 AND ended_at IS NULL AND $3 >= coalesce(
+             (SELECT epoch FROM actions WHERE run_id = $1 ORDER BY seq DESC LIMIT 1), 0)
+         RETURNING epoch");
+    let take = take.bind(run.info.id).bind(owner).bind(latest_writer).bind(run.epoch);
+    let row = db.write(take.bind(asked_at)).await?;
+    Ok(row.map(|(epoch,): (i64,)| epoch as u32))
+}
+
+pub async fn run_in_heat(db: &Store, heat: &str, player: PlayerId) -> Result<Option<RunId>> {
+    let query = sql("SELECT id FROM runs WHERE heat = $1 AND player_id = $2");
+    Ok(db.optional(query.bind(heat).bind(player)).await?.map(|(id,)| RunId(id)))
 }

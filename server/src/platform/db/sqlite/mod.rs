@@ -45,7 +45,7 @@ pub struct Sqlite {
 }
 
 impl Sqlite {
-    pub async fn open(folder: &Path) -> anyhow::Result<Self> {
+    pub async fn open(folder: &Path, personal_tables: &[&str]) -> anyhow::Result<Self> {
         let lock = data_dir::lock(folder)?;
         data_dir::refuse_if_moved(folder)?;
         data_dir::make_database_private(folder)?;
@@ -62,7 +62,11 @@ impl Sqlite {
         }
         let pool = SqlitePoolOptions::new().max_connections(READERS).test_before_acquire(false);
         let (writer, orders) = mpsc::channel(MAX_WAITING_WRITES);
-        tokio::spawn(write_until_closed(connection, Wiper::new(options.clone()), orders));
+        tokio::spawn(write_until_closed(
+            connection,
+            Wiper::new(options.clone(), personal_tables),
+            orders,
+        ));
         Ok(Self { readers: pool.connect_lazy_with(options.read_only(true)), writer, _lock: lock })
     }
 

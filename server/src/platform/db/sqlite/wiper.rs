@@ -6,18 +6,12 @@
 use std::time::Duration;
 
 use anyhow::ensure;
-use sqlx::{ConnectOptions, Connection, Executor, SqliteConnection, sqlite::SqliteConnectOptions};
+use sqlx::{
+    AssertSqlSafe, ConnectOptions, Connection, Executor, SqliteConnection,
+    sqlite::SqliteConnectOptions,
+};
 use tokio::time::Instant;
 
-/// Gives the tables that hold names new pages. The old ones are overwritten as they are freed.
-const REWRITE: &str = "BEGIN IMMEDIATE;
-    CREATE TEMP TABLE all_players AS SELECT * FROM players;
-    DELETE FROM players;
-    INSERT INTO players SELECT * FROM all_players;
-    CREATE TEMP TABLE all_ties AS SELECT * FROM ties;
-    DELETE FROM ties;
-    INSERT INTO ties SELECT * FROM all_ties;
-    COMMIT";
 /// Other writes wait for a rewrite, so it gets this share of the time at most.
 const TIMES_AS_LONG_BETWEEN_REWRITES: u32 = 50;
 /// The last process may have been killed before its rewrite. Its players come back first.
@@ -30,17 +24,30 @@ const ATTEMPTS_AT_CLOSE: usize = 20;
 /// Use it only between the writer's transactions.
 pub struct Wiper {
     options: SqliteConnectOptions,
+    /// Gives the tables new pages. The old ones are overwritten as they are freed.
+    rewrite: String,
     checkpoint_at: Option<Instant>,
     rewrite_at: Option<Instant>,
     rests_until: Instant,
 }
 
 impl Wiper {
-    pub fn new(options: SqliteConnectOptions) -> Self {
+    pub fn new(options: SqliteConnectOptions, tables: &[&str]) -> Self {
+        let copy = |table| {
+            format!(
+                "CREATE TEMP TABLE all_{table} AS SELECT * FROM {table};
+                 DELETE FROM {table};
+                 INSERT INTO {table} SELECT * FROM all_{table};"
+            )
+        };
         let now = Instant::now();
         Self {
             // With foreign keys, emptying a table would cascade.
             options: options.foreign_keys(false).busy_timeout(LONGEST_WAIT),
+            rewrite: format!(
+                "BEGIN IMMEDIATE; {} COMMIT",
+                tables.iter().map(copy).collect::<String>()
+            ),
             checkpoint_at: Some(now),
             rewrite_at: Some(now + FIRST_REWRITE_DELAY),
             rests_until: now,
@@ -86,7 +93,7 @@ impl Wiper {
 
     async fn rewrite(&self) -> sqlx::Result<()> {
         let mut connection = self.options.connect().await?;
-        let rewritten = connection.execute(REWRITE).await;
+        let rewritten = connection.execute(AssertSqlSafe(self.rewrite.clone())).await;
         // This rolls back one that has failed.
         connection.close().await?;
         rewritten.map(drop)

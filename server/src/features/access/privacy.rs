@@ -1,0 +1,59 @@
+//! Whom a player lets see them: by their audience, their friends and their blocks.
+
+use parlor_shared::protocol::{Audience, api::Tie};
+
+use crate::{
+    features::{friends::store::Relation, players::Account},
+    platform::population::League,
+};
+
+#[derive(Clone, Copy)]
+pub struct Viewer<'a> {
+    /// `None` for whoever fetches a link's preview.
+    pub account: Option<&'a Account>,
+    /// The watch code that they came with.
+    pub link: Option<&'a str>,
+}
+
+impl<'a> From<&'a Account> for Viewer<'a> {
+    fn from(account: &'a Account) -> Self {
+        Self { account: Some(account), link: None }
+    }
+}
+
+/// Whom a player lets in, as it was when it was read.
+#[derive(PartialEq)]
+pub struct Door {
+    pub owner: Account,
+    pub(super) relations: Vec<Relation>,
+}
+
+impl Door {
+    /// Whether the viewer is let in only as a rival, which ends with no change to the door.
+    pub fn needs_a_race(&self, viewer: Viewer<'_>) -> bool {
+        matches!(self.admit(viewer), Admission::AsRival)
+    }
+
+    pub(super) fn admit(&self, Viewer { account, link }: Viewer<'_>) -> Admission {
+        let (owner, id) = (&self.owner, account.map(|account| account.id));
+        let relation = self.relations.iter().find(|relation| Some(relation.player.id) == id);
+        let is_barred = owner.is_banned
+            || owner.league != account.map_or(League::People, |account| account.league)
+            || relation.is_some_and(Relation::is_barred);
+        match owner.audience {
+            _ if id == Some(owner.id) => Admission::Welcome,
+            _ if is_barred => Admission::Refused,
+            Audience::Nobody => Admission::Refused,
+            Audience::Link if link == Some(&owner.watch_code) => Admission::Welcome,
+            _ if relation.is_some_and(|relation| relation.tie == Tie::Friend) => Admission::Welcome,
+            _ => Admission::AsRival,
+        }
+    }
+}
+
+pub enum Admission {
+    Welcome,
+    /// Only to the runs of a private race, while the viewer is in its lobby and it is open.
+    AsRival,
+    Refused,
+}

@@ -1,0 +1,22 @@
+//! Tells every node that a device, or a whole player, is signed out.
+
+use parlor_shared::protocol::PlayerId;
+use serde::{Deserialize, Serialize};
+
+use super::account::DeviceId;
+use crate::platform::pubsub::{Live, Topic};
+
+pub fn sign_out_topic() -> Topic<SignedOut> {
+    Topic::new("sign-outs")
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct SignedOut {
+    pub player: PlayerId,
+    /// `None` for all of the player's.
+    pub device: Option<DeviceId>,
+}
+
+pub fn publish_sign_out(pubsub: &Live, player: PlayerId, device: Option<DeviceId>) {
+    pubsub.publish(&sign_out_topic(), &SignedOut { player, device });
+}

@@ -1,0 +1,101 @@
+//! What others see of a player: their name, who may watch them, and their profile page.
+
+mod routes;
+mod store;
+
+use std::sync::Arc;
+
+use parlor_shared::protocol::{
+    Audience, Me, PlayerId,
+    api::{DayResult, FinishedRun, GameProfile, Profile, Tie},
+};
+
+pub use self::routes::routes;
+use crate::{
+    features::{
+        access::Access,
+        friends::{self, publish_player_change, publish_to_relations},
+        leaderboards,
+        players::{self, Account, tidy_name},
+        runs,
+        streaks::{self, Streaks},
+    },
+    platform::{error::Result, node::Node},
+};
+
+/// 53 weeks.
+const CALENDAR_DAYS: i32 = 371;
+const CHART_RESULTS: u32 = 30;
+
+pub struct Profiles {
+    node: Arc<Node>,
+    access: Arc<Access>,
+}
+
+impl Profiles {
+    pub fn new(node: Arc<Node>, access: Arc<Access>) -> Self {
+        Self { node, access }
+    }
+
+    /// Without `wanted`, a name is generated.
+    pub async fn rename(&self, player: PlayerId, wanted: Option<&str>) -> Result<Me> {
+        let name = wanted.map_or_else(|| Ok(players::generate_name(false)), tidy_name)?;
+        self.publish_change(store::rename_player(&self.node.db, player, name).await?).await
+    }
+
+    pub async fn set_audience(&self, player: PlayerId, audience: Audience) -> Result<Me> {
+        self.publish_change(store::set_audience(&self.node.db, player, audience).await?).await
+    }
+
+    /// Links with the old code stop working.
+    pub async fn replace_watch_code(&self, player: PlayerId) -> Result<Me> {
+        self.publish_change(
+            store::set_watch_code(&self.node.db, player, players::new_watch_code()).await?,
+        )
+        .await
+    }
+
+    pub async fn profile(&self, viewer: &Account, player: PlayerId) -> Result<Profile> {
+        let (db, today) = (&self.node.db, self.node.clock.today());
+        let owner = self.access.player(viewer.into(), player).await?;
+        let mut games = Vec::new();
+        for game in self.node.catalog.games() {
+            let (bests, others): (Vec<_>, Vec<_>) =
+                leaderboards::store::personal_bests(db, player, game.name())
+                    .await?
+                    .into_iter()
+                    .partition(|best| {
+                        game.mode(&best.mode, None).is_ok_and(|mode| mode.has_leaderboard)
+                    });
+            let attempts =
+                runs::store::finished_attempts(db, player, game.name(), CHART_RESULTS).await?;
+            let dailies = attempts.into_iter().rev().filter_map(|FinishedRun { run, result }| {
+                Some(DayResult { day: run.day?, run: run.id, outcome: result.outcome })
+            });
+            let (game, other_bests) = (game.name().to_owned(), others.len() as u32);
+            games.push(GameProfile { game, bests, other_bests, dailies: dailies.collect() });
+        }
+        let mut days = streaks::store::streak_days(db, player).await?;
+        let streaks = Streaks::of(&days, today);
+        days.retain(|&day| day > today.plus(-CALENDAR_DAYS));
+        Ok(Profile {
+            player: owner.player(),
+            tie: if player == viewer.id { Tie::Own } else { Tie::Friend },
+            created_at: owner.created_at,
+            today,
+            streak: streaks.current,
+            longest_streak: streaks.longest,
+            days,
+            games,
+        })
+    }
+
+    async fn publish_change(&self, account: Account) -> Result<Me> {
+        publish_player_change(&self.node.live, account.id);
+        publish_to_relations(
+            &self.node.live,
+            &friends::store::relations(&self.node.db, account.id).await?,
+        );
+        Ok(account.me())
+    }
+}

@@ -1,0 +1,27 @@
+//! A run's place in a heat, and the kinds of heat.
+
+use crate::platform::tokens;
+
+/// How the names of these kinds of heat begin.
+pub const PRIVATE: &str = "private/";
+pub const AGAINST_A_REPLAY: &str = "ghost/";
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Seat {
+    pub heat: String,
+    pub lane: u32,
+}
+
+impl Seat {
+    pub fn against_a_replay() -> Self {
+        Self { heat: format!("{AGAINST_A_REPLAY}{}", tokens::random::<8>()), lane: 0 }
+    }
+
+    pub fn is_against_a_replay(&self) -> bool {
+        self.heat.starts_with(AGAINST_A_REPLAY)
+    }
+
+    pub fn is_private(&self) -> bool {
+        self.heat.starts_with(PRIVATE)
+    }
+}
