@@ -1,7 +1,6 @@
 //! Parlor's browser client: Leptos for screens and text, a canvas for boards.
 //!
-//! Each module uses only those before it: `browser`, `shell`, `lasting`, `navigation`, `settings`,
-//! `sound`, `text`, `address`, `setups`, `net`, `board`, `ui`, `games`, `play`, `screens`.
+//! `docs/architecture.md` explains how the parts fit.
 
 mod address;
 mod app;

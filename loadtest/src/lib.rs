@@ -5,25 +5,12 @@ mod bots;
 mod context;
 mod plan;
 mod report;
-mod run;
-
-use std::sync::Arc;
+mod runner;
 
 pub use self::{
     api::purge_bots,
-    bots::Picture,
-    context::{Activity, Comeback, Drill, Metronome, PlayedRun, Record},
+    context::{Activity, Comeback, Drill, Metronome, Picture, PlayedRun, Record},
     plan::{Endpoint, Plan, Scenario, Thresholds},
     report::{Generator, Moment, Report, Spread, Step, Timings, Verdict},
-    run::{Control, Status, run_ramp},
+    runner::{Control, Status, run, run_drill, run_ramp},
 };
-
-/// An error means that the test could not be run; a failed test is a [`Report`].
-pub async fn run(plan: Plan, control: &Control) -> anyhow::Result<Report> {
-    context::conduct(plan, control, None).await
-}
-
-/// It ends when `control` is stopped, which is no failure here.
-pub async fn run_drill(plan: Plan, control: &Control, drill: Arc<Drill>) -> anyhow::Result<Report> {
-    context::conduct(plan, control, Some(drill)).await
-}

@@ -9,10 +9,11 @@
 use serde::de::{
     self, DeserializeOwned, DeserializeSeed, IntoDeserializer, Visitor, value::SeqDeserializer,
 };
+use serde_json::Value;
 
-use crate::{flat::Malformed, game::Document};
+use crate::flat::Malformed;
 
-pub fn read<T: DeserializeOwned>(document: &Document) -> Result<T, Malformed> {
+pub fn read<T: DeserializeOwned>(document: &Value) -> Result<T, Malformed> {
     T::deserialize(Reader(document))
 }
 
@@ -27,7 +28,7 @@ impl de::Error for Malformed {
 }
 
 #[derive(Clone, Copy)]
-struct Reader<'a>(&'a Document);
+struct Reader<'a>(&'a Value);
 
 macro_rules! leaves {
     ($($($method:ident)+ => $view:ident, $visit:ident;)+) => {$($(
@@ -52,14 +53,14 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Malformed> {
         match self.0 {
-            Document::Null => visitor.visit_unit(),
-            Document::Bool(_) => self.deserialize_bool(visitor),
-            Document::Number(number) if number.is_u64() => self.deserialize_u64(visitor),
-            Document::Number(number) if number.is_i64() => self.deserialize_i64(visitor),
-            Document::Number(_) => self.deserialize_f64(visitor),
-            Document::String(_) => self.deserialize_str(visitor),
-            Document::Array(_) => self.deserialize_seq(visitor),
-            Document::Object(_) => self.deserialize_map(visitor),
+            Value::Null => visitor.visit_unit(),
+            Value::Bool(_) => self.deserialize_bool(visitor),
+            Value::Number(number) if number.is_u64() => self.deserialize_u64(visitor),
+            Value::Number(number) if number.is_i64() => self.deserialize_i64(visitor),
+            Value::Number(_) => self.deserialize_f64(visitor),
+            Value::String(_) => self.deserialize_str(visitor),
+            Value::Array(_) => self.deserialize_seq(visitor),
+            Value::Object(_) => self.deserialize_map(visitor),
         }
     }
 
@@ -125,15 +126,15 @@ impl<'de> IntoDeserializer<'de, Malformed> for Reader<'_> {
 
 // These are not generic, so that all types share them.
 
-fn readers(items: &[Document]) -> impl Iterator<Item = Reader<'_>> {
+fn readers(items: &[Value]) -> impl Iterator<Item = Reader<'_>> {
     items.iter().map(Reader)
 }
 
-fn fields(document: &Document) -> Result<serde_json::map::Iter<'_>, Malformed> {
+fn fields(document: &Value) -> Result<serde_json::map::Iter<'_>, Malformed> {
     Ok(document.as_object().ok_or(Malformed)?.iter())
 }
 
-fn variant<'a>(document: &'a Document, tag_key: &str) -> Option<Variant<'a>> {
+fn variant<'a>(document: &'a Value, tag_key: &str) -> Option<Variant<'a>> {
     if let Some(name) = document.get(tag_key).unwrap_or(document).as_str() {
         return Some(Variant { name, content: Reader(document) });
     }
@@ -143,7 +144,7 @@ fn variant<'a>(document: &'a Document, tag_key: &str) -> Option<Variant<'a>> {
 
 struct Fields<'a> {
     rest: serde_json::map::Iter<'a>,
-    value: &'a Document,
+    value: &'a Value,
 }
 
 impl<'a> Fields<'a> {

@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     flat::{Flat, Ints, Malformed},
-    game::Catalog,
+    game::{Catalog, Refusal},
     protocol::{Answer, ClientMessage, MAX_DELIVERED_ACTIONS, Request, RunId, RunInfo, Snapshot},
-    run::{Action, Diff, Refusal, Run},
+    run::{Action, Diff, Run},
 };
 
 /// The actions that the server has not called saved. A client keeps it until they are.

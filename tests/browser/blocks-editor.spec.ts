@@ -170,20 +170,15 @@ test("presets and a run's colours follow the player to another device", async ({
   await laptop.page.goto(phone.page.url());
   await expect(laptop.page.locator(".run")).toHaveCSS("background-color", "rgb(16, 24, 32)");
   await expect.poll(() => paints(laptop.page, [0x20, 0x28, 0x30])).toBe(true);
-  // As an earlier release left it.
-  await laptop.page.evaluate(() =>
-    localStorage.setItem("parlor.blocks.presets", 'Old\t{"gridSize":7}\n'),
-  );
   await laptop.page.goto(EDITOR);
   await field(laptop.page, "Grid size").fill("9");
   await laptop.press(/^Night/);
   await expect.poll(() => mirror(laptop.page)).toEqual(settings);
-  await expect.poll(kept).toContain("blocks.preset.Old");
 
   await phone.page.goto(EDITOR);
   await laptop.press("Delete Night");
   await laptop.press("Delete", laptop.popup);
   await save(laptop, "Mine");
   await save(phone, "Yours");
-  await expect.poll(async () => (await presets(phone)).sort()).toEqual(["Mine", "Old", "Yours"]);
+  await expect.poll(async () => (await presets(phone)).sort()).toEqual(["Mine", "Yours"]);
 });

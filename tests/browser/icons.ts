@@ -8,7 +8,7 @@ const ICON = readFileSync(join(WEB, "pictures/icon.svg"), "utf8");
 const EMBLEMS = ["pour", "blocks", "stack"].map((game) =>
   readFileSync(join(WEB, `../src/games/${game}/emblem.svg`), "utf8"),
 );
-const STYLES = ["web/styles/theme.css", "src/games/stack/style.css"].map((sheet) =>
+const STYLES = ["src/ui/styles/theme.css", "src/games/stack/style.css"].map((sheet) =>
   readFileSync(join(WEB, "..", sheet), "utf8"),
 );
 

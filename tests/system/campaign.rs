@@ -2,9 +2,9 @@
 
 use futures_util::future::join_all;
 use parlor_shared::{
-    game::Advice,
+    game::{Advice, Refusal},
     protocol::{ClientMessage, ErrorCode, Event, Request, api::Record},
-    run::{Action, Diff, Hint, Refusal, Tool},
+    run::{Action, Diff, Hint, Tool},
 };
 
 use crate::harness::{Player, Site, await_event};

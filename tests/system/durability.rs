@@ -2,11 +2,12 @@
 
 use parlor_server::MAX_UNSAVED_ACTIONS;
 use parlor_shared::{
+    game::Ending,
     protocol::{
         CloseCode, Event,
         api::{Leaderboard, RunPage},
     },
-    run::{Action, Ending},
+    run::Action,
 };
 
 use crate::harness::{DAY, Site, await_event, eventually};

@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use parlor_shared::{
+    game::{Ending, MAX_ACTIONS},
     games::blocks::{PieceSet, Setup, settings::Settings},
     protocol::{ErrorCode, Me},
-    run::{Action, Ending, MAX_ACTIONS},
+    run::Action,
 };
 use serde_json::Value;
 

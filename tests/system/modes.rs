@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use futures_util::future::join_all;
 use parlor_shared::{
-    game::Document,
+    game::{Document, Ending, Refusal},
     games::{
         CATALOG,
         blocks::{Rules, Supply},
@@ -15,7 +15,7 @@ use parlor_shared::{
         ClientMessage, ErrorCode, Event, RunResult,
         api::{ErrorBody, Leaderboard, Puzzle, RunPage, Solution},
     },
-    run::{Action, Ending, Refusal},
+    run::Action,
 };
 use reqwest::{Method, Response};
 use serde_json::json;

@@ -5,11 +5,12 @@ use std::time::Duration;
 use futures_util::future::join_all;
 use parlor_shared::{
     day::Day,
+    game::{Ending, Refusal},
     protocol::{
         ClientMessage, ErrorCode, Event, Lane, Request, RunKind, ServerMessage,
         api::{Attempt, Dailies, Leaderboard},
     },
-    run::{Action, Diff, Ending, Refusal},
+    run::{Action, Diff},
 };
 
 use crate::harness::{DAY, Player, Site, await_event};

@@ -4,9 +4,10 @@ mod delivery;
 
 use futures_util::future::join_all;
 use parlor_shared::{
+    game::{Ending, Refusal},
     games::pour,
     protocol::{ClientMessage, ErrorCode, Event, Format, Request, ServerMessage, api::RunPage},
-    run::{Action, Ending, Refusal},
+    run::Action,
 };
 
 use crate::harness::{Client, Site, await_event, eventually};

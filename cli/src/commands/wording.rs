@@ -3,8 +3,8 @@
 use parlor_server::counted;
 use parlor_shared::{
     day::Day,
+    game::Ending,
     protocol::{Review, RunInfo, RunResult},
-    run::Ending,
 };
 
 /// Text from a file or a server, without anything that a terminal would obey.

@@ -62,10 +62,10 @@ pub fn build(options: &Options) -> Result<Vec<String>> {
         site.add(name, fs::read(web.join("pictures").join(name)).context(name)?);
     }
     for name in ["app.webmanifest", "boot.js"] {
-        site.add_linked(name, &sources::text(&client, name)?)?;
+        site.add_linked(name, &catalogues::with_messages(&client, name)?)?;
     }
     for name in ["index.html", "worker.js"] {
-        site.add_plain(name, &site.link(&sources::text(&client, name)?).context(name)?);
+        site.add_plain(name, &site.link(&catalogues::with_messages(&client, name)?).context(name)?);
     }
     site.write(&options.out_dir, !options.quick)?;
     Ok(notices)
@@ -77,7 +77,6 @@ pub fn inputs(workspace: &Path) -> Vec<PathBuf> {
         "Cargo.lock",
         "Cargo.toml",
         "client/Cargo.toml",
-        "client/locales",
         "client/package-lock.json",
         "client/src",
         "client/web",

@@ -7,18 +7,19 @@ use std::{
 
 use anyhow::{Context, Result};
 
-use crate::catalogues::{Catalogue, LANGUAGES};
-
 pub fn read(path: &Path) -> Result<String> {
     fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))
 }
 
-/// Every sheet in `web/styles`, then each game's `style.css`.
+/// Every sheet, those of the lower layers first, so that a feature's rule wins over a general one.
 pub fn styles(client: &Path) -> Result<String> {
-    let games = entries(&client.join("src/games"))?.into_iter().map(|game| game.join("style.css"));
-    let sheets = entries(&client.join("web/styles"))?.into_iter().chain(games);
-    let is_sheet = |path: &PathBuf| path.is_file() && path.extension().is_some_and(|e| e == "css");
-    sheets.filter(is_sheet).map(|sheet| read(&sheet).map(|text| without_layout(&text))).collect()
+    let mut styles = String::new();
+    for layer in ["web", "src/ui", "src/board", "src/features", "src/games"] {
+        for sheet in files_ending_in(&client.join(layer), ".css")? {
+            styles += &without_layout(&read(&sheet)?);
+        }
+    }
+    Ok(styles)
 }
 
 /// CSS or generated JavaScript, without its block comments and indents.
@@ -34,30 +35,13 @@ pub fn without_layout(code: &str) -> String {
         .collect()
 }
 
-/// A file of `web`, with the messages that show before the client runs. Each `{{page.key}}`
-/// becomes that message in every language, of which the style sheet shows one.
-pub fn text(client: &Path, name: &str) -> Result<String> {
-    let mut text = read(&client.join("web").join(name))?;
-    for language in LANGUAGES {
-        let catalogue = Catalogue::read(client, language)?;
-        for (key, message) in catalogue.messages().filter(|(key, _)| key.starts_with("page.")) {
-            let (mark, message) =
-                (format!("{{{{{key}}}}}"), message.replace('&', "&amp;").replace('<', "&lt;"));
-            let more = if LANGUAGES.last() == Some(&language) { "" } else { &mark };
-            text =
-                text.replace(&mark, &format!("<span lang=\"{language}\">{message}</span>{more}"));
-        }
-    }
-    Ok(text)
-}
-
 /// In this folder and all below it.
-pub fn files_named(folder: &Path, name: &str) -> Result<Vec<PathBuf>> {
+pub fn files_ending_in(folder: &Path, ending: &str) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for path in entries(folder)? {
         if path.is_dir() {
-            files.extend(files_named(&path, name)?);
-        } else if path.ends_with(name) {
+            files.extend(files_ending_in(&path, ending)?);
+        } else if path.to_string_lossy().ends_with(ending) {
             files.push(path);
         }
     }

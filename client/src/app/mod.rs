@@ -1,21 +1,28 @@
-//! The screens, and the routes to them.
+//! Puts the features together: the routes to their screens, and what floats over all of them.
 
 mod overlays;
+mod router;
 
 use gloo_events::EventListener;
 use leptos::prelude::*;
 
+use self::router::Route;
 use crate::{
     features::{
-        account, friends, game_menu, history, home, leaderboards,
+        account::{self, recover},
+        friends::{self, offer},
+        game_menu,
+        history::{archive, profile, runs},
+        home, leaderboards,
         play::{self, Outbox},
-        private_races, replays,
+        private_races::{self, new},
+        replays,
         settings::{self, share_settings},
         watching,
     },
     games::{self, Game},
     net::Link,
-    platform::router::{self, Route, parameter},
+    platform::navigation::parameter,
     settings::Language,
     text::t,
     ui::{lazy, not_found},
@@ -25,8 +32,8 @@ use crate::{
 const ROUTES: &[Route] = &[
     ("/", home::screen),
     ("/account", || lazy!(menus, account::screen())),
-    ("/archive", || lazy!(menus, history::archive::screen())),
-    ("/friend/:code", || lazy!(menus, friends::offer::screen())),
+    ("/archive", || lazy!(menus, archive::screen())),
+    ("/friend/:code", || lazy!(menus, offer::screen())),
     ("/friends", || lazy!(menus, friends::screen())),
     ("/games/:game", || lazy!(menus, for_game(game_menu::screen))),
     ("/games/:game/*page", || for_game(game_menu::own_page)),
@@ -36,14 +43,14 @@ const ROUTES: &[Route] = &[
     ("/players/:player", PROFILE),
     ("/players/:player/history", RUNS),
     ("/profile", PROFILE),
-    ("/race", || lazy!(menus, private_races::new::screen())),
+    ("/race", || lazy!(menus, new::screen())),
     ("/race/:race", || lazy!(menus, private_races::screen())),
     ("/race/:race/heat/:run", HEAT),
     ("/race/:race/replay/:run", REPLAY),
     ("/race/:race/run/*target", RUN),
     ("/race/:race/wall", || lazy!(watch, watching::lobby())),
     ("/race/:race/watch/player/:player", WATCH),
-    ("/recover", || lazy!(menus, account::recover::screen())),
+    ("/recover", || lazy!(menus, recover::screen())),
     ("/replay/:run", REPLAY),
     ("/run/*target", RUN),
     ("/settings", settings::screen),
@@ -54,10 +61,10 @@ const ROUTES: &[Route] = &[
 
 // The screens that have two addresses.
 const HEAT: fn() -> AnyView = || lazy!(watch, watching::heat());
-const PROFILE: fn() -> AnyView = || lazy!(menus, history::profile::screen());
+const PROFILE: fn() -> AnyView = || lazy!(menus, profile::screen());
 const REPLAY: fn() -> AnyView = || lazy!(watch, replays::screen());
 const RUN: fn() -> AnyView = || lazy!(play, play::screen());
-const RUNS: fn() -> AnyView = || lazy!(menus, history::runs::screen());
+const RUNS: fn() -> AnyView = || lazy!(menus, runs::screen());
 const WATCH: fn() -> AnyView = || lazy!(watch, watching::by_player());
 
 pub fn app(language: ReadSignal<Language>) -> AnyView {
@@ -91,8 +98,4 @@ fn fetch_play_at_first_touch() {
 fn for_game(screen: fn(Game) -> AnyView) -> AnyView {
     let name = parameter("game");
     (move || games::find(&name.read()).map_or_else(not_found, screen)).into_any()
-}
-
-pub fn emblem(game: Game) -> AnyView {
-    view! { <span class="emblem" inner_html=game.emblem() /> }.into_any()
 }

@@ -1,13 +1,13 @@
-//! How other people show on screens that are about something else.
+//! What floats over every screen: watchers, invitations, questions and passing lines.
 
 use leptos::prelude::*;
 
 use crate::{
     features::{
         account,
+        audience::{self, Audience},
         friends::{self, Company},
         private_races::Party,
-        watching,
     },
     net::Link,
     settings::Language,
@@ -18,10 +18,11 @@ use crate::{
 pub fn attend(link: Link, language: ReadSignal<Language>) -> AnyView {
     Company::provide(link);
     Party::provide(link);
+    Audience::provide(link);
     account::guard(link);
     let worded = ui::each(
         move || vec![language.get().code().to_owned()],
-        |_| vec![watching::strip(), friends::stack()].into_any(),
+        |_| vec![audience::strip(), friends::stack()].into_any(),
     );
     vec![worded, popup::place()].into_any()
 }

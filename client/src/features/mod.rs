@@ -1,6 +1,7 @@
 //! One folder for each feature, with its screens, state, calls, style and text.
 
 pub mod account;
+pub mod audience;
 pub mod dailies;
 pub mod friends;
 pub mod game_menu;

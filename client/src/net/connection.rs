@@ -122,7 +122,7 @@ impl Link {
         self.welcomes.get_untracked()
     }
 
-    /// Has every [`Remote`](super::remote::Remote) ask again, since the socket has changed its answer.
+    /// Has every `Remote` ask again, since the socket has changed its answer.
     pub fn refetch(self) {
         self.refetches.notify();
     }

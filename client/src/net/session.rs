@@ -1,20 +1,13 @@
-//! Calls that change whom this browser plays as. Each makes the device's storage follow, and
-//! then loads the page again, so that nothing of the player before stays in memory.
+//! Finds out whom this browser plays as, before its socket opens.
 
 use std::cell::RefCell;
 
 use gloo_net::http::Method;
 use leptos::prelude::*;
-use parlor_shared::{
-    day::Timestamp,
-    protocol::{
-        PlayerId,
-        api::{Code, MergeOffer},
-    },
-};
+use parlor_shared::{day::Timestamp, protocol::PlayerId};
 use serde::Deserialize;
 
-use super::api::{Reply, call, get, json, read, tell};
+use super::api::{Reply, call, read};
 use crate::{
     address,
     platform::browser::{self, Memory},
@@ -53,13 +46,13 @@ impl Farewell {
 
 /// What is needed of the API's `Session`.
 #[derive(Deserialize)]
-struct Session {
-    id: PlayerId,
-    created_at: Timestamp,
-    is_new: bool,
+pub struct Session {
+    pub id: PlayerId,
+    pub created_at: Timestamp,
+    pub is_new: bool,
 }
 
-fn start_anew(reason: Farewell) {
+pub fn start_anew(reason: Farewell) {
     REASON.set(reason.into());
     _ = location().replace(address::HOME);
 }
@@ -97,52 +90,4 @@ pub async fn open_session() -> Reply<()> {
         None => start_anew(reason),
     }
     std::future::pending().await
-}
-
-/// Returns whether the browser was another player than the code's.
-pub async fn sign_in(code: String, me: Option<PlayerId>) -> Reply<bool> {
-    let session: Session = read(call(Method::PUT, "session", json(&Code { code })).await?)?;
-    let is_another = Some(session.id) != me;
-    if is_another {
-        owner::hand_over(session.id, session.created_at, false);
-        start_anew(Farewell::Recovered);
-    }
-    Ok(is_another)
-}
-
-/// With `unless_last`, it is `Forbidden` if the player could never get back in.
-pub async fn close_session(unless_last: bool) -> Reply<()> {
-    tell(Method::DELETE, &format!("session?unless_last={unless_last}"), None).await?;
-    leave(Farewell::Left);
-    Ok(())
-}
-
-pub async fn erase() -> Reply<()> {
-    tell(Method::DELETE, "me", None).await?;
-    leave(Farewell::Erased);
-    Ok(())
-}
-
-fn leave(reason: Farewell) {
-    let is_present = !owner::is_page_outdated();
-    owner::forget();
-    if is_present {
-        settings::keep_choices();
-    }
-    start_anew(reason);
-}
-
-pub async fn merge_offers() -> Reply<Vec<MergeOffer>> {
-    read(get("session/guests").await?)
-}
-
-pub async fn merge(offer: &MergeOffer) -> Reply<()> {
-    let guest = offer.guest.id;
-    // Also beforehand, in case the merge is made and its answer is lost.
-    owner::copy_from(guest, offer.created_at);
-    tell(Method::POST, &format!("session/guests/{guest}/merge"), None).await?;
-    owner::copy_from(guest, offer.created_at);
-    owner::forget_aside(guest, offer.created_at);
-    start_anew(Farewell::Merged);
-    Ok(())
 }

@@ -9,6 +9,7 @@ pub enum Topic {
     Deliveries,
     Leaderboard,
     Friends,
+    Watchers,
     Lobby,
     Player(Subject),
 }
@@ -33,7 +34,7 @@ impl Topic {
     pub(super) fn farewell(&self) -> Option<Request> {
         Some(match self {
             Self::Run => Request::Leave,
-            Self::Deliveries => return None,
+            Self::Deliveries | Self::Watchers => return None,
             Self::Leaderboard => Request::Unfollow,
             Self::Friends => Request::UnfollowFriends,
             Self::Lobby => Request::LeaveLobby,

@@ -2,6 +2,5 @@
 
 pub mod browser;
 pub mod navigation;
-pub mod router;
 pub mod shell;
 pub mod signals;

@@ -104,3 +104,16 @@ fn link_followed_by(event: &Event) -> Option<HtmlAnchorElement> {
     (!event.default_prevented() && click.button() == 0 && !has_modifier)
         .then(|| link.unchecked_into())
 }
+
+/// The parts of the address that the route's pattern names.
+pub type Parts = Vec<(&'static str, String)>;
+
+/// A part of the present address, by its name in the route.
+pub fn parameter(name: &'static str) -> Memo<String> {
+    let parts: ArcRwSignal<Parts> = expect_context();
+    Memo::new(move |_| {
+        let part = parts.read().iter().find(|part| part.0 == name).map(|part| part.1.clone());
+        let part = part.unwrap_or_default();
+        js_sys::decode_uri_component(&part).map_or(part, String::from)
+    })
+}

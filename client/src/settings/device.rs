@@ -8,7 +8,7 @@ use wasm_bindgen::JsCast;
 use super::{
     choices::{Switch, Theme},
     owner,
-    store::{self, Settings},
+    values::{self, Settings},
 };
 use crate::platform::{browser::Memory, shell};
 
@@ -38,12 +38,12 @@ fn follow_other_tab() {
 
 fn recall() {
     for (key, value) in from_json(&KEPT.get().unwrap_or_default()) {
-        store::set(&key, &value);
+        values::set(&key, &value);
     }
 }
 
 fn keep() {
-    let settings = store::all();
+    let settings = values::all();
     if !owner::is_page_outdated() {
         KEPT.set(&to_json(&settings));
     }
@@ -52,7 +52,7 @@ fn keep() {
 /// Leaves a new guest the choices of the settings screen, so that they can read what happened.
 /// What the player before had made or learnt has a dot in its key.
 pub fn keep_choices() {
-    let mut choices = untrack(store::all);
+    let mut choices = untrack(values::all);
     choices.retain(|(key, _)| !key.contains('.'));
     KEPT.set(&to_json(&choices));
 }

@@ -4,14 +4,14 @@
 mod choices;
 mod device;
 pub mod owner;
-pub mod store;
 #[cfg(test)]
 mod tests;
+mod values;
 
-use self::store::{all, get, set};
 pub use self::{
     choices::{Language, Switch, Theme},
     device::{from_json, keep_choices, start, to_json},
+    values::{Settings, all, get, set},
 };
 
 /// The server takes 16 KiB of settings. The rest is left for those that are never refused.

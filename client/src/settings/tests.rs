@@ -4,13 +4,12 @@ use parlor_shared::games::blocks::settings::Rgb;
 use strum::VariantArray;
 
 use super::*;
-use crate::text::tests::assert_catalogued;
 
 /// WCAG's level AA for text.
 const LEAST_CONTRAST: f64 = 4.5;
 
 fn token(theme: Theme, name: &str) -> Rgb {
-    let sheet = include_str!("../../web/styles/theme.css");
+    let sheet = include_str!("../ui/styles/theme.css");
     let (_, rule) = sheet.split_once(&format!("[data-theme=\"{}\"]", theme.name())).unwrap();
     let (rule, _) = rule.split_once('}').unwrap();
     let value = rule.split_once(&format!("--{name}: "));
@@ -56,11 +55,4 @@ fn a_choice_from_a_later_release_falls_back() {
     set("theme", "aurora");
     set("language", "fr");
     assert_eq!((Theme::current(), Language::chosen()), (Theme::Forest, None));
-}
-
-#[test]
-fn every_choice_has_a_name() {
-    assert_catalogued("theme", Theme::VARIANTS.iter().map(|theme| theme.name()));
-    assert_catalogued("settings", Switch::VARIANTS.iter().map(|switch| switch.name()));
-    assert_catalogued("language", Language::VARIANTS.iter().map(|language| language.code()));
 }

@@ -3,7 +3,7 @@
 use js_sys::Date;
 use parlor_shared::{
     day::{Day, Timestamp},
-    run::Outcome,
+    game::Outcome,
 };
 
 use super::t;

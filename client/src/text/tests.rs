@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, fs, path::Path};
 use strum::{IntoEnumIterator, VariantArray};
 
 use super::{catalogue::Messages, *};
-use crate::{games::GAMES, settings::Language};
+use crate::settings::Language;
 
 /// Fails unless there is a message `<prefix>.<name>` for each name.
 pub fn assert_catalogued(prefix: &str, names: impl IntoIterator<Item = impl Display>) {
@@ -26,8 +26,7 @@ fn sources(path: &Path, ending: &str) -> String {
 }
 
 fn client_sources(ending: &str) -> String {
-    let client = Path::new(env!("CARGO_MANIFEST_DIR"));
-    ["locales", "src"].map(|folder| sources(&client.join(folder), ending)).concat()
+    sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"), ending)
 }
 
 pub fn messages(language: Language) -> Messages {
@@ -59,16 +58,6 @@ fn every_key_in_the_source_has_a_message() {
 }
 
 #[test]
-fn every_code_game_and_month_has_a_message() {
-    assert_catalogued("refusal", Refusal::iter().map(String::from));
-    assert_catalogued("error", ErrorCode::iter().map(<&str>::from));
-    assert_catalogued("month", 1..=12);
-    for game in GAMES {
-        assert_catalogued(game.name(), ["title", "tagline", "lesson", "race_rule", "won"]);
-    }
-}
-
-#[test]
 fn no_key_is_given_twice_or_left_empty() {
     for messages in Language::VARIANTS.iter().copied().map(messages) {
         assert_eq!(messages.windows(2).find(|pair| pair[0].0 == pair[1].0), None);
@@ -90,4 +79,11 @@ fn every_language_has_the_same_keys_and_placeholders() {
 fn a_count_of_one_is_singular_and_values_are_never_templates() {
     assert_eq!([t!("moves", count = 1), t!("moves", count = 2)], ["1 move", "2 moves"]);
     assert_eq!(t!("watch.title", name = "{name}"), "Watching {name}");
+}
+
+#[test]
+fn every_code_and_month_has_a_message() {
+    assert_catalogued("refusal", Refusal::iter().map(String::from));
+    assert_catalogued("error", ErrorCode::iter().map(<&str>::from));
+    assert_catalogued("month", 1..=12);
 }

@@ -1,7 +1,7 @@
 //! One way to play, on a game's front screen.
 
 use leptos::prelude::*;
-use parlor_shared::{protocol::api::Record, run::Outcome};
+use parlor_shared::{game::Outcome, protocol::api::Record};
 
 use super::icon::Icon;
 use crate::{address, text::t};

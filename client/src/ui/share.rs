@@ -1,7 +1,9 @@
 //! Handing a link, a code or a result to someone else.
 
+use gloo_net::http::Method;
 use js_sys::{Function, Object, Promise, Reflect, futures::JsFuture};
 use leptos::{html, prelude::*, task::spawn_local};
+use parlor_shared::protocol::api::{Qr, QrOrder};
 use wasm_bindgen::JsCast;
 use web_sys::SubmitEvent;
 
@@ -12,7 +14,15 @@ use super::{
     parts::{div, face, live, span},
     popup,
 };
-use crate::{address, features::friends, net::Remote, platform::browser::property, text::t};
+use crate::{
+    address,
+    net::{
+        Remote,
+        api::{Reply, call, json, read},
+    },
+    platform::browser::property,
+    text::t,
+};
 
 /// By the device's share sheet, or else the clipboard, or else a field to copy from.
 pub fn share(text: String) {
@@ -65,7 +75,7 @@ pub fn code_card(title: String, code: String, address: &str) -> AnyView {
 }
 
 pub fn qr(link: String) -> AnyView {
-    let drawn = Remote::new(move || friends::api::qr(link.clone()));
+    let drawn = Remote::new(move || fetch_qr(link.clone()));
     live(move || {
         match drawn.reply() {
         None => div("qr", vec![loading()]),
@@ -111,4 +121,8 @@ pub fn code_form(
         </form>
     }
     .into_any()
+}
+
+async fn fetch_qr(text: String) -> Reply<Qr> {
+    read(call(Method::POST, "qr", json(&QrOrder { text })).await?)
 }

@@ -6,6 +6,6 @@ mod spectator;
 
 pub use self::{
     connection::Link,
-    player::Player,
-    spectator::{Picture, Spectator},
+    player::{Account, Player},
+    spectator::Spectator,
 };

@@ -10,7 +10,7 @@ use parlor_shared::{
 };
 use tokio::time::Instant;
 
-use crate::bots::Picture;
+use super::spectator_view::Picture;
 
 #[derive(Default)]
 pub struct Drill {

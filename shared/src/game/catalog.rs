@@ -1,6 +1,6 @@
 //! The games that a server or client offers.
 
-use super::AnyGame;
+use super::erased::AnyGame;
 
 #[derive(Clone, Copy)]
 pub struct Catalog(pub &'static [&'static dyn AnyGame]);

@@ -4,14 +4,18 @@ use std::{any::Any, fmt::Debug, marker::PhantomData};
 
 use serde::Serialize;
 
-use super::{Advice, Deal, DealError, Document, Game, Mode, Order, Pace};
+use super::{
+    Advice, Document, Game,
+    mode::{Deal, DealError, Mode, Order, Pace},
+    outcome::{Ending, Finish, Merit, Moment, Outcome, RankKey, Used},
+    refusal::Refusal,
+};
 use crate::{
     flat::{Flat, Ints, Malformed},
     lean,
-    run::{Ending, Finish, Merit, Moment, Refusal},
 };
 
-/// A game as it is listed in a [`Catalog`](super::Catalog).
+/// A game as it is listed in a `Catalog`.
 pub const fn erase<G: Game>() -> &'static dyn AnyGame {
     &Erased::<G>(PhantomData)
 }
@@ -207,5 +211,20 @@ impl<G: Game> AnySecret for SecretOf<G> {
         let mut diff = G::Diff::from_ints(diff)?;
         G::reveal(board.of::<G>().ok_or(Malformed)?, &self.0, &mut diff, at);
         Ok(diff.to_ints())
+    }
+}
+
+impl Pace {
+    /// The pace-setter's result on this deal, so that it takes a place among the racers.
+    pub fn outcome(&self, board: &dyn AnyBoard) -> Outcome {
+        let (ending, moves, clock_ms) = (Ending::Won, self.steps as u32, self.finish_ms());
+        let mut merit =
+            board.judge(&Finish { ending, moves, clock_ms, used: Used::default(), is_race: true });
+        if merit.race_time_ms.is_none() {
+            // The race is for points, and the board holds the player's, not the pace-setter's.
+            let rank_key = Some(RankKey::highest(self.goal, clock_ms));
+            merit = Merit { rank_key, score: Some(self.goal), ..Merit::default() };
+        }
+        Outcome { ending, moves, clock_ms, progress: self.goal, merit }
     }
 }

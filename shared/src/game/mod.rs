@@ -3,6 +3,9 @@
 mod catalog;
 mod erased;
 mod mode;
+mod outcome;
+mod refusal;
+mod terms;
 
 use std::fmt::Debug;
 
@@ -12,11 +15,11 @@ pub use self::{
     catalog::Catalog,
     erased::{AnyBoard, AnyGame, AnySecret, erase},
     mode::{DAILY, Deal, DealError, Mode, Order, Pace},
+    outcome::{Ending, Finish, Merit, Moment, Outcome, RankKey, Used},
+    refusal::Refusal,
+    terms::{MAX_ACTIONS, Terms, UNLIMITED, Undo},
 };
-use crate::{
-    flat::{Flat, Malformed},
-    run::{Ending, Finish, Merit, Moment},
-};
+use crate::flat::{Flat, Malformed};
 
 /// A board, secret or setup whose type only its game knows.
 pub type Document = serde_json::Value;

@@ -2,12 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{AnyBoard, Document};
-use crate::{
-    day::Day,
-    dice::Seed,
-    run::{Ending, Finish, Merit, Outcome, RankKey, Terms, Used},
-};
+use super::{Document, terms::Terms};
+use crate::{day::Day, dice::Seed};
 
 /// The mode of dailies and races.
 pub const DAILY: &str = "daily";
@@ -88,18 +84,5 @@ impl Pace {
     pub fn progress_at(&self, clock_ms: u64) -> u64 {
         let taken = (clock_ms / self.step_ms.max(1)).min(self.steps);
         self.goal * taken / self.steps.max(1)
-    }
-
-    /// The pace-setter's result on this deal, so that it takes a place among the racers.
-    pub fn outcome(&self, board: &dyn AnyBoard) -> Outcome {
-        let (ending, moves, clock_ms) = (Ending::Won, self.steps as u32, self.finish_ms());
-        let mut merit =
-            board.judge(&Finish { ending, moves, clock_ms, used: Used::default(), is_race: true });
-        if merit.race_time_ms.is_none() {
-            // The race is for points, and the board holds the player's, not the pace-setter's.
-            let rank_key = Some(RankKey::highest(self.goal, clock_ms));
-            merit = Merit { rank_key, score: Some(self.goal), ..Merit::default() };
-        }
-        Outcome { ending, moves, clock_ms, progress: self.goal, merit }
     }
 }

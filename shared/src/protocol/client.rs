@@ -2,7 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cheer, PlayerId, RunId, codec::Message};
+use super::{
+    message::Message,
+    model::{PlayerId, RunId},
+    people::Cheer,
+};
 use crate::{
     day::Day,
     flat::{Flat, Ints},
@@ -102,7 +106,7 @@ pub enum Request {
         player: PlayerId,
         cheer: Cheer,
     },
-    /// Follows one [leaderboard](super::BoardName) live, in place of any other.
+    /// Follows one [leaderboard](super::board_name::BoardName) live, in place of any other.
     Follow {
         game: String,
         board: String,
@@ -186,7 +190,7 @@ impl Serialize for ClientMessage {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self {
             Self::Act { seq, action } => {
-                super::codec::write_flat(&[ACT, (*seq).into()], action, serializer)
+                super::message::write_flat(&[ACT, (*seq).into()], action, serializer)
             }
             Self::Request(request) => request.serialize(serializer),
         }

@@ -3,13 +3,12 @@
 use std::{fmt, marker::PhantomData};
 
 use serde::{
-    Deserialize, Deserializer, Serialize, Serializer,
-    de::{self, DeserializeOwned, IgnoredAny, value::MapAccessDeserializer},
-    ser::SerializeSeq,
+    Deserialize, Deserializer, Serialize,
+    de::{self, IgnoredAny, value::MapAccessDeserializer},
 };
 use smallvec::SmallVec;
 
-use super::{ClientMessage, ServerMessage};
+use super::{client::ClientMessage, message::Message, server::ServerMessage};
 use crate::game::Document;
 
 pub const MAX_CLIENT_FRAME_BYTES: usize = 4096;
@@ -125,26 +124,6 @@ fn depth(document: &Document) -> usize {
         Document::Object(fields) => 1 + fields.values().map(depth).max().unwrap_or(0),
         _ => 0,
     }
-}
-
-/// A message that is either a flat array of integers or a map with named fields.
-pub(super) trait Message: Sized {
-    type Named: DeserializeOwned;
-
-    /// `None` if a known tag lacks what must follow it.
-    fn from_flat(flat: &[u64]) -> Option<Self>;
-    fn from_named(named: Self::Named) -> Self;
-}
-
-pub(super) fn write_flat<S: Serializer>(
-    head: &[u64],
-    tail: &[u32],
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
-    let mut array = serializer.serialize_seq(Some(head.len() + tail.len()))?;
-    head.iter().try_for_each(|int| array.serialize_element(int))?;
-    tail.iter().try_for_each(|int| array.serialize_element(int))?;
-    array.end()
 }
 
 struct EitherShape<M>(PhantomData<M>);

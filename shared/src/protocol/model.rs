@@ -2,10 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Audience;
 use crate::{
     day::{Day, Timestamp},
-    run::Outcome,
+    game::Outcome,
 };
 
 macro_rules! id {
@@ -43,7 +42,6 @@ pub struct Me {
     pub name: String,
     /// While the audience is `link`, whoever has this code can watch, at `/watch/<code>`.
     pub watch_code: String,
-    #[serde(default)]
     pub audience: Audience,
 }
 
@@ -129,10 +127,8 @@ pub struct Lane {
     /// Set once the racer has finished. Places follow `merit.rank_key`.
     pub outcome: Option<Outcome>,
     /// The lane plays back an earlier run of `player`, and must be labelled so.
-    #[serde(default)]
     pub ghost: bool,
     /// The racer had seen the deal before they began, and takes no place.
-    #[serde(default)]
     pub unplaced: bool,
 }
 
@@ -147,6 +143,30 @@ pub struct Standing {
     pub outcome: Outcome,
     pub run: RunId,
     /// Set on a week's board.
-    #[serde(default)]
     pub points: Option<u32>,
+}
+
+/// Who may watch a player, and see their replays.
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    strum::EnumString,
+    strum::IntoStaticStr,
+)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Audience {
+    /// Friends; and in a private race, its other racers.
+    #[default]
+    Friends,
+    /// Those, and anyone who has the player's `watch_code`.
+    Link,
+    Nobody,
 }

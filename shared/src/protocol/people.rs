@@ -2,33 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Player, PlayerId, RunId, RunKind};
-use crate::{day::Timestamp, run::Outcome};
-
-/// Who may watch a player, and see their replays.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    Default,
-    PartialEq,
-    Eq,
-    Serialize,
-    Deserialize,
-    strum::EnumString,
-    strum::IntoStaticStr,
-)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum Audience {
-    /// Friends; and in a private race, its other racers.
-    #[default]
-    Friends,
-    /// Those, and anyone who has the player's `watch_code`.
-    Link,
-    Nobody,
-}
+use super::model::{Player, PlayerId, RunId, RunKind};
+use crate::{day::Timestamp, game::Outcome};
 
 /// All that a watcher can say.
 #[derive(

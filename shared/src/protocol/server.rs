@@ -5,13 +5,16 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Cheer, Circle, Lane, Lobby, Me, Player, PlayerId, Problem, RunId, RunInfo, RunResult, Standing,
-    codec::{Message, write_flat},
+    error::Problem,
+    message::{Message, write_flat},
+    model::{Lane, Me, Player, PlayerId, RunId, RunInfo, RunResult, Standing},
+    people::{Cheer, Circle, Lobby},
 };
 use crate::{
     day::Timestamp,
     flat::{Flat, Ints},
-    run::{Diff, Outcome, Refusal, RunState},
+    game::{Outcome, Refusal},
+    run::{Diff, RunState},
 };
 
 const ANSWER: u64 = 1;
@@ -83,14 +86,7 @@ pub enum Event {
     Lobby(Lobby),
     /// The top ten of the followed leaderboard, at most twice a second. While `stale`, the live
     /// rankings cannot be reached and it is slow to change.
-    Standings {
-        game: String,
-        board: String,
-        total: u64,
-        top: Vec<Standing>,
-        #[serde(default)]
-        stale: bool,
-    },
+    Standings { game: String, board: String, total: u64, top: Vec<Standing>, stale: bool },
     /// The player's own row and two on each side, at most every two seconds; empty if unranked.
     Neighbours { game: String, board: String, rows: Vec<Standing> },
     /// Answers `ping`. `saved` is the watermark of the socket's run, if it has one.

@@ -2,13 +2,10 @@
 
 use rmp::{Marker, decode};
 
-use super::{
-    ServerMessage,
-    codec::{MAX_SERVER_FRAME_DEPTH, Message},
-};
+use super::{codec::MAX_SERVER_FRAME_DEPTH, message::Message, server::ServerMessage};
 use crate::{game::Document, lean};
 
-/// Agrees with [`Format::decode_server`](super::Format::decode_server), but gives no reasons.
+/// Agrees with [`Format::decode_server`](super::codec::Format::decode_server), but gives no reasons.
 pub fn unpack(mut frame: &[u8]) -> Option<ServerMessage> {
     let document = next(&mut frame, MAX_SERVER_FRAME_DEPTH).filter(|_| frame.is_empty())?;
     match &document {

@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use super::{Replay, Step};
 use crate::{
     flat::Flat,
-    game::{Catalog, Document},
+    game::{Catalog, Document, Terms},
     hash,
     protocol::{Player, RunInfo, RunResult},
-    run::{Action, Run, Terms},
+    run::{Action, Run},
 };
 
 pub const VERSION: u32 = 1;

@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     flat::{Flat, Ints, Malformed},
-    game::{AnyGame, Deal, Document},
+    game::{AnyGame, Deal, Document, Terms},
     protocol::{Player, RunInfo, RunResult},
-    run::{Diff, Entry, Run, Terms},
+    run::{Diff, Entry, Run},
 };
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -1,9 +1,9 @@
 //! Earlier boards, kept as one board and the diffs since, which is far smaller than the boards.
 
-use super::{Hint, Terms, Undo};
+use super::action::Hint;
 use crate::{
     flat::{Ints, Malformed},
-    game::{Advice, AnyBoard},
+    game::{Advice, AnyBoard, Terms, Undo},
 };
 
 /// An undo patches at most this many moves again, so that a long log is read in linear time.

@@ -2,26 +2,22 @@
 
 mod action;
 mod history;
-mod outcome;
 mod referee;
-mod refusal;
 mod state;
 mod tally;
-mod terms;
 
 use self::history::History;
 pub use self::{
     action::{Action, Diff, Hint, Tool},
-    outcome::{Ending, Finish, Merit, Outcome, RankKey},
     referee::{Entry, Referee},
-    refusal::Refusal,
     state::RunState,
-    tally::{Moment, Tally, Used},
-    terms::{MAX_ACTIONS, Terms, UNLIMITED, Undo},
+    tally::Tally,
 };
 use crate::{
     flat::Malformed,
-    game::{Advice, AnyBoard, AnyGame, Deal},
+    game::{
+        Advice, AnyBoard, AnyGame, Deal, Ending, Finish, MAX_ACTIONS, Outcome, Refusal, Terms, Undo,
+    },
 };
 
 /// One player's attempt at one deal, without the deal's secret.

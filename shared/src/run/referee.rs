@@ -1,9 +1,12 @@
 //! The authoritative side of a run: the run and its secret.
 
-use super::{Action, Diff, Hint, Refusal, Run};
+use super::{
+    Run,
+    action::{Action, Diff, Hint},
+};
 use crate::{
     flat::Malformed,
-    game::{AnyGame, AnySecret, Deal},
+    game::{AnyGame, AnySecret, Deal, Refusal},
 };
 
 /// One line of a run's log.

@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{History, Run, Tally, Terms};
+use super::{Run, history::History, tally::Tally};
 use crate::{
     flat::{Ints, Malformed},
-    game::{AnyGame, Document},
+    game::{AnyGame, Document, Terms},
 };
 
 /// Everything in a [`Run`]. It is built without the deal's secret, so it cannot leak it.

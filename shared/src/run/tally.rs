@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Ending, Hint};
+use super::action::Hint;
+use crate::game::{Ending, Moment, Used};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -22,25 +23,6 @@ pub struct Tally {
     /// The length of all finished pauses.
     pub paused_ms: u64,
     pub ending: Option<Ending>,
-}
-
-/// How often each tool was used.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Used {
-    pub undos: u32,
-    pub hints: u32,
-    pub restarts: u32,
-    pub extras: u32,
-    pub pauses: u32,
-}
-
-/// The server's clock as a game may use it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Moment {
-    /// Time played so far, without pauses.
-    pub clock_ms: u64,
-    pub was_paused: bool,
 }
 
 impl Tally {

@@ -1,11 +1,12 @@
 use parlor_shared::{
     flat::Flat,
+    game::{MAX_ACTIONS, Refusal},
     games::pour,
     protocol::{
         Answer, ClientMessage, DecodeError, ErrorCode, Event, Format, MAX_CLIENT_FRAME_DEPTH,
         PlayerId, Problem, Request, RunId, Seen, ServerMessage, unpack,
     },
-    run::{Action, Diff, MAX_ACTIONS, Refusal},
+    run::{Action, Diff},
 };
 use proptest::prelude::*;
 use serde_json::{Value, json};

@@ -1,11 +1,12 @@
 use parlor_shared::{
+    game::Ending,
     games::CATALOG,
     protocol::{Player, PlayerId, RunId, RunInfo, RunKind, RunResult},
     replay::{
         Replay, Step,
         file::{self, BadReplay, Place},
     },
-    run::{Action, Ending, Hint},
+    run::{Action, Hint},
 };
 use proptest::{prelude::*, sample::Index};
 

@@ -1,7 +1,8 @@
 use parlor_shared::{
     flat::{Flat, Ints},
+    game::{Ending, MAX_ACTIONS, RankKey, Refusal},
     games::{CATALOG, blocks::Blocks, pour::Pour, stack::Stack},
-    run::{Action, Diff, Ending, MAX_ACTIONS, RankKey, Referee, Refusal, Run, Tool},
+    run::{Action, Diff, Referee, Run, Tool},
 };
 use proptest::prelude::*;
 

@@ -5,8 +5,11 @@ use std::cell::Cell;
 use parlor_shared::{
     dice::{Dice, Seed},
     flat::{Flat, Ints, Malformed, Reader},
-    game::{Advice, DealError, Document, Game, Mode, Order, Pace, erase},
-    run::{Action, Ending, Finish, Merit, Referee, Terms, UNLIMITED, Undo},
+    game::{
+        Advice, DealError, Document, Ending, Finish, Game, Merit, Mode, Order, Pace, Terms,
+        UNLIMITED, Undo, erase,
+    },
+    run::{Action, Referee},
 };
 
 thread_local! {

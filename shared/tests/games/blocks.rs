@@ -3,9 +3,9 @@
 use parlor_shared::{
     dice::Seed,
     flat::Flat,
-    game::{Advice, DAILY, Game, Order},
+    game::{Advice, DAILY, Ending, Game, Order},
     games::blocks::{Blocks, Board, Change, Family, Move, Piece, PowerUp, Refusal, Rules},
-    run::{Action, Ending, Referee},
+    run::{Action, Referee},
 };
 use serde_json::json;
 

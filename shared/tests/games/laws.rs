@@ -76,7 +76,7 @@ impl Sample {
 fn accepted(board: &dyn AnyBoard, prefix: &[u32], found: &mut BTreeSet<Ints>) {
     match board.play(prefix) {
         Ok(_) => drop(found.insert(prefix.into())),
-        Err(parlor_shared::run::Refusal::Malformed) if prefix.len() < 4 => {
+        Err(parlor_shared::game::Refusal::Malformed) if prefix.len() < 4 => {
             (0..=16).for_each(|next| accepted(board, &[prefix, &[next]].concat(), found));
         }
         Err(_) => {}

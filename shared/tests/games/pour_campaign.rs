@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use parlor_shared::{
-    game::Game,
+    game::{Game, Refusal},
     games::pour::{self, Difficulty, Level, Pour},
-    run::{Action, Refusal},
+    run::Action,
 };
 use strum::IntoEnumIterator;
 

@@ -3,9 +3,9 @@
 use parlor_shared::{
     day::Day,
     dice::Seed,
-    game::{DAILY, Game, Order},
+    game::{DAILY, Ending, Game, Moment, Order},
     games::stack::{Board, Move, Points, Refusal, Round, Rule, Slabs, Stack, notation},
-    run::{Action, Ending, Moment},
+    run::Action,
 };
 use proptest::prelude::*;
 

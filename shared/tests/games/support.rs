@@ -2,9 +2,9 @@
 
 use parlor_shared::{
     dice::{Dice, Seed},
-    game::{Advice, Game, Order, erase},
+    game::{Advice, Game, Merit, Order, erase},
     games::pour::{self, Cup},
-    run::{Action, Merit, Referee},
+    run::{Action, Referee},
 };
 use proptest::test_runner::{Config, RngSeed};
 

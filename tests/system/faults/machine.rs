@@ -5,9 +5,9 @@ use std::{fs, io::ErrorKind, time::SystemTime};
 use futures_util::future::join_all;
 use parlor_faults::{Cluster, Process, program};
 use parlor_shared::{
+    game::Ending,
     games::CATALOG,
     protocol::{Event, Request},
-    run::Ending,
 };
 use reqwest::Method;
 use tempfile::TempDir;

@@ -5,8 +5,8 @@ use std::time::Duration;
 use futures_util::future::join_all;
 use parlor_faults::{Cluster, Flow};
 use parlor_shared::{
+    game::Ending,
     protocol::{Event, Request, Watched, api::Leaderboard},
-    run::Ending,
 };
 
 use super::{RANKED, count, player_on, racer_on};

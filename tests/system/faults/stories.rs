@@ -6,9 +6,10 @@ use futures_util::future::join_all;
 use parlor_faults::{Cluster, Flow, Proxy};
 use parlor_server::Limits;
 use parlor_shared::{
+    game::Ending,
     games::CATALOG,
     protocol::{CloseCode, Event},
-    run::{Action, Ending},
+    run::Action,
 };
 
 use super::{RANKED, count, player_on, racer_on};

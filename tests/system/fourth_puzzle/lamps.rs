@@ -3,8 +3,10 @@
 use parlor_shared::{
     dice::Dice,
     flat::{Flat, Ints, Malformed, Reader},
-    game::{Advice, DAILY, DealError, Document, Game, Mode, Order, Pace},
-    run::{Ending, Finish, Merit, Terms, Undo},
+    game::{
+        Advice, DAILY, DealError, Document, Ending, Finish, Game, Merit, Mode, Order, Pace, Terms,
+        Undo,
+    },
 };
 use serde::{Deserialize, Serialize};
 

@@ -3,9 +3,9 @@
 mod lamps;
 
 use parlor_shared::{
-    game::{Catalog, erase},
+    game::{Catalog, Refusal, erase},
     protocol::{Event, Request, View, Watched},
-    run::{Action, Refusal},
+    run::Action,
 };
 
 use self::lamps::{Lamps, Press};

@@ -7,13 +7,13 @@ use std::{
 
 use parlor_shared::{
     flat::Ints,
-    game::{Advice, Catalog, Document},
+    game::{Advice, Catalog, Document, Refusal},
     protocol::{
         Answer, Audience, Circle, ClientMessage, ErrorCode, Event, Format, PlayerId, Request,
         RunInfo, RunResult, ServerMessage, Snapshot, api::Guest,
     },
     replica::{Confirmation, Replica, Tail},
-    run::{Action, Refusal, Run},
+    run::{Action, Run},
 };
 use serde_json::json;
 

@@ -1,13 +1,13 @@
 //! The solver and the hints give away no race of the player's.
 
 use parlor_shared::{
-    game::Document,
+    game::{Document, Refusal},
     games::{
         pour::{Pour, Setup},
         stack::{Rule, Stack},
     },
     protocol::{ErrorCode, api::Solution},
-    run::{Action, Refusal},
+    run::Action,
 };
 use serde_json::json;
 

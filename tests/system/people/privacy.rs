@@ -173,7 +173,7 @@ async fn site_with_pages(back_end: BackEnd) -> (Site, TempDir) {
     write("index.html", include_str!("../../../client/web/index.html"));
     write(
         "messages.en.txt",
-        &include_str!("../../../client/locales/en.properties").replace(" = ", "="),
+        &include_str!("../../../client/src/text/en.properties").replace(" = ", "="),
     );
     (
         Site::configured(back_end, |config| config.web_dir = Some(web_dir.path().into())).await,

@@ -8,10 +8,9 @@ use parlor_shared::protocol::{
     api::{Device, Devices},
 };
 
-use super::keys;
+use super::{api, keys};
 use crate::{
-    features::friends,
-    net::{self, Remote, api},
+    net::{Remote, api::Reply},
     text::{format, t},
     ui::{self, Icon, popup},
 };
@@ -36,8 +35,8 @@ fn row(device: Device, devices: Remote<Devices>) -> AnyView {
 }
 
 /// The list on show may be old, so the server is asked which question is the true one.
-async fn ask(id: String, devices: Remote<Devices>) -> api::Reply<()> {
-    let present = friends::api::devices().await?.devices.into_iter().find(|device| device.id == id);
+async fn ask(id: String, devices: Remote<Devices>) -> Reply<()> {
+    let present = api::devices().await?.devices.into_iter().find(|device| device.id == id);
     devices.refetch();
     match present {
         Some(device) if device.is_last => warn_of_last(device, devices),
@@ -70,10 +69,8 @@ fn warn_of_last(device: Device, devices: Remote<Devices>) {
 fn sign_out(device: Device, unless_last: bool, devices: Remote<Devices>) {
     popup::attempt(async move {
         let signed_out = match device.is_this {
-            true => net::close_session(unless_last).await,
-            false => friends::api::sign_out(&device.id, unless_last)
-                .await
-                .inspect(|()| devices.refetch()),
+            true => api::close_session(unless_last).await,
+            false => api::sign_out(&device.id, unless_last).await.inspect(|()| devices.refetch()),
         };
         match signed_out {
             // It became the last while the question was open.

@@ -3,15 +3,15 @@
 use leptos::prelude::*;
 use parlor_shared::protocol::api::MergeOffer;
 
-use super::merge;
+use super::{api, merge};
 use crate::{
-    net::{self, Remote},
+    net::Remote,
     text::t,
     ui::{self, Icon},
 };
 
 pub fn section() -> AnyView {
-    let offers = Remote::new(net::merge_offers);
+    let offers = Remote::new(api::merge_offers);
     ui::live(move || {
         ui::maybe(offers.value().filter(|offers| !offers.is_empty()).map(|offers| {
             let rows = ui::div("rows", offers.into_iter().map(row).collect());

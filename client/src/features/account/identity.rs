@@ -3,10 +3,10 @@
 use leptos::prelude::*;
 use parlor_shared::protocol::{Me, PlayerId};
 
-use super::merge;
+use super::{api, merge};
 use crate::{
     address,
-    net::{self, Farewell, Link},
+    net::{Farewell, Link},
     text::t,
     ui::{self, Icon, popup},
 };
@@ -33,7 +33,7 @@ pub fn guard(link: Link) {
 fn explain(reason: Farewell, me: Me) {
     match reason {
         Farewell::Recovered => popup::attempt(async {
-            match net::merge_offers().await?.into_iter().next() {
+            match api::merge_offers().await?.into_iter().next() {
                 Some(offer) => merge::ask(offer),
                 None => popup::say(t!("farewell.recovered")),
             }

@@ -3,9 +3,9 @@
 use leptos::prelude::*;
 use parlor_shared::protocol::api::{Devices, Key};
 
+use super::api;
 use crate::{
     address,
-    features::friends,
     net::{Link, Remote},
     platform::browser,
     text::{self, format, t},
@@ -21,7 +21,7 @@ pub fn section(devices: Remote<Devices>) -> AnyView {
     });
     let pair = ui::face("", Icon::Qr, t!("keys.pair")).on_press(popup::one_at_a_time(
         move || async move {
-            let key = friends::api::pairing_code().await?;
+            let key = api::pairing_code().await?;
             popup::open(t!("keys.pair"), move || pairing(&key, devices));
             Ok(())
         },
@@ -32,8 +32,8 @@ pub fn section(devices: Remote<Devices>) -> AnyView {
 
 pub fn recovery_button(devices: Remote<Devices>) -> AnyView {
     let show = move || async move {
-        let code = friends::api::unconfirmed_recovery_code().await?.code;
-        let replaces = friends::api::devices().await?.has_recovery_code;
+        let code = api::unconfirmed_recovery_code().await?.code;
+        let replaces = api::devices().await?.has_recovery_code;
         popup::open(t!("keys.recovery.title"), move || recovery(code.clone(), replaces, devices));
         Ok(())
     };
@@ -55,7 +55,7 @@ fn recovery(code: String, replaces: bool, devices: Remote<Devices>) -> AnyView {
     let confirm = move || {
         let code = code.clone();
         async move {
-            match friends::api::confirm_recovery_code(code).await {
+            match api::confirm_recovery_code(code).await {
                 Ok(()) => {
                     devices.refetch();
                     popup::close();

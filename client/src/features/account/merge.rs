@@ -3,9 +3,8 @@
 use leptos::prelude::*;
 use parlor_shared::protocol::{ErrorCode, api::MergeOffer};
 
+use super::api;
 use crate::{
-    features::friends,
-    net,
     text::{self, t},
     ui::{self, Icon, lazy, popup},
 };
@@ -28,7 +27,7 @@ pub fn guest(offer: &MergeOffer) -> Vec<AnyView> {
     ];
     let had = counts.into_iter().filter(|&(_, count)| count > 0);
     let had: Vec<_> = had.map(|(key, count)| t!(key, count = count)).collect();
-    vec![friends::avatar(&offer.guest), ui::captioned(offer.guest.name.clone(), had.join(" · "))]
+    vec![ui::avatar(&offer.guest), ui::captioned(offer.guest.name.clone(), had.join(" · "))]
 }
 
 fn question(offer: MergeOffer) -> AnyView {
@@ -38,7 +37,7 @@ fn question(offer: MergeOffer) -> AnyView {
         move || {
             let offer = offer.clone();
             async move {
-                failure.try_set(net::merge(&offer).await.err());
+                failure.try_set(api::merge(&offer).await.err());
                 Ok(())
             }
         },

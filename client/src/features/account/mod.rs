@@ -1,5 +1,6 @@
 //! The player's name, audience, devices and data.
 
+mod api;
 mod devices;
 mod guests;
 mod identity;
@@ -16,14 +17,13 @@ use web_sys::SubmitEvent;
 pub use self::identity::guard;
 use crate::{
     address,
-    features::friends,
-    net::{self, Link, Remote, api},
+    net::{Link, Remote},
     text::{self, t},
     ui::{self, Icon, popup},
 };
 
 pub fn screen() -> AnyView {
-    let devices = Remote::new(friends::api::devices);
+    let devices = Remote::new(api::devices);
     let content = vec![
         name_form(),
         guests::section(),
@@ -69,9 +69,8 @@ fn name_form() -> AnyView {
 }
 
 fn data() -> AnyView {
-    let download =
-        ui::face("", Icon::Download, t!("data.download")).downloads(friends::api::EXPORT.into());
-    let erase = || popup::attempt(net::erase());
+    let download = ui::face("", Icon::Download, t!("data.download")).downloads(api::EXPORT.into());
+    let erase = || popup::attempt(api::erase());
     let delete = ui::face("danger", Icon::Bin, t!("data.delete")).on_press(move || {
         let (question, detail) = (t!("data.delete.question"), t!("data.delete.detail"));
         popup::confirm(question, detail, t!("data.delete.yes"), Arc::new(erase));

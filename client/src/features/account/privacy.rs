@@ -5,9 +5,9 @@ use std::sync::Arc;
 use leptos::prelude::*;
 use parlor_shared::protocol::Audience;
 
+use super::api;
 use crate::{
     address,
-    features::friends,
     net::Link,
     text::t,
     ui::{self, CopyField, Icon, popup},
@@ -22,7 +22,7 @@ pub fn section() -> AnyView {
     let option = move |audience| {
         let choose = move || {
             popup::attempt(async move {
-                friends::api::set_audience(audience).await.map(|me| link.me.set(Some(me)))
+                api::set_audience(audience).await.map(|me| link.me.set(Some(me)))
             });
         };
         ui::option(text(audience, ""), chosen.get() == Some(audience), Box::new(choose))
@@ -44,7 +44,7 @@ fn watch_link(link: Link) -> AnyView {
     });
     let replace = move || {
         popup::attempt(async move {
-            link.me.set(Some(friends::api::replace_watch_code().await?));
+            link.me.set(Some(api::replace_watch_code().await?));
             popup::say(t!("privacy.replaced"));
             Ok(())
         });

@@ -3,9 +3,10 @@
 use leptos::{prelude::*, task::spawn_local};
 use parlor_shared::protocol::ErrorCode;
 
+use super::api;
 use crate::{
     address,
-    net::{self, Link},
+    net::Link,
     platform::browser,
     text::{self, t},
     ui::{self, Icon},
@@ -49,7 +50,7 @@ async fn sign_in(link: Link, code: String) -> Result<(), String> {
     if me.is_none() && !untrack(|| link.is_banned()) {
         return Err(text::error(ErrorCode::Unavailable));
     }
-    match net::sign_in(code, me).await {
+    match api::sign_in(code, me).await {
         Ok(true) => Ok(()),
         Ok(false) => Err(t!("recover.own")),
         Err(ErrorCode::NotFound | ErrorCode::Unauthorized | ErrorCode::BadRequest) => {

@@ -1,5 +1,6 @@
 //! Today's dailies, as the home screen and each game's front screen show them.
 
+pub mod api;
 mod consent;
 
 use leptos::prelude::*;
@@ -12,9 +13,8 @@ use parlor_shared::{
 pub use self::consent::{Consent, TO_BE_CALLED, TO_RACE, today};
 use crate::{
     address,
-    app::emblem,
-    games::Game,
-    net::{Link, Remote, api},
+    games::{Game, emblem},
+    net::{Link, Remote},
     text::{format, t},
     ui::{self, Icon},
 };

@@ -1,53 +1,12 @@
-//! Calls about the player's account, friends, races and past.
+//! Calls about friends, blocks and reports, and those that invite a friend to a race.
 
 use gloo_net::http::Method;
-use parlor_shared::{
-    day::Day,
-    protocol::{
-        Audience, Lobby, Me, Player, PlayerId, RunId,
-        api::{
-            Acquaintance, Archive, Block, Code, Devices, Key, Privacy, Profile, Qr, QrOrder,
-            RaceOrder, RunPage, Someone,
-        },
-    },
-    replay::Replay,
+use parlor_shared::protocol::{
+    Lobby, Player, PlayerId,
+    api::{Acquaintance, Block, Code, RaceOrder, Someone},
 };
 
-use crate::net::api::{PAGE_LENGTH, Reply, call, get, json, read, tell};
-
-pub const EXPORT: &str = "/api/v1/me/export";
-
-pub async fn set_audience(audience: Audience) -> Reply<Me> {
-    read(call(Method::PUT, "me/privacy", json(&Privacy { audience })).await?)
-}
-
-pub async fn replace_watch_code() -> Reply<Me> {
-    read(call(Method::POST, "me/watch-code", None).await?)
-}
-
-pub async fn unconfirmed_recovery_code() -> Reply<Key> {
-    read(call(Method::POST, "me/recovery-code?unconfirmed=true", None).await?)
-}
-
-pub async fn confirm_recovery_code(code: String) -> Reply<()> {
-    tell(Method::PUT, "me/recovery-code", json(&Code { code })).await
-}
-
-pub async fn pairing_code() -> Reply<Key> {
-    read(call(Method::POST, "me/pairing-code", None).await?)
-}
-
-pub async fn devices() -> Reply<Devices> {
-    read(get("me/devices").await?)
-}
-
-pub async fn sign_out(device: &str, unless_last: bool) -> Reply<()> {
-    tell(Method::DELETE, &format!("me/devices/{device}?unless_last={unless_last}"), None).await
-}
-
-pub async fn qr(text: String) -> Reply<Qr> {
-    read(call(Method::POST, "qr", json(&QrOrder { text })).await?)
-}
+use crate::net::api::{Reply, call, escaped, get, json, read, tell};
 
 pub async fn owner_of(friend_code: String) -> Reply<Acquaintance> {
     read(get(&format!("friend-codes/{}", escaped(&friend_code))).await?)
@@ -93,35 +52,4 @@ pub async fn invite(race: &str, player: PlayerId) -> Reply<()> {
 
 pub async fn decline_invitation(race: &str) -> Reply<()> {
     tell(Method::DELETE, &format!("me/invitations/{race}"), None).await
-}
-
-pub async fn profile(player: PlayerId) -> Reply<Profile> {
-    read(get(&format!("players/{player}")).await?)
-}
-
-pub async fn finished_runs(player: PlayerId, before: Option<RunId>) -> Reply<RunPage> {
-    let before = before.map(|run| format!("&before={run}")).unwrap_or_default();
-    read(get(&format!("players/{player}/runs?limit={PAGE_LENGTH}{before}")).await?)
-}
-
-pub async fn archive(before: Option<Day>) -> Reply<Archive> {
-    let before = before.map(|day| format!("&before={day}")).unwrap_or_default();
-    read(get(&format!("archive?limit={PAGE_LENGTH}{before}")).await?)
-}
-
-/// `code` is its player's watch code, which a stranger needs.
-pub async fn replay(run: RunId, code: Option<String>) -> Reply<Replay> {
-    read(get(&format!("runs/{run}{}", query(code.as_deref()))).await?)
-}
-
-pub fn replay_file(run: RunId, code: Option<&str>) -> String {
-    format!("/api/v1/runs/{run}/file{}", query(code))
-}
-
-fn query(code: Option<&str>) -> String {
-    code.map(|code| format!("?code={}", escaped(code))).unwrap_or_default()
-}
-
-fn escaped(text: &str) -> String {
-    js_sys::encode_uri_component(text).into()
 }

@@ -52,5 +52,5 @@ fn invitation(Invitation { code, game, from }: &Invitation) -> AnyView {
 }
 
 fn callout(from: &Player, line: String, yes: AnyView, no: AnyView) -> AnyView {
-    ui::div("callout", vec![person::avatar(from), ui::span("callout-text", line), yes, no])
+    ui::div("callout", vec![ui::avatar(from), ui::span("callout-text", line), yes, no])
 }

@@ -13,12 +13,13 @@ use parlor_shared::protocol::Player;
 use self::api::Deed;
 pub use self::{
     callouts::stack,
-    person::{avatar, open_menu, person},
+    person::{open_menu, person_button},
     rows::friend_row,
     state::Company,
 };
 use crate::{
     address,
+    features::audience::Audience,
     platform::navigation,
     text::t,
     ui::{self, Icon},
@@ -26,6 +27,7 @@ use crate::{
 
 pub fn screen() -> AnyView {
     let company = Company::get();
+    let audience = Audience::get();
     let code = Memo::new(move |_| company.known().friend_code);
     let own_code = ui::live(move || match code.get() {
         code if code.is_empty() => ui::nothing(),
@@ -38,7 +40,7 @@ pub fn screen() -> AnyView {
         list(t!("friends.asking"), move || company.known().asking, rows::request_row),
         ui::live(move || friends(company)),
         ui::section(t!("friends.add"), ui::nothing(), vec![own_code, form]),
-        list(t!("friends.watching"), move || company.watchers.get().1, watcher_row),
+        list(t!("friends.watching"), move || audience.watchers.get().1, watcher_row),
         list(t!("friends.asked"), move || company.known().asked, asked_row),
         list(t!("friends.blocked"), move || company.known().blocked, blocked_row),
     ];
@@ -86,7 +88,7 @@ fn list(
 }
 
 fn watcher_row(player: &Player) -> AnyView {
-    ui::div("row friend", vec![person::person(player, None, None)])
+    ui::div("row friend", vec![person::person_button(player, None, None)])
 }
 
 fn asked_row(player: &Player) -> AnyView {
@@ -103,7 +105,7 @@ fn blocked_row(player: &Player) -> AnyView {
 }
 
 fn undo_row(player: &Player, label: String, deed: Deed) -> AnyView {
-    let (person, player) = (person::person(player, None, None), player.clone());
+    let (person, player) = (person::person_button(player, None, None), player.clone());
     let undo = ui::face("small", Icon::Undo, label).on_press(move || person::treat(&player, deed));
     ui::div("row friend", vec![person, undo])
 }

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     address,
     net::Remote,
-    platform::router::parameter,
+    platform::navigation::parameter,
     text::t,
     ui::{self, Icon, popup},
 };
@@ -53,7 +53,7 @@ fn card(player: Player, tie: Tie, code: Memo<String>) -> AnyView {
     };
     view! {
         <div class="notice portrait">
-            {person::avatar(&player)}
+            {ui::avatar(&player)}
             <h2><bdi>{player.name}</bdi></h2>
             <p aria-live="polite">{line}</p>
             {action}

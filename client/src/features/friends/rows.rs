@@ -40,7 +40,7 @@ pub fn friend_row(friend: &Friend) -> AnyView {
             api::invite(&code, player.id).await
         });
     });
-    let person = person::person(&friend.player, Some(status), None);
+    let person = person::person_button(&friend.player, Some(status), None);
     ui::div("row friend", vec![person, ui::maybe(watch), invite])
 }
 
@@ -51,7 +51,7 @@ pub fn request_row(player: &Player) -> AnyView {
     };
     let accept = answer("primary round", Icon::Check, t!("friends.accept"), Deed::Accept);
     let decline = answer("round", Icon::Close, t!("friends.decline"), Deed::Part);
-    ui::div("row friend", vec![person::person(player, None, None), accept, decline])
+    ui::div("row friend", vec![person::person_button(player, None, None), accept, decline])
 }
 
 fn describe(Activity { game, mode, kind }: &Activity) -> Option<String> {

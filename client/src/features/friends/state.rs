@@ -1,8 +1,8 @@
-//! The player's friends and watchers, followed for as long as the page is open.
+//! The player's friends, followed for as long as the page is open.
 
 use leptos::prelude::*;
 use parlor_shared::protocol::{
-    Cheer, Circle, ErrorCode, Event, Friend, Player, PlayerId, Request, ServerMessage, api::Tie,
+    Circle, ErrorCode, Event, Friend, Player, PlayerId, Request, ServerMessage, api::Tie,
 };
 
 use crate::{
@@ -16,26 +16,15 @@ const RETRY_MS: u32 = 5_000;
 pub struct Company {
     /// `None` until the first answer.
     pub circle: RwSignal<Option<Reply<Circle>>>,
-    /// How many watch the player, and the first few of them.
-    pub watchers: RwSignal<(u32, Vec<Player>)>,
-    /// The latest cheer.
-    pub cheered: RwSignal<Option<(Player, Cheer)>>,
+
     link: Link,
 }
 
 impl Company {
     pub fn provide(link: Link) {
-        let company = Self {
-            circle: RwSignal::new(None),
-            watchers: RwSignal::default(),
-            cheered: RwSignal::new(None),
-            link,
-        };
+        let company = Self { circle: RwSignal::new(None), link };
         link.subscribe(Topic::Friends, move |heard| match heard {
-            Heard::Connected => {
-                company.watchers.set((0, Vec::new()));
-                company.ask();
-            }
+            Heard::Connected => company.ask(),
             Heard::Message(ServerMessage::Event(event)) => company.hear(event),
             Heard::Message(_) => {}
         });
@@ -94,8 +83,6 @@ impl Company {
     fn hear(self, event: &Event) {
         match event {
             Event::Friends(circle) => self.circle.set(Some(Ok(circle.clone()))),
-            Event::Watchers { count, players } => self.watchers.set((*count, players.clone())),
-            Event::Cheered { from, cheer } => self.cheered.set(Some((from.clone(), *cheer))),
             Event::Error { request, error } if request == "follow_friends" => {
                 self.circle.set(Some(Err(error.code)));
             }

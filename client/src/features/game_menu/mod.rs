@@ -5,11 +5,10 @@ use parlor_shared::protocol::{RunInfo, RunKind, api::Record};
 
 use crate::{
     address,
-    app::emblem,
     features::dailies,
-    games::Game,
-    net::{Remote, api},
-    platform::router::parameter,
+    games::{self, Game, emblem},
+    net::Remote,
+    platform::navigation::parameter,
     text::{format, t},
     ui::{self, Icon, not_found},
 };
@@ -18,7 +17,7 @@ use crate::{
 const OPEN_RUNS_AT_FIRST: usize = 2;
 
 pub fn screen(game: Game) -> AnyView {
-    let record = Remote::new(move || api::record(game.name()));
+    let record = Remote::new(move || games::api::record(game.name()));
     // The open runs come first, and must not push a button from under a finger as they arrive.
     let has_reply = Memo::new(move |_| record.reply().is_some());
     let ways = ui::live(move || match has_reply.get() {

@@ -7,8 +7,7 @@ use parlor_shared::{
 };
 
 use crate::{
-    app::emblem,
-    games::Game,
+    games::{Game, emblem},
     net::Link,
     platform::browser,
     sound::{self, Sound},

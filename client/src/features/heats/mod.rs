@@ -14,7 +14,11 @@ pub use self::{
     order::ranked,
     podium::{podium, verdict},
 };
-use crate::{features::friends, net::Link, text::t, ui::Icon};
+use crate::{
+    net::Link,
+    text::t,
+    ui::{self, Icon},
+};
 
 pub fn is_mine(link: Link, lane: &Lane) -> bool {
     !lane.ghost && lane.player.as_ref().is_some_and(|player| link.is_me(player.id))
@@ -26,7 +30,7 @@ fn name(lane: &Lane) -> String {
 
 /// The pace-setter has a clock for one.
 fn face(lane: &Lane) -> AnyView {
-    lane.player.as_ref().map_or_else(|| Icon::Clock.view(), friends::avatar)
+    lane.player.as_ref().map_or_else(|| Icon::Clock.view(), ui::avatar)
 }
 
 /// A name, and a tag on the player's own and on a ghost.

@@ -8,12 +8,10 @@ use parlor_shared::{
     protocol::api::{Archive, ArchiveDay},
 };
 
-use super::more;
+use super::{api, more};
 use crate::{
     address,
-    app::emblem,
-    features::friends,
-    games::{GAMES, Game},
+    games::{GAMES, Game, emblem},
     net::Remote,
     text::{format, t},
     ui::{self, Icon, home_button},
@@ -24,21 +22,18 @@ pub fn screen() -> AnyView {
 }
 
 fn days_before(before: Option<Day>) -> AnyView {
-    ui::when_loaded(
-        Remote::new(move || friends::api::archive(before)),
-        move |Archive { days, next }| {
-            if days.is_empty() && before.is_none() {
-                return ui::notice(
-                    Icon::Calendar,
-                    t!("archive.empty"),
-                    t!("archive.empty.detail"),
-                    home_button(),
-                );
-            }
-            let rest = next.map(|_| more(Arc::new(move || days_before(next))));
-            days.iter().map(day).chain(rest).collect::<Vec<_>>().into_any()
-        },
-    )
+    ui::when_loaded(Remote::new(move || api::archive(before)), move |Archive { days, next }| {
+        if days.is_empty() && before.is_none() {
+            return ui::notice(
+                Icon::Calendar,
+                t!("archive.empty"),
+                t!("archive.empty.detail"),
+                home_button(),
+            );
+        }
+        let rest = next.map(|_| more(Arc::new(move || days_before(next))));
+        days.iter().map(day).chain(rest).collect::<Vec<_>>().into_any()
+    })
 }
 
 fn day(ArchiveDay { day, played }: &ArchiveDay) -> AnyView {

@@ -1,7 +1,7 @@
 //! A player's recent dailies as bars. A better result is a taller bar, be it a score or a time.
 
 use leptos::prelude::*;
-use parlor_shared::{protocol::api::DayResult, run::Outcome};
+use parlor_shared::{game::Outcome, protocol::api::DayResult};
 
 use crate::{
     address,

@@ -1,5 +1,6 @@
 //! What a player has played: their profile, their runs, and the dailies of past days.
 
+pub mod api;
 pub mod archive;
 mod calendar;
 mod chart;
@@ -13,7 +14,7 @@ use parlor_shared::protocol::{ErrorCode, PlayerId};
 
 use crate::{
     net::Link,
-    platform::router::parameter,
+    platform::navigation::parameter,
     text::t,
     ui::{self, Icon, home_button},
 };

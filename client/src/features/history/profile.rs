@@ -9,12 +9,11 @@ use parlor_shared::{
     },
 };
 
-use super::{calendar, chart, for_player, withheld};
+use super::{api, calendar, chart, for_player, withheld};
 use crate::{
     address,
-    app::emblem,
     features::friends,
-    games::{GAMES, Game},
+    games::{GAMES, Game, emblem},
     net::Remote,
     text::{format, t},
     ui::{self, Icon},
@@ -25,7 +24,7 @@ pub fn screen() -> AnyView {
 }
 
 fn load(player: PlayerId) -> AnyView {
-    let profile = Remote::new(move || friends::api::profile(player));
+    let profile = Remote::new(move || api::profile(player));
     ui::live(move || match profile.reply() {
         None => ui::loading(),
         Some(Err(code)) => withheld(code, Callback::new(move |()| profile.refetch())),
@@ -57,7 +56,7 @@ fn show(profile: &Profile) -> AnyView {
     ];
     let month = calendar::view(profile.days.clone(), joined, profile.today);
     let mut parts = vec![
-        ui::div("nameplate", vec![friends::avatar(&profile.player), card, edit]),
+        ui::div("nameplate", vec![ui::avatar(&profile.player), card, edit]),
         ui::div("actions", streaks),
     ];
     parts.extend(GAMES.iter().filter_map(|&game| {

@@ -11,14 +11,12 @@ use parlor_shared::{
     },
 };
 
-use super::{for_player, more, withheld};
+use super::{api, for_player, more, withheld};
 use crate::{
     address,
-    app::emblem,
-    features::friends,
-    games,
+    games::{self, emblem},
     net::Remote,
-    platform::router::parameter,
+    platform::navigation::parameter,
     text::{format, t},
     ui::{self, Icon, home_button},
 };
@@ -31,7 +29,7 @@ pub fn screen() -> AnyView {
 }
 
 fn runs_before(player: PlayerId, before: Option<RunId>) -> AnyView {
-    let page = Remote::new(move || friends::api::finished_runs(player, before));
+    let page = Remote::new(move || api::finished_runs(player, before));
     ui::live(move || match page.reply() {
         None => ui::loading(),
         Some(Err(code)) => withheld(code, Callback::new(move |()| page.refetch())),

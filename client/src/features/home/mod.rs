@@ -5,41 +5,20 @@ mod streak;
 mod tower;
 
 use leptos::prelude::*;
-use parlor_shared::{
-    games::is_custom,
-    protocol::{RunInfo, RunKind},
-};
 
 use crate::{
     address,
-    app::emblem,
-    features::dailies,
-    games::{self, GAMES, Game},
-    net::{Remote, api},
-    platform::browser::Memory,
+    features::{dailies, play::recall_favourite},
+    games::{self, GAMES, Game, emblem},
+    net::Remote,
     text::t,
     ui::{self, Icon},
 };
 
-/// `<game>/<mode>` of the last free play, which the big button starts.
-const FAVOURITE: Memory = Memory::OfDevice("parlor.favourite");
-
-pub fn remember(run: &RunInfo) {
-    if run.kind == RunKind::Free && !is_custom(&run.mode) {
-        FAVOURITE.set(&format!("{}/{}", run.game, run.mode));
-    }
-}
-
-fn favourite() -> Option<(Game, String)> {
-    let stored = FAVOURITE.get()?;
-    let (game, mode) = stored.split_once('/')?;
-    Some((games::find(game)?, mode.to_owned()))
-}
-
 pub fn screen() -> AnyView {
     document().set_title(&t!("page.title"));
-    let (game, mode) = favourite().unwrap_or((GAMES[0], GAMES[0].first_mode().to_owned()));
-    let record = Remote::new(move || api::record(game.name()));
+    let (game, mode) = recall_favourite().unwrap_or((GAMES[0], GAMES[0].first_mode().to_owned()));
+    let record = Remote::new(move || games::api::record(game.name()));
     let mode = Memo::new(move |_| {
         record.value().map_or_else(|| mode.clone(), |record| game.mode_to_continue(&mode, &record))
     });

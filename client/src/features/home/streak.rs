@@ -5,7 +5,7 @@ use parlor_shared::protocol::{ErrorCode, api::Profile};
 
 use crate::{
     address,
-    features::friends,
+    features::history,
     net::{Link, Remote},
     text::{format, t},
     ui::{self, Icon},
@@ -17,7 +17,7 @@ pub fn profile() -> Remote<Profile> {
     let link = Link::get();
     Remote::new(move || {
         let me = link.me.get_untracked().ok_or(ErrorCode::Unavailable);
-        async move { friends::api::profile(me?.id).await }
+        async move { history::api::profile(me?.id).await }
     })
 }
 
@@ -35,7 +35,7 @@ pub fn badge(profile: Remote<Profile>) -> AnyView {
             let label = t!("streak.yours", count = streak);
             view! {
                 <a class="button me" class:lit={streak > 0} href=address::PROFILE aria-label=label>
-                    {friends::avatar(&player)} {Icon::Fire.view()} {format::number(streak.into())}
+                    {ui::avatar(&player)} {Icon::Fire.view()} {format::number(streak.into())}
                 </a>
             }
             .into_any()

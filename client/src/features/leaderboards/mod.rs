@@ -1,5 +1,6 @@
 //! A game's leaderboards. The top ten and the player's neighbours are live; the rest is paged.
 
+mod api;
 mod choices;
 mod live;
 mod standings;
@@ -17,8 +18,8 @@ pub use self::{
 use crate::{
     address::{self, TODAY},
     games::Game,
-    net::{Link, api},
-    platform::router::parameter,
+    net::Link,
+    platform::navigation::parameter,
     text::{self, format, t},
     ui::{self, Icon},
 };

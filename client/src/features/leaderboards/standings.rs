@@ -5,7 +5,7 @@ use parlor_shared::protocol::{BoardName, Standing};
 
 use super::live::LiveBoard;
 use crate::{
-    features::friends::person,
+    features::friends::person_button,
     net::Link,
     text::{format, t},
     ui::{Icon, failure, loading, maybe, nothing, notice, paragraph},
@@ -72,7 +72,7 @@ fn standing_rows(rows: Vec<Row>, board: Option<BoardName>) -> AnyView {
                 style=("--climb", climb.to_string())
             >
                 <span class="rank" data-rank=rank.to_string()>{format::number(rank)}</span>
-                {person(&player, None, points.is_none().then_some(run))}
+                {person_button(&player, None, points.is_none().then_some(run))}
                 <span class="figure">{figure}</span>
             </li>
         }

@@ -2,13 +2,13 @@
 //! clock: it is told what happened, and leaves [`Step`]s for its owner to take.
 
 use parlor_shared::{
-    game::{Catalog, DAILY},
+    game::{Catalog, DAILY, Refusal},
     protocol::{
         Answer, ClientMessage, ErrorCode, Event, Lane, Request, RunId, RunInfo, RunKind, RunResult,
         ServerMessage, Snapshot,
     },
     replica::{Confirmation, OutOfStep, Replica, Tail},
-    run::{Action, Diff, Refusal, Run},
+    run::{Action, Diff, Run},
 };
 
 use crate::address::Intent;

@@ -2,13 +2,13 @@
 
 use parlor_shared::{
     dice::Seed,
-    game::Order,
+    game::{Order, Refusal},
     games::CATALOG,
     protocol::{
         Answer, ClientMessage, ErrorCode, Event, Problem, Request, RunId, RunInfo, RunKind,
         ServerMessage, Snapshot,
     },
-    run::{Action, Referee, Refusal},
+    run::{Action, Referee},
 };
 
 use super::driver::{Driver, Phase, Step};

@@ -3,6 +3,7 @@
 mod driver;
 #[cfg(test)]
 mod driver_tests;
+mod favourite;
 mod lost_moves;
 mod outbox;
 mod records;
@@ -12,13 +13,15 @@ mod unsaved;
 
 use leptos::prelude::*;
 use parlor_shared::{
+    game::Refusal,
     games::CATALOG,
     protocol::{ClientMessage, ErrorCode, Event, Lane, Request, RunInfo, RunResult, ServerMessage},
-    run::{Action, Refusal},
+    run::Action,
 };
 
 pub use self::{
     driver::is_race,
+    favourite::recall_favourite,
     lost_moves::notice,
     outbox::Outbox,
     screen::{review_note, screen},

@@ -6,9 +6,8 @@ use parlor_shared::{
     protocol::{Entrant, Friend, Lobby, PlayerId, Request},
 };
 
-use super::{dock, heading, part, readiness::Readiness, results, state::Party, today};
+use super::{code, dock, heading, part, readiness::Readiness, results, state::Party, today};
 use crate::{
-    address,
     features::friends::{self, Company},
     games::Game,
     text::t,
@@ -34,10 +33,6 @@ pub fn view(game: Game, lobby: Memo<Option<Lobby>>, readiness: Readiness) -> Any
     .into_any()
 }
 
-pub fn code(lobby: &Lobby) -> AnyView {
-    ui::code_card(t!("race.code"), lobby.code.clone(), &address::lobby(&lobby.code))
-}
-
 fn racers(party: Party, lobby: &Lobby) -> AnyView {
     let chip = |racer: &Entrant| {
         let is_host = lobby.host == Some(racer.player.id);
@@ -50,7 +45,7 @@ fn racers(party: Party, lobby: &Lobby) -> AnyView {
         let class = if racer.is_ready { "row entrant ready" } else { "row entrant" };
         ui::div(
             class,
-            vec![friends::person(&racer.player, Some(ui::span("caption", status)), None)],
+            vec![friends::person_button(&racer.player, Some(ui::span("caption", status)), None)],
         )
     };
     // The player comes first, so that they find themselves among a hundred.
@@ -119,7 +114,7 @@ fn invitations(race: String) -> AnyView {
             true => ui::span("caption live", t!("friends.online")),
             false => ui::span("caption", t!("friends.offline")),
         };
-        ui::div("row friend", vec![friends::person(&player, Some(status), None), action])
+        ui::div("row friend", vec![friends::person_button(&player, Some(status), None), action])
     };
     ui::live(move || match company.friends() {
         friends if friends.is_empty() => ui::paragraph("", t!("race.no_friends")),

@@ -16,9 +16,8 @@ use self::readiness::Readiness;
 pub use self::state::Party;
 use crate::{
     address,
-    app::emblem,
     features::dailies,
-    games::{self, Game},
+    games::{self, Game, emblem},
     net::Link,
     text::{self, t},
     ui::{self, Icon},
@@ -110,4 +109,8 @@ fn dock(party: Party, line: String, buttons: Vec<AnyView>) -> AnyView {
 /// A view of the lobby, for as long as there is one.
 fn part(lobby: Memo<Option<Lobby>>, show: impl Fn(&Lobby) -> AnyView + Send + 'static) -> AnyView {
     ui::live(move || ui::maybe(lobby.get().as_ref().map(&show)))
+}
+
+fn code(lobby: &Lobby) -> AnyView {
+    ui::code_card(t!("race.code"), lobby.code.clone(), &address::lobby(&lobby.code))
 }

@@ -4,9 +4,8 @@ use leptos::prelude::*;
 
 use crate::{
     address,
-    app::emblem,
     features::friends,
-    games::{GAMES, Game},
+    games::{GAMES, Game, emblem},
     platform::navigation,
     text::t,
     ui::{self, Icon, popup},

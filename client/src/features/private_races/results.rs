@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use parlor_shared::protocol::{Entrant, Lane, Lobby, Request};
 
-use super::{dock, heading, lanes_of, lobby, part, state::Party};
+use super::{code, dock, heading, lanes_of, part, state::Party};
 use crate::{
     address,
     features::{
@@ -26,7 +26,7 @@ pub fn view(game: Game, lobby: Memo<Option<Lobby>>) -> AnyView {
             lobby.racers.iter().filter(|racer| racer.run.is_some() && racer.outcome.is_none());
         group(t!("race.racing"), racing.map(|racer| row(racer, None)).collect())
     }));
-    parts.push(part(lobby, lobby::code));
+    parts.push(part(lobby, code));
     parts.push(part(lobby, move |lobby| controls(party, lobby)));
     parts.into_any()
 }
@@ -74,7 +74,7 @@ fn group(title: String, rows: Vec<AnyView>) -> AnyView {
 
 fn row(racer: &Entrant, place: Option<usize>) -> AnyView {
     let figure = racer.outcome.map(|outcome| ui::span("figure", format::outcome(&outcome)));
-    let person = friends::person(&racer.player, None, racer.outcome.and(racer.run));
+    let person = friends::person_button(&racer.player, None, racer.outcome.and(racer.run));
     let rank = place.map(|place| ui::span("rank", place.to_string()));
     ui::div("row", vec![ui::maybe(rank), person, ui::maybe(figure)])
 }

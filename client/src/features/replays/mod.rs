@@ -1,5 +1,6 @@
 //! A finished run, played again on its board.
 
+mod api;
 mod cursor;
 mod playback;
 
@@ -14,10 +15,10 @@ use self::playback::Projector;
 use crate::{
     address,
     board::Stage,
-    features::{friends, play},
+    features::play,
     games::{self, Game, Viewer},
     net::{Link, Remote},
-    platform::router::parameter,
+    platform::navigation::parameter,
     text::{self, format, t},
     ui::{self, Icon, dead_end, home_button, not_found, popup},
 };
@@ -35,7 +36,7 @@ fn load(run: RunId) -> AnyView {
         let query = location().search().unwrap_or_default();
         query.split(['?', '&']).find_map(|pair| pair.strip_prefix("code=")).map(str::to_owned)
     };
-    let remote = Remote::new(move || friends::api::replay(run, code()));
+    let remote = Remote::new(move || api::replay(run, code()));
     // A memo, so that a reconnect does not rewind it.
     let failure = Memo::new(move |_| remote.reply().map(Result::err));
     ui::live(move || {
@@ -130,7 +131,7 @@ fn options(replay: &Replay, code: Option<String>) -> AnyView {
     let (run, player, result) = (replay.run.id, replay.player.id, replay.result.clone());
     let content = move || {
         let me = link.me.get().filter(|me| me.id == player);
-        let file = friends::api::replay_file(run, code.as_deref());
+        let file = api::replay_file(run, code.as_deref());
         let (code, who) = match me {
             Some(me) if me.audience == Audience::Link => {
                 (Some(me.watch_code), t!("replay.for_link"))

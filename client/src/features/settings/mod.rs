@@ -1,5 +1,6 @@
 //! Language, theme, sound and the like.
 
+pub mod api;
 mod sync;
 
 use leptos::prelude::*;
@@ -82,4 +83,17 @@ fn theme_button(theme: Theme) -> AnyView {
         </button>
     }
     .into_any()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::text::tests::assert_catalogued;
+
+    #[test]
+    fn every_choice_has_a_name() {
+        assert_catalogued("theme", Theme::VARIANTS.iter().map(|theme| theme.name()));
+        assert_catalogued("settings", Switch::VARIANTS.iter().map(|switch| switch.name()));
+        assert_catalogued("language", Language::VARIANTS.iter().map(|language| language.code()));
+    }
 }

@@ -3,14 +3,11 @@
 
 use leptos::{prelude::*, task::spawn_local};
 
+use super::api;
 use crate::{
-    net::{Link, api},
+    net::Link,
     platform::browser::Memory,
-    settings::{
-        from_json, owner,
-        store::{self, Settings},
-        to_json,
-    },
+    settings::{self, Settings, from_json, owner, to_json},
 };
 
 /// What this device and the server last agreed on.
@@ -21,7 +18,7 @@ pub fn share_settings(link: Link) {
     let (is_busy, welcomes_seen) = (RwSignal::new(false), StoredValue::new(0));
     let last_tried = StoredValue::new(Settings::new());
     Effect::new(move || {
-        let (welcomes, here) = (link.welcomes(), store::all());
+        let (welcomes, here) = (link.welcomes(), settings::all());
         let is_due = welcomes != welcomes_seen.get_value() || here != last_tried.get_value();
         if is_busy.get() || welcomes == 0 || link.is_lost() || !is_due {
             return;
@@ -43,10 +40,10 @@ async fn exchange() -> Option<Settings> {
         return None;
     }
     let agreed = from_json(&AGREED.get().unwrap_or_default());
-    for (key, value) in news(&agreed, &store::all(), &there) {
-        store::set(key, value);
+    for (key, value) in news(&agreed, &settings::all(), &there) {
+        settings::set(key, value);
     }
-    let merged = store::all();
+    let merged = settings::all();
     if merged.iter().any(|setting| !there.contains(setting)) {
         api::keep_settings(to_json(&merged)).await.ok()?;
     }

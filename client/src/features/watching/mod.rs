@@ -1,6 +1,5 @@
 //! Watching other players, move by move.
 
-mod audience;
 mod feed;
 mod one;
 mod tile;
@@ -12,13 +11,10 @@ use leptos::prelude::*;
 use parlor_shared::protocol::PlayerId;
 
 use self::feed::Feed;
-pub use self::{
-    audience::strip,
-    wall::{friends, heat, lobby},
-};
+pub use self::wall::{friends, heat, lobby};
 use crate::{
     net::Subject,
-    platform::router::parameter,
+    platform::navigation::parameter,
     text::t,
     ui::{self, Icon, not_found, popup},
 };

@@ -4,10 +4,11 @@ use leptos::prelude::*;
 use parlor_shared::protocol::{Cheer, ErrorCode, Request, RunKind};
 use strum::IntoEnumIterator;
 
-use super::{audience, feed::Feed, give_up_button, track};
+use super::{feed::Feed, give_up_button, track};
 use crate::{
     address,
     board::{Stage, Table},
+    features::audience,
     games::Viewer,
     net::{Link, Subject},
     text::{format, t},

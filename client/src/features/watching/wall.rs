@@ -16,7 +16,7 @@ use crate::{
     },
     games::{self, Game},
     net::{Heard, Link, Subject, Topic},
-    platform::{navigation, router::parameter},
+    platform::navigation::{self, parameter},
     text::t,
     ui::{self, Icon, not_found},
 };
@@ -181,8 +181,8 @@ fn to_watch(before: &[u32], lanes: &[Lane]) -> Vec<u32> {
 #[cfg(test)]
 mod tests {
     use parlor_shared::{
+        game::{Ending, Merit, Outcome},
         protocol::PlayerId,
-        run::{Ending, Merit, Outcome},
     };
 
     use super::*;

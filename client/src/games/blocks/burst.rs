@@ -4,7 +4,7 @@ use parlor_shared::games::blocks::{Family, Lines, PowerUp};
 
 use super::{
     layout::{Cell, Layout},
-    power, shelf, tile,
+    power, tile, token,
 };
 use crate::{
     board::{
@@ -99,7 +99,7 @@ pub fn award(painter: &Painter, layout: &Layout, power_up: PowerUp, pocket: usiz
     let grown = overshoot(share(age, 0.0, 0.2));
     let large =
         Rect::around(shown.towards(home.centre(), flown), home.width, home.width).scaled(1.6);
-    shelf::token(painter, power_up, large, mix(1.0, 1.0 / 1.6, flown) * grown);
+    token::token(painter, power_up, large, mix(1.0, 1.0 / 1.6, flown) * grown);
     painter.faded(1.0 - share(age, 0.6, 0.75), &|| {
         let (name, below) = (power::text(power_up, "name"), Point::new(0.0, home.width * 1.15));
         let name = t!("blocks.power.gained", name = name);

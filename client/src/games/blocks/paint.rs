@@ -9,7 +9,7 @@ use super::{
     power::{self, Armed},
     shelf,
     state::BlocksScene,
-    tile,
+    tile, token,
 };
 use crate::{
     board::{
@@ -180,7 +180,7 @@ impl Picture<'_> {
         match armed.position(layout) {
             Some(at) => {
                 let Rect { width, height, .. } = layout.pocket(armed.pocket).inset(3.0);
-                shelf::token(painter, armed.power_up, Rect::around(at, width, height), 1.0);
+                token::token(painter, armed.power_up, Rect::around(at, width, height), 1.0);
             }
             None => self.footnote(&power::text(armed.power_up, "prompt"), 1.0),
         }

@@ -2,17 +2,17 @@
 
 use leptos::prelude::*;
 use parlor_shared::{
-    game::Game,
+    game::{Game, Merit},
     games::pour::{Difficulty, LEVELS, Level, Pour},
     protocol::api::Record,
-    run::Merit,
 };
 use strum::IntoEnumIterator;
 
 use super::pages;
 use crate::{
     address,
-    net::{Remote, api},
+    games::api,
+    net::Remote,
     text::{format, t},
     ui::{self, Icon},
 };

@@ -1,28 +1,14 @@
 //! The addresses of Pour's own screens.
 
-use leptos::prelude::*;
 use parlor_shared::{
     game::Game,
     games::pour::{Board, Difficulty, Pour, notation},
 };
 
-use super::{campaign, editor, solution};
-use crate::{address, ui::lazy};
+use crate::address;
 
 /// Stands for the spaces of our notation, at which a chat would end the link.
 const CUP_BREAK: &str = "_";
-
-pub fn open(path: &str) -> Option<AnyView> {
-    let (page, rest) = path.split_once('/').unwrap_or((path, ""));
-    let rest = rest.to_owned();
-    Some(match page {
-        "levels" => lazy!(menus, rest.parse().ok().map(campaign::levels), rest: String),
-        "editor" if rest.is_empty() => lazy!(editors, editor::screen(None)),
-        "board" => lazy!(editors, read(&rest).map(Some).map(editor::screen), rest: String),
-        "solution" => lazy!(editors, read(&rest).map(solution::screen), rest: String),
-        _ => return None,
-    })
-}
 
 pub fn levels(difficulty: Difficulty) -> String {
     address::game_page(Pour::NAME, &format!("levels/{}", <&str>::from(difficulty)))
@@ -45,7 +31,7 @@ fn code(board: &Board) -> String {
     notation::write_exactly(board).replace(' ', CUP_BREAK)
 }
 
-fn read(code: &str) -> Option<Board> {
+pub fn read(code: &str) -> Option<Board> {
     notation::read_exactly(&code.replace(CUP_BREAK, " "))
 }
 

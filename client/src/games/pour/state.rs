@@ -1,24 +1,17 @@
-//! Pour's board: what is on it, and what a tap does.
+//! What is on the board of Pour, and what a tap does.
 
 use parlor_shared::{
-    games::pour::{
-        Board, Difficulty, Level, Move, Pour,
-        solver::{self, HINT_BUDGET, Verdict},
-    },
-    run::{Action, Diff, Run},
+    games::pour::{Board, Difficulty, Level, Move},
+    run::Action,
 };
 
 use super::{
     glass::{colour_name, cup_label},
     layout::Layout,
-    paint,
     pour_motion::Flight,
 };
 use crate::{
-    board::{
-        Control, Cue, Frame, Gesture, Input, Painter, Point, Prize, Rect, Scene, motion::LONG_AGO,
-    },
-    games::hinted_move,
+    board::{Cue, Prize, Rect, motion::LONG_AGO},
     platform::browser::Millis,
     sound::Sound,
     text::t,
@@ -57,16 +50,16 @@ pub struct PourScene {
     pub(super) board: Board,
     pub(super) hint: Option<Move>,
     /// The first level is taught: a hand points out each pour.
-    is_lesson: bool,
-    taught: Option<Move>,
+    pub(super) is_lesson: bool,
+    pub(super) taught: Option<Move>,
     pub(super) is_numbered: bool,
     pub(super) selected: Option<usize>,
     pub(super) flights: Vec<Flight>,
     /// One for each cup.
     pub(super) marks: Vec<Marks>,
     /// What each cup holds, in words. Every tap needs them, and a pour changes only two.
-    labels: Vec<String>,
-    cues: Vec<Cue>,
+    pub(super) labels: Vec<String>,
+    pub(super) cues: Vec<Cue>,
 }
 
 impl PourScene {
@@ -96,7 +89,7 @@ impl PourScene {
         Layout::new(area, self.board.cups().len(), self.board.capacity())
     }
 
-    fn tap(&mut self, cup: usize, now: Millis) -> Option<Action> {
+    pub(super) fn tap(&mut self, cup: usize, now: Millis) -> Option<Action> {
         let contents = *self.board.cups().get(cup)?;
         let can_lift = !contents.is_empty() && !contents.is_finished(self.board.capacity());
         match self.selected {
@@ -124,14 +117,20 @@ impl PourScene {
         None
     }
 
-    fn select(&mut self, cup: Option<usize>, now: Millis) {
+    pub(super) fn select(&mut self, cup: Option<usize>, now: Millis) {
         for changed in [std::mem::replace(&mut self.selected, cup), cup].into_iter().flatten() {
             self.marks[changed].handled = now;
         }
     }
 
     /// Call it while the board is still as it was before the pour.
-    fn launch(&mut self, from: usize, to: usize, units: u8, now: Millis) -> Option<Flight> {
+    pub(super) fn launch(
+        &mut self,
+        from: usize,
+        to: usize,
+        units: u8,
+        now: Millis,
+    ) -> Option<Flight> {
         let source = *self.board.cups().get(from)?;
         let (liquid, kept) = (source.top_run()?.0, source.len().checked_sub(units)?);
         let flight = Flight { from, to, liquid, units, kept, started: now };
@@ -148,7 +147,7 @@ impl PourScene {
     }
 
     /// The pour that leads to `after`. An undo is one too, the other way.
-    fn pour_to(&self, after: &Board) -> Option<(usize, usize, u8)> {
+    pub(super) fn pour_to(&self, after: &Board) -> Option<(usize, usize, u8)> {
         let pairs = || self.board.cups().iter().zip(after.cups());
         let from = pairs().position(|(before, after)| after.len() < before.len())?;
         let to = pairs().position(|(before, after)| after.len() > before.len())?;
@@ -156,7 +155,7 @@ impl PourScene {
     }
 
     /// Call it once the board is as the pour leaves it.
-    fn report(&mut self, flight: Flight, area: Rect) {
+    pub(super) fn report(&mut self, flight: Flight, area: Rect) {
         let (Flight { from, to, liquid, units, .. }, time) = (flight, flight.poured_at());
         let colour = colour_name(liquid);
         let words = t!("pour.said", count = units, colour = colour, from = from + 1, to = to + 1);
@@ -174,14 +173,14 @@ impl PourScene {
     }
 
     /// Sets one of the marks on each cup in turn.
-    fn wave(&mut self, start: Millis, mark: fn(&mut Marks) -> &mut Millis) {
+    pub(super) fn wave(&mut self, start: Millis, mark: fn(&mut Marks) -> &mut Millis) {
         let step = WAVE_TIME / self.marks.len() as f64;
         for (cup, marks) in self.marks.iter_mut().enumerate() {
             *mark(marks) = start + step * cup as f64;
         }
     }
 
-    fn label(&self, index: usize) -> String {
+    pub(super) fn label(&self, index: usize) -> String {
         let cup = self.labels[index].clone();
         match self.hint {
             Some(hint) if usize::from(hint.from) == index => t!("pour.cup.hint_from", cup = cup),
@@ -191,101 +190,6 @@ impl PourScene {
     }
 }
 
-fn label_in(board: &Board, cup: usize) -> String {
+pub fn label_in(board: &Board, cup: usize) -> String {
     cup_label(cup, &Vec::from(board.cups()[cup]))
-}
-
-impl Scene for PourScene {
-    fn show(&mut self, run: &Run, cause: Option<&Diff>, frame: Frame) {
-        let Some(board) = run.board().of::<Pour>() else { return };
-        let now = frame.now;
-        if let Some(Diff::Move(_) | Diff::Undo) = cause
-            && board.cups().len() == self.labels.len()
-            && let Some((from, to, units)) = self.pour_to(board)
-        {
-            self.select(None, now);
-            let flight = self.launch(from, to, units, now);
-            for cup in (0..self.labels.len())
-                .filter(|&cup| board.cups().get(cup) != self.board.cups().get(cup))
-            {
-                self.labels[cup] = label_in(board, cup);
-            }
-            self.board = board.clone();
-            flight.into_iter().for_each(|flight| self.report(flight, frame.area));
-        } else if *board != self.board {
-            *self = Self {
-                is_lesson: self.is_lesson,
-                is_numbered: self.is_numbered,
-                ..Self::new(board.clone())
-            };
-            match (cause, self.marks.last_mut()) {
-                (Some(Diff::Extra(_)), Some(extra)) => extra.arrived = now,
-                (Some(Diff::Restart), _) => self.enter(now),
-                _ => {}
-            }
-        }
-        self.hint = hinted_move(run);
-        self.taught = match self.is_lesson.then(|| solver::solve(board, HINT_BUDGET)) {
-            Some(Verdict::Solved(moves)) => moves.first().copied(),
-            _ => None,
-        };
-    }
-
-    fn input(&mut self, input: Input, Frame { area, now }: Frame) -> Option<Action> {
-        let cup = match input {
-            Input::Press { at, .. } => self.layout(area).cup_at(at),
-            Input::Activate(cup) => Some(cup),
-            Input::PutBack => None,
-            Input::Drag(_) | Input::Release(_) | Input::Cancel | Input::Consider(_) => return None,
-        };
-        if cup.is_none() {
-            self.select(None, now);
-        }
-        self.tap(cup?, now)
-    }
-
-    fn takes_drags(&self) -> bool {
-        false
-    }
-
-    fn controls(&self, area: Rect) -> Vec<Control> {
-        let layout = self.layout(area);
-        let control = |cup| Control {
-            area: layout.target(cup),
-            label: self.label(cup),
-            class: "cup",
-            is_selected: Some(self.selected == Some(cup)),
-        };
-        (0..self.board.cups().len()).map(control).collect()
-    }
-
-    fn paint(&self, painter: &Painter, frame: Frame) {
-        paint::table(self, painter, frame);
-    }
-
-    fn is_moving(&self, now: Millis) -> bool {
-        self.marks.iter().any(|&Marks { handled, shaken, filled, arrived, cheered }| {
-            now < handled.max(shaken).max(filled).max(arrived).max(cheered) + SETTLES_AFTER
-        })
-    }
-
-    fn take_cues(&mut self) -> Vec<Cue> {
-        std::mem::take(&mut self.cues)
-    }
-
-    fn enter(&mut self, now: Millis) {
-        self.wave(now, |marks| &mut marks.arrived);
-    }
-
-    /// The cup to tap next. One that was picked up by mistake is to be put down.
-    fn gesture(&self, area: Rect) -> Option<Gesture> {
-        let pour = self.taught.filter(|_| self.hint.is_none())?;
-        let cup = match self.selected {
-            Some(held) if held == usize::from(pour.from) => pour.to.into(),
-            held => held.unwrap_or(pour.from.into()),
-        };
-        let layout = self.layout(area);
-        let at = layout.mouth(cup) + Point::new(0.0, layout.vessel.height * 0.9);
-        Some(Gesture { at, dragged_to: None })
-    }
 }

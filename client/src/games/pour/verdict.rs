@@ -14,7 +14,8 @@ use parlor_shared::{
 
 use crate::{
     address,
-    net::api,
+    games::api,
+    net,
     text::{self, t},
 };
 
@@ -39,7 +40,7 @@ impl Verdict {
         Self::of(api::solve(&Puzzle { game: Pour::NAME.into(), mode: CUSTOM.into(), setup }).await)
     }
 
-    fn of(reply: api::Reply<Solution>) -> Self {
+    fn of(reply: net::api::Reply<Solution>) -> Self {
         match reply {
             Ok(solution) => match solution.solvable {
                 Some(true) => Self::Solvable(solution),

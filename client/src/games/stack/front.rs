@@ -2,10 +2,9 @@
 
 use leptos::prelude::*;
 use parlor_shared::{
-    game::Game,
+    game::{Game, Outcome},
     games::stack::{Rule, SIZES, Stack, Variant},
     protocol::api::Record,
-    run::Outcome,
 };
 use strum::VariantArray;
 

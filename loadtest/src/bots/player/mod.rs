@@ -6,7 +6,7 @@ mod mix;
 
 use std::{future::pending, pin::Pin, sync::Arc};
 
-use parlor_shared::protocol::api::Guest;
+use parlor_shared::protocol::api::{FinishedRun, Guest};
 use tokio::time::{Instant, Sleep, sleep, timeout, timeout_at};
 
 use self::game::Game;
@@ -14,7 +14,6 @@ use super::connection::Link;
 use crate::{
     context::{Joining, SILENCE_PATIENCE, Sightline, Trial},
     plan::Scenario,
-    run::Account,
 };
 
 pub struct Player {
@@ -213,4 +212,11 @@ impl Player {
         }
         self.watchdog.as_mut().reset(silent_at);
     }
+}
+
+/// A player's own record.
+pub struct Account {
+    pub guest: Guest,
+    /// Oldest first.
+    pub finished: Vec<FinishedRun>,
 }

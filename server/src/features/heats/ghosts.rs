@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use parlor_shared::{
-    game::Pace,
+    game::{Outcome, Pace},
     protocol::{Lane, RunId},
-    run::{Outcome, Run},
+    run::Run,
 };
 
 use super::{

@@ -9,9 +9,8 @@ use std::sync::Arc;
 
 use parlor_shared::{
     day::{Day, Timestamp},
-    game::{AnyGame, DAILY, Deal},
+    game::{AnyGame, DAILY, Deal, Terms},
     protocol::{RunId, RunKind, api::Attempt},
-    run::Terms,
 };
 
 pub use self::messages::FinishPublisher;

@@ -5,8 +5,8 @@ use std::collections::{BTreeSet, HashMap};
 
 use parlor_shared::{
     day::Day,
+    game::RankKey,
     protocol::{BoardName, PlayerId, RunId},
-    run::RankKey,
 };
 
 use super::{key::BoardKey, live::RankingWrite, store};

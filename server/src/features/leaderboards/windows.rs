@@ -3,8 +3,8 @@
 use std::{collections::BTreeSet, sync::Arc};
 
 use parlor_shared::{
+    game::RankKey,
     protocol::{BoardName, PlayerId, Standing},
-    run::RankKey,
 };
 
 use super::{

@@ -10,8 +10,9 @@ use std::{
 
 use parlor_shared::{
     flat::{Flat, Ints},
+    game::Refusal,
     protocol::{Delivered, ErrorCode, Loss, MAX_DELIVERED_ACTIONS, RunId},
-    run::{Action, Refusal},
+    run::Action,
 };
 
 use super::{

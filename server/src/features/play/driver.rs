@@ -5,8 +5,9 @@ use std::sync::Arc;
 use parlor_shared::{
     day::Timestamp,
     flat::Flat,
+    game::Refusal,
     protocol::{Answer, ErrorCode, RunResult, Snapshot},
-    run::{Action, Diff, Entry, Hint, Refusal, Run},
+    run::{Action, Diff, Entry, Hint, Run},
 };
 
 use super::{

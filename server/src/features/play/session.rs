@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use parlor_shared::{
+    game::Refusal,
     protocol::{Event, ServerMessage},
-    run::{Refusal, Run},
+    run::Run,
 };
 
 use super::driver::{Driver, NotTaken, Taken};

@@ -8,8 +8,8 @@ use std::{collections::HashMap, sync::Arc};
 
 use parlor_shared::{
     day::Timestamp,
+    game::Outcome,
     protocol::{RunId, RunResult},
-    run::Outcome,
 };
 
 use self::rewards::Rewards;

@@ -2,8 +2,8 @@
 
 use parlor_shared::{
     day::{Day, Timestamp},
+    game::Outcome,
     protocol::{PlayerId, Review, RunId, RunResult},
-    run::Outcome,
 };
 
 use super::store::Stakes;

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use parlor_shared::{
+    game::Refusal,
     protocol::{self, ClientMessage, ErrorCode, Event, Request, ServerMessage},
-    run::Refusal,
 };
 
 use crate::{

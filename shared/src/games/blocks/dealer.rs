@@ -3,7 +3,12 @@
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
-use super::{Board, Family, Piece, PieceSet, Rules, planner};
+use super::{
+    board::Board,
+    piece::{Family, Piece, PieceSet},
+    planner,
+    rules::Rules,
+};
 use crate::{
     dice::{Dice, Seed},
     game::DealError,
@@ -36,7 +41,7 @@ impl Supply {
     }
 
     /// A way to place every piece of a finite deal on its starting board.
-    pub fn proof(&self, rules: &Rules) -> Option<Vec<super::Move>> {
+    pub fn proof(&self, rules: &Rules) -> Option<Vec<super::moves::Move>> {
         match self {
             Self::Listed(pieces) => planner::plan_deal(rules, pieces),
             Self::EndlessV1 { .. } => None,

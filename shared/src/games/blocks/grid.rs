@@ -1,6 +1,6 @@
 //! Which cells are filled, as bits: the geometry that rules and planner share.
 
-use super::Piece;
+use super::piece::Piece;
 
 pub const MAX_SIZE: u8 = 10;
 

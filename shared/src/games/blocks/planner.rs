@@ -1,8 +1,11 @@
 //! A beam search for tidy placements. It proves dailies finishable and suggests hints.
 
 use super::{
-    Board, Move, Piece, Rules,
+    board::Board,
     grid::{Grid, Stamp},
+    moves::Move,
+    piece::Piece,
+    rules::Rules,
 };
 
 const BEAM_WIDTH: usize = 12;

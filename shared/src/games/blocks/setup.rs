@@ -5,7 +5,11 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
-use super::{Family, PieceSet, Rules, grid::MAX_SIZE, rules::MAX_TRAY_SIZE};
+use super::{
+    grid::MAX_SIZE,
+    piece::{Family, PieceSet},
+    rules::{MAX_TRAY_SIZE, Rules},
+};
 use crate::{
     game::{DealError, Document},
     games::custom,

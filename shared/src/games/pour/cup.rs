@@ -2,7 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Refusal;
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::EnumIter, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum Refusal {
+    NoSuchCup,
+    SameCup,
+    SourceEmpty,
+    TargetFull,
+    ColourMismatch,
+}
 
 /// Counted from 0.
 pub type Colour = u8;

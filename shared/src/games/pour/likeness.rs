@@ -1,6 +1,6 @@
 //! Recognises a board under other colours and another order of cups.
 
-use super::{Board, Cup};
+use super::{board::Board, cup::Cup};
 use crate::hash::{digest, scramble};
 
 /// A hash that survives relabelling, reordering, and empty or finished cups being added.

@@ -7,7 +7,10 @@
 
 use std::cmp::Reverse;
 
-use super::{Board, Colour, Cup};
+use super::{
+    board::Board,
+    cup::{Colour, Cup},
+};
 
 /// A match counts if a shuffled deal would have one less often than this.
 const MOST_CHANCE: f64 = 1e-5;

@@ -4,7 +4,10 @@ use std::{fmt, ops::RangeInclusive};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Board, Colour, Cup, MAX_CAPACITY};
+use super::{
+    board::Board,
+    cup::{Colour, Cup, MAX_CAPACITY},
+};
 use crate::{game::Document, games::custom};
 
 pub const OWN_CUPS: RangeInclusive<usize> = 2..=24;

@@ -2,15 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Advance, Change, Diff, Move, Points, Refusal, Rule, Slabs, solver};
-use crate::{flat::Malformed, run::Moment};
-
-/// One tower to sort.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Round {
-    pub slabs: Slabs,
-    pub par: u32,
-}
+use super::{
+    diff::{Advance, Diff, Round},
+    moves::{Change, Move, Refusal},
+    rule::Rule,
+    scoring::Points,
+    slabs::Slabs,
+    solver,
+};
+use crate::{flat::Malformed, game::Moment};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Board {

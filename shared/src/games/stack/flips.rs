@@ -1,6 +1,6 @@
 //! Pancake sorting, by iterative deepening under the gap bound.
 
-use super::{Move, solver::Solution};
+use super::moves::{Move, Solution};
 
 /// Neighbours whose widths are not consecutive, counting the table as the widest slab. A flip
 /// parts only one pair of neighbours, so it closes at most one gap.

@@ -1,6 +1,6 @@
 //! Recognises a race's tower in another, whose slabs a player can put in any order for its hints.
 
-use super::{Board, Diff, Move, Rule};
+use super::{board::Board, diff::Diff, moves::Move, rule::Rule};
 
 pub(super) fn same_puzzle(one: &Board, other: &Board) -> bool {
     one.rule() == other.rule() && unsorted_part(one) == unsorted_part(other)

@@ -2,11 +2,16 @@
 
 use std::{fmt, str::FromStr};
 
-use super::{Board, Round, Rule, SIZES, Slabs, solver};
+use super::{
+    board::Board,
+    diff::Round,
+    rule::{Rule, SIZES},
+    slabs::Slabs,
+    solver,
+};
 use crate::{
     dice::Dice,
-    game::{DAILY, DealError, Mode, Order},
-    run::{Terms, UNLIMITED},
+    game::{DAILY, DealError, Mode, Order, Terms, UNLIMITED},
 };
 
 const DAILY_SIZE: u8 = 10;

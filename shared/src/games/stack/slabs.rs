@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Change, SIZES};
+use super::{moves::Change, rule::SIZES};
 use crate::{dice::Dice, flat::Malformed};
 
 /// The widths 1 to n from the top down, for an n of at most 16. Sorted is narrowest on top.

@@ -1,19 +1,17 @@
 //! Shortest solutions. Slide and Lift have a formula; Flip needs a search.
 
-use super::{Change, Move, Rule, Slabs, flips};
+pub use super::moves::Solution;
+use super::{
+    flips,
+    moves::{Change, Move},
+    rule::Rule,
+    slabs::Slabs,
+};
 
 /// How many positions a search for flips may visit.
 pub const BUDGET: usize = 50_000_000;
 /// The same for a hint, which must feel instant.
 pub const HINT_BUDGET: usize = 1_000_000;
-
-/// Every order can be sorted under every rule.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Solution {
-    pub moves: Vec<Move>,
-    /// False only if the search for flips ran out of budget.
-    pub shortest: bool,
-}
 
 pub fn solve(rule: Rule, slabs: &Slabs, budget: usize) -> Solution {
     match rule {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     day::Timestamp,
-    protocol::{Audience, Me, Player},
+    protocol::model::{Audience, Me, Player},
 };
 
 /// A player with a token of theirs.
@@ -104,7 +104,6 @@ pub struct Device {
     /// Whether it is the one that asks.
     pub is_this: bool,
     /// Whether the player could never get back in without it.
-    #[serde(default)]
     pub is_last: bool,
 }
 

@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Best, Tie};
+use super::{people::Tie, playing::Best};
 use crate::{
     day::{Day, Timestamp},
-    protocol::{Player, RunId, RunInfo, RunResult},
-    run::Outcome,
+    game::Outcome,
+    protocol::model::{Player, RunId, RunInfo, RunResult},
 };
 
 /// Finished runs, newest first.

@@ -9,7 +9,7 @@ mod playing;
 use serde::{Deserialize, Serialize};
 
 pub use self::{account::*, history::*, moderation::*, people::*, playing::*};
-use super::Problem;
+use super::error::Problem;
 
 /// The body of every response that is not a success.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

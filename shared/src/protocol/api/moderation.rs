@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     day::Timestamp,
-    protocol::{Player, RunInfo, RunResult},
+    protocol::model::{Player, RunInfo, RunResult},
 };
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::protocol::{Player, PlayerId};
+use crate::protocol::model::{Player, PlayerId};
 
 /// What one player is to the one who asks.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

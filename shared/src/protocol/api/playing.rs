@@ -4,9 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     day::{Day, Timestamp},
-    game::Document,
-    protocol::{RunId, RunInfo, Standing},
-    run::Outcome,
+    game::{Document, Outcome},
+    protocol::model::{RunId, RunInfo, Standing},
 };
 
 /// Today's dailies, as they stand for the player. It holds nothing of the deals.
@@ -18,7 +17,6 @@ pub struct Dailies {
     pub next_at: Timestamp,
     pub games: Vec<Daily>,
     /// Days in a row with a finished daily, up to today or yesterday.
-    #[serde(default)]
     pub streak: u32,
 }
 
@@ -79,7 +77,6 @@ pub struct Leaderboard {
     /// The player's own row and two on each side; empty if they are not on it.
     pub neighbours: Vec<Standing>,
     /// The live rankings cannot be reached, so the newest results may be missing.
-    #[serde(default)]
     pub stale: bool,
 }
 

@@ -2,8 +2,9 @@
 
 use leptos::prelude::*;
 use parlor_shared::{
+    game::Refusal,
     protocol::RunInfo,
-    run::{Hint, Refusal, Run},
+    run::{Hint, Run},
 };
 
 use crate::{

@@ -1,10 +1,7 @@
 //! The player's coins, during a run in which they can be earned and spent.
 
 use leptos::{html, prelude::*};
-use parlor_shared::{
-    protocol::api::Record,
-    run::{Refusal, Run},
-};
+use parlor_shared::{game::Refusal, protocol::api::Record, run::Run};
 
 use crate::{
     board::Prize,

@@ -9,7 +9,7 @@ use crate::{
     address,
     features::dailies::{self, Consent, TO_RACE},
     games::{self, Game},
-    net::{Link, Remote, api},
+    net::{Link, Remote},
     platform::navigation,
     ui::{self, not_found},
 };
@@ -95,7 +95,7 @@ fn while_it_stands(
 
 fn check(game: Game, stage: RwSignal<Stage>) -> AnyView {
     let link = Link::get();
-    let dailies = Remote::new(api::dailies);
+    let dailies = Remote::new(dailies::api::dailies);
     Effect::new(move || {
         let Some(dailies) = dailies.value() else { return };
         let daily = dailies.games.iter().find(|daily| daily.game == game.name());

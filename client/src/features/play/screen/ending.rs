@@ -2,21 +2,21 @@
 
 use leptos::prelude::*;
 use parlor_shared::{
+    game::{Ending, Outcome},
     protocol::{RunInfo, RunResult},
-    run::{Ending, Outcome, Run},
+    run::Run,
 };
 
 use super::{focused, result};
 use crate::{
     address,
-    app::emblem,
     features::{
-        heats,
+        dailies, heats,
         leaderboards::{BoardId, LiveBoard, Standings},
         play::{Play, driver, setups},
     },
-    games::Game,
-    net::{Link, Remote, api},
+    games::{Game, emblem},
+    net::{Link, Remote},
     sound::{self, Sound},
     text::{format, t},
     ui::{self, Icon, home_button},
@@ -150,7 +150,7 @@ fn sheet(
 }
 
 fn streak() -> AnyView {
-    let dailies = Remote::new(api::dailies);
+    let dailies = Remote::new(dailies::api::dailies);
     ui::live(move || {
         let days = dailies.value().map(|dailies| dailies.streak).filter(|&days| days > 0);
         ui::maybe(days.map(|days| ui::span("tag", t!("streak.days", count = days))))

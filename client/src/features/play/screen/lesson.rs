@@ -7,9 +7,8 @@ use web_sys::MouseEvent;
 use super::focused;
 use crate::{
     address,
-    app::emblem,
     features::play::Play,
-    games::{self, Game},
+    games::{self, Game, emblem},
     settings,
     text::t,
     ui::{self, Icon},

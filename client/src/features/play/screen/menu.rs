@@ -7,9 +7,8 @@ use web_sys::KeyboardEvent;
 use super::focused;
 use crate::{
     address,
-    app::emblem,
     features::play::{Play, driver::Phase},
-    games::{Game, day_of},
+    games::{Game, day_of, emblem},
     settings::Switch,
     text::t,
     ui::{self, Gauge, Icon, home_button},

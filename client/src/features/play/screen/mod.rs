@@ -23,18 +23,21 @@ pub use self::result::review_note;
 use super::{
     Play,
     driver::{self, Phase},
-    setups,
+    favourite, setups,
 };
 use crate::{
     address::{self, Intent},
     board::Stage,
     features::{
-        heats, home,
+        heats,
         leaderboards::{BoardId, LiveBoard, Standings},
     },
     games::{self, Game, Viewer},
-    net::{Link, Remote, api},
-    platform::{browser, navigation, router::parameter},
+    net::{Link, Remote},
+    platform::{
+        browser,
+        navigation::{self, parameter},
+    },
     text::t,
     ui::{self, Gauge, not_found},
 };
@@ -82,7 +85,7 @@ fn open(
     Effect::new(move || {
         if let Some(info) = play.info.get() {
             on_show.set_value(Some(info.id));
-            home::remember(&info);
+            favourite::remember_favourite(&info);
             navigation::replace(&address::in_race(&address::run(info.id)));
         }
     });
@@ -103,7 +106,7 @@ fn table(play: Play, game: Game, info: RunInfo) -> AnyView {
     let live = LiveBoard::follow(move || board.clone());
 
     let mode = info.mode.clone();
-    let record = Remote::new(move || api::record_in(game.name(), mode.clone()));
+    let record = Remote::new(move || games::api::record_in(game.name(), mode.clone()));
     let best = Memo::new(move |_| Some(record.value()?.bests.first()?.outcome));
     let level = game.level(&info.mode).map(|(group, number)| Gauge::new(group, number));
     game.accompany(&info, play.table, best);

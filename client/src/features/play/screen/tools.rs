@@ -1,7 +1,10 @@
 //! The buttons that a run's terms allow.
 
 use leptos::prelude::*;
-use parlor_shared::run::{self, Action, Refusal, Run, UNLIMITED, Undo};
+use parlor_shared::{
+    game::{Refusal, UNLIMITED, Undo},
+    run::{self, Action, Run},
+};
 
 use crate::{
     features::play::Play,

@@ -25,7 +25,8 @@ use super::{
 };
 use crate::{
     address,
-    net::{Remote, api},
+    games::api,
+    net::Remote,
     platform::browser,
     text::t,
     ui::{self, Confirm, Drafts, Icon},

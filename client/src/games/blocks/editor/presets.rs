@@ -13,7 +13,6 @@ use crate::{
 const LONGEST_NAME: usize = 40;
 
 pub fn section(editor: Editor) -> AnyView {
-    PRESETS.adopt_old();
     let changed = Trigger::new();
     let names = Memo::new(move |_| {
         changed.track();

@@ -2,10 +2,7 @@
 
 use parlor_shared::games::blocks::settings::Settings;
 
-use crate::{
-    platform::browser::Memory,
-    settings::{self, store},
-};
+use crate::settings;
 
 /// Those that the player has saved.
 pub const PRESETS: Presets = Presets;
@@ -19,50 +16,25 @@ const PRESET_KEY: &str = "blocks.preset.";
 const PLAYED_KEY: &str = "blocks.played";
 const MOST_PLAYED: usize = 10;
 
-// Where earlier releases kept them.
-const OLD_PRESETS: OnDevice = OnDevice(Memory::OfDevice("parlor.blocks.presets"));
-const OLD_PLAYED: OnDevice = OnDevice(Memory::OfDevice("parlor.blocks.played"));
-
 pub struct Presets;
 
 impl Presets {
     pub fn names(&self) -> Vec<String> {
-        let kept = store::all().into_iter().filter(|(_, value)| !value.is_empty());
-        let mut names: Vec<_> =
-            kept.filter_map(|(key, _)| Some(key.strip_prefix(PRESET_KEY)?.to_owned())).collect();
-        for (name, _) in OLD_PRESETS.entries() {
-            if !names.contains(&name) {
-                names.push(name);
-            }
-        }
-        names
-    }
-
-    pub fn find(&self, name: &str) -> Option<Settings> {
-        OLD_PRESETS.find(name).or_else(|| unpack(&store::get(&preset_key(name))?))
+        let kept = settings::all().into_iter().filter(|(_, value)| !value.is_empty());
+        kept.filter_map(|(key, _)| Some(key.strip_prefix(PRESET_KEY)?.to_owned())).collect()
     }
 
     /// Replaces any of that name, and returns whether there was room.
     pub fn save(&self, name: &str, own: &Settings) -> bool {
-        let is_saved = settings::set_if_room(&preset_key(name), &pack(own));
-        if is_saved {
-            OLD_PRESETS.remove(name);
-        }
-        is_saved
+        settings::set_if_room(&preset_key(name), &pack(own))
+    }
+
+    pub fn find(&self, name: &str) -> Option<Settings> {
+        unpack(&settings::get(&preset_key(name))?)
     }
 
     pub fn remove(&self, name: &str) {
-        OLD_PRESETS.remove(name);
-        store::set(&preset_key(name), "");
-    }
-
-    /// Hands the player those that only this device has, but for any whose name is taken.
-    pub fn adopt_old(&self) {
-        for (name, own) in OLD_PRESETS.entries() {
-            if store::get(&preset_key(&name)).is_none() {
-                self.save(&name, &own);
-            }
-        }
+        settings::set(&preset_key(name), "");
     }
 }
 
@@ -70,39 +42,19 @@ pub struct Played;
 
 impl Played {
     pub fn find(&self, mode: &str) -> Option<Settings> {
-        let lines = store::get(PLAYED_KEY).unwrap_or_default();
+        let lines = settings::get(PLAYED_KEY).unwrap_or_default();
         let shared = lines.lines().filter_map(entry).find(|entry| entry.0 == mode);
-        shared.and_then(|(_, packed)| unpack(packed)).or_else(|| OLD_PLAYED.find(mode))
+        shared.and_then(|(_, packed)| unpack(packed))
     }
 
     pub fn latest(&self) -> Option<Settings> {
-        unpack(entry(store::get(PLAYED_KEY)?.lines().next()?)?.1)
+        unpack(entry(settings::get(PLAYED_KEY)?.lines().next()?)?.1)
     }
 
     pub fn save(&self, mode: &str, own: &Settings) {
-        let lines = store::get(PLAYED_KEY).unwrap_or_default();
+        let lines = settings::get(PLAYED_KEY).unwrap_or_default();
         let others: String = others(&lines, mode).take(MOST_PLAYED - 1).collect();
-        store::set(PLAYED_KEY, &format!("{mode}\t{}\n{others}", pack(own)));
-    }
-}
-
-/// A name, a tab and JSON on each line.
-struct OnDevice(Memory);
-
-impl OnDevice {
-    fn find(&self, name: &str) -> Option<Settings> {
-        self.entries().into_iter().find(|entry| entry.0 == name).map(|(_, own)| own)
-    }
-
-    fn entries(&self) -> Vec<(String, Settings)> {
-        let read = |(name, json): (&str, &str)| {
-            Some((name.to_owned(), Settings::from_value(&json.parse().ok()?).ok()?))
-        };
-        self.0.get().unwrap_or_default().lines().filter_map(entry).filter_map(read).collect()
-    }
-
-    fn remove(&self, name: &str) {
-        self.0.get().inspect(|lines| _ = self.0.set(&others(lines, name).collect::<String>()));
+        settings::set(PLAYED_KEY, &format!("{mode}\t{}\n{others}", pack(own)));
     }
 }
 

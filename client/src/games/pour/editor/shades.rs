@@ -99,7 +99,7 @@ mod tests {
 
     #[test]
     fn the_table_has_the_names_and_colours_that_are_shown() {
-        let theme = include_str!("../../../../web/styles/theme.css");
+        let theme = include_str!("../../../ui/styles/theme.css");
         for (colour, (names, codes)) in (0..).zip(LIQUIDS) {
             assert_eq!(names.split(' ').next(), Some(colour_name(colour).as_str()));
             assert!(theme.contains(&format!("--liquid-{colour}: #{:06x};", codes[0])), "{names}");

@@ -3,13 +3,14 @@
 use std::time::Duration;
 
 use parlor_shared::{
+    game::Refusal,
     games::CATALOG,
     protocol::{
         Answer, ClientMessage, ErrorCode, Event, Request, RunResult, ServerMessage, Snapshot,
         api::FinishedRun,
     },
     replica::{Confirmation, Replica},
-    run::{Diff, Refusal},
+    run::Diff,
 };
 use tokio::time::Instant;
 

@@ -4,8 +4,8 @@ mod ghosts;
 
 use parlor_shared::{
     day::Timestamp,
+    game::Outcome,
     protocol::{Player, PlayerId, RunId},
-    run::Outcome,
 };
 
 pub use self::ghosts::{add_ghosts, ghost_candidates, ghosts_of};

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashSet};
 
 use parlor_shared::{
+    game::{Outcome, RankKey},
     protocol::{BoardName, PlayerId, RunId, api::Best},
-    run::{Outcome, RankKey},
 };
 use serde_json::json;
 

@@ -11,7 +11,7 @@ pub use self::{
         Offer, has_best, offer, offer_all, offer_next, on_board, personal_bests, recount, withdraw,
         withdraw_run,
     },
-    outbox::{Changed, clear_outbox, lock_rankings, read_outbox},
+    outbox::{clear_outbox, lock_rankings, read_outbox},
     ranking_state::{
         RankingState, begin_generation, begin_ranking_write, confirm_ranking_write, ranking_state,
     },

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use parlor_shared::{
+    game::Outcome,
     protocol::{Player, PlayerId, RunId},
-    run::Outcome,
 };
 
 use super::bests::on_board;

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use parlor_shared::{
     day::Day,
+    game::RankKey,
     protocol::{BoardName, PlayerId, RunId},
-    run::RankKey,
 };
 use serde_json::json;
 

@@ -5,8 +5,9 @@ use std::collections::HashSet;
 use parlor_shared::{
     day::Timestamp,
     flat::{Flat, Ints},
+    game::Outcome,
     protocol::RunId,
-    run::{Action, Diff, Entry, Outcome},
+    run::{Action, Diff, Entry},
 };
 use sqlx::{
     Encode, PgConnection, Postgres, QueryBuilder, SqliteConnection, Type,

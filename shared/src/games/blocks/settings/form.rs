@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Settings, SettingsError};
+use super::{Settings, error::SettingsError};
 use crate::text;
 
 impl Settings {

@@ -5,7 +5,7 @@ mod table;
 
 use std::{fmt, str::FromStr};
 
-use super::{Board, Difficulty, dealer};
+use super::{board::Board, dealer, difficulty::Difficulty};
 use crate::{
     dice::{Dice, Seed},
     game::DealError,

@@ -1,12 +1,15 @@
 //! Finds the cups in a parsed JSON or YAML value, and in a table with a header.
 
 use super::{
-    ReadError,
-    cuts::{self, Cups},
-    sheet::Sheet,
+    cuts::{self},
+    error::ReadError,
+    sheet::{CLOSING, Cups, OPENING, Sheet, is_colour_or_label, is_decoration, statements},
     words::{self, TITLE, UNITS},
 };
-use crate::text::tree::{self, Value};
+use crate::text::{
+    self,
+    tree::{self, Value},
+};
 
 /// Takes the one list that is named for the cups, or else the one list of lists.
 pub(super) fn read_tree(sheet: &mut Sheet, root: &Value) -> Result<(), ReadError> {
@@ -85,4 +88,21 @@ pub(super) fn read_table(sheet: &mut Sheet, lines: &[&str]) -> Result<bool, Read
         sheet.cups.push(slots.map(|(_, slot)| slot).collect());
     }
     Ok(true)
+}
+
+impl Sheet {
+    pub fn of(typed: &str) -> Result<Self, ReadError> {
+        let (text, asides) = text::split_comments(&words::normalise(typed), is_colour_or_label);
+        let mut sheet = Self { asides, has_blank_line: text.contains("\n\n"), ..Self::default() };
+        let lines: Vec<_> = text.lines().filter(|line| !is_decoration(line)).collect();
+        if let Some(root) = tree::parse(typed, &text)? {
+            read_tree(&mut sheet, &root)?;
+        } else if !read_table(&mut sheet, &lines)? {
+            sheet.take_lines(&statements(&lines))?;
+            if text.matches(OPENING).count() > text.matches(CLOSING).count() {
+                return Err(tree::TreeError::Syntax { line: text.lines().count() }.into());
+            }
+        }
+        Ok(sheet)
+    }
 }

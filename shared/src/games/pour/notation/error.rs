@@ -1,7 +1,7 @@
 //! Why a text is not a board.
 
 use crate::{
-    games::pour::SetupError,
+    games::pour::setup::SetupError,
     text::{TextError, order::UnclearOrder, tree::TreeError},
 };
 

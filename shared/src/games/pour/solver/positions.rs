@@ -4,7 +4,10 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::{
-    games::pour::{Cup, MAX_CUPS, Move},
+    games::pour::{
+        board::{MAX_CUPS, Move},
+        cup::Cup,
+    },
     hash::scramble,
 };
 

@@ -1,6 +1,9 @@
 //! The pours worth trying in a position, and the bound on how many more are needed.
 
-use crate::games::pour::{Board, Colour, Cup, MAX_CUPS, Move};
+use crate::games::pour::{
+    board::{Board, MAX_CUPS, Move},
+    cup::{Colour, Cup},
+};
 
 /// A bit for each cup.
 type CupSet = u32;

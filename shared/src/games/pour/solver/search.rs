@@ -4,7 +4,7 @@ use super::{
     positions::{Id, Positions, START, Step},
     pours::{Pours, Puzzle},
 };
-use crate::games::pour::{Board, Move};
+use crate::games::pour::board::{Board, Move};
 
 /// How many sorting pours the greedy search would give up to avoid a wasted one.
 const GREEDY_WASTE_COST: usize = 2;

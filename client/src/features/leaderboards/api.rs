@@ -1,0 +1,11 @@
+//! The call for a page of a leaderboard.
+
+use parlor_shared::protocol::api::Leaderboard;
+
+use super::live::BoardId;
+use crate::net::api::{PAGE_LENGTH, Reply, get, read};
+
+pub async fn leaderboard(id: BoardId, friends: bool, offset: u64) -> Reply<Leaderboard> {
+    let (BoardId { game, board }, page) = (id, format!("offset={offset}&limit={PAGE_LENGTH}"));
+    read(get(&format!("leaderboards/{game}/{board}?{page}&friends={friends}")).await?)
+}

@@ -1,0 +1,27 @@
+//! The last free play, which the home screen's big button starts.
+
+use leptos::prelude::*;
+use parlor_shared::{
+    games::is_custom,
+    protocol::{RunInfo, RunKind},
+};
+
+use crate::{
+    games::{self, Game},
+    platform::browser::Memory,
+};
+
+/// `<game>/<mode>` of the last free play, which the big button starts.
+const FAVOURITE: Memory = Memory::OfDevice("parlor.favourite");
+
+pub fn remember_favourite(run: &RunInfo) {
+    if run.kind == RunKind::Free && !is_custom(&run.mode) {
+        FAVOURITE.set(&format!("{}/{}", run.game, run.mode));
+    }
+}
+
+pub fn recall_favourite() -> Option<(Game, String)> {
+    let stored = FAVOURITE.get()?;
+    let (game, mode) = stored.split_once('/')?;
+    Some((games::find(game)?, mode.to_owned()))
+}
