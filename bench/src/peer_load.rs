@@ -9,7 +9,7 @@ use std::{
 
 use anyhow::Context;
 use futures_util::{SinkExt, StreamExt, TryStreamExt, stream};
-use parlor_loadtest::{Metronome, Spread, Timings};
+use parlor_loadtest::{Scheduler, Spread, Timings};
 use tokio::time::Instant;
 
 use crate::{
@@ -22,7 +22,7 @@ const JOINING_AT_ONCE: usize = 50;
 pub struct Crowd {
     dialect: Dialect,
     /// With its period; `None` is flat out.
-    metronome: Option<(Metronome, Duration)>,
+    scheduler: Option<(Scheduler, Duration)>,
     pub began: Instant,
     /// Moves that are due in this stretch are timed, and none is made after it.
     timed: std::ops::Range<Instant>,
@@ -40,15 +40,15 @@ pub async fn join(dialect: Dialect, server: SocketAddr, load: Load) -> anyhow::R
 impl Crowd {
     pub fn new(dialect: Dialect, load: Load, warm_up: Duration, window: Duration) -> Self {
         let period = (load.rate() > 0.0).then(|| Duration::from_secs_f64(1.0 / load.rate()));
-        let metronome = period.map(|it| (Metronome::new(load.sockets() as usize, it), it));
+        let scheduler = period.map(|it| (Scheduler::new(load.sockets() as usize, it), it));
         let (began, (moves, latency)) = (Instant::now(), Default::default());
         let timed = began + warm_up..began + warm_up + window;
-        Self { dialect, metronome, began, timed, moves, latency }
+        Self { dialect, scheduler, began, timed, moves, latency }
     }
 
     pub async fn keep_time(&self) -> std::io::Result<()> {
-        match &self.metronome {
-            Some((metronome, _)) => metronome.beat_from(self.began).await,
+        match &self.scheduler {
+            Some((scheduler, _)) => scheduler.tick_from(self.began).await,
             None => Ok(()),
         }
     }
@@ -59,37 +59,37 @@ impl Crowd {
 
     /// Returns the socket once every move is answered, since closing it would cost the server.
     pub async fn play(&self, player: usize, mut socket: Socket) -> anyhow::Result<Socket> {
-        let phase = self.metronome.as_ref().map(|(metronome, _)| metronome.phase(player));
+        let phase = self.scheduler.as_ref().map(|(scheduler, _)| scheduler.phase(player));
         let (mut seq, mut unanswered) = (0, VecDeque::new());
         let mut due = self.began + phase.unwrap_or_default();
         while due < self.timed.end || !unanswered.is_empty() {
-            let may_move = self.metronome.is_some() || unanswered.is_empty();
+            let may_move = self.scheduler.is_some() || unanswered.is_empty();
             if may_move && due < self.timed.end && due <= Instant::now() {
                 seq += 1;
                 unanswered.push_back(due);
                 socket.send(self.dialect.move_number(seq)?).await?;
-                due += self.metronome.as_ref().map_or(Duration::ZERO, |(_, period)| *period);
+                due += self.scheduler.as_ref().map_or(Duration::ZERO, |(_, period)| *period);
                 continue;
             }
             let frame = tokio::select! {
                 biased;
                 frame = socket.next() => frame.context("the socket closed")??,
-                Some(()) = self.beat(player) => continue,
+                Some(()) = self.wait_for_tick(player) => continue,
             };
             match self.dialect.hear(frame)? {
                 Heard::Answer => self.count(unanswered.pop_front().context("an answer too many")?),
                 Heard::Question(reply) => socket.send(reply).await?,
                 Heard::Board | Heard::Nothing => {}
             }
-            if self.metronome.is_none() {
+            if self.scheduler.is_none() {
                 due = Instant::now();
             }
         }
         Ok(socket)
     }
 
-    async fn beat(&self, player: usize) -> Option<()> {
-        self.metronome.as_ref()?.0.beat(player).await;
+    async fn wait_for_tick(&self, player: usize) -> Option<()> {
+        self.scheduler.as_ref()?.0.wait_for_tick(player).await;
         Some(())
     }
 

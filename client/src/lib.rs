@@ -25,7 +25,7 @@ pub fn start(messages: String) {
     }));
     leptos::mount::mount_to_body(|| {
         settings::start();
-        sound::attend();
+        sound::start();
         app::app(text::start(messages))
     });
 }

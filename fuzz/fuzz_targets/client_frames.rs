@@ -5,9 +5,9 @@
 use libfuzzer_sys::fuzz_target;
 use parlor_fuzz::{DEALS, frames};
 use parlor_shared::{
-    dice::Seed,
+    rng::Seed,
     flat::Flat,
-    game::{Deal, Document, Order},
+    game::{Deal, Document, DealRequest},
     games::CATALOG,
     protocol::{ClientMessage, Request},
     run::{Action, Diff, Hint, Referee, Run},
@@ -45,7 +45,7 @@ fuzz_target!(|input: &[u8]| {
 fn deal(name: &str, mode: &str, setup: Option<&Document>) -> Option<Deal> {
     let game = CATALOG.find(name)?;
     game.mode(mode, setup).ok().filter(|_| name == "blocks" && setup.is_some())?;
-    game.deal(&Order { setup, ..Order::plain(mode, Seed::numbered(1)) }).ok()
+    game.deal(&DealRequest { setup, ..DealRequest::plain(mode, Seed::numbered(1)) }).ok()
 }
 
 /// Whatever the referee allows must fit its own board, and a watcher's after a trip as integers.

@@ -3,8 +3,8 @@
 use std::sync::LazyLock;
 
 use parlor_shared::{
-    dice::Seed,
-    game::{AnyGame, Deal, Order},
+    rng::Seed,
+    game::{AnyGame, Deal, DealRequest},
     games::CATALOG,
     protocol::Format,
 };
@@ -34,7 +34,7 @@ pub struct Dealt {
 pub static DEALS: LazyLock<[Dealt; MODES.len()]> = LazyLock::new(|| {
     MODES.map(|(game, mode)| {
         let game = CATALOG.find(game).expect("a game of ours");
-        let deal = game.deal(&Order::plain(mode, Seed::numbered(1))).expect("a mode of ours");
+        let deal = game.deal(&DealRequest::plain(mode, Seed::numbered(1))).expect("a mode of ours");
         Dealt { game, mode, deal }
     })
 });

@@ -11,12 +11,12 @@ use hyper::{
     header,
 };
 use hyper_util::rt::TokioIo;
-use parlor_shared::protocol::api::{BotOrder, ErrorBody, Guest, MAX_BOTS_PER_REQUEST, Purge};
+use parlor_shared::protocol::api::{BotRequest, ErrorBody, Guest, MAX_BOTS_PER_REQUEST, Purge};
 use serde::de::DeserializeOwned;
 
 use crate::plan::Endpoint;
 
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 
 /// One connection, made as the sockets' are, and kept between requests.
 pub struct Api<'a> {
@@ -70,7 +70,7 @@ impl<'a> Api<'a> {
             .header(header::CONTENT_TYPE, "application/json")
             .body(Full::from(json))
             .context("the token has characters that a header cannot hold")?;
-        let answer = tokio::time::timeout(PATIENCE, self.exchange(request)).await;
+        let answer = tokio::time::timeout(TIMEOUT, self.exchange(request)).await;
         match answer.context("no answer in time")?? {
             (StatusCode::OK, body) => Ok(body),
             (StatusCode::UNAUTHORIZED, _) => bail!("{} does not accept this token", self.endpoint),
@@ -109,7 +109,7 @@ pub async fn make_bots(
 ) -> anyhow::Result<Vec<Guest>> {
     let (mut api, mut bots) = (Api::at(endpoint), Vec::new());
     for made in (0..count).step_by(MAX_BOTS_PER_REQUEST as usize) {
-        let order = BotOrder { count: (count - made).min(MAX_BOTS_PER_REQUEST) };
+        let order = BotRequest { count: (count - made).min(MAX_BOTS_PER_REQUEST) };
         let order = api.call(Method::POST, "/bots", operator_token, serde_json::to_vec(&order)?);
         let more: Vec<Guest> = order.await.context("cannot make bots with the operator token")?;
         bots.extend(more);

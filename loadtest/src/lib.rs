@@ -9,8 +9,8 @@ mod runner;
 
 pub use self::{
     api::purge_bots,
-    context::{Activity, Comeback, Drill, Metronome, Picture, PlayedRun, Record},
+    context::{Activity, FaultRecorder, PlayedRun, Record, Recovery, Scheduler, SpectatorView},
     plan::{Endpoint, Plan, Scenario, Thresholds},
     report::{Generator, Moment, Report, Spread, Step, Timings, Verdict},
-    runner::{Control, Status, run, run_drill, run_ramp},
+    runner::{Control, Status, run, run_ramp, run_with_faults},
 };

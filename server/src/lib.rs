@@ -16,7 +16,7 @@ pub use self::{
             TrustedProxies,
         },
         plural::counted,
-        seeds::Chance,
+        seeds::SeedSource,
         service_url::ServiceUrl,
     },
 };

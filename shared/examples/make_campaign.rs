@@ -5,8 +5,8 @@
 use std::{cmp::Reverse, error::Error, fmt::Write, fs, ops::RangeFrom};
 
 use parlor_shared::{
-    dice::{Dice, Seed},
     games::pour::{self, Difficulty, Level},
+    rng::{Seed, SeededRng},
 };
 use strum::IntoEnumIterator;
 
@@ -36,12 +36,12 @@ struct Source {
 impl Source {
     fn draw(&mut self, colours: u8, least_par: u32) -> Option<Candidate> {
         self.seeds.find_map(|seed| {
-            let mut dice = Dice::new(Seed::numbered(seed.into()));
-            let board = pour::proven(pour::shuffled(colours, &mut dice))?;
+            let mut rng = SeededRng::new(Seed::numbered(seed.into()));
+            let board = pour::proven(pour::shuffled(colours, &mut rng))?;
             let likeness = pour::likeness(&board);
             (board.par() >= least_par && !self.seen.contains(&likeness)).then(|| {
                 self.seen.push(likeness);
-                let random_wins = pour::random_wins(&board, RANDOM_GAMES, &mut dice);
+                let random_wins = pour::random_wins(&board, RANDOM_GAMES, &mut rng);
                 Candidate { seed, par: board.par(), random_wins }
             })
         })

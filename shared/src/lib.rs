@@ -4,7 +4,6 @@
 //! and no clock, so the same code referees on the server and predicts in the browser.
 
 pub mod day;
-pub mod dice;
 pub mod flat;
 pub mod game;
 pub mod games;
@@ -15,5 +14,6 @@ pub mod placeholders;
 pub mod protocol;
 pub mod replay;
 pub mod replica;
+pub mod rng;
 pub mod run;
 pub mod text;

@@ -4,15 +4,15 @@
 
 use parlor_shared::{
     day::Day,
-    dice::Seed,
     flat::Flat,
-    game::{DAILY, Document, Order},
+    game::{DAILY, DealRequest, Document},
     games::{
         CATALOG, CUSTOM,
         blocks::settings::Settings,
         pour::{Difficulty, Level, notation},
         stack::{Rule, SIZES},
     },
+    rng::Seed,
     run::{Action, Referee},
 };
 use serde_json::json;
@@ -33,7 +33,7 @@ fn deals(game: &str, modes: &[impl AsRef<str>], setup: Option<&Document>) -> u64
         modes.iter().flat_map(|mode| [0, 1, 2].map(|number| (mode.as_ref(), number)))
     {
         let day = Day::containing(i64::from(number) * 86_400_000);
-        let order = Order { mode, setup, seed: Seed::numbered(number as u64), day };
+        let order = DealRequest { mode, setup, seed: Seed::numbered(number as u64), day };
         let deal = game.deal(&order).expect("a deal");
         record += &game.mode(mode, setup).expect("a mode").name;
         let mut referee = Referee::begin(game, &deal).expect("its own deal");

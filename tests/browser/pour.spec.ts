@@ -2,8 +2,8 @@ import { expect, test } from "./support/fixtures.ts";
 import { DESKTOP, PHONE, type Player } from "./support/player.ts";
 import { plan, pour, solve } from "./support/pour.ts";
 
-function purse(player: Player) {
-  return player.page.locator(".purse");
+function balance(player: Player) {
+  return player.page.locator(".balance");
 }
 
 async function takeHint(player: Player): Promise<void> {
@@ -32,7 +32,7 @@ test("Play leads into the campaign, where a win pays once and opens the next lev
   await expect(player.gauge("Easy")).toHaveText("1");
   await expect(page.getByRole("button", { name: "End game" })).toHaveCount(0);
   await pour(player, pours.slice(0, -1));
-  await expect(purse(player)).toHaveAccessibleName("0 coins, and 10 more to bank with a win");
+  await expect(balance(player)).toHaveAccessibleName("0 coins, and 10 more to bank with a win");
   await pour(player, pours.slice(-1));
   await expect(player.ending).toContainText("Easy, level 1");
   await expect(player.ending).toContainText("+25 coins");
@@ -44,7 +44,7 @@ test("Play leads into the campaign, where a win pays once and opens the next lev
   await expect(player.ending).not.toContainText("coins");
   await player.press("Next level");
   await expect(player.gauge("Easy")).toHaveText("2");
-  await expect(purse(player)).toHaveAccessibleName("25 coins");
+  await expect(balance(player)).toHaveAccessibleName("25 coins");
 
   await page.goto("/");
   await expect(page.getByRole("link", { name: /^Play Pour \S+ · Easy, level 2/ })).toBeVisible();
@@ -72,10 +72,10 @@ test("coins buy one more hint, and no more than they cover", async ({ arrive }) 
   await expect(page.getByRole("dialog")).toContainText("It costs 25 coins, and you have 25.");
   await player.press("Buy");
   await expect(page.getByRole("button", { name: /pour from here/ })).toBeVisible();
-  await expect(purse(player)).toHaveAccessibleName("0 coins");
+  await expect(balance(player)).toHaveAccessibleName("0 coins");
 
   await page.reload();
-  await expect(purse(player)).toHaveAccessibleName("0 coins");
+  await expect(balance(player)).toHaveAccessibleName("0 coins");
   await player.press("Restart");
   await pour(player, (await plan(player)).slice(0, 1));
   await player.press("Restart");

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use parlor_shared::protocol::{
     ErrorCode, Event, PlayerId, Request, Standing,
-    api::{BotOrder, Dailies, Guest, Leaderboard, Record},
+    api::{BotRequest, Dailies, Guest, Leaderboard, Record},
 };
 use reqwest::Method;
 
@@ -90,7 +90,7 @@ async fn bots_have_a_league_of_their_own(site: Site) {
     let order = site
         .request(Method::POST, "/api/v1/bots")
         .bearer_auth(OPERATOR_TOKEN)
-        .json(&BotOrder { count: 1 });
+        .json(&BotRequest { count: 1 });
     let bots: Vec<Guest> = order.send().await.unwrap().json().await.unwrap();
     let (mut bot, mut person) = (site.socket_for(bots[0].clone()).await, site.guest().await);
     bot.enter_race("pour").await;

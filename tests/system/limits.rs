@@ -7,7 +7,7 @@ use parlor_server::{Limits, Rate, TrustedProxies};
 use parlor_shared::{
     protocol::{
         CloseCode, ErrorCode, Event, Format, Request,
-        api::{BotOrder, Code, ErrorBody, Guest, Key},
+        api::{BotRequest, Code, ErrorBody, Guest, Key},
     },
     run::Action,
 };
@@ -31,7 +31,7 @@ pub async fn site_with(limits: Limits) -> Site {
 
 async fn new_bot(site: &Site) -> Guest {
     let order = site.request(Method::POST, "/api/v1/bots").bearer_auth(OPERATOR_TOKEN);
-    let response = order.json(&BotOrder { count: 1 }).send().await.unwrap();
+    let response = order.json(&BotRequest { count: 1 }).send().await.unwrap();
     response.json::<Vec<Guest>>().await.unwrap().remove(0)
 }
 

@@ -112,8 +112,8 @@ async fn two_hundred_watchers_join_a_fast_run_and_all_end_on_its_board(site: Sit
     const ACTIONS: u32 = 300;
     let mut player = site.guest().await;
     let mut watchers = site.crowd(200).await;
-    let mut dice = StdRng::seed_from_u64(1);
-    let joins_at: Vec<_> = watchers.iter().map(|_| dice.random_range(0..ACTIONS)).collect();
+    let mut rng = StdRng::seed_from_u64(1);
+    let joins_at: Vec<_> = watchers.iter().map(|_| rng.random_range(0..ACTIONS)).collect();
     player.show_to(Audience::Link).await;
     player.start("pour", "expert").await;
     // Without a relay that is up already, the run could end before anyone has joined it.
@@ -129,7 +129,7 @@ async fn two_hundred_watchers_join_a_fast_run_and_all_end_on_its_board(site: Sit
         let action = if is_stuck {
             Action::Undo
         } else {
-            Action::Move(moves[dice.random_range(0..moves.len())].clone())
+            Action::Move(moves[rng.random_range(0..moves.len())].clone())
         };
         player.act(&action).await;
     }

@@ -21,7 +21,7 @@ use crate::{
         watching,
     },
     games::{self, Game},
-    net::Link,
+    net::Connection,
     platform::navigation::parameter,
     settings::Language,
     text::t,
@@ -68,20 +68,20 @@ const RUNS: fn() -> AnyView = || lazy!(menus, runs::screen());
 const WATCH: fn() -> AnyView = || lazy!(watch, watching::by_player());
 
 pub fn app(language: ReadSignal<Language>) -> AnyView {
-    let link = Link::provide();
-    let people = overlays::attend(link, language);
-    let lost_moves = play::notice(Outbox::provide(link), language);
+    let connection = Connection::provide();
+    let people = overlays::start(connection, language);
+    let lost_moves = play::notice(Outbox::provide(connection), language);
     router::start(ROUTES, not_found, language);
     fetch_play_at_first_touch();
-    share_settings(link);
+    share_settings(connection);
     let notice = move || {
         language.track();
-        let words = || match link.is_offline() {
+        let words = || match connection.is_offline() {
             true => t!("offline"),
-            false if link.is_turned_away() => t!("busy"),
+            false if connection.is_turned_away() => t!("busy"),
             false => t!("reconnecting"),
         };
-        link.is_lost().then(|| view! { <p>{words()}</p> }.into_any())
+        connection.is_lost().then(|| view! { <p>{words()}</p> }.into_any())
     };
     view! { {people} {lost_moves} <div class="banner" role="status">{notice}</div> }.into_any()
 }

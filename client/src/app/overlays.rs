@@ -6,20 +6,20 @@ use crate::{
     features::{
         account,
         audience::{self, Audience},
-        friends::{self, Company},
-        private_races::Party,
+        friends::{self, Friends},
+        private_races::LobbyState,
     },
-    net::Link,
+    net::Connection,
     settings::Language,
     ui::{self, popup},
 };
 
 /// Follows friends, watchers and the private race, and gives what floats over every screen.
-pub fn attend(link: Link, language: ReadSignal<Language>) -> AnyView {
-    Company::provide(link);
-    Party::provide(link);
-    Audience::provide(link);
-    account::guard(link);
+pub fn start(connection: Connection, language: ReadSignal<Language>) -> AnyView {
+    Friends::provide(connection);
+    LobbyState::provide(connection);
+    Audience::provide(connection);
+    account::guard(connection);
     let worded = ui::each(
         move || vec![language.get().code().to_owned()],
         |_| vec![audience::strip(), friends::stack()].into_any(),

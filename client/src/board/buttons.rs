@@ -40,7 +40,7 @@ impl Buttons {
                 place(button, control.area);
             }
             let before = attributes(shown, was_live, index == old_stop);
-            dress(button, &before, &attributes(&control, is_live, index == stop));
+            set_attributes(button, &before, &attributes(&control, is_live, index == stop));
             *shown = control;
         }
     }
@@ -62,7 +62,7 @@ impl Buttons {
             let button: HtmlElement = button.unchecked_into();
             place(&button, control.area);
             let wanted = attributes(control, self.is_live, index == self.stop);
-            dress(&button, &[None; ATTRIBUTES.len()], &wanted);
+            set_attributes(&button, &[None; ATTRIBUTES.len()], &wanted);
             _ = holder.insert_before(&button, self.shown.get(index).map(|(next, _)| &***next));
             self.shown.insert(index, (button, control.clone()));
         }
@@ -83,7 +83,7 @@ impl Buttons {
         for (index, is_stop) in [(before, false), (index, true)] {
             if let Some((button, control)) = self.shown.get(index) {
                 let as_stop = |is_stop| attributes(control, self.is_live, is_stop);
-                dress(button, &as_stop(!is_stop), &as_stop(is_stop));
+                set_attributes(button, &as_stop(!is_stop), &as_stop(is_stop));
             }
         }
     }
@@ -108,7 +108,7 @@ fn attributes(control: &Control, is_live: bool, is_stop: bool) -> Values<'_> {
     ]
 }
 
-fn dress(button: &HtmlElement, before: &Values<'_>, after: &Values<'_>) {
+fn set_attributes(button: &HtmlElement, before: &Values<'_>, after: &Values<'_>) {
     for (index, name) in ATTRIBUTES.into_iter().enumerate() {
         match after[index] {
             value if value == before[index] => {}

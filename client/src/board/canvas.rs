@@ -4,7 +4,7 @@ use std::mem::take;
 
 use super::{
     cue::Cue,
-    deferred::{Chore, Chores},
+    deferred::{Deferred, DeferredQueue},
     frames::Frames,
     geometry::Rect,
     painter::Painter,
@@ -13,7 +13,7 @@ use super::{
 use crate::platform::browser;
 
 #[derive(Default)]
-pub struct Easel {
+pub struct Canvas {
     pub scene: Option<Box<dyn Scene>>,
     pub painter: Option<Painter>,
     pub area: Rect,
@@ -22,20 +22,20 @@ pub struct Easel {
     pub is_aloud: bool,
     pub is_motion_reduced: bool,
     pub focus: Option<usize>,
-    pub chores: Chores,
+    pub deferred: DeferredQueue,
     /// While a touch is being handled.
     pub is_touched: bool,
     /// The next frame has had a touch to handle already.
     pub is_hurried: bool,
 }
 
-impl Easel {
+impl Canvas {
     /// Paints. Returns the chore that there is time for, and whether it has asked for another frame.
-    pub fn take_frame(&mut self) -> (Option<(Chore, Vec<Cue>)>, bool) {
+    pub fn take_frame(&mut self) -> (Option<(Deferred, Vec<Cue>)>, bool) {
         let is_hurried = take(&mut self.is_hurried);
-        let is_busy = is_hurried || !self.chores.is_empty();
+        let is_busy = is_hurried || !self.deferred.is_empty();
         let is_moving = self.paint(is_busy);
-        let chore = if is_hurried { None } else { self.chores.take_one() };
+        let task = if is_hurried { None } else { self.deferred.take_one() };
         let goes_on = is_moving || is_busy;
         if let Some(frames) = &mut self.frames {
             frames.arrived();
@@ -43,7 +43,7 @@ impl Easel {
                 frames.request();
             }
         }
-        (chore, goes_on)
+        (task, goes_on)
     }
 
     /// Returns whether a later frame would differ.
@@ -51,7 +51,7 @@ impl Easel {
         let Some(painter) = self.painter.as_ref().filter(|_| self.area.height > 0.0) else {
             return false;
         };
-        painter.kit.is_busy.set(is_busy);
+        painter.cache.is_busy.set(is_busy);
         painter.clear(self.area);
         let Some(scene) = &self.scene else { return false };
         let now = browser::now();

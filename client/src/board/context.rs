@@ -5,17 +5,17 @@ use std::{cell::Cell, rc::Rc};
 
 use web_sys::CanvasRenderingContext2d;
 
-use super::{colour::Colour, geometry::Point, paint_cache::Kit};
+use super::{colour::Colour, geometry::Point, paint_cache::PaintCache};
 
 /// Where drawing lands, in the canvas's own pixels.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub struct Stance {
+pub struct Transform {
     origin: Point,
     /// One step to the right.
     across: Point,
 }
 
-impl Stance {
+impl Transform {
     /// With `corner` at the top left, and `ratio` pixels to a step.
     pub fn upright(corner: Point, ratio: f64) -> Self {
         Self { origin: corner * -ratio, across: Point::new(ratio, 0.0) }
@@ -32,27 +32,27 @@ impl Stance {
 
 /// What the context has been told. `None` where that is not known.
 #[derive(Clone, Copy, Default)]
-struct Told {
-    stance: Option<Stance>,
+struct ContextState {
+    transform: Option<Transform>,
     opacity: Option<f64>,
     fill: Option<Colour>,
     stroke: Option<Colour>,
 }
 
-pub struct Pen {
+pub struct DrawContext {
     context: CanvasRenderingContext2d,
-    kit: Rc<Kit>,
-    pub stance: Cell<Stance>,
+    cache: Rc<PaintCache>,
+    pub transform: Cell<Transform>,
     pub opacity: Cell<f64>,
-    told: Cell<Told>,
+    told: Cell<ContextState>,
 }
 
-impl Pen {
-    pub fn new(context: CanvasRenderingContext2d, kit: Rc<Kit>) -> Self {
-        let (stance, told) = Default::default();
-        let pen = Self { context, kit, stance, opacity: Cell::new(1.0), told };
-        pen.start_afresh();
-        pen
+impl DrawContext {
+    pub fn new(context: CanvasRenderingContext2d, cache: Rc<PaintCache>) -> Self {
+        let (transform, told) = Default::default();
+        let context = Self { context, cache, transform, opacity: Cell::new(1.0), told };
+        context.start_afresh();
+        context
     }
 
     /// A change of the canvas's size resets its context.
@@ -64,9 +64,9 @@ impl Pen {
 
     /// For tracing a path.
     pub fn placed(&self) -> &CanvasRenderingContext2d {
-        let (mut told, stance) = (self.told.get(), self.stance.get());
-        if told.stance.replace(stance) != Some(stance) {
-            let Stance { origin, across: Point { x, y } } = stance;
+        let (mut told, transform) = (self.told.get(), self.transform.get());
+        if told.transform.replace(transform) != Some(transform) {
+            let Transform { origin, across: Point { x, y } } = transform;
             _ = self.context.set_transform(x, y, -y, x, origin.x, origin.y);
             self.told.set(told);
         }
@@ -80,7 +80,7 @@ impl Pen {
 
     /// For a fill that is not one colour.
     pub fn without_fill(&self) -> &CanvasRenderingContext2d {
-        self.told.set(Told { fill: None, ..self.told.get() });
+        self.told.set(ContextState { fill: None, ..self.told.get() });
         self.copying()
     }
 
@@ -88,7 +88,7 @@ impl Pen {
     pub fn filling(&self, colour: Colour) -> &CanvasRenderingContext2d {
         let (mut told, (solid, opacity)) = (self.told.get(), colour.solid_and_opacity());
         if told.fill.replace(solid) != Some(solid) {
-            self.kit.with_css(solid, &|css| self.context.set_fill_style(css));
+            self.cache.with_css(solid, &|css| self.context.set_fill_style(css));
             self.told.set(told);
         }
         self.with_opacity(opacity)
@@ -98,7 +98,7 @@ impl Pen {
     pub fn stroking(&self, width: f64, colour: Colour) -> &CanvasRenderingContext2d {
         let (mut told, (solid, opacity)) = (self.told.get(), colour.solid_and_opacity());
         if told.stroke.replace(solid) != Some(solid) {
-            self.kit.with_css(solid, &|css| self.context.set_stroke_style(css));
+            self.cache.with_css(solid, &|css| self.context.set_stroke_style(css));
             self.told.set(told);
         }
         self.context.set_line_width(width);

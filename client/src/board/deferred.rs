@@ -5,7 +5,7 @@ use super::cue::Cue;
 
 /// In the order in which they are done.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Chore {
+pub enum Deferred {
     Sounds,
     /// The buttons over the board, and the words for a screen reader.
     Controls,
@@ -13,7 +13,7 @@ pub enum Chore {
     Figures,
 }
 
-impl Chore {
+impl Deferred {
     const ALL: [Self; 3] = [Self::Sounds, Self::Controls, Self::Figures];
 
     fn of(cue: &Cue) -> Self {
@@ -26,16 +26,16 @@ impl Chore {
 }
 
 #[derive(Default)]
-pub struct Chores {
-    is_due: [bool; Chore::ALL.len()],
+pub struct DeferredQueue {
+    is_due: [bool; Deferred::ALL.len()],
     cues: Vec<Cue>,
 }
 
-impl Chores {
+impl DeferredQueue {
     /// One that is due already is still done only once.
-    pub fn add(&mut self, chores: &[Chore], cues: Vec<Cue>) {
-        for chore in chores.iter().copied().chain(cues.iter().map(Chore::of)) {
-            self.is_due[chore as usize] = true;
+    pub fn add(&mut self, deferred: &[Deferred], cues: Vec<Cue>) {
+        for task in deferred.iter().copied().chain(cues.iter().map(Deferred::of)) {
+            self.is_due[task as usize] = true;
         }
         self.cues.extend(cues);
     }
@@ -45,10 +45,10 @@ impl Chores {
     }
 
     /// The first that is due, with its cues.
-    pub fn take_one(&mut self) -> Option<(Chore, Vec<Cue>)> {
-        let chore = Chore::ALL.into_iter().find(|&chore| self.is_due[chore as usize])?;
-        self.is_due[chore as usize] = false;
-        Some((chore, self.cues.extract_if(.., |cue| Chore::of(cue) == chore).collect()))
+    pub fn take_one(&mut self) -> Option<(Deferred, Vec<Cue>)> {
+        let task = Deferred::ALL.into_iter().find(|&task| self.is_due[task as usize])?;
+        self.is_due[task as usize] = false;
+        Some((task, self.cues.extract_if(.., |cue| Deferred::of(cue) == task).collect()))
     }
 }
 
@@ -61,19 +61,19 @@ mod tests {
     fn two_quick_moves_share_their_chores_and_lose_no_cue() {
         let (sound, words) =
             (|time| Cue::Sound(Sound::Drop, time), |text: &str| Cue::Words(text.into()));
-        let mut chores = Chores::default();
-        chores.add(&[Chore::Figures], vec![words("first"), sound(1.0)]);
-        assert_eq!(chores.take_one(), Some((Chore::Sounds, vec![sound(1.0)])));
+        let mut deferred = DeferredQueue::default();
+        deferred.add(&[Deferred::Figures], vec![words("first"), sound(1.0)]);
+        assert_eq!(deferred.take_one(), Some((Deferred::Sounds, vec![sound(1.0)])));
 
-        chores.add(&[Chore::Figures], vec![words("second"), sound(2.0)]);
+        deferred.add(&[Deferred::Figures], vec![words("second"), sound(2.0)]);
         assert_eq!(
-            std::iter::from_fn(|| chores.take_one()).collect::<Vec<_>>(),
+            std::iter::from_fn(|| deferred.take_one()).collect::<Vec<_>>(),
             [
-                (Chore::Sounds, vec![sound(2.0)]),
-                (Chore::Controls, vec![words("first"), words("second")]),
-                (Chore::Figures, vec![]),
+                (Deferred::Sounds, vec![sound(2.0)]),
+                (Deferred::Controls, vec![words("first"), words("second")]),
+                (Deferred::Figures, vec![]),
             ]
         );
-        assert!(chores.is_empty());
+        assert!(deferred.is_empty());
     }
 }

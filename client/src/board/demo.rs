@@ -8,7 +8,7 @@ use parlor_shared::{game::Document, run::Run};
 use super::{
     geometry::Point,
     hand::HAND,
-    model::Table,
+    model::BoardModel,
     motion::{ease_in_out, share},
     scene::{Input, Scene},
     stage::Stage,
@@ -32,7 +32,7 @@ pub struct Script {
 type SetScene = dyn Fn(&Run) -> Option<Box<dyn Scene>>;
 
 struct Demo {
-    table: Table,
+    model: BoardModel,
     set_scene: Rc<SetScene>,
     dealt: Run,
     run: Run,
@@ -45,9 +45,9 @@ struct Demo {
 
 /// It is only a picture, so whatever stands beside it must say the same in words.
 pub fn demo(dealt: Run, moves: Vec<[usize; 2]>, set_scene: Rc<SetScene>) -> AnyView {
-    let (table, hand) = (Table::new(), NodeRef::<html::Div>::new());
+    let (model, hand) = (BoardModel::new(), NodeRef::<html::Div>::new());
     let (run, way) = (dealt.clone(), Default::default());
-    let mut demo = Demo { table, set_scene, dealt, run, moves, made: 0, tick: 0, way };
+    let mut demo = Demo { model, set_scene, dealt, run, moves, made: 0, tick: 0, way };
     demo.deal();
     if !untrack(|| Switch::ReducedMotion.is_on()) {
         browser::every(TICK_MS, move || {
@@ -61,7 +61,7 @@ pub fn demo(dealt: Run, moves: Vec<[usize; 2]>, set_scene: Rc<SetScene>) -> AnyV
     }
     view! {
         <div class="demo" aria-hidden="true" inert>
-            <Stage table is_live=false />
+            <Stage model is_live=false />
             <div class="hand" node_ref=hand hidden inner_html=HAND />
         </div>
     }
@@ -71,8 +71,8 @@ pub fn demo(dealt: Run, moves: Vec<[usize; 2]>, set_scene: Rc<SetScene>) -> AnyV
 impl Demo {
     fn deal(&mut self) {
         (self.run, self.made) = (self.dealt.clone(), 0);
-        self.table.clear();
-        self.table.show(&self.run, None, &*self.set_scene);
+        self.model.clear();
+        self.model.show(&self.run, None, &*self.set_scene);
     }
 
     /// Returns where the hand is, if it is at work.
@@ -85,7 +85,7 @@ impl Demo {
             return None;
         };
         if self.tick == SETS_OUT {
-            let controls = self.table.controls();
+            let controls = self.model.controls();
             let [from, to] = ends.map(|end| Some(controls.get(end)?.area.centre()));
             self.way = [if self.made == 0 { to? } else { self.way[2] }, from?, to?];
         }
@@ -99,7 +99,7 @@ impl Demo {
             CARRIES..=ARRIVES => self.give(Input::Drag(at)),
             LETS_GO => {
                 let tap = Input::Press { at, is_touch: false };
-                self.give(if self.table.takes_drags() { Input::Release(at) } else { tap });
+                self.give(if self.model.takes_drags() { Input::Release(at) } else { tap });
                 self.made += 1;
             }
             _ => {}
@@ -108,14 +108,14 @@ impl Demo {
     }
 
     fn is_finger_down(&self) -> bool {
-        let is_up = !self.table.takes_drags() && (CARRIES..ARRIVES).contains(&self.tick);
+        let is_up = !self.model.takes_drags() && (CARRIES..ARRIVES).contains(&self.tick);
         (TAKES..LETS_GO).contains(&self.tick) && !is_up
     }
 
     fn give(&mut self, input: Input) {
-        let diff = self.table.input(input).and_then(|action| self.run.decide(&action, 0).ok());
+        let diff = self.model.input(input).and_then(|action| self.run.decide(&action, 0).ok());
         if let Some(diff) = diff.filter(|diff| self.run.apply(diff, 0).is_ok()) {
-            self.table.show(&self.run, Some(&diff), &*self.set_scene);
+            self.model.show(&self.run, Some(&diff), &*self.set_scene);
         }
     }
 }

@@ -5,9 +5,9 @@ use parlor_shared::run::{Action, Diff, Run, Tally};
 use web_sys::HtmlCanvasElement;
 
 use super::{
-    canvas::Easel,
+    canvas::Canvas,
     cue::{Cue, Prize},
-    deferred::Chore,
+    deferred::Deferred,
     frames::Frames,
     geometry::Point,
     motion::LONG_AGO,
@@ -22,7 +22,7 @@ use crate::{
 };
 
 #[derive(Clone, Copy)]
-pub struct Table {
+pub struct BoardModel {
     run: RwSignal<Option<Run>>,
     /// Notified when a run comes, goes, ends, pauses or resumes.
     turned: Trigger,
@@ -32,10 +32,10 @@ pub struct Table {
     pub(super) words: RwSignal<String>,
     prize: RwSignal<Option<Prize>>,
     is_still: RwSignal<bool>,
-    easel: StoredValue<Easel, LocalStorage>,
+    canvas: StoredValue<Canvas, LocalStorage>,
 }
 
-impl Table {
+impl BoardModel {
     /// A silent one, as for a wall of boards.
     pub fn new() -> Self {
         let is_motion_reduced = untrack(|| Switch::ReducedMotion.is_on());
@@ -46,15 +46,15 @@ impl Table {
             words: RwSignal::new(String::new()),
             prize: RwSignal::new(None),
             is_still: RwSignal::new(true),
-            easel: StoredValue::new_local(Easel { is_motion_reduced, ..Easel::default() }),
+            canvas: StoredValue::new_local(Canvas { is_motion_reduced, ..Canvas::default() }),
         }
     }
 
     /// One whose moves make sounds, and are told to a screen reader.
     pub fn aloud() -> Self {
-        let table = Self::new();
-        table.easel.write_value().is_aloud = true;
-        table
+        let model = Self::new();
+        model.canvas.write_value().is_aloud = true;
+        model
     }
 
     /// Whether every animation has played out.
@@ -73,7 +73,7 @@ impl Table {
     }
 
     /// For the run's terms, and whether it is paused or over: a mere move does not wake the reader.
-    pub fn glance<T>(self, read: impl FnOnce(&Run) -> T) -> Option<T> {
+    pub fn with_phase<T>(self, read: impl FnOnce(&Run) -> T) -> Option<T> {
         self.turned.track();
         self.run.read_untracked().as_ref().map(read)
     }
@@ -90,12 +90,12 @@ impl Table {
             return;
         }
         let frame = self.frame_for_change();
-        self.easel.update_value(|easel| {
+        self.canvas.update_value(|canvas| {
             // Nothing keeps a racer from seeing the board.
             let enters =
-                easel.scene.is_none() && run.seq() == 0 && run.terms().time_limit_ms.is_none();
-            easel.scene = easel.scene.take().or_else(|| set_scene(run));
-            if let Some(scene) = &mut easel.scene {
+                canvas.scene.is_none() && run.seq() == 0 && run.terms().time_limit_ms.is_none();
+            canvas.scene = canvas.scene.take().or_else(|| set_scene(run));
+            if let Some(scene) = &mut canvas.scene {
                 scene.show(run, cause, frame);
                 if enters {
                     scene.enter(frame.now);
@@ -106,7 +106,7 @@ impl Table {
         let has_turned = self.run.read_untracked().as_ref().map(stage) != Some(stage(run));
         *self.run.write_untracked() = Some(run.clone());
         self.follow_up(
-            &[Chore::Controls, Chore::Figures],
+            &[Deferred::Controls, Deferred::Figures],
             cause.map(tool_cues).unwrap_or_default(),
         );
         if has_turned {
@@ -118,19 +118,19 @@ impl Table {
     /// Shows a scene that needs no run. It is for the caller to [`tick`](Self::tick).
     pub fn host(self, mut scene: Box<dyn Scene>) {
         scene.enter(self.frame_for_change().now);
-        self.easel.write_value().scene = Some(scene);
+        self.canvas.write_value().scene = Some(scene);
     }
 
     pub fn tick(self) {
         let frame = self.frame_for_change();
-        if self.easel.write_value().scene.as_mut().is_some_and(|scene| scene.tick(frame)) {
-            self.follow_up(&[Chore::Controls], Vec::new());
+        if self.canvas.write_value().scene.as_mut().is_some_and(|scene| scene.tick(frame)) {
+            self.follow_up(&[Deferred::Controls], Vec::new());
         }
     }
 
     /// Makes way for another run, which may be of another game.
     pub fn clear(self) {
-        self.easel.write_value().scene = None;
+        self.canvas.write_value().scene = None;
         self.run.set(None);
         self.turned.notify();
         self.rearranged.notify();
@@ -139,54 +139,54 @@ impl Table {
 
     /// Paints again, after the tokens around the canvas have changed.
     pub fn recolour(self) {
-        self.easel.read_value().painter.iter().for_each(|painter| painter.kit.forget());
+        self.canvas.read_value().painter.iter().for_each(|painter| painter.cache.forget());
         self.request_frame();
     }
 
     pub(super) fn controls(self) -> Vec<Control> {
         self.rearranged.track();
-        let easel = self.easel.read_value();
-        easel.scene.as_ref().map(|scene| scene.controls(easel.area)).unwrap_or_default()
+        let canvas = self.canvas.read_value();
+        canvas.scene.as_ref().map(|scene| scene.controls(canvas.area)).unwrap_or_default()
     }
 
     pub(super) fn gesture(self) -> Option<Gesture> {
         self.rearranged.track();
-        let easel = self.easel.read_value();
-        easel.scene.as_ref().filter(|_| easel.area.height > 0.0)?.gesture(easel.area)
+        let canvas = self.canvas.read_value();
+        canvas.scene.as_ref().filter(|_| canvas.area.height > 0.0)?.gesture(canvas.area)
     }
 
     /// The control that the scene wants the keyboard at.
     pub(super) fn take_focus(self) -> Option<usize> {
-        self.easel.write_value().focus.take()
+        self.canvas.write_value().focus.take()
     }
 
     /// The canvas's top left, in the window.
     pub(super) fn corner(self) -> Point {
-        self.easel.read_value().painter.as_ref().map(Painter::corner).unwrap_or_default()
+        self.canvas.read_value().painter.as_ref().map(Painter::corner).unwrap_or_default()
     }
 
     pub(super) fn takes_drags(self) -> bool {
-        self.easel.read_value().scene.as_ref().is_some_and(|scene| scene.takes_drags())
+        self.canvas.read_value().scene.as_ref().is_some_and(|scene| scene.takes_drags())
     }
 
     pub(super) fn input(self, input: Input) -> Option<Action> {
         let frame = self.frame_for_change();
-        let action = self.easel.write_value().scene.as_mut()?.input(input, frame);
+        let action = self.canvas.write_value().scene.as_mut()?.input(input, frame);
         let is_drag = matches!(input, Input::Drag(_));
-        self.follow_up(if is_drag { &[] } else { &[Chore::Controls] }, Vec::new());
+        self.follow_up(if is_drag { &[] } else { &[Deferred::Controls] }, Vec::new());
         action
     }
 
     /// Whatever `handle` changes is drawn on the next frame, and its [chores](Chore) come after.
     pub(super) fn touch(self, handle: &dyn Fn()) {
         // Where nothing moves, there is no frame to keep short.
-        self.easel.update_value(|easel| easel.is_touched = !easel.is_motion_reduced);
+        self.canvas.update_value(|canvas| canvas.is_touched = !canvas.is_motion_reduced);
         handle();
-        self.easel.update_value(|easel| easel.is_touched = false);
+        self.canvas.update_value(|canvas| canvas.is_touched = false);
     }
 
     pub(super) fn attach(self, canvas: HtmlCanvasElement) {
-        self.easel.write_value().painter = Painter::new(canvas);
+        self.canvas.write_value().painter = Painter::new(canvas);
         // Otherwise the controls would lie in a heap until the next frame.
         self.measure();
     }
@@ -194,32 +194,32 @@ impl Table {
     /// Run it in an effect, which then follows the settings that a picture depends on.
     pub(super) fn follow_settings(self) {
         let (_, has_symbols) = (Theme::current(), Switch::Symbols.is_on());
-        self.easel.write_value().is_motion_reduced = Switch::ReducedMotion.is_on();
-        if let Some(painter) = &self.easel.read_value().painter {
-            painter.kit.has_symbols.set(has_symbols);
+        self.canvas.write_value().is_motion_reduced = Switch::ReducedMotion.is_on();
+        if let Some(painter) = &self.canvas.read_value().painter {
+            painter.cache.has_symbols.set(has_symbols);
         }
         self.recolour();
     }
 
     pub(super) fn measure(self) {
-        self.easel.update_value(|easel| {
-            _ = easel.painter.as_ref().map(Painter::follow_ratio);
-            easel.area = easel.painter.as_ref().map(Painter::area).unwrap_or_default();
+        self.canvas.update_value(|canvas| {
+            _ = canvas.painter.as_ref().map(Painter::follow_ratio);
+            canvas.area = canvas.painter.as_ref().map(Painter::area).unwrap_or_default();
         });
         self.rearranged.notify();
         self.recolour();
     }
 
     /// After a change. The scene's cues come after those given.
-    fn follow_up(self, chores: &[Chore], mut cues: Vec<Cue>) {
+    fn follow_up(self, deferred: &[Deferred], mut cues: Vec<Cue>) {
         let is_touched = {
-            let mut easel = self.easel.write_value();
-            cues.extend(easel.scene.iter_mut().flat_map(|scene| scene.take_cues()));
-            cues.retain(|_| easel.is_aloud);
+            let mut canvas = self.canvas.write_value();
+            cues.extend(canvas.scene.iter_mut().flat_map(|scene| scene.take_cues()));
+            cues.retain(|_| canvas.is_aloud);
             // A drag that brings nothing new must not hold up the chores for as long as it lasts.
-            easel.is_hurried |= easel.is_touched && !(chores.is_empty() && cues.is_empty());
-            easel.chores.add(chores, cues);
-            easel.is_touched
+            canvas.is_hurried |= canvas.is_touched && !(deferred.is_empty() && cues.is_empty());
+            canvas.deferred.add(deferred, cues);
+            canvas.is_touched
         };
         if !is_touched {
             self.catch_up();
@@ -228,23 +228,25 @@ impl Table {
     }
 
     fn catch_up(self) {
-        while let Some(Some(chore)) = self.easel.try_update_value(|easel| easel.chores.take_one()) {
-            self.do_chore(chore);
+        while let Some(Some(task)) =
+            self.canvas.try_update_value(|canvas| canvas.deferred.take_one())
+        {
+            self.run_deferred(task);
         }
     }
 
-    fn do_chore(self, (chore, cues): (Chore, Vec<Cue>)) {
-        match chore {
-            Chore::Sounds => {}
-            Chore::Controls => self.rearranged.notify(),
-            Chore::Figures => self.run.notify(),
+    fn run_deferred(self, (task, cues): (Deferred, Vec<Cue>)) {
+        match task {
+            Deferred::Sounds => {}
+            Deferred::Controls => self.rearranged.notify(),
+            Deferred::Figures => self.run.notify(),
         }
         let mut said = String::new();
         for cue in cues {
             match cue {
                 Cue::Sound(sound, time) => sound::play_at(sound, time),
                 Cue::Words(words) => said = said + &words + " ",
-                Cue::Focus(index) => self.easel.write_value().focus = Some(index),
+                Cue::Focus(index) => self.canvas.write_value().focus = Some(index),
                 Cue::Prize(Prize { place, time }) => {
                     self.prize.set(Some(Prize { place: place + self.corner(), time }));
                 }
@@ -263,24 +265,24 @@ impl Table {
     }
 
     fn frame_for_change(self) -> Frame {
-        let Easel { area, is_motion_reduced, .. } = *self.easel.read_value();
+        let Canvas { area, is_motion_reduced, .. } = *self.canvas.read_value();
         Frame { area, now: if is_motion_reduced { LONG_AGO } else { browser::now() } }
     }
 
     fn request_frame(self) {
         self.set_still(false);
         let on_frame = move || {
-            let Some((chore, goes_on)) = self.easel.try_update_value(Easel::take_frame) else {
+            let Some((task, goes_on)) = self.canvas.try_update_value(Canvas::take_frame) else {
                 return;
             };
-            if let Some(chore) = chore {
-                self.do_chore(chore);
+            if let Some(task) = task {
+                self.run_deferred(task);
             }
             if !goes_on {
                 self.set_still(true);
             }
         };
-        self.easel.write_value().frames.get_or_insert_with(|| Frames::new(on_frame)).request();
+        self.canvas.write_value().frames.get_or_insert_with(|| Frames::new(on_frame)).request();
     }
 }
 

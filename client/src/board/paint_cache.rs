@@ -9,9 +9,9 @@ use web_sys::{HtmlCanvasElement, Path2d};
 use super::{colour::Colour, sprites::Sprites};
 
 /// A prime, so that every bit of a colour has a say in its place.
-const INKS: usize = 127;
+const CSS_COLOURS: usize = 127;
 
-pub struct Kit {
+pub struct PaintCache {
     pub canvas: HtmlCanvasElement,
     pub font_family: String,
     /// The screen's pixels to a CSS pixel.
@@ -23,14 +23,14 @@ pub struct Kit {
     tokens: RefCell<Vec<(&'static str, Option<u8>, Colour)>>,
     glyphs: RefCell<Vec<(&'static str, Path2d)>>,
     /// Colours as the canvas takes them, each in the one place that its value leads to.
-    inks: RefCell<Vec<Option<(Colour, JsValue)>>>,
+    css_colours: RefCell<Vec<Option<(Colour, JsValue)>>>,
 }
 
-impl Kit {
+impl PaintCache {
     pub fn new(canvas: HtmlCanvasElement) -> Option<Self> {
         let font_family = computed_style(&canvas, "font-family")?;
         let (ratio, has_symbols, is_busy, sprites, tokens, glyphs) = Default::default();
-        let inks = RefCell::new(vec![None; INKS]);
+        let css_colours = RefCell::new(vec![None; CSS_COLOURS]);
         Some(Self {
             canvas,
             font_family,
@@ -40,7 +40,7 @@ impl Kit {
             sprites,
             tokens,
             glyphs,
-            inks,
+            css_colours,
         })
     }
 
@@ -64,7 +64,7 @@ impl Kit {
     }
 
     pub fn with_css(&self, colour: Colour, apply: &dyn Fn(&JsValue)) {
-        match &mut self.inks.borrow_mut()[colour.bits() as usize % INKS] {
+        match &mut self.css_colours.borrow_mut()[colour.bits() as usize % CSS_COLOURS] {
             Some((known, css)) if *known == colour => apply(css),
             place => apply(&place.insert((colour, colour.css().into())).1),
         }

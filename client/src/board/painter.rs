@@ -8,9 +8,9 @@ use web_sys::HtmlCanvasElement;
 
 use super::{
     colour::Colour,
-    context::{Pen, Stance},
+    context::{DrawContext, Transform},
     geometry::{Point, Rect},
-    paint_cache::Kit,
+    paint_cache::PaintCache,
     sprites::{Name, Sprite},
 };
 
@@ -21,8 +21,8 @@ const HALO_OPACITY: f64 = 0.13;
 /// The canvas fails a call only for a negative or infinite size, where there is nothing to draw,
 /// so its errors are dropped.
 pub struct Painter {
-    pen: Pen,
-    pub(super) kit: Rc<Kit>,
+    context: DrawContext,
+    pub(super) cache: Rc<PaintCache>,
     /// The canvas's, in its own pixels.
     size: Cell<[u32; 2]>,
 }
@@ -30,76 +30,80 @@ pub struct Painter {
 impl Painter {
     pub(super) fn new(canvas: HtmlCanvasElement) -> Option<Self> {
         let context = canvas.get_context("2d").ok()??.unchecked_into();
-        let kit = Rc::new(Kit::new(canvas)?);
-        Some(Self { pen: Pen::new(context, kit.clone()), kit, size: Cell::default() })
+        let cache = Rc::new(PaintCache::new(canvas)?);
+        Some(Self {
+            context: DrawContext::new(context, cache.clone()),
+            cache,
+            size: Cell::default(),
+        })
     }
 
     /// The canvas's top left, in the window.
     pub(super) fn corner(&self) -> Point {
-        let rect = self.kit.canvas.get_bounding_client_rect();
+        let rect = self.cache.canvas.get_bounding_client_rect();
         Point::new(rect.x(), rect.y())
     }
 
     pub(super) fn area(&self) -> Rect {
-        let canvas = &self.kit.canvas;
+        let canvas = &self.cache.canvas;
         Rect::new(0.0, 0.0, canvas.client_width().into(), canvas.client_height().into())
     }
 
     /// Takes up the screen's pixel ratio, and returns whether that has changed.
     pub(super) fn follow_ratio(&self) -> bool {
         let ratio = window().device_pixel_ratio();
-        self.kit.ratio.replace(ratio) != ratio
+        self.cache.ratio.replace(ratio) != ratio
     }
 
     /// Starts a frame, with one canvas pixel for each of the screen's.
     pub(super) fn clear(&self, area: Rect) {
-        let ratio = self.kit.ratio.get();
+        let ratio = self.cache.ratio.get();
         let size = [area.width, area.height].map(|side| (side * ratio).round() as u32);
         if self.size.replace(size) != size {
-            self.kit.canvas.set_width(size[0]);
-            self.kit.canvas.set_height(size[1]);
-            self.pen.start_afresh();
+            self.cache.canvas.set_width(size[0]);
+            self.cache.canvas.set_height(size[1]);
+            self.context.start_afresh();
         }
-        self.kit.sprites.borrow_mut().start_frame();
-        self.pen.stance.set(Stance::upright(Point::default(), ratio));
-        self.pen.placed().clear_rect(0.0, 0.0, area.width + 1.0, area.height + 1.0);
+        self.cache.sprites.borrow_mut().start_frame();
+        self.context.transform.set(Transform::upright(Point::default(), ratio));
+        self.context.placed().clear_rect(0.0, 0.0, area.width + 1.0, area.height + 1.0);
     }
 
     /// The theme's token `--<name>`.
     pub fn colour(&self, name: &'static str) -> Colour {
-        self.kit.token(name, None)
+        self.cache.token(name, None)
     }
 
     /// The theme's token `--<name>-<number>`.
     pub fn numbered_colour(&self, name: &'static str, number: u8) -> Colour {
-        self.kit.token(name, Some(number))
+        self.cache.token(name, Some(number))
     }
 
     /// Whether the player wants a symbol on each colour.
     pub fn has_symbols(&self) -> bool {
-        self.kit.has_symbols.get()
+        self.cache.has_symbols.get()
     }
 
     /// Shows what `draw` paints within `area`, scaled about its middle. `draw` is called only for
     /// a new `name` or size, so those must decide the whole picture.
     pub fn stamp(&self, name: Name, area: Rect, scale: f64, draw: &dyn Fn(&Self)) {
-        let (ratio, size) = (self.kit.ratio.get(), self.pixels_in(area));
-        if size[0] == 0 || size[1] == 0 || scale <= 0.0 || self.pen.opacity.get() <= 0.0 {
+        let (ratio, size) = (self.cache.ratio.get(), self.pixels_in(area));
+        if size[0] == 0 || size[1] == 0 || scale <= 0.0 || self.context.opacity.get() <= 0.0 {
             return;
         }
         let place = self.on_pixels(area).scaled(scale);
-        if let Some(sprite) = self.kit.sprites.borrow_mut().find(name, size) {
-            return sprite.copy_to(self.pen.copying(), place);
+        if let Some(sprite) = self.cache.sprites.borrow_mut().find(name, size) {
+            return sprite.copy_to(self.context.copying(), place);
         }
         let paint = |context| {
-            let pen = Pen::new(context, self.kit.clone());
-            pen.stance.set(Stance::upright(area.corner(), ratio));
-            draw(&Self { pen, kit: self.kit.clone(), size: size.into() });
+            let context = DrawContext::new(context, self.cache.clone());
+            context.transform.set(Transform::upright(area.corner(), ratio));
+            draw(&Self { context, cache: self.cache.clone(), size: size.into() });
         };
         match Sprite::paint(name, size, &paint) {
             Some(sprite) => {
-                sprite.copy_to(self.pen.copying(), place);
-                self.kit.sprites.borrow_mut().add(sprite);
+                sprite.copy_to(self.context.copying(), place);
+                self.cache.sprites.borrow_mut().add(sprite);
             }
             None => self.posed(area.centre() * (1.0 - scale), 0.0, scale, &|| draw(self)),
         }
@@ -107,9 +111,9 @@ impl Painter {
 
     /// A [`stamp`](Self::stamp) of something that is quicker to paint than to make a sprite of,
     /// which a frame with no time to spare leaves to a later one.
-    pub fn stamp_at_leisure(&self, name: Name, area: Rect, draw: &dyn Fn(&Self)) {
-        let is_new = || self.kit.sprites.borrow_mut().find(name, self.pixels_in(area)).is_none();
-        if self.kit.is_busy.get() && is_new() {
+    pub fn stamp_unless_busy(&self, name: Name, area: Rect, draw: &dyn Fn(&Self)) {
+        let is_new = || self.cache.sprites.borrow_mut().find(name, self.pixels_in(area)).is_none();
+        if self.cache.is_busy.get() && is_new() {
             draw(self);
         } else {
             self.stamp(name, area, 1.0, draw);
@@ -118,14 +122,14 @@ impl Painter {
 
     /// The nearest place on the screen's own pixels, where a picture stays sharp.
     pub fn on_pixels(&self, area: Rect) -> Rect {
-        let ratio = self.kit.ratio.get();
+        let ratio = self.cache.ratio.get();
         let [x, y] = [area.x, area.y].map(|side| (side * ratio + 0.5).floor() / ratio);
         let [width, height] = self.pixels_in(area).map(|side| f64::from(side) / ratio);
         Rect::new(x, y, width, height)
     }
 
     fn pixels_in(&self, area: Rect) -> [u32; 2] {
-        let ratio = self.kit.ratio.get();
+        let ratio = self.cache.ratio.get();
         // A size that is a whole number but for rounding must not gain a pixel.
         [area.width, area.height].map(|side| (side * ratio - 1e-6).ceil() as u32)
     }
@@ -137,22 +141,22 @@ impl Painter {
 
     /// A rectangle with square corners.
     pub fn band(&self, Rect { x, y, width, height }: Rect, colour: Colour) {
-        self.pen.filling(colour).fill_rect(x, y, width, height);
+        self.context.filling(colour).fill_rect(x, y, width, height);
     }
 
     pub fn fill(&self, rect: Rect, radius: f64, colour: Colour) {
         self.trace_rect(rect, radius);
-        self.pen.filling(colour).fill();
+        self.context.filling(colour).fill();
     }
 
     pub fn outline(&self, rect: Rect, radius: f64, width: f64, colour: Colour) {
         self.trace_rect(rect, radius);
-        self.pen.stroking(width, colour).stroke();
+        self.context.stroking(width, colour).stroke();
     }
 
     /// Fills a rectangle from left to right with colours at shares of its width.
     pub fn fill_across(&self, rect: Rect, stops: &[(f32, Colour)]) {
-        let context = self.pen.without_fill();
+        let context = self.context.without_fill();
         let gradient = context.create_linear_gradient(rect.x, 0.0, rect.x + rect.width, 0.0);
         for &(share, colour) in stops {
             _ = gradient.add_color_stop(share, &colour.css());
@@ -163,14 +167,14 @@ impl Painter {
 
     pub fn line(&self, points: &[Point], width: f64, colour: Colour) {
         self.trace(points);
-        self.pen.stroking(width, colour).stroke();
+        self.context.stroking(width, colour).stroke();
     }
 
     /// A soft light around a shape. Unlike [`glowing`](Self::glowing), it is cheap enough for many.
     pub fn halo_around(&self, rect: Rect, radius: f64, reach: f64, colour: Colour) {
         self.trace_rect(rect, radius);
         for share in HALO_RINGS {
-            self.pen.stroking(2.0 * reach * share, colour.faded(HALO_OPACITY)).stroke();
+            self.context.stroking(2.0 * reach * share, colour.faded(HALO_OPACITY)).stroke();
         }
     }
 
@@ -183,8 +187,10 @@ impl Painter {
 
     /// Fills an SVG path that is drawn from −5 to 5 each way.
     pub fn glyph(&self, path: &'static str, centre: Point, size: f64, colour: Colour) {
-        let Some(path) = self.kit.glyph(path) else { return };
-        self.posed(centre, 0.0, size / 10.0, &|| self.pen.filling(colour).fill_with_path_2d(&path));
+        let Some(path) = self.cache.glyph(path) else { return };
+        self.posed(centre, 0.0, size / 10.0, &|| {
+            self.context.filling(colour).fill_with_path_2d(&path)
+        });
     }
 
     /// A few outlined characters. Text that may wrap belongs in the DOM. Setting a font has the
@@ -192,14 +198,21 @@ impl Painter {
     pub fn caption(&self, text: &str, centre: Point, size: f64, colour: Colour) {
         self.set_font(size);
         _ = self
-            .pen
+            .context
             .stroking(size * 0.2, self.colour("shade"))
             .stroke_text(text, centre.x, centre.y);
-        _ = self.pen.filling(colour).fill_text(text, centre.x, centre.y);
+        _ = self.context.filling(colour).fill_text(text, centre.x, centre.y);
     }
 
     /// A caption that grows or moves. Setting a font for each size on the way would be slow.
-    pub fn shout(&self, text: &str, centre: Point, size: f64, scale: f64, colour: Colour) {
+    pub fn animated_caption(
+        &self,
+        text: &str,
+        centre: Point,
+        size: f64,
+        scale: f64,
+        colour: Colour,
+    ) {
         let mix = |key: u64, byte: u8| key.wrapping_mul(257).wrapping_add(byte.into());
         let name = ("shout", text.bytes().fold(colour.bits(), mix));
         let area =
@@ -210,7 +223,7 @@ impl Painter {
     /// A quiet word that names a part of the board.
     pub fn label(&self, text: &str, centre: Point, size: f64) {
         self.set_font(size);
-        _ = self.pen.filling(self.colour("muted")).fill_text(text, centre.x, centre.y);
+        _ = self.context.filling(self.colour("muted")).fill_text(text, centre.x, centre.y);
     }
 
     /// Draws with the origin at `origin`, turned clockwise.
@@ -219,52 +232,52 @@ impl Painter {
     }
 
     pub fn posed(&self, origin: Point, radians: f64, scale: f64, draw: &dyn Fn()) {
-        let stance = self.pen.stance.get();
-        self.pen.stance.set(stance.then(origin, radians, scale));
+        let transform = self.context.transform.get();
+        self.context.transform.set(transform.then(origin, radians, scale));
         draw();
-        self.pen.stance.set(stance);
+        self.context.transform.set(transform);
     }
 
     pub fn clipped(&self, shape: &[Point], draw: &dyn Fn()) {
-        self.pen.for_now(&|| {
+        self.context.for_now(&|| {
             self.trace(shape);
-            self.pen.placed().clip();
+            self.context.placed().clip();
             draw();
         });
     }
 
     pub fn faded(&self, opacity: f64, draw: &dyn Fn()) {
-        let before = self.pen.opacity.get();
-        self.pen.opacity.set(before * opacity.clamp(0.0, 1.0));
+        let before = self.context.opacity.get();
+        self.context.opacity.set(before * opacity.clamp(0.0, 1.0));
         draw();
-        self.pen.opacity.set(before);
+        self.context.opacity.set(before);
     }
 
     pub fn glowing(&self, blur: f64, colour: Colour, draw: &dyn Fn()) {
-        self.pen.for_now(&|| {
-            let context = self.pen.placed();
+        self.context.for_now(&|| {
+            let context = self.context.placed();
             // Shadows ignore the canvas's scale.
-            context.set_shadow_blur(blur * self.kit.ratio.get());
+            context.set_shadow_blur(blur * self.cache.ratio.get());
             context.set_shadow_color(&colour.css());
             draw();
         });
     }
 
     fn trace(&self, points: &[Point]) {
-        let context = self.pen.placed();
+        let context = self.context.placed();
         context.begin_path();
         points.iter().for_each(|point| context.line_to(point.x, point.y));
     }
 
     fn trace_rect(&self, Rect { x, y, width, height }: Rect, radius: f64) {
-        let context = self.pen.placed();
+        let context = self.context.placed();
         context.begin_path();
         _ = context.round_rect_with_f64(x, y, width, height, radius);
     }
 
     fn set_font(&self, size: f64) {
-        let context = self.pen.placed();
-        context.set_font(&format!("900 {}px {}", size as u32, self.kit.font_family));
+        let context = self.context.placed();
+        context.set_font(&format!("900 {}px {}", size as u32, self.cache.font_family));
         context.set_text_align("center");
         context.set_text_baseline("middle");
     }

@@ -8,36 +8,39 @@ use parlor_shared::run::Action;
 use wasm_bindgen::{JsCast, closure::Closure};
 use web_sys::{Element, Event, HtmlCanvasElement, KeyboardEvent, PointerEvent, ResizeObserver};
 
-use super::{arrows, buttons::Buttons, geometry::Point, hand::hand, model::Table, scene::Input};
+use super::{
+    arrows, buttons::Buttons, geometry::Point, hand::hand, model::BoardModel, scene::Input,
+};
 use crate::{platform::browser, text::t};
 
 #[component]
 pub fn Stage(
-    table: Table,
+    model: BoardModel,
     /// Whether the board takes input.
     #[prop(into)]
     is_live: Signal<bool>,
     #[prop(optional, into)] on_action: Option<Callback<Action>>,
 ) -> impl IntoView {
-    stage(table, is_live, on_action)
+    stage(model, is_live, on_action)
 }
 
-fn stage(table: Table, is_live: Signal<bool>, on_action: Option<Callback<Action>>) -> AnyView {
+fn stage(model: BoardModel, is_live: Signal<bool>, on_action: Option<Callback<Action>>) -> AnyView {
     let (canvas, holder) = (NodeRef::<html::Canvas>::new(), NodeRef::<html::Div>::new());
     let (pointer, is_mouse_down) = (StoredValue::new(None), RwSignal::new(false));
     let buttons = StoredValue::new_local(Buttons::default());
-    let hands = Hands { table, is_live, on_action, canvas, pointer, is_mouse_down, buttons };
+    let handler =
+        InputHandler { model, is_live, on_action, canvas, pointer, is_mouse_down, buttons };
     Effect::new(move || {
         if let Some((canvas, holder)) = canvas.get().zip(holder.get()) {
-            table.attach(canvas.clone());
-            StoredValue::new_local((SizeWatch::new(&canvas, table), hands.listen(&holder)));
-            Effect::new(move || table.follow_settings());
+            model.attach(canvas.clone());
+            StoredValue::new_local((SizeWatch::new(&canvas, model), handler.listen(&holder)));
+            Effect::new(move || model.follow_settings());
         }
     });
     Effect::new(move || {
         if let Some(holder) = holder.get() {
-            buttons.write_value().show(&holder, table.controls(), is_live.get());
-            hands.focus(table.take_focus());
+            buttons.write_value().show(&holder, model.controls(), is_live.get());
+            handler.focus(model.take_focus());
         }
     });
     view! {
@@ -50,8 +53,8 @@ fn stage(table: Table, is_live: Signal<bool>, on_action: Option<Callback<Action>
             class:pressed=is_mouse_down
         >
             <div node_ref=holder><canvas node_ref=canvas aria-hidden="true" /></div>
-            {hand(table, is_live)}
-            <p class="unseen" aria-live="polite">{table.words}</p>
+            {hand(model, is_live)}
+            <p class="unseen" aria-live="polite">{model.words}</p>
         </div>
     }
     .into_any()
@@ -59,8 +62,8 @@ fn stage(table: Table, is_live: Signal<bool>, on_action: Option<Callback<Action>
 
 /// Turns the page's events into a scene's [`Input`].
 #[derive(Clone, Copy)]
-struct Hands {
-    table: Table,
+struct InputHandler {
+    model: BoardModel,
     is_live: Signal<bool>,
     on_action: Option<Callback<Action>>,
     canvas: NodeRef<html::Canvas>,
@@ -71,18 +74,20 @@ struct Hands {
     buttons: StoredValue<Buttons, LocalStorage>,
 }
 
-impl Hands {
+impl InputHandler {
     fn listen(self, holder: &Element) -> Vec<EventListener> {
         const EVENTS: &str = "pointerdown pointermove pointerup pointercancel mouseover \
                               touchmove touchend contextmenu click keydown focusin";
         let options = EventListenerOptions::enable_prevent_default();
         let listen = |name| {
-            EventListener::new_with_options(holder, name, options, move |e| _ = self.hear(name, e))
+            EventListener::new_with_options(holder, name, options, move |e| {
+                _ = self.handle_message(name, e)
+            })
         };
         EVENTS.split(' ').map(listen).collect()
     }
 
-    fn hear(self, kind: &str, event: &Event) -> Option<()> {
+    fn handle_message(self, kind: &str, event: &Event) -> Option<()> {
         let pointer: &PointerEvent = event.unchecked_ref();
         let place_if_ours = || {
             let (id, corner) = self.pointer.get_value()?;
@@ -128,8 +133,8 @@ impl Hands {
         if self.pointer.get_value().is_some() {
             self.let_go(Input::Cancel);
         }
-        let (corner, is_touch) = (self.table.corner(), event.pointer_type() == "touch");
-        if self.table.takes_drags() {
+        let (corner, is_touch) = (self.model.corner(), event.pointer_type() == "touch");
+        if self.model.takes_drags() {
             self.pointer.set_value(Some((event.pointer_id(), corner)));
             self.is_mouse_down.maybe_update(|is_down| replace(is_down, !is_touch) == is_touch);
             // A finger is captured already.
@@ -164,12 +169,12 @@ impl Hands {
     }
 
     fn touch(self, input: Input) {
-        self.table.touch(&|| self.give(input));
+        self.model.touch(&|| self.give(input));
     }
 
     fn give(self, input: Input) {
         let input = if self.is_live.get_untracked() { input } else { Input::Cancel };
-        if let Some((action, on_action)) = self.table.input(input).zip(self.on_action) {
+        if let Some((action, on_action)) = self.model.input(input).zip(self.on_action) {
             on_action.run(action);
         }
     }
@@ -197,14 +202,14 @@ struct SizeWatch {
 }
 
 impl SizeWatch {
-    fn new(canvas: &HtmlCanvasElement, table: Table) -> Option<Self> {
-        let on_resize = Closure::<dyn Fn()>::new(move || table.measure());
+    fn new(canvas: &HtmlCanvasElement, model: BoardModel) -> Option<Self> {
+        let on_resize = Closure::<dyn Fn()>::new(move || model.measure());
         let observer = ResizeObserver::new(on_resize.as_ref().unchecked_ref()).ok()?;
         observer.observe(canvas);
-        let on_zoom = EventListener::new(&window(), "resize", move |_| table.measure());
+        let on_zoom = EventListener::new(&window(), "resize", move |_| model.measure());
         let fonts = browser::property(&document(), "fonts");
         let on_font =
-            EventListener::new(fonts.unchecked_ref(), "loadingdone", move |_| table.measure());
+            EventListener::new(fonts.unchecked_ref(), "loadingdone", move |_| model.measure());
         Some(Self { observer, _on_resize: on_resize, _listeners: [on_zoom, on_font] })
     }
 }

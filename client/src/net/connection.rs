@@ -14,7 +14,7 @@ use parlor_shared::{
 
 use super::{
     clock::ServerClock,
-    heartbeat::{Due, Pulse},
+    heartbeat::{Due, Heartbeat},
     session,
     socket::{Socket, SocketEvent},
     topic::Topic,
@@ -25,7 +25,7 @@ const TICK_MS: u32 = 200;
 
 /// What a subscriber is told.
 #[derive(Clone, Copy)]
-pub enum Heard<'a> {
+pub enum SocketUpdate<'a> {
     /// The server knows nothing of this subscription: ask for it now.
     Connected,
     Message(&'a ServerMessage),
@@ -45,49 +45,49 @@ enum Status {
 struct Subscription {
     id: u32,
     topic: Topic,
-    listener: Rc<dyn Fn(Heard<'_>)>,
+    listener: Rc<dyn Fn(SocketUpdate<'_>)>,
 }
 
 #[derive(Default)]
-struct Wire {
+struct State {
     socket: Option<Socket>,
     has_session: bool,
-    pulse: Pulse,
+    heartbeat: Heartbeat,
     clock: ServerClock,
     subscriptions: Vec<Subscription>,
     last_id: u32,
 }
 
 #[derive(Clone, Copy)]
-pub struct Link {
+pub struct Connection {
     /// `None` until the server's first welcome.
     pub me: RwSignal<Option<Me>>,
     status: RwSignal<Status>,
     welcomes: RwSignal<u32>,
     ticks: Trigger,
     refetches: Trigger,
-    wire: StoredValue<Wire, LocalStorage>,
+    state: StoredValue<State, LocalStorage>,
 }
 
-impl Link {
+impl Connection {
     /// Connects, and makes the link available to every component below this one.
     pub fn provide() -> Self {
-        let link = Self {
+        let connection = Self {
             me: RwSignal::new(None),
             status: RwSignal::new(Status::Starting),
             welcomes: RwSignal::new(0),
             ticks: Trigger::new(),
             refetches: Trigger::new(),
-            wire: StoredValue::new_local(Wire::default()),
+            state: StoredValue::new_local(State::default()),
         };
-        let hurry = move |_: &web_sys::Event| link.hurry();
+        let hurry = move |_: &web_sys::Event| connection.hurry();
         EventListener::new(&window(), "online", hurry).forget();
         EventListener::new(&document(), "visibilitychange", hurry).forget();
-        EventListener::new(&window(), "offline", move |_| link.hang_up()).forget();
-        browser::every(TICK_MS, move || link.tick());
-        link.dial();
-        provide_context(link);
-        link
+        EventListener::new(&window(), "offline", move |_| connection.disconnect()).forget();
+        browser::every(TICK_MS, move || connection.tick());
+        connection.connect();
+        provide_context(connection);
+        connection
     }
 
     pub fn get() -> Self {
@@ -109,7 +109,7 @@ impl Link {
 
     /// Without waiting out the backoff.
     pub fn hurry(self) {
-        self.wire.write_value().pulse.hurry();
+        self.state.write_value().heartbeat.hurry();
     }
 
     pub fn is_banned(self) -> bool {
@@ -139,7 +139,7 @@ impl Link {
     /// The server's time. Whatever reads it runs again a few times a second.
     pub fn time(self) -> Timestamp {
         follow(&self.ticks);
-        self.wire.read_value().clock.at(browser::now())
+        self.state.read_value().clock.at(browser::now())
     }
 
     /// Zero for a moment that is still to come.
@@ -152,7 +152,7 @@ impl Link {
         (moment - self.time()).try_into().unwrap_or(0)
     }
 
-    /// Without a connection the message is dropped; [`Heard::Connected`] is the time to repeat it.
+    /// Without a connection the message is dropped; [`SocketUpdate::Connected`] is the time to repeat it.
     pub fn send(self, message: impl Into<ClientMessage>) {
         if self.is_online() {
             self.write(&message.into());
@@ -162,35 +162,35 @@ impl Link {
     pub fn ping(self) {
         if self.is_online() {
             let now = browser::now();
-            self.wire.write_value().pulse.asked(now);
+            self.state.write_value().heartbeat.note_sent(now);
             self.send(Request::Ping { sent: now as u64 });
         }
     }
 
     /// Listens until the current component or effect is cleaned up, or another takes the topic.
-    pub fn subscribe(self, topic: Topic, listener: impl Fn(Heard<'_>) + 'static) {
+    pub fn subscribe(self, topic: Topic, listener: impl Fn(SocketUpdate<'_>) + 'static) {
         // The router builds a screen before it cleans up the last, whose farewell must go first.
         self.unsubscribe(&|other| other.topic == topic);
         let listener = Rc::new(listener);
         let id = {
-            let mut wire = self.wire.write_value();
-            wire.last_id += 1;
-            let id = wire.last_id;
-            wire.subscriptions.push(Subscription { id, topic, listener: listener.clone() });
+            let mut state = self.state.write_value();
+            state.last_id += 1;
+            let id = state.last_id;
+            state.subscriptions.push(Subscription { id, topic, listener: listener.clone() });
             id
         };
         on_cleanup(move || self.unsubscribe(&|other| other.id == id));
         if self.is_online() {
-            untrack(|| listener(Heard::Connected));
+            untrack(|| listener(SocketUpdate::Connected));
         }
     }
 
     fn unsubscribe(self, is_it: &dyn Fn(&Subscription) -> bool) {
-        let place = self.wire.read_value().subscriptions.iter().position(is_it);
+        let place = self.state.read_value().subscriptions.iter().position(is_it);
         if let Some(place) = place {
-            let ended = self.wire.write_value().subscriptions.remove(place);
-            if let Some(farewell) = ended.topic.farewell() {
-                self.send(farewell);
+            let ended = self.state.write_value().subscriptions.remove(place);
+            if let Some(unsubscribe_request) = ended.topic.unsubscribe_request() {
+                self.send(unsubscribe_request);
             }
         }
     }
@@ -205,7 +205,7 @@ impl Link {
     }
 
     fn write(self, message: &ClientMessage) {
-        if let Some(socket) = &self.wire.read_value().socket {
+        if let Some(socket) = &self.state.read_value().socket {
             socket.send(message);
         }
     }
@@ -215,43 +215,43 @@ impl Link {
         if untrack(|| self.is_banned()) {
             return;
         }
-        let due = self.wire.read_value().pulse.due(browser::now());
+        let due = self.state.read_value().heartbeat.due(browser::now());
         match due {
-            Some(Due::Dial) => self.dial(),
+            Some(Due::Connect) => self.connect(),
             Some(Due::Ping) => self.ping(),
-            Some(Due::HangUp) => self.hang_up(),
+            Some(Due::Disconnect) => self.disconnect(),
             None => {}
         }
     }
 
-    fn dial(self) {
-        let dialled_at = browser::now();
-        self.wire.write_value().pulse.asked(dialled_at);
+    fn connect(self) {
+        let attempted_at = browser::now();
+        self.state.write_value().heartbeat.note_sent(attempted_at);
         spawn_local(async move {
-            let had_session = self.wire.read_value().has_session;
+            let had_session = self.state.read_value().has_session;
             let refusal = if had_session { None } else { session::open_session().await.err() };
             if refusal == Some(ErrorCode::Banned) {
                 return self.status.set(Status::Banned);
             }
             let has_session = refusal.is_none();
-            let mut wire = self.wire.write_value();
-            wire.has_session |= has_session;
-            let was_overtaken = wire.pulse.asked_at() != dialled_at;
+            let mut state = self.state.write_value();
+            state.has_session |= has_session;
+            let was_overtaken = state.heartbeat.asked_at() != attempted_at;
             if was_overtaken {
                 return;
             }
-            wire.socket = has_session.then(|| Socket::open(move |e| self.on_socket(e))).flatten();
-            if wire.socket.is_none() {
-                drop(wire);
-                self.hang_up();
+            state.socket = has_session.then(|| Socket::open(move |e| self.on_socket(e))).flatten();
+            if state.socket.is_none() {
+                drop(state);
+                self.disconnect();
             }
         });
     }
 
-    fn hang_up(self) {
-        self.wire.update_value(|wire| {
-            wire.socket = None;
-            wire.pulse.lost(browser::now(), js_sys::Math::random());
+    fn disconnect(self) {
+        self.state.update_value(|state| {
+            state.socket = None;
+            state.heartbeat.lost(browser::now(), js_sys::Math::random());
         });
         self.status.set(Status::Lost);
     }
@@ -262,20 +262,20 @@ impl Link {
                 self.write(&Request::Hello { protocol: VERSION, token: None }.into());
             }
             SocketEvent::Message(message) => {
-                self.wire.write_value().pulse.heard();
+                self.state.write_value().heartbeat.note_received();
                 if let ServerMessage::Event(event) = &message {
                     self.on_event(event);
                 }
-                self.tell(Heard::Message(&message));
+                self.tell(SocketUpdate::Message(&message));
             }
             SocketEvent::Lost(code) => {
                 match code {
-                    Some(CloseCode::Unauthorized) => self.wire.write_value().has_session = false,
+                    Some(CloseCode::Unauthorized) => self.state.write_value().has_session = false,
                     Some(CloseCode::WrongVersion) => browser::reload_once(),
                     _ => {}
                 }
                 let was_online = self.is_online();
-                self.hang_up();
+                self.disconnect();
                 match code {
                     Some(CloseCode::TooMany) => self.status.set(Status::TurnedAway),
                     // The node spreads out its players itself, and another is waiting.
@@ -287,11 +287,11 @@ impl Link {
     }
 
     fn on_event(self, event: &Event) {
-        let learn = |told, asked| self.wire.write_value().clock.learn(told, asked, browser::now());
+        let learn = |told, asked| self.state.write_value().clock.learn(told, asked, browser::now());
         match event {
             Event::Welcome { me, now, .. } => {
-                let dialled_at = self.wire.read_value().pulse.asked_at();
-                learn(*now, dialled_at);
+                let attempted_at = self.state.read_value().heartbeat.asked_at();
+                learn(*now, attempted_at);
                 self.me.set(Some(me.clone()));
                 self.status.set(Status::Online);
                 *self.welcomes.write() += 1;
@@ -299,19 +299,19 @@ impl Link {
                 if self.welcomes.get_untracked() > 1 {
                     shell::look_for_release();
                 }
-                self.tell(Heard::Connected);
+                self.tell(SocketUpdate::Connected);
             }
             Event::Pong { sent, now, .. } => {
                 learn(*now, *sent as f64);
-                self.wire.write_value().pulse.proved();
+                self.state.write_value().heartbeat.note_round_trip();
             }
             Event::Snapshot(snapshot) => learn(snapshot.now, f64::NEG_INFINITY),
             _ => {}
         }
     }
 
-    fn tell(self, heard: Heard<'_>) {
-        let subscriptions = self.wire.read_value().subscriptions.clone();
-        untrack(|| subscriptions.iter().for_each(|subscription| (subscription.listener)(heard)));
+    fn tell(self, update: SocketUpdate<'_>) {
+        let subscriptions = self.state.read_value().subscriptions.clone();
+        untrack(|| subscriptions.iter().for_each(|subscription| (subscription.listener)(update)));
     }
 }

@@ -3,7 +3,7 @@
 use leptos::{prelude::*, task::spawn_local};
 use parlor_shared::protocol::ErrorCode;
 
-use super::{api::Reply, connection::Link};
+use super::{api::Reply, connection::Connection};
 
 /// It is fetched again whenever the connection returns, and keeps its last value meanwhile.
 pub struct Remote<T> {
@@ -22,14 +22,14 @@ impl<T> Copy for Remote<T> {}
 impl<T: Clone + Send + Sync + 'static> Remote<T> {
     /// Signals that `fetch` reads before it returns its future are tracked.
     pub fn new<F: Future<Output = Reply<T>> + 'static>(fetch: impl Fn() -> F + 'static) -> Self {
-        let link = Link::get();
+        let connection = Connection::get();
         let remote = Self { reply: RwSignal::new(None), refetch: Trigger::new() };
         let latest = StoredValue::new(0_u32);
         Effect::new(move || {
             remote.refetch.track();
-            link.follow_refetches();
-            if link.welcomes() == 0 {
-                if link.is_lost() {
+            connection.follow_refetches();
+            if connection.welcomes() == 0 {
+                if connection.is_lost() {
                     remote.take(Err(ErrorCode::Unavailable));
                 }
                 return;

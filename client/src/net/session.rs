@@ -10,12 +10,12 @@ use serde::Deserialize;
 use super::api::{Reply, call, read};
 use crate::{
     address,
-    platform::browser::{self, Memory},
+    platform::browser::{self, StorageKey},
     settings::{self, owner},
 };
 
 /// Carries the reason for a new start across its reload.
-const REASON: Memory = Memory::OfTab("aside/farewell");
+const REASON: StorageKey = StorageKey::Session("aside/farewell");
 
 thread_local! {
     /// The link that the page was opened by, until it has had a player.
@@ -25,7 +25,7 @@ thread_local! {
 /// Why the page was loaded again.
 #[derive(Clone, Copy, PartialEq, Eq, strum::EnumString, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
-pub enum Farewell {
+pub enum ReloadReason {
     Recovered,
     Merged,
     /// The player has signed this device out.
@@ -35,7 +35,7 @@ pub enum Farewell {
     Erased,
 }
 
-impl Farewell {
+impl ReloadReason {
     /// It is given once.
     pub fn take() -> Option<Self> {
         let reason = REASON.get()?;
@@ -52,7 +52,7 @@ pub struct Session {
     pub is_new: bool,
 }
 
-pub fn start_anew(reason: Farewell) {
+pub fn reload_for(reason: ReloadReason) {
     REASON.set(reason.into());
     _ = location().replace(address::HOME);
 }
@@ -78,8 +78,8 @@ pub async fn open_session() -> Reply<()> {
     if session.is_new {
         settings::keep_choices();
     }
-    let by_itself = if has_come_back { Farewell::Recovered } else { Farewell::SignedOut };
-    let reason = Farewell::take().unwrap_or(by_itself);
+    let by_itself = if has_come_back { ReloadReason::Recovered } else { ReloadReason::SignedOut };
+    let reason = ReloadReason::take().unwrap_or(by_itself);
     match link {
         // A link that was just opened is still worth following as the other player.
         Some(link) => {
@@ -87,7 +87,7 @@ pub async fn open_session() -> Reply<()> {
             browser::rename_address(&link);
             browser::reload();
         }
-        None => start_anew(reason),
+        None => reload_for(reason),
     }
     std::future::pending().await
 }

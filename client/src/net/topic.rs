@@ -31,7 +31,7 @@ impl Subject {
 }
 
 impl Topic {
-    pub(super) fn farewell(&self) -> Option<Request> {
+    pub(super) fn unsubscribe_request(&self) -> Option<Request> {
         Some(match self {
             Self::Run => Request::Leave,
             Self::Deliveries | Self::Watchers => return None,

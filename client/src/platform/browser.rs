@@ -45,12 +45,12 @@ pub fn after_next_frame(task: Box<dyn FnOnce()>) {
 
 /// A named text that outlives a reload. Where storage is forbidden or full, it is forgotten.
 #[derive(Clone, Copy)]
-pub enum Memory {
-    OfTab(&'static str),
-    OfDevice(&'static str),
+pub enum StorageKey {
+    Session(&'static str),
+    Local(&'static str),
 }
 
-impl Memory {
+impl StorageKey {
     pub fn get(self) -> Option<String> {
         let (storage, key) = self.place()?;
         storage.get_item(key).ok()?
@@ -69,13 +69,13 @@ impl Memory {
 
     fn place(self) -> Option<(Storage, &'static str)> {
         match self {
-            Self::OfTab(key) => Some((window().session_storage().ok()??, key)),
-            Self::OfDevice(key) => Some((window().local_storage().ok()??, key)),
+            Self::Session(key) => Some((window().session_storage().ok()??, key)),
+            Self::Local(key) => Some((window().local_storage().ok()??, key)),
         }
     }
 }
 
-const RELOADED: Memory = Memory::OfTab("parlor.reloaded");
+const RELOADED: StorageKey = StorageKey::Session("parlor.reloaded");
 
 /// Fetches the server's present client, unless that was tried and has not helped.
 pub fn reload_once() {

@@ -10,10 +10,10 @@ use super::{
     owner,
     values::{self, Settings},
 };
-use crate::platform::{browser::Memory, shell};
+use crate::platform::{browser::StorageKey, shell};
 
 /// A JSON object of texts. `boot.js` reads the theme and the language from it.
-const KEPT: Memory = Memory::OfDevice("parlor.settings");
+const KEPT: StorageKey = StorageKey::Local("parlor.settings");
 
 pub fn start() {
     owner::start();

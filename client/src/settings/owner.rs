@@ -9,17 +9,17 @@ use leptos::prelude::*;
 use parlor_shared::{day::Timestamp, protocol::PlayerId};
 use web_sys::Storage;
 
-use crate::platform::browser::Memory;
+use crate::platform::browser::StorageKey;
 
 const OWNER: &str = "parlor.owner";
 /// Where an earlier release named the owner, by id alone.
-const OLD_OWNER: Memory = Memory::OfDevice("parlor.player");
+const OLD_OWNER: StorageKey = StorageKey::Local("parlor.player");
 /// It begins the keys that are no player's, and those that are set aside.
 const ASIDE: &str = "aside/";
 /// One on each line, latest first.
-const OWNERS_ASIDE: Memory = Memory::OfDevice("aside/owners");
+const OWNERS_ASIDE: StorageKey = StorageKey::Local("aside/owners");
 /// The owner whom the server last stopped knowing.
-const AWAITED: Memory = Memory::OfDevice("aside/awaited");
+const AWAITED: StorageKey = StorageKey::Local("aside/awaited");
 /// As many as the browser holds tokens for.
 const MOST_ASIDE: usize = 16;
 
@@ -35,7 +35,7 @@ fn name(id: PlayerId, created_at: Timestamp) -> String {
 }
 
 pub(super) fn start() {
-    let owner = Memory::OfDevice(OWNER).get();
+    let owner = StorageKey::Local(OWNER).get();
     if let Some(owner) = &owner {
         hand_over_tab(owner);
     }
@@ -45,7 +45,7 @@ pub(super) fn start() {
 /// Whether the page holds another player's things than the storage does. It must then load again,
 /// and store nothing meanwhile.
 pub fn is_page_outdated() -> bool {
-    let is_anothers = |page: &Option<_>| page.is_some() && *page != Memory::OfDevice(OWNER).get();
+    let is_anothers = |page: &Option<_>| page.is_some() && *page != StorageKey::Local(OWNER).get();
     IS_OUTDATED.get() || PAGE_OWNER.with_borrow(is_anothers)
 }
 
@@ -54,10 +54,10 @@ pub fn hand_over(id: PlayerId, created_at: Timestamp, is_new: bool) {
     let Some(storage) = window().local_storage().ok().flatten() else { return };
     let owner = name(id, created_at);
     let old_name = (!is_new).then(|| id.to_string());
-    let before = Memory::OfDevice(OWNER).get().or_else(|| OLD_OWNER.get());
+    let before = StorageKey::Local(OWNER).get().or_else(|| OLD_OWNER.get());
     let leaving = before.filter(|before| *before != owner && Some(before) != old_name.as_ref());
     // First, so that other tabs stop before they see anything else change.
-    if !Memory::OfDevice(OWNER).set(&owner) {
+    if !StorageKey::Local(OWNER).set(&owner) {
         return;
     }
     if let Some(leaving) = &leaving {
@@ -116,11 +116,11 @@ pub fn forget_aside(guest: PlayerId, created_at: Timestamp) {
 /// A tab's own storage follows the device's.
 fn hand_over_tab(owner: &str) {
     let Some(storage) = window().session_storage().ok().flatten() else { return };
-    if let Some(before) = Memory::OfTab(OWNER).get().filter(|before| before != owner) {
+    if let Some(before) = StorageKey::Session(OWNER).get().filter(|before| before != owner) {
         rename(&storage, "", &prefix(&before));
     }
     rename(&storage, &prefix(owner), "");
-    Memory::OfTab(OWNER).set(owner);
+    StorageKey::Session(OWNER).set(owner);
 }
 
 fn note_aside(storage: &Storage, owner: &str) {

@@ -8,7 +8,7 @@ use web_sys::{AudioContext, AudioDestinationNode};
 
 use super::{
     notes::Sound,
-    synth::{RATE, Voice},
+    synth::{Oscillator, RATE},
 };
 
 /// Samples are handed over this many at a time, so that a long sound takes no memory here.
@@ -78,12 +78,12 @@ pub fn play(context: &AudioContext, sound: Sound, time: f64) {
 }
 
 fn record(speaker: &Speaker, sound: Sound) -> Recording {
-    let mut voices: Vec<_> = sound.notes().into_iter().map(Voice::new).collect();
-    let length = voices.iter().map(Voice::end).fold(1, usize::max);
+    let mut voices: Vec<_> = sound.notes().into_iter().map(Oscillator::new).collect();
+    let length = voices.iter().map(Oscillator::end).fold(1, usize::max);
     let recording = speaker.blank(1, length, RATE);
     for first in (0..length).step_by(BLOCK) {
         let mut block = [0.0; BLOCK];
-        voices.iter_mut().for_each(|voice| voice.sing(first, &mut block));
+        voices.iter_mut().for_each(|oscillator| oscillator.sing(first, &mut block));
         recording.write(&block, 0, first);
     }
     recording

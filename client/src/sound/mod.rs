@@ -28,7 +28,7 @@ thread_local! {
 }
 
 /// Has every button click, and wakes the speaker at the gestures that browsers allow it at.
-pub fn attend() {
+pub fn start() {
     let wake = |_: &_| {
         if SPEAKER.with(|speaker| speaker.get().and_then(Option::as_ref).is_none_or(is_asleep)) {
             _ = speaker().map(|speaker| speaker.resume());

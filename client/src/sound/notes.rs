@@ -63,9 +63,9 @@ fn blip(at: f32, length: f32, hertz: f32, glide: f32, volume: f32) -> Note {
 }
 
 #[derive(Default)]
-struct Score(Vec<Note>);
+struct Tune(Vec<Note>);
 
-impl Score {
+impl Tune {
     fn add(&mut self, note: Note) {
         self.0.push(note);
     }
@@ -98,24 +98,24 @@ impl Score {
 
 impl Sound {
     pub fn notes(self) -> Vec<Note> {
-        let mut score = Score::default();
+        let mut tune = Tune::default();
         match self {
-            Self::Tap => score.add(blip(0.0, 0.05, 880.0, 0.7, 0.12)),
-            Self::Lift => score.add(blip(0.0, 0.09, 440.0, 1.7, 0.2)),
+            Self::Tap => tune.add(blip(0.0, 0.05, 880.0, 0.7, 0.12)),
+            Self::Lift => tune.add(blip(0.0, 0.09, 440.0, 1.7, 0.2)),
             Self::Drop => {
-                score.add(blip(0.0, 0.11, 300.0, 0.45, 0.36));
-                score.add(blip(0.0, 0.03, 1_300.0, 0.5, 0.08));
+                tune.add(blip(0.0, 0.11, 300.0, 0.45, 0.36));
+                tune.add(blip(0.0, 0.03, 1_300.0, 0.5, 0.08));
             }
             Self::Refusal => {
                 for (at, hertz) in [(0.0, 220.0), (0.1, 175.0)] {
-                    score.add(Note { timbre: Timbre::Harsh, ..blip(at, 0.12, hertz, 0.9, 0.09) });
+                    tune.add(Note { timbre: Timbre::Harsh, ..blip(at, 0.12, hertz, 0.9, 0.09) });
                 }
             }
             Self::Pour { level, units } => {
                 for bubble in 0..4 + 2 * units.min(8) {
                     let rise = f32::from(level) * 55.0 + f32::from(bubble) * 22.0;
                     let wobble = f32::from(bubble * 7 % 5) * 28.0;
-                    score.add(blip(
+                    tune.add(blip(
                         f32::from(bubble) * 0.045,
                         0.08,
                         330.0 + rise + wobble,
@@ -127,21 +127,21 @@ impl Sound {
             Self::Clear { lines, combo } => {
                 let first = 5 + combo.min(7);
                 let steps = [0, 1, 2, 3, 4, 5, 6, 7].map(|step| first + step);
-                score.run(&steps[..usize::from(2 + lines.min(6))], 0.055, 0.5);
+                tune.run(&steps[..usize::from(2 + lines.min(6))], 0.055, 0.5);
             }
             Self::Blast => {
-                score.add(blip(0.0, 0.45, 170.0, 0.2, 0.5));
-                score.add(Note { timbre: Timbre::Harsh, ..blip(0.0, 0.3, 120.0, 0.25, 0.2) });
+                tune.add(blip(0.0, 0.45, 170.0, 0.2, 0.5));
+                tune.add(Note { timbre: Timbre::Harsh, ..blip(0.0, 0.3, 120.0, 0.25, 0.2) });
             }
-            Self::Chime(_) => score.bell(0.0, 0.5, CHIME_STEP),
-            Self::Coins => _ = score.run(&[14, 16, 14, 16, 18], 0.07, 0.3),
-            Self::Count => score.bell(0.0, 0.2, 5),
-            Self::Go => [5, 8, 10].into_iter().for_each(|step| score.bell(0.0, 0.6, step)),
-            Self::Overtake => score.add(blip(0.1, 0.22, 520.0, 2.5, 0.14)),
-            Self::Fanfare(stars) => score.fanfare(stars),
-            Self::GameOver => _ = score.run(&[7, 5, 3, 0], 0.16, 0.7),
+            Self::Chime(_) => tune.bell(0.0, 0.5, CHIME_STEP),
+            Self::Coins => _ = tune.run(&[14, 16, 14, 16, 18], 0.07, 0.3),
+            Self::Count => tune.bell(0.0, 0.2, 5),
+            Self::Go => [5, 8, 10].into_iter().for_each(|step| tune.bell(0.0, 0.6, step)),
+            Self::Overtake => tune.add(blip(0.1, 0.22, 520.0, 2.5, 0.14)),
+            Self::Fanfare(stars) => tune.fanfare(stars),
+            Self::GameOver => _ = tune.run(&[7, 5, 3, 0], 0.16, 0.7),
         }
-        score.0
+        tune.0
     }
 
     /// The sound whose recording makes this one, and when and how fast that is played. Chimes are

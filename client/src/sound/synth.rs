@@ -9,7 +9,7 @@ const ATTACK: f32 = 0.006;
 const SILENCE: f32 = 0.000_5;
 
 /// A note that is under way. Its pitch and its volume each change by a factor at every sample.
-pub struct Voice {
+pub struct Oscillator {
     timbre: Timbre,
     // In samples from the start of the sound.
     start: usize,
@@ -24,7 +24,7 @@ pub struct Voice {
     fade: f32,
 }
 
-impl Voice {
+impl Oscillator {
     pub fn new(note: Note) -> Self {
         let sample = |seconds: f32| ((note.at + seconds) * RATE) as usize;
         let (start, peak, end) = (sample(0.0), sample(ATTACK), sample(note.length));
@@ -79,9 +79,9 @@ mod tests {
 
     fn samples(timbre: Timbre, glide: f32) -> Vec<f32> {
         let note = Note { at: 0.25, length: 0.5, hertz: 440.0, glide, volume: 0.2, timbre };
-        let (mut voice, mut samples) = (Voice::new(note), vec![0.0; RATE as usize]);
+        let (mut oscillator, mut samples) = (Oscillator::new(note), vec![0.0; RATE as usize]);
         for (index, block) in samples.chunks_mut(700).enumerate() {
-            voice.sing(index * 700, block);
+            oscillator.sing(index * 700, block);
         }
         samples
     }

@@ -3,21 +3,21 @@
 use leptos::prelude::*;
 
 use super::icon::Icon;
-use crate::{platform::browser::Memory, text::t};
+use crate::{platform::browser::StorageKey, text::t};
 
 const MOST_DRAFTS: usize = 20;
 
 /// A draft is one line of text. The latest comes first.
 #[derive(Clone, Copy)]
 pub struct Drafts {
-    memory: Memory,
+    key: StorageKey,
     /// What this editor last stored. Any other draft is a link's, another tab's or set aside.
     own: RwSignal<Option<String>>,
 }
 
 impl Drafts {
     pub fn new(key: &'static str) -> Self {
-        Self { memory: Memory::OfDevice(key), own: RwSignal::new(None) }
+        Self { key: StorageKey::Local(key), own: RwSignal::new(None) }
     }
 
     /// The latest draft, which the editor goes on with.
@@ -33,7 +33,7 @@ impl Drafts {
         drafts.retain(|other| *other != draft);
         drafts.insert(0, draft.clone());
         drafts.truncate(MOST_DRAFTS);
-        self.memory.set(&drafts.join("\n"));
+        self.key.set(&drafts.join("\n"));
         self.own.set(Some(draft));
     }
 
@@ -51,7 +51,7 @@ impl Drafts {
         let bring_back = move |_| {
             let mut drafts = self.others();
             drafts.extend(self.own.get_untracked());
-            self.memory.set(&drafts.join("\n"));
+            self.key.set(&drafts.join("\n"));
             if let Some(draft) = self.resume() {
                 show.run(draft);
             }
@@ -70,6 +70,6 @@ impl Drafts {
     }
 
     fn all(self) -> Vec<String> {
-        self.memory.get().unwrap_or_default().lines().map(String::from).collect()
+        self.key.get().unwrap_or_default().lines().map(String::from).collect()
     }
 }

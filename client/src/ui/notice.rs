@@ -6,7 +6,7 @@ use parlor_shared::protocol::ErrorCode;
 use super::{frame::set_title, icon::Icon};
 use crate::{
     address,
-    net::{Link, Remote},
+    net::{Connection, Remote},
     text::{self, t},
 };
 
@@ -55,15 +55,15 @@ pub fn loading() -> AnyView {
 }
 
 pub fn failure(code: ErrorCode, retry: Callback<()>) -> AnyView {
-    let link = Link::get();
+    let connection = Connection::get();
     let retry = move |_| {
-        link.hurry();
+        connection.hurry();
         retry.run(());
     };
     let retry = view! { <button class="button" on:click=retry>{t!("retry")}</button> }.into_any();
-    match untrack(|| link.is_offline()) {
+    match untrack(|| connection.is_offline()) {
         true => notice(Icon::Offline, t!("offline.title"), t!("offline.detail"), retry),
-        false if untrack(|| link.is_turned_away()) => {
+        false if untrack(|| connection.is_turned_away()) => {
             notice(Icon::Friends, t!("busy.title"), t!("busy.detail"), retry)
         }
         false => notice(Icon::Alert, t!("failed"), text::error(code), retry),

@@ -3,7 +3,7 @@
 use gloo_net::http::Method;
 use js_sys::{Function, Object, Promise, Reflect, futures::JsFuture};
 use leptos::{html, prelude::*, task::spawn_local};
-use parlor_shared::protocol::api::{Qr, QrOrder};
+use parlor_shared::protocol::api::{Qr, QrRequest};
 use wasm_bindgen::JsCast;
 use web_sys::SubmitEvent;
 
@@ -60,22 +60,22 @@ async fn offer(text: &str) -> bool {
 
 /// A code in large type, with its link to share or scan.
 pub fn code_card(title: String, code: String, address: &str) -> AnyView {
-    let link = address::in_full(address);
-    let (scanned, heading, typed) = (link.clone(), title.clone(), code.clone());
+    let connection = address::in_full(address);
+    let (scanned, heading, typed) = (connection.clone(), title.clone(), code.clone());
     let show_qr = face("round", Icon::Qr, t!("share.qr")).on_press(move || {
-        let (link, code) = (scanned.clone(), typed.clone());
+        let (connection, code) = (scanned.clone(), typed.clone());
         popup::open(heading.clone(), move || {
-            div("stacked", vec![qr(link.clone()), span("code", code.clone())])
+            div("stacked", vec![qr(connection.clone()), span("code", code.clone())])
         });
     });
-    let share =
-        face("accent round", Icon::Share, t!("share.link")).on_press(move || share(link.clone()));
+    let share = face("accent round", Icon::Share, t!("share.link"))
+        .on_press(move || share(connection.clone()));
     let text = div("tile-text", vec![span("caption", title), span("code", code)]);
     div("card code-card", vec![text, show_qr, share])
 }
 
-pub fn qr(link: String) -> AnyView {
-    let drawn = Remote::new(move || fetch_qr(link.clone()));
+pub fn qr(connection: String) -> AnyView {
+    let drawn = Remote::new(move || fetch_qr(connection.clone()));
     live(move || {
         match drawn.reply() {
         None => div("qr", vec![loading()]),
@@ -124,5 +124,5 @@ pub fn code_form(
 }
 
 async fn fetch_qr(text: String) -> Reply<Qr> {
-    read(call(Method::POST, "qr", json(&QrOrder { text })).await?)
+    read(call(Method::POST, "qr", json(&QrRequest { text })).await?)
 }

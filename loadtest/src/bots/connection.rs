@@ -13,17 +13,17 @@ use tokio_tungstenite::{
     tungstenite::{Message, protocol::WebSocketConfig},
 };
 
-use crate::{context::Trial, plan::Stream};
+use crate::{context::LoadTest, plan::Stream};
 
-const CONNECT_PATIENCE: Duration = Duration::from_secs(5);
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 const RETRY_DELAY_MS: std::ops::Range<u64> = 100..600;
 const READ_BUFFER_BYTES: usize = 1024;
 const RESTARTING: u16 = CloseCode::Restarting as u16;
 
 type Socket = WebSocketStream<Stream>;
 
-pub struct Link {
-    trial: Arc<Trial>,
+pub struct Connection {
+    test: Arc<LoadTest>,
     token: String,
     /// Picks the endpoint.
     attempts: usize,
@@ -37,10 +37,10 @@ pub struct Link {
     trouble: Option<String>,
 }
 
-impl Link {
-    pub fn new(trial: Arc<Trial>, bot: usize, token: String) -> Self {
+impl Connection {
+    pub fn new(test: Arc<LoadTest>, bot: usize, token: String) -> Self {
         let (socket, has_connected, must_wait, churns_at, trouble) = Default::default();
-        Self { trial, token, attempts: bot, socket, has_connected, must_wait, churns_at, trouble }
+        Self { test, token, attempts: bot, socket, has_connected, must_wait, churns_at, trouble }
     }
 
     pub fn is_connected(&self) -> bool {
@@ -53,7 +53,7 @@ impl Link {
 
     /// Drops the socket without a goodbye, if the plan says that it is time.
     pub fn churn(&mut self) {
-        let Some(every) = self.trial.plan.reconnect_every else { return };
+        let Some(every) = self.test.plan.reconnect_every else { return };
         let now = Instant::now();
         let churns_at = self.churns_at.get_or_insert_with(|| now + every.mul_f64(rand::random()));
         if *churns_at <= now {
@@ -67,7 +67,7 @@ impl Link {
             if self.must_wait {
                 tokio::time::sleep(Duration::from_millis(rand::random_range(RETRY_DELAY_MS))).await;
             }
-            let greeted = Box::pin(timeout(CONNECT_PATIENCE, self.greet())).await;
+            let greeted = Box::pin(timeout(CONNECT_TIMEOUT, self.handshake())).await;
             (self.socket, self.trouble) = match greeted.context("no welcome in time").flatten() {
                 Ok(socket) => (Some(socket), None),
                 Err(cause) => (None, Some(format!("{cause:#}"))),
@@ -75,7 +75,7 @@ impl Link {
             self.must_wait = self.socket.is_none();
         }
         if std::mem::replace(&mut self.has_connected, true) {
-            self.trial.scoreboard.count(|counts| counts.reconnects += 1);
+            self.test.stats.count(|counts| counts.reconnects += 1);
         }
     }
 
@@ -103,7 +103,7 @@ impl Link {
             match Format::MessagePack.decode_server(&bytes) {
                 Ok(message) => return Some(message),
                 Err(cause) => {
-                    self.trial.scoreboard.error(format!("the server sent a bad frame: {cause}"));
+                    self.test.stats.error(format!("the server sent a bad frame: {cause}"));
                     break;
                 }
             }
@@ -114,11 +114,11 @@ impl Link {
 
     pub fn give_up(&self, what: &str) {
         let cause = self.trouble.as_deref().unwrap_or("no answer in time");
-        self.trial.scoreboard.error(format!("{what}: {cause}"));
+        self.test.stats.error(format!("{what}: {cause}"));
     }
 
-    async fn greet(&mut self) -> anyhow::Result<Socket> {
-        let endpoints = &self.trial.plan.endpoints;
+    async fn handshake(&mut self) -> anyhow::Result<Socket> {
+        let endpoints = &self.test.plan.endpoints;
         let endpoint = &endpoints[self.attempts % endpoints.len()];
         self.attempts += 1;
         let config = WebSocketConfig::default().read_buffer_size(READ_BUFFER_BYTES);

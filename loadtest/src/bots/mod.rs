@@ -5,7 +5,7 @@ mod player;
 mod spectator;
 
 pub use self::{
-    connection::Link,
-    player::{Account, Player},
+    connection::Connection,
+    player::{Player, PlayerResults},
     spectator::Spectator,
 };

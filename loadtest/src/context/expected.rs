@@ -12,7 +12,7 @@ use tokio::{sync::SetOnce, time::Instant};
 /// A move that is seen after this many more were made counts from the oldest that is kept.
 const MOVES_KEPT: usize = 256;
 
-pub struct Sightline {
+pub struct Expected {
     pub watch_code: String,
     /// The run that the player ended on; `None` if they could not finish.
     pub last_run: SetOnce<Option<(RunId, Run)>>,
@@ -21,7 +21,7 @@ pub struct Sightline {
     due_times: Mutex<VecDeque<((RunId, u32), Instant)>>,
 }
 
-impl Sightline {
+impl Expected {
     pub fn to(player: &Me) -> Arc<Self> {
         let (last_run, finished_run, due_times) = Default::default();
         Arc::new(Self { watch_code: player.watch_code.clone(), last_run, finished_run, due_times })

@@ -1,7 +1,7 @@
 //! What the bots of one load test share.
 
 mod expected;
-mod fault_run;
+mod fault_recorder;
 mod scheduler;
 mod spectator_view;
 mod stats;
@@ -15,27 +15,27 @@ use tokio::{
 use tokio_util::sync::CancellationToken;
 
 pub use self::{
-    expected::Sightline,
-    fault_run::{Activity, Comeback, Drill, PlayedRun, Record},
-    scheduler::Metronome,
-    spectator_view::Picture,
-    stats::Scoreboard,
+    expected::Expected,
+    fault_recorder::{Activity, FaultRecorder, PlayedRun, Record, Recovery},
+    scheduler::Scheduler,
+    spectator_view::SpectatorView,
+    stats::Stats,
 };
 use crate::plan::Plan;
 
 /// For joining, and for the last answers and checks after the end.
-const PATIENCE: Duration = Duration::from_secs(30);
-const PATIENCE_PER_BOT: Duration = Duration::from_millis(10);
+const TIMEOUT: Duration = Duration::from_secs(30);
+const TIMEOUT_PER_BOT: Duration = Duration::from_millis(10);
 /// A socket that owes an answer and is silent for this long is given up, as the browser does.
-pub const SILENCE_PATIENCE: Duration = Duration::from_secs(8);
+pub const SILENCE_TIMEOUT: Duration = Duration::from_secs(8);
 
-pub struct Trial {
+pub struct LoadTest {
     pub plan: Plan,
-    pub drill: Option<Arc<Drill>>,
-    pub scoreboard: Scoreboard,
-    pub metronome: Option<Metronome>,
+    pub fault_recorder: Option<Arc<FaultRecorder>>,
+    pub stats: Stats,
+    pub scheduler: Option<Scheduler>,
     /// Held while a bot joins, and while its run is read back.
-    pub turns: Semaphore,
+    pub permits: Semaphore,
     /// Set once every bot has joined or given up.
     pub began: watch::Sender<Option<Instant>>,
     pub stop: CancellationToken,
@@ -44,19 +44,19 @@ pub struct Trial {
 /// Dropped by a bot when it has joined or given up.
 pub type Joining = mpsc::Sender<()>;
 
-impl Trial {
-    pub fn patience(&self) -> Duration {
-        PATIENCE + PATIENCE_PER_BOT * self.plan.bots()
+impl LoadTest {
+    pub fn timeout(&self) -> Duration {
+        TIMEOUT + TIMEOUT_PER_BOT * self.plan.bots()
     }
 
     /// Does nothing unless this is a drill.
     pub fn record<T>(&self, write: impl FnOnce(&mut Record) -> T) -> Option<T> {
-        self.drill.as_ref().map(|drill| write(&mut drill.record()))
+        self.fault_recorder.as_ref().map(|fault_recorder| write(&mut fault_recorder.record()))
     }
 
     pub fn note_silence(&self) {
-        if self.drill.is_none() {
-            self.scoreboard.error("the server went silent".into());
+        if self.fault_recorder.is_none() {
+            self.stats.error("the server went silent".into());
         }
     }
 }

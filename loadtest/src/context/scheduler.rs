@@ -5,30 +5,30 @@ use std::{io, time::Duration};
 use tokio::{sync::Notify, time::Instant};
 
 /// Every player has one beat in each period, at a random place in it.
-pub struct Metronome {
+pub struct Scheduler {
     period: Duration,
-    beats: Vec<(Duration, Notify)>,
+    ticks: Vec<(Duration, Notify)>,
 }
 
-impl Metronome {
+impl Scheduler {
     pub fn new(players: usize, period: Duration) -> Self {
-        let beats = (0..players).map(|_| (period.mul_f64(rand::random()), Notify::new())).collect();
-        Self { period, beats }
+        let ticks = (0..players).map(|_| (period.mul_f64(rand::random()), Notify::new())).collect();
+        Self { period, ticks }
     }
 
     /// From the start to the player's first beat.
     pub fn phase(&self, player: usize) -> Duration {
-        self.beats[player].0
+        self.ticks[player].0
     }
 
     /// Of the beats that nobody waited for, one is kept.
-    pub async fn beat(&self, player: usize) {
-        self.beats[player].1.notified().await;
+    pub async fn wait_for_tick(&self, player: usize) {
+        self.ticks[player].1.notified().await;
     }
 
     /// Goes on until it is dropped.
-    pub async fn beat_from(&self, mut start: Instant) -> io::Result<()> {
-        let (mut timer, mut in_order) = (Timer::new()?, Vec::from_iter(&self.beats));
+    pub async fn tick_from(&self, mut start: Instant) -> io::Result<()> {
+        let (mut timer, mut in_order) = (Timer::new()?, Vec::from_iter(&self.ticks));
         in_order.sort_by_key(|(phase, _)| *phase);
         loop {
             for (phase, player) in &in_order {
@@ -91,15 +91,15 @@ mod tests {
     #[tokio::test]
     async fn no_beat_comes_before_it_is_due() {
         let (period, start) = (Duration::from_millis(20), Instant::now());
-        let metronome = Metronome::new(5, period);
+        let scheduler = Scheduler::new(5, period);
         let listen = async |player| {
             for round in 0..3 {
-                metronome.beat(player).await;
-                assert!(Instant::now() >= start + metronome.phase(player) + period * round);
+                scheduler.wait_for_tick(player).await;
+                assert!(Instant::now() >= start + scheduler.phase(player) + period * round);
             }
         };
         tokio::select! {
-            failure = metronome.beat_from(start) => panic!("{failure:?}"),
+            failure = scheduler.tick_from(start) => panic!("{failure:?}"),
             _ = futures_util::future::join_all((0..5).map(&listen)) => {}
         }
     }

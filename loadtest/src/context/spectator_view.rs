@@ -2,7 +2,7 @@
 
 use parlor_shared::run::Run;
 
-pub enum Picture {
+pub enum SpectatorView {
     Board(Box<Run>),
     /// The player is in the daily, which the spectator has not played.
     Progress {
@@ -11,7 +11,7 @@ pub enum Picture {
     },
 }
 
-impl Picture {
+impl SpectatorView {
     /// Moves that were sent again after a crash have other times, which a board may keep.
     pub(crate) fn contradicts(&self, run: &Run) -> bool {
         let moment = |run: &Run| (run.seq(), run.tally().time_ms);

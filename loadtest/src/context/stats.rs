@@ -16,7 +16,7 @@ use crate::{
 const MAX_DISTINCT_PROBLEMS: usize = 20;
 
 #[derive(Default)]
-pub struct Scoreboard(Mutex<Counts>);
+pub struct Stats(Mutex<Counts>);
 
 #[derive(Default)]
 pub struct Counts {
@@ -57,7 +57,7 @@ impl Counts {
     }
 }
 
-impl Scoreboard {
+impl Stats {
     pub fn count<T>(&self, change: impl FnOnce(&mut Counts) -> T) -> T {
         change(&mut self.0.lock())
     }

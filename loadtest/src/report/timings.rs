@@ -67,13 +67,13 @@ mod tests {
 
     #[test]
     fn merged_spreads_equal_the_spread_of_all_their_times() {
-        let mut dice = StdRng::seed_from_u64(1);
+        let mut rng = StdRng::seed_from_u64(1);
         for _ in 0..50 {
             let (mut parts, mut whole) = (<[Timings; 3]>::default(), Timings::default());
-            for _ in 0..dice.random_range(0..500) {
-                let bits = dice.random_range(1..30);
-                let time = Duration::from_micros(dice.random_range(0..1_u64 << bits));
-                parts[dice.random_range(0..3)].add(time);
+            for _ in 0..rng.random_range(0..500) {
+                let bits = rng.random_range(1..30);
+                let time = Duration::from_micros(rng.random_range(0..1_u64 << bits));
+                parts[rng.random_range(0..3)].add(time);
                 whole.add(time);
             }
             assert_eq!(Timings::of(&parts.map(|part| part.spread())).spread(), whole.spread());

@@ -11,21 +11,21 @@ use parlor_shared::{
     },
 };
 
-use crate::{api::Api, bots::Account, context::Trial};
+use crate::{api::Api, bots::PlayerResults, context::LoadTest};
 
 const CONNECTIONS: usize = 8;
 
 /// Its game and name.
-type Board<'a> = (&'a str, &'a str);
+type LeaderboardKey<'a> = (&'a str, &'a str);
 /// What a leaderboard is ordered by.
 type Place = (Option<RankKey>, PlayerId);
 
-impl Account {
-    fn bests(&self) -> BTreeMap<Board<'_>, &FinishedRun> {
+impl PlayerResults {
+    fn bests(&self) -> BTreeMap<LeaderboardKey<'_>, &FinishedRun> {
         let mut bests = BTreeMap::new();
         for finished in &self.finished {
-            let Some(board) = finished.result.leaderboard.as_deref() else { continue };
-            let best = bests.entry((&*finished.run.game, board)).or_insert(finished);
+            let Some(key) = finished.result.leaderboard.as_deref() else { continue };
+            let best = bests.entry((&*finished.run.game, key)).or_insert(finished);
             if self.place(finished) < self.place(best) {
                 *best = finished;
             }
@@ -38,50 +38,50 @@ impl Account {
     }
 }
 
-pub async fn check(trial: &Trial, accounts: &[Account]) {
-    let mut orders = BTreeMap::<Board<'_>, Vec<Place>>::new();
-    for account in accounts {
-        for (board, best) in account.bests() {
-            orders.entry(board).or_default().push(account.place(best));
+pub async fn check(test: &LoadTest, players: &[PlayerResults]) {
+    let mut orders = BTreeMap::<LeaderboardKey<'_>, Vec<Place>>::new();
+    for player in players {
+        for (key, best) in player.bests() {
+            orders.entry(key).or_default().push(player.place(best));
         }
     }
     orders.values_mut().for_each(|order| order.sort());
-    let (orders, endpoints) = (&orders, trial.plan.endpoints.iter().cycle());
+    let (orders, endpoints) = (&orders, test.plan.endpoints.iter().cycle());
     let shares = (0..CONNECTIONS).zip(endpoints).map(|(share, endpoint)| async move {
         let mut api = Api::at(endpoint);
-        for account in accounts.iter().skip(share).step_by(CONNECTIONS) {
-            if let Err(cause) = check_account(trial, &mut api, account, orders).await {
-                return trial.scoreboard.error(format!("cannot read results back: {cause:#}"));
+        for player in players.iter().skip(share).step_by(CONNECTIONS) {
+            if let Err(cause) = check_player(test, &mut api, player, orders).await {
+                return test.stats.error(format!("cannot read results back: {cause:#}"));
             }
         }
     });
     join_all(shares).await;
 }
 
-async fn check_account(
-    trial: &Trial,
+async fn check_player(
+    test: &LoadTest,
     api: &mut Api<'_>,
-    account: &Account,
-    orders: &BTreeMap<Board<'_>, Vec<Place>>,
+    player: &PlayerResults,
+    orders: &BTreeMap<LeaderboardKey<'_>, Vec<Place>>,
 ) -> anyhow::Result<()> {
-    if account.finished.is_empty() {
+    if player.finished.is_empty() {
         return Ok(());
     }
-    let (scoreboard, token) = (&trial.scoreboard, &account.guest.token);
+    let (stats, token) = (&test.stats, &player.guest.token);
     let stored = stored_results(api, token).await?;
-    for FinishedRun { run, result } in &account.finished {
+    for FinishedRun { run, result } in &player.finished {
         match stored.get(&run.id) {
-            None => scoreboard.mismatch("a result was not stored"),
-            Some(stored) if stored != result => scoreboard.mismatch("a stored result had changed"),
-            Some(_) => scoreboard.count(|counts| counts.results_checked += 1),
+            None => stats.mismatch("a result was not stored"),
+            Some(stored) if stored != result => stats.mismatch("a stored result had changed"),
+            Some(_) => stats.count(|counts| counts.results_checked += 1),
         }
     }
-    for (board @ (game, name), best) in account.bests() {
+    for (key @ (game, name), best) in player.bests() {
         let page: Leaderboard =
             api.get(&format!("/leaderboards/{game}/{name}?limit=1"), token).await?;
-        match judge_rank(&page, best.run.id, account.place(best), &orders[&board]) {
-            Ok(()) => scoreboard.count(|counts| counts.ranks_checked += 1),
-            Err(problem) => scoreboard.mismatch(problem),
+        match judge_rank(&page, best.run.id, player.place(best), &orders[&key]) {
+            Ok(()) => stats.count(|counts| counts.ranks_checked += 1),
+            Err(problem) => stats.mismatch(problem),
         }
     }
     Ok(())

@@ -21,8 +21,8 @@ pub use self::{
 };
 use crate::{
     api::{self, Api},
-    bots::{Account, Link, Player, Spectator},
-    context::{Drill, Joining, Metronome, Scoreboard, Sightline, Trial},
+    bots::{Connection, Player, PlayerResults, Spectator},
+    context::{Expected, FaultRecorder, Joining, LoadTest, Scheduler, Stats},
     plan::{Plan, Scenario},
     report::Report,
 };
@@ -33,12 +33,16 @@ const SPARE_FILES: u64 = 64;
 
 /// An error means that the test could not be run; a failed test is a [`Report`].
 pub async fn run(plan: Plan, control: &Control) -> anyhow::Result<Report> {
-    conduct(plan, control, None).await
+    execute(plan, control, None).await
 }
 
 /// It ends when `control` is stopped, which is no failure here.
-pub async fn run_drill(plan: Plan, control: &Control, drill: Arc<Drill>) -> anyhow::Result<Report> {
-    conduct(plan, control, Some(drill)).await
+pub async fn run_with_faults(
+    plan: Plan,
+    control: &Control,
+    fault_recorder: Arc<FaultRecorder>,
+) -> anyhow::Result<Report> {
+    execute(plan, control, Some(fault_recorder)).await
 }
 
 /// As many as this process may open sockets for.
@@ -47,38 +51,38 @@ pub fn most_bots() -> anyhow::Result<u32> {
     Ok(files.saturating_sub(SPARE_FILES).try_into().unwrap_or(u32::MAX))
 }
 
-async fn conduct(
+async fn execute(
     plan: Plan,
     control: &Control,
-    drill: Option<Arc<Drill>>,
+    fault_recorder: Option<Arc<FaultRecorder>>,
 ) -> anyhow::Result<Report> {
     let guests = prepare(&plan).await?;
-    let trial = Arc::new(Trial {
-        metronome: plan.interval().map(|interval| Metronome::new(plan.players as usize, interval)),
+    let test = Arc::new(LoadTest {
+        scheduler: plan.interval().map(|interval| Scheduler::new(plan.players as usize, interval)),
         plan,
-        drill,
-        scoreboard: Scoreboard::default(),
-        turns: Semaphore::new(BOTS_JOINING_AT_ONCE),
+        fault_recorder,
+        stats: Stats::default(),
+        permits: Semaphore::new(BOTS_JOINING_AT_ONCE),
         began: watch::Sender::new(None),
         stop: control.stop.clone(),
     });
     let (joining, all_joined) = mpsc::channel(1);
-    let mut bots = release_bots(&trial, guests, joining);
-    let mut accounts = Vec::new();
-    if monitor::await_joining(&trial, control, all_joined).await {
+    let mut bots = release_bots(&test, guests, joining);
+    let mut players = Vec::new();
+    if monitor::await_joining(&test, control, all_joined).await {
         let began = Instant::now();
-        trial.scoreboard.begin(began + trial.plan.warm_up);
-        trial.began.send_replace(Some(began));
-        let _beating = AbortOnDropHandle::new(tokio::spawn(keep_time(trial.clone(), began)));
-        monitor::observe(&trial, control, began).await;
+        test.stats.begin(began + test.plan.warm_up);
+        test.began.send_replace(Some(began));
+        let _ticking = AbortOnDropHandle::new(tokio::spawn(keep_time(test.clone(), began)));
+        monitor::observe(&test, control, began).await;
         control.announce(Status::Checking);
-        accounts = gather(&trial, &mut bots).await;
+        players = gather(&test, &mut bots).await;
     }
-    if trial.plan.audits && !trial.stop.is_cancelled() {
-        trial.stop.run_until_cancelled(audit::check(&trial, &accounts)).await;
+    if test.plan.audits && !test.stop.is_cancelled() {
+        test.stop.run_until_cancelled(audit::check(&test, &players)).await;
     }
-    let was_cut_short = trial.stop.is_cancelled() && trial.drill.is_none();
-    Ok(trial.scoreboard.report(&trial.plan, was_cut_short))
+    let was_cut_short = test.stop.is_cancelled() && test.fault_recorder.is_none();
+    Ok(test.stats.report(&test.plan, was_cut_short))
 }
 
 async fn prepare(plan: &Plan) -> anyhow::Result<Vec<Guest>> {
@@ -101,55 +105,56 @@ async fn prepare(plan: &Plan) -> anyhow::Result<Vec<Guest>> {
 }
 
 fn release_bots(
-    trial: &Arc<Trial>,
+    test: &Arc<LoadTest>,
     guests: Vec<Guest>,
     joining: Joining,
-) -> JoinSet<Option<Account>> {
-    let Plan { scenario, players, spectators, .. } = trial.plan;
+) -> JoinSet<Option<PlayerResults>> {
+    let Plan { scenario, players, spectators, .. } = test.plan;
     let watched = if scenario == Scenario::Crowd { 1 } else { players }.min(spectators);
-    let (mut bots, mut sightlines) = (JoinSet::new(), Vec::new());
+    let (mut bots, mut all_expected) = (JoinSet::new(), Vec::new());
     for (number, guest) in guests.into_iter().enumerate() {
-        let link = Link::new(trial.clone(), number, guest.token.clone());
+        let connection = Connection::new(test.clone(), number, guest.token.clone());
         if number < players as usize {
-            let sightline = (number < watched as usize).then(|| Sightline::to(&guest.me));
-            sightlines.extend(sightline.clone());
-            let player = Player::new(trial.clone(), link, number, sightline);
+            let expected = (number < watched as usize).then(|| Expected::to(&guest.me));
+            all_expected.extend(expected.clone());
+            let player = Player::new(test.clone(), connection, number, expected);
             bots.spawn(player.play(joining.clone(), guest));
         } else {
-            let sightline = sightlines[(number - players as usize) % sightlines.len()].clone();
-            let watching = Spectator::new(trial.clone(), link, sightline).watch(joining.clone());
+            let expected = all_expected[(number - players as usize) % all_expected.len()].clone();
+            let watching =
+                Spectator::new(test.clone(), connection, expected).watch(joining.clone());
             bots.spawn(async { watching.await.and(None) });
         }
     }
     bots
 }
 
-async fn keep_time(trial: Arc<Trial>, began: Instant) {
-    if let Some(metronome) = &trial.metronome
-        && let Err(cause) = metronome.beat_from(began).await
+async fn keep_time(test: Arc<LoadTest>, began: Instant) {
+    if let Some(scheduler) = &test.scheduler
+        && let Err(cause) = scheduler.tick_from(began).await
     {
-        trial.scoreboard.error(format!("the generator's timer failed: {cause}"));
+        test.stats.error(format!("the generator's timer failed: {cause}"));
     }
 }
 
 /// Each bot gives up by itself, but counts from the planned end, which a stop does not move.
-async fn gather(trial: &Trial, bots: &mut JoinSet<Option<Account>>) -> Vec<Account> {
-    let mut accounts = Vec::new();
+async fn gather(test: &LoadTest, bots: &mut JoinSet<Option<PlayerResults>>) -> Vec<PlayerResults> {
+    let mut players = Vec::new();
     let all_done = async {
         while let Some(done) = bots.join_next().await {
             match done {
-                Ok(account) => accounts.extend(account),
-                Err(cause) => trial.scoreboard.error(format!("a bot failed: {cause}")),
+                Ok(player) => players.extend(player),
+                Err(cause) => test.stats.error(format!("a bot failed: {cause}")),
             }
         }
     };
     let long_after_a_stop = async {
-        trial.stop.cancelled().await;
-        sleep(trial.patience() * 2).await;
+        test.stop.cancelled().await;
+        sleep(test.timeout() * 2).await;
     };
     tokio::select! {
         () = all_done => {}
-        () = long_after_a_stop => trial.scoreboard.error("some bots could not finish".into()),
+        () = long_after_a_stop => test.stats.error("some bots could not finish".into()),
     }
-    accounts
+    players
 }

@@ -9,7 +9,7 @@ use tokio::{
 };
 use tokio_util::sync::CancellationToken;
 
-use crate::{api::Api, context::Trial, report::Moment};
+use crate::{api::Api, context::LoadTest, report::Moment};
 
 const SHORTEST_MOMENT: Duration = Duration::from_secs(1);
 const MOST_MOMENTS: u32 = 1800;
@@ -60,12 +60,16 @@ impl Control {
 }
 
 /// Returns false if the test is stopped first.
-pub async fn await_joining(trial: &Trial, control: &Control, mut bots: mpsc::Receiver<()>) -> bool {
-    let (mut refreshes, all) = (interval(JOINING_REFRESH), trial.plan.bots());
+pub async fn await_joining(
+    test: &LoadTest,
+    control: &Control,
+    mut bots: mpsc::Receiver<()>,
+) -> bool {
+    let (mut refreshes, all) = (interval(JOINING_REFRESH), test.plan.bots());
     loop {
         tokio::select! {
             _ = bots.recv() => return true,
-            () = trial.stop.cancelled() => return false,
+            () = test.stop.cancelled() => return false,
             _ = refreshes.tick() => {
                 let joined = all.saturating_sub(bots.sender_strong_count() as u32);
                 control.announce(Status::Joining { joined, bots: all });
@@ -75,20 +79,20 @@ pub async fn await_joining(trial: &Trial, control: &Control, mut bots: mpsc::Rec
 }
 
 /// Returns when the time is up, or the test is stopped.
-pub async fn observe(trial: &Trial, control: &Control, began: Instant) {
-    let of = trial.plan.duration;
+pub async fn observe(test: &LoadTest, control: &Control, began: Instant) {
+    let of = test.plan.duration;
     let (step, busy_before) = ((of / MOST_MOMENTS).max(SHORTEST_MOMENT), busy_time());
-    let mut nodes: Vec<_> = trial.plan.endpoints.iter().map(Api::at).collect();
+    let mut nodes: Vec<_> = test.plan.endpoints.iter().map(Api::at).collect();
     let mut looked_at = Duration::ZERO;
-    while looked_at < of && !trial.stop.is_cancelled() {
+    while looked_at < of && !test.stop.is_cancelled() {
         looked_at = (looked_at + step).min(of);
-        let memory = timeout(step / 2, memory_mib(&mut nodes, &trial.plan.operator_token)).await;
-        trial.stop.run_until_cancelled(sleep_until(began + looked_at)).await;
-        let (latest, moves) = trial.scoreboard.close_moment(began.elapsed(), memory.ok().flatten());
+        let memory = timeout(step / 2, memory_mib(&mut nodes, &test.plan.operator_token)).await;
+        test.stop.run_until_cancelled(sleep_until(began + looked_at)).await;
+        let (latest, moves) = test.stats.close_moment(began.elapsed(), memory.ok().flatten());
         control.announce(Status::Playing { latest, moves, of });
     }
     let busy_share = (busy_time() - busy_before).div_duration_f64(began.elapsed());
-    trial.scoreboard.count(|counts| counts.busy_share = busy_share);
+    test.stats.count(|counts| counts.busy_share = busy_share);
 }
 
 /// `None` if a node does not say, as when a proxy keeps `/metrics` private.

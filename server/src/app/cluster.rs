@@ -17,12 +17,12 @@ fn nodes_topic() -> Topic<()> {
 }
 
 pub async fn join(node: &Arc<Node>, sharing: Sharing, tasks: &Tasks) -> anyhow::Result<()> {
-    let Node { db, live, .. } = &**node;
+    let Node { db, pubsub, .. } = &**node;
     // Before the lock, so that whoever is counted in Postgres can be counted in Redis.
-    let subscription = live.subscribe(nodes_topic()).await;
+    let subscription = pubsub.subscribe(nodes_topic()).await;
     let Some(lock) = db.lock_node(sharing).await? else { return Ok(()) };
     let began = Instant::now();
-    while db.count_nodes().await? > 1 && live.listeners(&nodes_topic()).await? < 2 {
+    while db.count_nodes().await? > 1 && pubsub.listeners(&nodes_topic()).await? < 2 {
         ensure!(
             began.elapsed() < LONGEST_WAIT_FOR_OTHERS,
             "the other Parlor nodes on this database are not on this Redis; give each the same \

@@ -7,7 +7,7 @@ use parlor_shared::{game::Catalog, games::CATALOG};
 use crate::platform::{
     clock::Clock,
     limits::{Limits, TrustedProxies},
-    seeds::Chance,
+    seeds::SeedSource,
     service_url::ServiceUrl,
 };
 
@@ -33,7 +33,7 @@ pub struct Config {
     pub language: String,
     pub catalog: Catalog,
     pub clock: Clock,
-    pub chance: Chance,
+    pub seeds: SeedSource,
 }
 
 impl Config {
@@ -53,7 +53,7 @@ impl Config {
             language: "en".into(),
             catalog: CATALOG,
             clock: Clock::real(),
-            chance: Chance::real(),
+            seeds: SeedSource::real(),
         }
     }
 }

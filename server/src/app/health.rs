@@ -17,11 +17,11 @@ use crate::{
         metrics::Metrics,
         node::Node,
     },
-    transport::socket::Roster,
+    transport::socket::SocketRegistry,
 };
 
 /// Less than monitors wait for an answer.
-const PROBE_PATIENCE: Duration = Duration::from_secs(3);
+const PROBE_TIMEOUT: Duration = Duration::from_secs(3);
 /// Anyone may ask for `/readyz`, and must not cause a write each time.
 const WRITE_CHECK_INTERVAL: Duration = Duration::from_secs(2);
 
@@ -64,13 +64,13 @@ pub enum Saving {
 
 pub struct HealthCheck {
     features: Arc<Features>,
-    sockets: Arc<Roster>,
+    sockets: Arc<SocketRegistry>,
     /// The last trial write: when it ended, and why it failed.
     last_write: Mutex<Option<(Instant, Option<String>)>>,
 }
 
 impl HealthCheck {
-    pub fn new(features: Arc<Features>, sockets: Arc<Roster>) -> Self {
+    pub fn new(features: Arc<Features>, sockets: Arc<SocketRegistry>) -> Self {
         Self { features, sockets, last_write: Mutex::new(None) }
     }
 
@@ -109,7 +109,7 @@ impl HealthCheck {
 
     async fn check_live(&self) -> Result<()> {
         self.features.leaderboards.check().await?;
-        self.features.node.live.check().await
+        self.features.node.pubsub.check().await
     }
 
     async fn write_failure(&self) -> Option<String> {
@@ -123,7 +123,7 @@ impl HealthCheck {
 }
 
 async fn probe<T>(request: impl Future<Output = Result<T>>) -> Result<T> {
-    timeout(PROBE_PATIENCE, request).await.map_err(|_| Error::Timeout("the database"))?
+    timeout(PROBE_TIMEOUT, request).await.map_err(|_| Error::Timeout("the database"))?
 }
 
 impl Health {

@@ -10,11 +10,11 @@ use crate::{
     platform::http::MAX_BODY_BYTES,
     transport::{
         http::{self, Assets},
-        socket::{self, Roster},
+        socket::{self, SocketRegistry},
     },
 };
 
-pub fn router(features: &Arc<Features>, sockets: &Arc<Roster>, assets: Assets) -> Router {
+pub fn router(features: &Arc<Features>, sockets: &Arc<SocketRegistry>, assets: Assets) -> Router {
     let health = Arc::new(HealthCheck::new(features.clone(), sockets.clone()));
     let api = features.routes().merge(monitoring::api_routes(&health));
     let router = Router::new()

@@ -10,21 +10,21 @@ use super::{cluster, config::Config, router};
 use crate::{
     features::{Features, erasure::store::PERSONAL_TABLES, history, leaderboards::LiveRankings},
     platform::{
-        db::{Sharing, Store, data_dir},
+        db::{Database, Sharing, data_dir},
         error::Result,
         limits::Limiter,
         metrics::Metrics,
         node::Node,
-        pubsub::Live,
-        redis::{self, RedisLink, check_publishing, check_subscribing},
+        pubsub::PubSub,
+        redis::{self, RedisConnection, check_publishing, check_subscribing},
         service_url::ServiceUrl,
-        solver_pool::Workers,
+        solver_pool::SolverPool,
         tasks::Tasks,
         tokens::{self, OperatorToken},
     },
     transport::{
         http::{self, Assets},
-        socket::Roster,
+        socket::SocketRegistry,
     },
 };
 
@@ -33,7 +33,7 @@ const TIME_TO_MOVE_PLAYERS: Duration = Duration::from_secs(10);
 pub struct Server {
     address: SocketAddr,
     features: Arc<Features>,
-    sockets: Arc<Roster>,
+    sockets: Arc<SocketRegistry>,
     stop_listening: CancellationToken,
     time_to_move_players: Duration,
     tasks: Tasks,
@@ -51,16 +51,16 @@ impl Server {
             let node = Arc::new(open_node(&config, &tasks).await?);
             let sharing = if node.redis.is_some() { Sharing::ThroughRedis } else { Sharing::Alone };
             cluster::join(&node, sharing, &tasks).await?;
-            tasks.spawn(node.alarms.clone().ring_forever(node.clock.clone()));
+            tasks.spawn(node.timers.clone().fire_forever(node.clock.clone()));
             tasks.spawn(node.clone().align_clock_forever());
 
             let features = Arc::new(Features::start(node.clone(), &tasks).await?);
             if let Some(age) = config.keep_runs {
                 tasks.spawn(history::retire_runs_forever(node.clone(), age));
             }
-            let sockets = Arc::new(Roster::new(node.metrics.sockets.clone()));
+            let sockets = Arc::new(SocketRegistry::new(node.metrics.sockets.clone()));
             tasks.spawn(sockets.clone().find_silent_forever());
-            tasks.spawn(sockets.clone().keep_vigil_forever());
+            tasks.spawn(sockets.clone().detect_freezes_forever());
 
             let assets = Assets::new(config.web_files, config.web_dir, config.language);
             let router = router::router(&features, &sockets, assets);
@@ -109,15 +109,15 @@ impl Server {
 }
 
 async fn open_node(config: &Config, tasks: &Tasks) -> anyhow::Result<Node> {
-    let Config { data_dir, database_url, clock, chance, .. } = config;
+    let Config { data_dir, database_url, clock, seeds, .. } = config;
     if database_url.is_none() || config.operator_token.is_none() {
         let context = || format!("cannot make the data folder {}", data_dir.display());
         data_dir::make(data_dir).with_context(context)?;
     }
     let operator_token = OperatorToken::load(config.operator_token.as_deref(), data_dir)?;
-    let db = Store::open(database_url.as_ref(), data_dir, PERSONAL_TABLES).await?;
+    let db = Database::open(database_url.as_ref(), data_dir, PERSONAL_TABLES).await?;
     clock.align(db.time().await?);
-    let installation = db.installation(clock.today(), chance.seed()).await?;
+    let installation = db.installation(clock.today(), seeds.seed()).await?;
     if let Some(url) = database_url {
         let noted = data_dir::note_move_of_installation(data_dir, &installation.id, url).await;
         noted.unwrap_or_else(|error| tracing::warn!(%error, "cannot check the data folder"));
@@ -134,22 +134,22 @@ async fn open_node(config: &Config, tasks: &Tasks) -> anyhow::Result<Node> {
         installation,
         catalog: config.catalog,
         clock: clock.clone(),
-        chance: chance.clone(),
+        seeds: seeds.clone(),
         db,
-        live: Arc::new(Live::start(redis.as_ref(), tasks)),
+        pubsub: Arc::new(PubSub::start(redis.as_ref(), tasks)),
         redis,
-        workers: Workers::new(),
+        solvers: SolverPool::new(),
         metrics: Metrics::new(),
         limiter: Limiter::new(config.limits.clone(), config.trusted_proxies.clone()),
-        alarms: Arc::default(),
+        timers: Arc::default(),
         operator_token,
         language: config.language.clone(),
     })
 }
 
 /// Tries every command that the node will need.
-async fn open_redis(url: &ServiceUrl, namespace: &str) -> Result<Arc<RedisLink>> {
-    let redis = Arc::new(RedisLink::new(url, format!("parlor:{namespace}:"))?);
+async fn open_redis(url: &ServiceUrl, namespace: &str) -> Result<Arc<RedisConnection>> {
+    let redis = Arc::new(RedisConnection::new(url, format!("parlor:{namespace}:"))?);
     LiveRankings::new(Some(&redis)).check().await?;
     check_publishing(&redis).await?;
     check_subscribing(&redis).await?;

@@ -36,7 +36,7 @@ use self::{
     export::Export,
     free_play::FreePlay,
     friends::Friends,
-    heats::{FinishPublisher, Races},
+    heats::{FinishPublisher, Heats},
     history::History,
     home::Home,
     leaderboards::Leaderboards,
@@ -49,7 +49,7 @@ use self::{
     private_races::PrivateRaces,
     profiles::Profiles,
     results::Results,
-    watching::{Feed, Watching},
+    watching::{Publisher, Watching},
 };
 use crate::platform::{error::Result, http::Routes, node::Node, tasks::Tasks};
 
@@ -62,7 +62,7 @@ pub struct Features {
     pub leaderboards: Arc<Leaderboards>,
     pub play: Arc<Play>,
     pub free_play: Arc<FreePlay>,
-    pub heats: Arc<Races>,
+    pub heats: Arc<Heats>,
     pub private_races: Arc<PrivateRaces>,
     pub watching: Arc<Watching>,
     pub history: Arc<History>,
@@ -85,12 +85,12 @@ impl Features {
         let leaderboards = Arc::new(Leaderboards::start(node.clone(), deals.clone(), tasks).await?);
         let results = Results::new(node.clone(), leaderboards.clone());
         let observers: Vec<Arc<dyn RunObserver>> = vec![
-            Arc::new(FinishPublisher(node.live.clone())),
-            Feed::start(node.clone(), tasks).await,
+            Arc::new(FinishPublisher(node.pubsub.clone())),
+            Publisher::start(node.clone(), tasks).await,
         ];
         let play = Play::start(node.clone(), access.clone(), results, observers, tasks).await;
         let free_play = FreePlay::new(node.clone(), deals.clone(), access.clone(), play.clone());
-        let heats = Races::new(node.clone(), deals.clone(), access.clone(), play.clone());
+        let heats = Heats::new(node.clone(), deals.clone(), access.clone(), play.clone());
         let private_races = PrivateRaces::new(node.clone(), deals, access.clone(), play.clone());
         let watching =
             Watching::start(node.clone(), players.clone(), presence.clone(), access.clone(), tasks)

@@ -33,12 +33,12 @@ impl Broadcast {
 
 /// Why the server closes a socket.
 #[derive(Debug, Clone)]
-pub struct Hangup {
+pub struct Disconnect {
     pub code: CloseCode,
     pub reason: String,
 }
 
-impl Hangup {
+impl Disconnect {
     pub fn new(code: CloseCode, reason: impl ToString) -> Self {
         Self { code, reason: reason.to_string() }
     }
@@ -51,10 +51,10 @@ pub enum Notice {
         broadcast: Arc<Broadcast>,
     },
     /// The socket's run has started, expired or been opened elsewhere.
-    CheckRun,
+    Wake,
     /// The socket has been silent; ask for a sign of life.
-    Probe,
-    Hangup(Box<Hangup>),
+    Heartbeat,
+    Disconnect(Box<Disconnect>),
 }
 
 /// A bounded queue that holds no memory while it is empty, unlike a channel.
@@ -67,21 +67,21 @@ pub struct Mailbox {
 impl Mailbox {
     pub fn post(&self, notice: Notice) {
         let mut waiting = self.waiting.lock();
-        if matches!(waiting.back(), Some(Notice::Hangup(_))) {
+        if matches!(waiting.back(), Some(Notice::Disconnect(_))) {
             return;
         }
         if waiting.len() < MAX_WAITING_NOTICES {
             waiting.push_back(notice);
         } else {
-            let hangup = Hangup::new(CloseCode::TryAgain, TOO_SLOW);
-            *waiting = VecDeque::from([Notice::Hangup(Box::new(hangup))]);
+            let disconnect = Disconnect::new(CloseCode::TryAgain, TOO_SLOW);
+            *waiting = VecDeque::from([Notice::Disconnect(Box::new(disconnect))]);
         }
         drop(waiting);
         self.arrived.notify_one();
     }
 
-    pub fn hang_up(&self, code: CloseCode, reason: &str) {
-        self.post(Notice::Hangup(Box::new(Hangup::new(code, reason))));
+    pub fn disconnect(&self, code: CloseCode, reason: &str) {
+        self.post(Notice::Disconnect(Box::new(Disconnect::new(code, reason))));
     }
 
     /// Waits for notices and takes them all. Cancelling it loses none.
@@ -98,13 +98,13 @@ mod tests {
     #[tokio::test]
     async fn a_reader_that_falls_behind_is_left_with_only_a_hangup() {
         let mailbox = Mailbox::default();
-        (0..MAX_WAITING_NOTICES).for_each(|_| mailbox.post(Notice::Probe));
+        (0..MAX_WAITING_NOTICES).for_each(|_| mailbox.post(Notice::Heartbeat));
         assert_eq!(mailbox.collect().await.len(), MAX_WAITING_NOTICES);
 
-        (0..MAX_WAITING_NOTICES * 3).for_each(|_| mailbox.post(Notice::Probe));
+        (0..MAX_WAITING_NOTICES * 3).for_each(|_| mailbox.post(Notice::Heartbeat));
         let left = Vec::from(mailbox.collect().await);
         assert!(
-            matches!(&left[..], [Notice::Hangup(hangup)] if hangup.code == CloseCode::TryAgain)
+            matches!(&left[..], [Notice::Disconnect(disconnect)] if disconnect.code == CloseCode::TryAgain)
         );
     }
 }

@@ -7,12 +7,12 @@ use crate::platform::error::{Error, Result};
 /// Part of every seed and every key: bots use the same code and tables as people, but never
 /// their deals, heats or leaderboards.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub enum League {
+pub enum Population {
     People,
     Bots,
 }
 
-impl League {
+impl Population {
     pub fn name(self) -> &'static str {
         match self {
             Self::People => "people",
@@ -21,7 +21,8 @@ impl League {
     }
 
     pub fn read(name: &str) -> Result<Self> {
-        let found = [Self::People, Self::Bots].into_iter().find(|league| league.name() == name);
+        let found =
+            [Self::People, Self::Bots].into_iter().find(|population| population.name() == name);
         found.ok_or_else(|| Error::unreadable("league", name))
     }
 }

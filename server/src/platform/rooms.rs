@@ -20,72 +20,72 @@ use tokio::sync::{mpsc, oneshot};
 use crate::platform::{
     error::{Error, Result},
     mailbox::{Broadcast, Mailbox, Notice},
-    pubsub::{Live, Subscription},
+    pubsub::{PubSub, Subscription},
 };
 
 pub trait Room: Send + 'static {
     type Key: Clone + Eq + Hash + Send + Sync;
     /// What the room knows about a member.
-    type Guest: Send + Sync;
-    type News: Send;
+    type MemberState: Send + Sync;
+    type Message: Send;
     const TICK: Duration;
 
     /// Adds the topics that the room listens to.
-    fn subscribe(&self, subscription: &mut Subscription<Self::News>);
+    fn subscribe(&self, subscription: &mut Subscription<Self::Message>);
 
-    /// Brings a newcomer up to date. `news` is there for a room that must wait for an answer.
-    fn admit(
+    /// Brings a newcomer up to date. `message` is there for a room that must wait for an answer.
+    fn on_join(
         &mut self,
-        newcomer: &mut Member<Self::Guest>,
-        news: &mut Subscription<Self::News>,
+        newcomer: &mut Member<Self::MemberState>,
+        message: &mut Subscription<Self::Message>,
     ) -> impl Future<Output = Result<()>> + Send;
 
-    fn hear(
+    fn handle_message(
         &mut self,
-        news: Self::News,
-        members: &mut Members<Self::Guest>,
+        message: Self::Message,
+        members: &mut Members<Self::MemberState>,
     ) -> impl Future<Output = Result<()>> + Send;
 
     /// Sends what has changed, and heals whatever a lost message left behind.
     fn tick(
         &mut self,
-        members: &mut Members<Self::Guest>,
+        members: &mut Members<Self::MemberState>,
     ) -> impl Future<Output = Result<()>> + Send;
 
-    fn dismiss(&mut self, _guest: &Self::Guest) {}
+    fn on_leave(&mut self, _state: &Self::MemberState) {}
 }
 
-pub type Members<Guest> = HashMap<u64, Member<Guest>>;
+pub type Members<MemberState> = HashMap<u64, Member<MemberState>>;
 
-pub struct Member<Guest> {
-    pub guest: Guest,
+pub struct Member<MemberState> {
+    pub state: MemberState,
     membership: u64,
     mailbox: Arc<Mailbox>,
 }
 
-impl<Guest> Member<Guest> {
+impl<MemberState> Member<MemberState> {
     pub fn send(&self, broadcast: &Arc<Broadcast>) {
         let (membership, broadcast) = (Some(self.membership), broadcast.clone());
         self.mailbox.post(Notice::Broadcast { membership, broadcast });
     }
 }
 
-enum Knock<Guest> {
-    Join(Member<Guest>, oneshot::Sender<Result<()>>),
+enum RoomCommand<MemberState> {
+    Join(Member<MemberState>, oneshot::Sender<Result<()>>),
     Leave(u64),
 }
 
 /// Each socket waits for its join to be answered, which bounds the queue.
-struct Entrance<Guest> {
-    knocks: mpsc::UnboundedSender<Knock<Guest>>,
+struct RoomHandle<MemberState> {
+    commands: mpsc::UnboundedSender<RoomCommand<MemberState>>,
     members: usize,
 }
 
-type Entrances<R> = Arc<Mutex<HashMap<<R as Room>::Key, Entrance<<R as Room>::Guest>>>>;
+type RoomHandles<R> = Arc<Mutex<HashMap<<R as Room>::Key, RoomHandle<<R as Room>::MemberState>>>>;
 
 pub struct Rooms<R: Room> {
-    entrances: Entrances<R>,
-    live: Arc<Live>,
+    handles: RoomHandles<R>,
+    pubsub: Arc<PubSub>,
 }
 
 /// A place in a room, given up when dropped.
@@ -97,91 +97,96 @@ pub struct Membership {
 static MEMBERSHIPS: AtomicU64 = AtomicU64::new(0);
 
 impl<R: Room> Rooms<R> {
-    pub fn new(live: Arc<Live>) -> Self {
-        Self { entrances: Arc::default(), live }
+    pub fn new(pubsub: Arc<PubSub>) -> Self {
+        Self { handles: Arc::default(), pubsub }
     }
 
     /// Joins the room with this key, which `build` makes if this node has none.
     pub async fn join(
         &self,
         key: R::Key,
-        guest: R::Guest,
+        state: R::MemberState,
         mailbox: &Arc<Mailbox>,
         build: impl FnOnce() -> R,
     ) -> Result<Membership> {
         let id = MEMBERSHIPS.fetch_add(1, Ordering::Relaxed);
         let (answer, admitted) = oneshot::channel();
         {
-            let mut entrances = self.entrances.lock();
-            let entrance = entrances.entry(key.clone()).or_insert_with(|| {
-                let (knocks, knocked) = mpsc::unbounded_channel();
-                tokio::spawn(host(build(), knocked, self.live.clone()));
-                Entrance { knocks, members: 0 }
+            let mut handles = self.handles.lock();
+            let handle = handles.entry(key.clone()).or_insert_with(|| {
+                let (commands, received) = mpsc::unbounded_channel();
+                tokio::spawn(supervise(build(), received, self.pubsub.clone()));
+                RoomHandle { commands, members: 0 }
             });
-            entrance.members += 1;
-            let member = Member { guest, membership: id, mailbox: mailbox.clone() };
-            entrance.knocks.send(Knock::Join(member, answer)).ok();
+            handle.members += 1;
+            let member = Member { state, membership: id, mailbox: mailbox.clone() };
+            handle.commands.send(RoomCommand::Join(member, answer)).ok();
         }
-        let entrances = self.entrances.clone();
+        let handles = self.handles.clone();
         let membership =
-            Membership { id, leave: Some(Box::new(move || leave::<R>(&entrances, &key, id))) };
+            Membership { id, leave: Some(Box::new(move || leave::<R>(&handles, &key, id))) };
         admitted.await.map_err(|_| Error::Internal("a room has stopped".into()))??;
         Ok(membership)
     }
 }
 
-fn leave<R: Room>(entrances: &Entrances<R>, key: &R::Key, id: u64) {
-    let mut entrances = entrances.lock();
-    let Some(entrance) = entrances.get_mut(key) else { return };
-    entrance.knocks.send(Knock::Leave(id)).ok();
-    entrance.members -= 1;
-    if entrance.members == 0 {
-        entrances.remove(key);
+fn leave<R: Room>(handles: &RoomHandles<R>, key: &R::Key, id: u64) {
+    let mut handles = handles.lock();
+    let Some(handle) = handles.get_mut(key) else { return };
+    handle.commands.send(RoomCommand::Leave(id)).ok();
+    handle.members -= 1;
+    if handle.members == 0 {
+        handles.remove(key);
     }
 }
 
-async fn host<R: Room>(room: R, knocks: mpsc::UnboundedReceiver<Knock<R::Guest>>, live: Arc<Live>) {
+async fn supervise<R: Room>(
+    room: R,
+    commands: mpsc::UnboundedReceiver<RoomCommand<R::MemberState>>,
+    pubsub: Arc<PubSub>,
+) {
     let mut members = Members::new();
-    let served = AssertUnwindSafe(serve(room, knocks, &live, &mut members)).catch_unwind().await;
+    let served =
+        AssertUnwindSafe(serve(room, commands, &pubsub, &mut members)).catch_unwind().await;
     if served.is_err() {
         // Their sockets come back to a new room, where this one would stay dead while any remained.
         for member in members.values() {
-            member.mailbox.hang_up(CloseCode::TryAgain, "the server failed; reconnect");
+            member.mailbox.disconnect(CloseCode::TryAgain, "the server failed; reconnect");
         }
     }
 }
 
 async fn serve<R: Room>(
     mut room: R,
-    mut knocks: mpsc::UnboundedReceiver<Knock<R::Guest>>,
-    live: &Live,
-    members: &mut Members<R::Guest>,
+    mut commands: mpsc::UnboundedReceiver<RoomCommand<R::MemberState>>,
+    pubsub: &PubSub,
+    members: &mut Members<R::MemberState>,
 ) {
-    let mut subscription = live.empty_subscription();
+    let mut subscription = pubsub.empty_subscription();
     room.subscribe(&mut subscription);
     subscription.until_confirmed().await;
     let mut ticks = tokio::time::interval_at(tokio::time::Instant::now() + R::TICK, R::TICK);
     ticks.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
     loop {
         let handled = tokio::select! {
-            knock = knocks.recv() => match knock {
-                Some(Knock::Join(mut member, answer)) => {
-                    let admitted = room.admit(&mut member, &mut subscription).await;
+            command = commands.recv() => match command {
+                Some(RoomCommand::Join(mut member, answer)) => {
+                    let admitted = room.on_join(&mut member, &mut subscription).await;
                     if admitted.is_ok() {
                         members.insert(member.membership, member);
                     }
                     answer.send(admitted).ok();
                     Ok(())
                 }
-                Some(Knock::Leave(id)) => {
+                Some(RoomCommand::Leave(id)) => {
                     if let Some(member) = members.remove(&id) {
-                        room.dismiss(&member.guest);
+                        room.on_leave(&member.state);
                     }
                     Ok(())
                 }
                 None => return,
             },
-            news = subscription.next() => room.hear(news, members).await,
+            message = subscription.next() => room.handle_message(message, members).await,
             _ = ticks.tick() => room.tick(members).await,
         };
         if let Err(error) = handled {

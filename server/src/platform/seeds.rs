@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use parlor_shared::dice::Seed;
+use parlor_shared::rng::Seed;
 use rand::{RngExt, SeedableRng, rngs::StdRng};
 
 #[derive(Clone)]
-pub struct Chance(Option<Arc<Mutex<StdRng>>>);
+pub struct SeedSource(Option<Arc<Mutex<StdRng>>>);
 
-impl Chance {
+impl SeedSource {
     pub const fn real() -> Self {
         Self(None)
     }
@@ -28,16 +28,16 @@ impl Chance {
 mod tests {
     use super::*;
 
-    fn two_seeds(chance: &Chance) -> [Seed; 2] {
-        [chance.seed(), chance.clone().seed()]
+    fn two_seeds(seeds: &SeedSource) -> [Seed; 2] {
+        [seeds.seed(), seeds.clone().seed()]
     }
 
     #[test]
     fn only_a_numbered_chance_repeats() {
-        let [first, second] = two_seeds(&Chance::numbered(1));
+        let [first, second] = two_seeds(&SeedSource::numbered(1));
         assert_ne!(first, second);
-        assert_eq!(two_seeds(&Chance::numbered(1)), [first, second]);
-        assert_ne!(Chance::numbered(2).seed(), first);
-        assert_ne!(Chance::real().seed(), Chance::real().seed());
+        assert_eq!(two_seeds(&SeedSource::numbered(1)), [first, second]);
+        assert_ne!(SeedSource::numbered(2).seed(), first);
+        assert_ne!(SeedSource::real().seed(), SeedSource::real().seed());
     }
 }

@@ -7,7 +7,7 @@ use tokio::sync::Semaphore;
 
 use crate::platform::{
     error::{Error, Result},
-    limits::{Allowances, Rate},
+    limits::{Rate, TokenBuckets},
 };
 
 /// Hints, and the solving of a player's own boards.
@@ -16,20 +16,20 @@ const SEARCHES_PER_PLAYER: Rate = Rate::per_second(2).with_burst(20);
 const LONGEST_WAIT: Duration = Duration::from_secs(20);
 
 /// Searches that players choose have their own queue, so they never hold up a deal.
-pub struct Workers {
+pub struct SolverPool {
     dealing: Arc<Semaphore>,
     searching: Arc<Semaphore>,
-    searches: Allowances<PlayerId>,
+    searches: TokenBuckets<PlayerId>,
 }
 
-impl Workers {
+impl SolverPool {
     pub fn new() -> Self {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let queue = || Arc::new(Semaphore::new((cores / 2).max(1)));
         Self {
             dealing: queue(),
             searching: queue(),
-            searches: Allowances::new(SEARCHES_PER_PLAYER),
+            searches: TokenBuckets::new(SEARCHES_PER_PLAYER),
         }
     }
 
@@ -57,10 +57,10 @@ async fn run<T: Send + 'static>(
     queue: &Arc<Semaphore>,
     work: impl FnOnce() -> T + Send + 'static,
 ) -> Result<T> {
-    let turn = tokio::time::timeout(LONGEST_WAIT, queue.clone().acquire_owned()).await;
-    let turn = turn.map_err(|_| Error::Timeout("the solver"))?;
+    let permit = tokio::time::timeout(LONGEST_WAIT, queue.clone().acquire_owned()).await;
+    let permit = permit.map_err(|_| Error::Timeout("the solver"))?;
     // The turn goes with the work, which cannot be aborted even if the caller has gone.
-    let done = tokio::task::spawn_blocking(move || (work(), turn).0).await;
+    let done = tokio::task::spawn_blocking(move || (work(), permit).0).await;
     done.map_err(|cause| {
         // Work is cancelled only when the process is going down.
         if cause.is_cancelled() {

@@ -22,47 +22,47 @@ use crate::platform::{
 const LONGEST_SLEEP_MS: i64 = 100;
 
 #[derive(Default)]
-pub struct Alarms {
+pub struct Timers {
     pending: Mutex<BTreeMap<(Timestamp, u64), Arc<Mailbox>>>,
     made: AtomicU64,
 }
 
 /// Cancelled when dropped.
-pub struct Alarm {
-    alarms: Arc<Alarms>,
+pub struct Timer {
+    timers: Arc<Timers>,
     key: (Timestamp, u64),
 }
 
-impl Alarms {
-    /// Posts [`Notice::CheckRun`] at `time`.
-    pub fn set(self: &Arc<Self>, time: Timestamp, mailbox: &Arc<Mailbox>) -> Alarm {
+impl Timers {
+    /// Posts [`Notice::Wake`] at `time`.
+    pub fn set(self: &Arc<Self>, time: Timestamp, mailbox: &Arc<Mailbox>) -> Timer {
         let key = (time, self.made.fetch_add(1, Ordering::Relaxed));
         self.pending.lock().insert(key, mailbox.clone());
-        Alarm { alarms: self.clone(), key }
+        Timer { timers: self.clone(), key }
     }
 
-    pub async fn ring_forever(self: Arc<Self>, clock: Clock) {
+    pub async fn fire_forever(self: Arc<Self>, clock: Clock) {
         loop {
-            let wait_ms = self.ring_due(clock.now()).unwrap_or(i64::MAX).min(LONGEST_SLEEP_MS);
+            let wait_ms = self.fire_due(clock.now()).unwrap_or(i64::MAX).min(LONGEST_SLEEP_MS);
             tokio::time::sleep(Duration::from_millis(wait_ms.unsigned_abs())).await;
         }
     }
 
     /// Returns the time left until the next alarm.
-    fn ring_due(&self, now: Timestamp) -> Option<i64> {
+    fn fire_due(&self, now: Timestamp) -> Option<i64> {
         let mut pending = self.pending.lock();
         loop {
             let next = pending.first_entry()?;
             if next.key().0 > now {
                 return Some(next.key().0 - now);
             }
-            next.remove().post(Notice::CheckRun);
+            next.remove().post(Notice::Wake);
         }
     }
 }
 
-impl Drop for Alarm {
+impl Drop for Timer {
     fn drop(&mut self) {
-        self.alarms.pending.lock().remove(&self.key);
+        self.timers.pending.lock().remove(&self.key);
     }
 }

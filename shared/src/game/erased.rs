@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{
     Advice, Document, Game,
-    mode::{Deal, DealError, Mode, Order, Pace},
+    mode::{Deal, DealError, DealRequest, Mode, Pace},
     outcome::{Ending, Finish, Merit, Moment, Outcome, RankKey, Used},
     refusal::Refusal,
 };
@@ -24,7 +24,7 @@ pub trait AnyGame: Send + Sync {
     fn name(&self) -> &'static str;
     fn rules_version(&self) -> u32;
     fn mode(&self, name: &str, setup: Option<&Document>) -> Result<Mode, DealError>;
-    fn deal(&self, order: &Order<'_>) -> Result<Deal, DealError>;
+    fn deal(&self, request: &DealRequest<'_>) -> Result<Deal, DealError>;
     fn own_board(&self, mode: &str, setup: &Document) -> Option<Box<dyn AnyBoard>>;
     fn read_board(&self, board: &Document) -> Result<Box<dyn AnyBoard>, Malformed>;
     fn read_secret(&self, secret: &Document) -> Result<Box<dyn AnySecret>, Malformed>;
@@ -102,10 +102,10 @@ impl<G: Game> AnyGame for Erased<G> {
         G::mode(name, setup)
     }
 
-    fn deal(&self, order: &Order<'_>) -> Result<Deal, DealError> {
+    fn deal(&self, request: &DealRequest<'_>) -> Result<Deal, DealError> {
         server_only();
-        let terms = G::mode(order.mode, order.setup)?.terms;
-        let (board, secret) = G::deal(order)?;
+        let terms = G::mode(request.mode, request.setup)?.terms;
+        let (board, secret) = G::deal(request)?;
         let (board, secret) = (to_document(&board), to_document(&secret));
         Ok(Deal { rules_version: G::RULES_VERSION, terms, board, secret })
     }

@@ -14,7 +14,7 @@ use serde::{Serialize, de::DeserializeOwned};
 pub use self::{
     catalog::Catalog,
     erased::{AnyBoard, AnyGame, AnySecret, erase},
-    mode::{DAILY, Deal, DealError, Mode, Order, Pace},
+    mode::{DAILY, Deal, DealError, DealRequest, Mode, Pace},
     outcome::{Ending, Finish, Merit, Moment, Outcome, RankKey, Used},
     refusal::Refusal,
     terms::{MAX_ACTIONS, Terms, UNLIMITED, Undo},
@@ -55,7 +55,7 @@ pub trait Game: Send + Sync + 'static {
     fn mode(name: &str, setup: Option<&Document>) -> Result<Mode, DealError>;
 
     /// The same order always gives the same deal. May search, so keep it off async threads.
-    fn deal(order: &Order<'_>) -> Result<(Self::Board, Self::Secret), DealError>;
+    fn deal(request: &DealRequest<'_>) -> Result<(Self::Board, Self::Secret), DealError>;
 
     /// Decides a move. It cannot see the secret, so the client predicts with the same code.
     fn play(board: &Self::Board, mv: Self::Move) -> Result<Self::Diff, Self::Refusal>;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Document, terms::Terms};
-use crate::{day::Day, dice::Seed};
+use crate::{day::Day, rng::Seed};
 
 /// The mode of dailies and races.
 pub const DAILY: &str = "daily";
@@ -32,7 +32,7 @@ impl Mode {
 
 /// What to deal.
 #[derive(Debug, Clone, Copy)]
-pub struct Order<'a> {
+pub struct DealRequest<'a> {
     pub mode: &'a str,
     pub setup: Option<&'a Document>,
     pub seed: Seed,
@@ -40,7 +40,7 @@ pub struct Order<'a> {
     pub day: Day,
 }
 
-impl<'a> Order<'a> {
+impl<'a> DealRequest<'a> {
     /// An order for a mode that has no setup and does not depend on the day.
     pub fn plain(mode: &'a str, seed: Seed) -> Self {
         Self { mode, setup: None, seed, day: Day::containing(0) }

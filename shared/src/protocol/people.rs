@@ -26,7 +26,7 @@ pub enum Cheer {
 /// A player's friends, and all that waits for their answer.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-pub struct Circle {
+pub struct FriendList {
     /// Whoever has this code can ask to be the player's friend, at `/friend/<code>`.
     pub friend_code: String,
     pub friends: Vec<Friend>,

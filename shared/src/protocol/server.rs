@@ -8,7 +8,7 @@ use super::{
     error::Problem,
     message::{Message, write_flat},
     model::{Lane, Me, Player, PlayerId, RunId, RunInfo, RunResult, Standing},
-    people::{Cheer, Circle, Lobby},
+    people::{Cheer, FriendList, Lobby},
 };
 use crate::{
     day::Timestamp,
@@ -81,7 +81,7 @@ pub enum Event {
     /// A watcher cheers the player on.
     Cheered { from: Player, cheer: Cheer },
     /// The followed friends, at first and whenever anything about them changes.
-    Friends(Circle),
+    Friends(FriendList),
     /// The joined private race, at first and whenever it changes.
     Lobby(Lobby),
     /// The top ten of the followed leaderboard, at most twice a second. While `stale`, the live

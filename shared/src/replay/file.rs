@@ -105,14 +105,14 @@ struct Writer {
 impl Writer {
     fn line(&mut self, line: &impl Serialize) {
         #[derive(Serialize)]
-        struct Sealed<'a, T> {
+        struct Checksummed<'a, T> {
             #[serde(flatten)]
             line: &'a T,
             check: String,
         }
         const PLAIN: &str = "a replay is plain data";
         self.sum = add_to_sum(self.sum, &serde_json::to_value(line).expect(PLAIN));
-        let sealed = Sealed { line, check: format!("{:016x}", self.sum) };
+        let sealed = Checksummed { line, check: format!("{:016x}", self.sum) };
         self.text += &serde_json::to_string(&sealed).expect(PLAIN);
         self.text.push('\n');
     }

@@ -3,12 +3,12 @@
 use std::cell::Cell;
 
 use parlor_shared::{
-    dice::{Dice, Seed},
     flat::{Flat, Ints, Malformed, Reader},
     game::{
-        Advice, DealError, Document, Ending, Finish, Game, Merit, Mode, Order, Pace, Terms,
+        Advice, DealError, DealRequest, Document, Ending, Finish, Game, Merit, Mode, Pace, Terms,
         UNLIMITED, Undo, erase,
     },
+    rng::{Seed, SeededRng},
     run::{Action, Referee},
 };
 
@@ -46,7 +46,7 @@ impl Game for Sums {
         Ok(Mode::new(name, Terms { restarts: UNLIMITED, extras: UNLIMITED, ..terms }))
     }
 
-    fn deal(_: &Order<'_>) -> Result<(u64, ()), DealError> {
+    fn deal(_: &DealRequest<'_>) -> Result<(u64, ()), DealError> {
         Ok((0, ()))
     }
 
@@ -91,16 +91,17 @@ impl Game for Sums {
 
 fn begin() -> Referee {
     let game = erase::<Sums>();
-    Referee::begin(game, &game.deal(&Order::plain("any", Seed::numbered(0))).unwrap()).unwrap()
+    Referee::begin(game, &game.deal(&DealRequest::plain("any", Seed::numbered(0))).unwrap())
+        .unwrap()
 }
 
 #[test]
 fn the_board_is_always_that_of_the_moves_that_stand() {
-    let (mut referee, mut dice) = (begin(), Dice::new(Seed::numbered(1)));
+    let (mut referee, mut rng) = (begin(), SeededRng::new(Seed::numbered(1)));
     let (mut standing, mut extras) = (Vec::new(), 0);
     for round in 1..=60 {
-        for _ in 0..=dice.below(200) {
-            let amount = dice.below(1 << 30) as u32;
+        for _ in 0..=rng.below(200) {
+            let amount = rng.below(1 << 30) as u32;
             referee.act(Action::play(&Add(amount)), 0).unwrap();
             standing.push(u64::from(amount));
         }
@@ -112,7 +113,7 @@ fn the_board_is_always_that_of_the_moves_that_stand() {
             referee.act(Action::Restart, 0).unwrap();
             standing.clear();
         }
-        for _ in 0..dice.below(150).min(standing.len()) {
+        for _ in 0..rng.below(150).min(standing.len()) {
             referee.act(Action::Undo, 0).unwrap();
             standing.pop();
             assert_eq!(referee.run().board().progress(), standing.iter().sum::<u64>() + extras);

@@ -1,10 +1,10 @@
 //! The rules of Blocks.
 
 use parlor_shared::{
-    dice::Seed,
     flat::Flat,
-    game::{Advice, DAILY, Ending, Game, Order},
+    game::{Advice, DAILY, DealRequest, Ending, Game},
     games::blocks::{Blocks, Board, Change, Family, Move, Piece, PowerUp, Refusal, Rules},
+    rng::Seed,
     run::{Action, Referee},
 };
 use serde_json::json;
@@ -190,7 +190,8 @@ fn only_the_wide_set_stands_pieces_upright() {
 #[test]
 fn a_daily_can_be_played_to_its_last_piece() {
     for seed in 0..20 {
-        let (board, supply) = Blocks::deal(&Order::plain(DAILY, Seed::numbered(seed))).unwrap();
+        let (board, supply) =
+            Blocks::deal(&DealRequest::plain(DAILY, Seed::numbered(seed))).unwrap();
         let mut referee = begin::<Blocks>(DAILY, seed);
         for mv in supply.proof(board.rules()).unwrap() {
             referee.act(Action::Move(mv.to_ints()), 0).unwrap();

@@ -3,16 +3,16 @@
 use std::collections::BTreeSet;
 
 use parlor_shared::{
-    dice::Seed,
     flat::Ints,
-    game::{Advice, AnyBoard, AnyGame, DAILY, DealError, Document, Order},
+    game::{Advice, AnyBoard, AnyGame, DAILY, DealError, DealRequest, Document},
     games::{CATALOG, CUSTOM, blocks::settings::Settings},
+    rng::Seed,
     run::{Action, Diff, Referee, Run},
 };
 use proptest::{collection::vec, prelude::*};
 use serde_json::json;
 
-use crate::support::{cases, dice};
+use crate::support::{cases, rng};
 
 #[derive(Clone)]
 struct Sample {
@@ -44,25 +44,28 @@ fn samples() -> Vec<Sample> {
 }
 
 impl Sample {
-    fn order(&self, seed: u64) -> Order<'_> {
-        Order { setup: self.setup.as_ref(), ..Order::plain(self.mode, Seed::numbered(seed)) }
+    fn order(&self, seed: u64) -> DealRequest<'_> {
+        DealRequest {
+            setup: self.setup.as_ref(),
+            ..DealRequest::plain(self.mode, Seed::numbered(seed))
+        }
     }
 
     /// Plays mostly by advice, so that runs get far, and shows `check` each run and its next move.
     fn walk(&self, seed: u64, moves: usize, mut check: impl FnMut(&Referee, &Ints)) {
         let deal = self.game.deal(&self.order(seed)).expect("a sample deals");
         let mut referee = Referee::begin(self.game, &deal).expect("its own deal");
-        let mut dice = dice(seed);
+        let mut rng = rng(seed);
         for time_ms in 0..moves as u64 {
             let board = referee.run().board();
             let choices = match board.advise() {
-                Advice::Line { moves, .. } if dice.below(4) > 0 => {
+                Advice::Line { moves, .. } if rng.below(4) > 0 => {
                     moves.into_iter().take(1).collect()
                 }
                 _ => board.legal_moves(),
             };
             let Some(mv) =
-                choices.get(dice.below(choices.len())).filter(|_| !referee.run().is_over())
+                choices.get(rng.below(choices.len())).filter(|_| !referee.run().is_over())
             else {
                 return;
             };

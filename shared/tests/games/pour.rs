@@ -1,24 +1,24 @@
 //! The rules, tools and modes of Pour.
 
 use parlor_shared::{
-    dice::{Dice, Seed},
-    game::{Advice, DAILY, DealError, Game, Order},
+    game::{Advice, DAILY, DealError, DealRequest, Game},
     games::{
         CUSTOM,
         pour::{Board, Cup, Diff, Move, Pour, Refusal, Setup},
     },
+    rng::{Seed, SeededRng},
     run::{Action, Hint, Referee},
 };
 use proptest::prelude::*;
 use serde_json::json;
 
 use crate::support::{
-    begin, begin_order, board_of, cases, cups, dice, follow_advice, merit, mixed_cups, pour,
-    pour_at_random,
+    begin, begin_order, board_of, cases, cups, follow_advice, merit, mixed_cups, pour,
+    pour_at_random, rng,
 };
 
-fn own_order(setup: &serde_json::Value) -> Order<'_> {
-    Order { setup: Some(setup), ..Order::plain(CUSTOM, Seed::numbered(0)) }
+fn own_order(setup: &serde_json::Value) -> DealRequest<'_> {
+    DealRequest { setup: Some(setup), ..DealRequest::plain(CUSTOM, Seed::numbered(0)) }
 }
 
 fn begin_own(notation: &str) -> Referee {
@@ -82,10 +82,10 @@ fn a_race_adds_three_seconds_for_each_pour_over_par() {
 fn a_hint_on_a_lost_position_leads_back_to_the_last_solvable_one() {
     let mut ways_back = 0;
     for seed in 0..20 {
-        let (mut referee, mut dice) = (begin::<Pour>("expert", seed), dice(seed));
+        let (mut referee, mut rng) = (begin::<Pour>("expert", seed), rng(seed));
         for _ in 0..25 {
             let moves = referee.run().board().legal_moves();
-            if let Some(mv) = moves.get(dice.below(moves.len())) {
+            if let Some(mv) = moves.get(rng.below(moves.len())) {
                 referee.act(Action::Move(mv.clone()), 0).unwrap();
             }
         }
@@ -129,15 +129,15 @@ fn an_own_board_that_cannot_be_played_says_why() {
     }
 }
 
-fn disguise(board: &Board, dice: &mut Dice) -> Board {
+fn disguise(board: &Board, rng: &mut SeededRng) -> Board {
     let mut colours: Vec<u8> = (0..24).collect();
-    dice.shuffle(&mut colours);
+    rng.shuffle(&mut colours);
     let recolour = |cup: &Cup| {
         Cup::holding(&cup.units().map(|colour| colours[usize::from(colour)]).collect::<Vec<_>>())
     };
     let padding = [Some(Cup::EMPTY), Cup::holding(&[colours[23]; 4])];
     let mut cups: Vec<_> = board.cups().iter().map(recolour).chain(padding).flatten().collect();
-    dice.shuffle(&mut cups);
+    rng.shuffle(&mut cups);
     Board::new(cups, 4)
 }
 
@@ -158,7 +158,7 @@ fn a_deal_is_known_in_every_position_but_those_of_its_endgame() {
     for seed in 0..40 {
         let positions = solved_daily(seed);
         let is_known =
-            |position| Pour::comes_from(&disguise(position, &mut dice(seed)), &positions[0]);
+            |position| Pour::comes_from(&disguise(position, &mut rng(seed)), &positions[0]);
         let endgame = positions.iter().skip_while(|position| is_known(position)).count() - 1;
         assert!(endgame <= 18, "deal {seed} is not known {endgame} pours from its end");
     }
@@ -166,13 +166,13 @@ fn a_deal_is_known_in_every_position_but_those_of_its_endgame() {
 
 #[test]
 fn no_honest_board_is_taken_for_a_deal() {
-    let mut dice = dice(0);
+    let mut rng = rng(0);
     let mut honest: Vec<_> = (100..110).flat_map(solved_daily).collect();
     for colours in (2..=22).cycle().take(630) {
-        honest.push(mixed_cups(4, colours, colours, 2, &mut dice));
+        honest.push(mixed_cups(4, colours, colours, 2, &mut rng));
     }
     for _ in 0..10 {
-        let deal = mixed_cups(4, 12, 12, 2, &mut dice);
+        let deal = mixed_cups(4, 12, 12, 2, &mut rng);
         assert_eq!(honest.iter().find(|board| Pour::comes_from(board, &deal)), None);
     }
 }
@@ -182,20 +182,20 @@ proptest! {
 
     #[test]
     fn a_deal_is_known_after_any_pours_and_among_other_cups(seed: u64, pours in 0..60_usize) {
-        let mut dice = dice(seed);
-        let deal = mixed_cups(4, 12, 12, 2, &mut dice);
+        let mut rng = rng(seed);
+        let deal = mixed_cups(4, 12, 12, 2, &mut rng);
         let mut position = deal.clone();
-        pour_at_random(&mut position, pours, &mut dice);
+        pour_at_random(&mut position, pours, &mut rng);
         prop_assume!(position.progress() < 400);
         let decoys = cups("mnop ponm nmpo opmn", 4);
         let padded = Board::new([position.cups(), decoys.cups()].concat(), 4);
-        prop_assert!(Pour::comes_from(&disguise(&position, &mut dice), &deal));
-        prop_assert!(Pour::comes_from(&disguise(&padded, &mut dice), &deal));
+        prop_assert!(Pour::comes_from(&disguise(&position, &mut rng), &deal));
+        prop_assert!(Pour::comes_from(&disguise(&padded, &mut rng), &deal));
     }
 
     #[test]
     fn a_deal_is_known_with_two_of_its_cups_altered(seed: u64) {
-        let deal = mixed_cups(4, 12, 12, 2, &mut dice(seed));
+        let deal = mixed_cups(4, 12, 12, 2, &mut rng(seed));
         let mut cups: Vec<Vec<u8>> = Setup::of(&deal).cups;
         (cups[0][3], cups[1][0]) = (cups[1][0], cups[0][3]);
         let altered = Board::new(cups.iter().filter_map(|cup| Cup::holding(cup)).collect(), 4);
@@ -204,9 +204,9 @@ proptest! {
 
     #[test]
     fn a_puzzle_is_known_under_any_colours_and_order_of_cups(seed: u64) {
-        let mut dice = dice(seed);
-        let [board, another] = [(); 2].map(|()| mixed_cups(4, 12, 12, 2, &mut dice));
-        prop_assert!(Pour::same_puzzle(&board, &disguise(&board, &mut dice)));
+        let mut rng = rng(seed);
+        let [board, another] = [(); 2].map(|()| mixed_cups(4, 12, 12, 2, &mut rng));
+        prop_assert!(Pour::same_puzzle(&board, &disguise(&board, &mut rng)));
         prop_assert!(!Pour::same_puzzle(&board, &another));
     }
 }

@@ -9,7 +9,7 @@ use parlor_shared::{
 };
 use strum::IntoEnumIterator;
 
-use crate::support::{begin, board_of, dice, follow_advice, merit};
+use crate::support::{begin, board_of, follow_advice, merit, rng};
 
 fn levels() -> impl Iterator<Item = Level> {
     Difficulty::iter().flat_map(Level::all)
@@ -39,8 +39,8 @@ fn levels_get_harder_by_par_and_for_random_play() {
     for difficulty in Difficulty::iter() {
         let boards: Vec<_> = Level::all(difficulty).map(Level::board).collect();
         assert!(boards.is_sorted_by_key(pour::Board::par));
-        let mut dice = dice(0);
-        let mut wins = |board| pour::random_wins(board, 30, &mut dice);
+        let mut rng = rng(0);
+        let mut wins = |board| pour::random_wins(board, 30, &mut rng);
         let thirds: Vec<usize> =
             boards.chunks_exact(33).map(|third| third.iter().map(&mut wins).sum()).collect();
         assert!(

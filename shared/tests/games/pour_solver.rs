@@ -11,7 +11,7 @@ use proptest::prelude::*;
 
 use crate::{
     breadth_first::shortest_length,
-    support::{cases, cups, dice, mixed_cups, pour, pour_at_random},
+    support::{cases, cups, mixed_cups, pour, pour_at_random, rng},
 };
 
 fn solves(board: &Board, moves: &[Move]) -> bool {
@@ -23,9 +23,9 @@ fn solves(board: &Board, moves: &[Move]) -> bool {
 prop_compose! {
     /// Any capacity, with colours that may fill several cups, and some way into a game.
     fn small_board()(capacity in 2..=8_u8, colours in 2..=6_u8, empty in 1..=2_usize, pours in 0..12_usize, seed: u64) -> Board {
-        let mut dice = dice(seed);
-        let mut board = mixed_cups(capacity, (22 / capacity).clamp(3, 6), colours, empty, &mut dice);
-        pour_at_random(&mut board, pours, &mut dice);
+        let mut rng = rng(seed);
+        let mut board = mixed_cups(capacity, (22 / capacity).clamp(3, 6), colours, empty, &mut rng);
+        pour_at_random(&mut board, pours, &mut rng);
         board
     }
 }
@@ -62,8 +62,8 @@ proptest! {
 
 #[test]
 fn past_its_budget_the_solver_settles_for_any_solution() {
-    let (budget, mut dice) = (64 << 10, dice(1));
-    let boards = (0..100).map(|_| mixed_cups(4, 14, 14, 3, &mut dice));
+    let (budget, mut rng) = (64 << 10, rng(1));
+    let boards = (0..100).map(|_| mixed_cups(4, 14, 14, 3, &mut rng));
     let hard: Vec<_> =
         boards.filter(|board| solver::solve(board, budget) == Verdict::OverBudget).collect();
     let settles = |board: &Board| matches!(solver::advise(board, budget), Advice::Line { moves, shortest: false } if solves(board, &moves));

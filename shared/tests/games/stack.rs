@@ -2,9 +2,9 @@
 
 use parlor_shared::{
     day::Day,
-    dice::Seed,
-    game::{DAILY, Ending, Game, Moment, Order},
+    game::{DAILY, DealRequest, Ending, Game, Moment},
     games::stack::{Board, Move, Points, Refusal, Round, Rule, Slabs, Stack, notation},
+    rng::Seed,
     run::Action,
 };
 use proptest::prelude::*;
@@ -84,8 +84,10 @@ fn an_unfinished_tower_keeps_its_sorted_rounds_and_a_late_pause_costs_their_bonu
 fn the_daily_changes_its_rule_by_the_day() {
     let rules = [0, 1, 2, 3].map(|day| {
         let day = Day::containing(day * 86_400_000);
-        let mut referee =
-            begin_order::<Stack>(&Order { day, ..Order::plain(DAILY, Seed::numbered(1)) });
+        let mut referee = begin_order::<Stack>(&DealRequest {
+            day,
+            ..DealRequest::plain(DAILY, Seed::numbered(1))
+        });
         assert!(referee.act(Action::Pause, 0).is_err());
         follow_advice(&mut referee, 20_000);
         assert_eq!(merit(&referee).race_time_ms, Some(20_000));

@@ -8,7 +8,7 @@ use parlor_shared::games::stack::{
 };
 use strum::VariantArray;
 
-use crate::support::{begin, board_of, dice};
+use crate::support::{begin, board_of, rng};
 
 fn apply(rule: Rule, slabs: &Slabs, mv: Move) -> Option<Slabs> {
     let mut slabs = slabs.clone();
@@ -76,9 +76,8 @@ fn the_solvers_reproduce_the_known_counts() {
 fn every_deal_has_the_commonest_par() {
     for (&rule, size) in Rule::VARIANTS.iter().flat_map(|rule| SIZES.map(move |size| (rule, size)))
     {
-        let mut dice = dice(size.into());
-        let sampled =
-            |_| solver::solve(rule, &Slabs::shuffled(size, &mut dice), BUDGET).moves.len();
+        let mut rng = rng(size.into());
+        let sampled = |_| solver::solve(rule, &Slabs::shuffled(size, &mut rng), BUDGET).moves.len();
         let counts =
             if size <= 7 { enumerate(rule, size) } else { histogram((0..8_000).map(sampled)) };
         let commonest = (0..counts.len()).max_by_key(|&par| counts[par]).unwrap();
@@ -95,8 +94,8 @@ fn every_deal_has_the_commonest_par() {
 
 #[test]
 fn past_its_budget_flip_still_sorts_and_says_that_it_may_be_longer() {
-    let mut dice = dice(1);
-    for slabs in (0..50).map(|_| Slabs::shuffled(16, &mut dice)) {
+    let mut rng = rng(1);
+    for slabs in (0..50).map(|_| Slabs::shuffled(16, &mut rng)) {
         assert!(!solver::solve(Rule::Flip, &slabs, 3).shortest);
         assert!(solved_length(Rule::Flip, &slabs, 3) <= 30);
     }

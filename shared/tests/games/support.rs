@@ -1,9 +1,9 @@
 //! What the tests of several games share.
 
 use parlor_shared::{
-    dice::{Dice, Seed},
-    game::{Advice, Game, Merit, Order, erase},
+    game::{Advice, DealRequest, Game, Merit, erase},
     games::pour::{self, Cup},
+    rng::{Seed, SeededRng},
     run::{Action, Referee},
 };
 use proptest::test_runner::{Config, RngSeed};
@@ -13,15 +13,15 @@ pub fn cases(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 
-pub fn dice(number: u64) -> Dice {
-    Dice::new(Seed::numbered(number))
+pub fn rng(number: u64) -> SeededRng {
+    SeededRng::new(Seed::numbered(number))
 }
 
 pub fn begin<G: Game>(mode: &str, seed: u64) -> Referee {
-    begin_order::<G>(&Order::plain(mode, Seed::numbered(seed)))
+    begin_order::<G>(&DealRequest::plain(mode, Seed::numbered(seed)))
 }
 
-pub fn begin_order<G: Game>(order: &Order<'_>) -> Referee {
+pub fn begin_order<G: Game>(order: &DealRequest<'_>) -> Referee {
     let deal = erase::<G>().deal(order).expect("a mode of the game");
     Referee::begin(erase::<G>(), &deal).expect("a deal of the game")
 }
@@ -57,11 +57,11 @@ pub fn mixed_cups(
     filled: u8,
     colours: u8,
     empty: usize,
-    dice: &mut Dice,
+    rng: &mut SeededRng,
 ) -> pour::Board {
     let mut units: Vec<_> =
         (0..filled).flat_map(|cup| vec![cup % colours; capacity.into()]).collect();
-    dice.shuffle(&mut units);
+    rng.shuffle(&mut units);
     let filled = units.chunks(capacity.into()).filter_map(Cup::holding);
     pour::Board::new(filled.chain(vec![Cup::EMPTY; empty]).collect(), capacity)
 }
@@ -70,10 +70,10 @@ pub fn pour(board: &mut pour::Board, mv: pour::Move) {
     board.patch(board.play(mv).expect("a legal pour")).expect("its own diff");
 }
 
-pub fn pour_at_random(board: &mut pour::Board, times: usize, dice: &mut Dice) {
+pub fn pour_at_random(board: &mut pour::Board, times: usize, rng: &mut SeededRng) {
     for _ in 0..times {
         let moves: Vec<_> = board.legal_moves().collect();
-        if let Some(&mv) = moves.get(dice.below(moves.len())) {
+        if let Some(&mv) = moves.get(rng.below(moves.len())) {
             pour(board, mv);
         }
     }

@@ -4,13 +4,13 @@ use std::{fs::File, net::SocketAddr, path::Path};
 
 use anyhow::Context;
 use futures_util::future::try_join_all;
-use parlor_shared::protocol::api::{BotOrder, Guest};
+use parlor_shared::protocol::api::{BotRequest, Guest};
 use reqwest::{Method, RequestBuilder};
 use tempfile::TempDir;
 use tokio::{process::Command, sync::Mutex};
 
 use crate::{
-    Database, PATIENCE, Postgres, Process, Proxy, Redis, persist, program, resident_kib,
+    Database, Postgres, Process, Proxy, Redis, TIMEOUT, persist, program, resident_kib,
     with_clock_off_by,
 };
 
@@ -69,7 +69,7 @@ impl Cluster {
             http: reqwest::Client::builder()
                 .no_proxy()
                 .pool_max_idle_per_host(0)
-                .timeout(PATIENCE)
+                .timeout(TIMEOUT)
                 .build()?,
             folder: TempDir::new()?,
         };
@@ -103,7 +103,7 @@ impl Cluster {
 
     pub async fn new_bot(&self) -> anyhow::Result<Guest> {
         let order = self.request(Method::POST, "/bots").bearer_auth(OPERATOR_TOKEN);
-        let response = order.json(&BotOrder { count: 1 }).send().await?.error_for_status()?;
+        let response = order.json(&BotRequest { count: 1 }).send().await?.error_for_status()?;
         response.json::<Vec<Guest>>().await?.pop().context("no bot was made")
     }
 

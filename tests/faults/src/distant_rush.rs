@@ -3,7 +3,7 @@
 use std::{fmt, sync::Arc, time::Duration};
 
 use anyhow::{Context, ensure};
-use parlor_loadtest::{Control, Drill, Plan, Report, Scenario, Verdict};
+use parlor_loadtest::{Control, FaultRecorder, Plan, Report, Scenario, Verdict};
 
 use crate::{Cluster, Findings, Flow, check, load_on, persist};
 
@@ -27,15 +27,16 @@ impl DistantRush {
         let mut plan =
             Plan { players, rate, duration, ..load_on(cluster.front.address, Scenario::Rush)? };
         plan.thresholds.latency = LONGEST_ANSWER;
-        let drill = Arc::new(Drill::default());
+        let fault_recorder = Arc::new(FaultRecorder::default());
         let control = Control::default();
         let set_flow = |flow| cluster.nodes.iter().for_each(|node| node.to_postgres.set_flow(flow));
-        let has_begun = || async { drill.record().runs.keys().next().copied().context("no race") };
+        let has_begun =
+            || async { fault_recorder.record().runs.keys().next().copied().context("no race") };
         let move_away = async { persist(has_begun).await.map(|_| set_flow(Flow::Slow(DELAY))) };
-        let load = parlor_loadtest::run_drill(plan, &control, drill.clone());
+        let load = parlor_loadtest::run_with_faults(plan, &control, fault_recorder.clone());
         let (load, ()) = tokio::try_join!(load, move_away)?;
         ensure!(load.runs_finished > 0, "no race was finished");
-        let record = std::mem::take(&mut *drill.record());
+        let record = std::mem::take(&mut *fault_recorder.record());
         let findings = check(cluster, &record).await?;
         set_flow(Flow::Free);
         Ok(Self { load, findings })

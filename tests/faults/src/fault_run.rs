@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, fmt, sync::Arc, time::Duration};
 
 use anyhow::{Context, ensure};
 use futures_util::future::try_join_all;
-use parlor_loadtest::{Control, Drill, Plan, Report, Scenario, Verdict};
+use parlor_loadtest::{Control, FaultRecorder, Plan, Report, Scenario, Verdict};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus, seq::SliceRandom};
 use tokio::time::Instant;
 
@@ -21,7 +21,7 @@ pub struct FaultRun {
     /// Moves a second per player.
     pub rate: f64,
     pub rounds: Vec<Round>,
-    pub drill: Arc<Drill>,
+    pub fault_recorder: Arc<FaultRecorder>,
 }
 
 pub struct Summary {
@@ -29,7 +29,7 @@ pub struct Summary {
     pub load: Report,
     pub findings: Findings,
     /// From each kill that struck alone to each of its players' next answered move, sorted.
-    pub comebacks: Vec<Duration>,
+    pub recoveries: Vec<Duration>,
     pub seconds: u64,
 }
 
@@ -37,25 +37,25 @@ impl FaultRun {
     /// A cycle has every fault once, a node's or the sockets' together with a service's, and
     /// then a failover and two kills alone. The seed decides the pairs, the order and the severities.
     pub fn of_everything(seed: u64, cycles: usize, players: u32, rate: f64) -> Self {
-        let mut dice = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
         let mut rounds = Vec::new();
         for _ in 0..cycles {
             let (mut near, mut far) = (Fault::OF_NODES_AND_SOCKETS, Fault::OF_SERVICES);
-            near.shuffle(&mut dice);
-            far.shuffle(&mut dice);
+            near.shuffle(&mut rng);
+            far.shuffle(&mut rng);
             for pair in near.into_iter().zip(far) {
-                let weigh = |fault| (fault, dice.random_range(0.1..1.0));
+                let weigh = |fault| (fault, rng.random_range(0.1..1.0));
                 rounds.push(<[_; 2]>::from(pair).map(weigh).into());
             }
-            rounds.push(vec![(Fault::PostgresFailedOver, dice.random_range(0.1..1.0))]);
+            rounds.push(vec![(Fault::PostgresFailedOver, rng.random_range(0.1..1.0))]);
             rounds.extend(Self::of_kills(2, players, rate).rounds);
         }
-        Self { players, rate, rounds, drill: Arc::default() }
+        Self { players, rate, rounds, fault_recorder: Arc::default() }
     }
 
     pub fn of_kills(kills: usize, players: u32, rate: f64) -> Self {
         let rounds = vec![vec![(Fault::NodeKilled, 1.0)]; kills];
-        Self { players, rate, rounds, drill: Arc::default() }
+        Self { players, rate, rounds, fault_recorder: Arc::default() }
     }
 
     pub async fn perform(&self, cluster: &Cluster) -> anyhow::Result<Summary> {
@@ -70,31 +70,31 @@ impl FaultRun {
         let control = Control::default();
         let (reader, began) = (Reader::new(cluster).await?, Instant::now());
         let faults = async {
-            let comebacks = tokio::select! {
-                comebacks = self.inflict_all(cluster) => comebacks,
+            let recoveries = tokio::select! {
+                recoveries = self.inflict_all(cluster) => recoveries,
                 never = reader.browse_forever() => never,
             };
             control.stop();
-            comebacks
+            recoveries
         };
-        let load = parlor_loadtest::run_drill(plan, &control, self.drill.clone());
-        let (load, mut comebacks) = tokio::try_join!(load, faults)?;
-        comebacks.sort();
+        let load = parlor_loadtest::run_with_faults(plan, &control, self.fault_recorder.clone());
+        let (load, mut recoveries) = tokio::try_join!(load, faults)?;
+        recoveries.sort();
         let seconds = began.elapsed().as_secs();
         ensure!(!cluster.log().contains("panicked"), "a node panicked");
 
-        let record = std::mem::take(&mut *self.drill.record());
+        let record = std::mem::take(&mut *self.fault_recorder.record());
         let findings = check(cluster, &record).await?;
-        *self.drill.record() = record;
+        *self.fault_recorder.record() = record;
         let mut faults = BTreeMap::new();
         self.rounds.iter().flatten().for_each(|(fault, _)| *faults.entry(*fault).or_default() += 1);
-        Ok(Summary { faults, load, findings, comebacks, seconds })
+        Ok(Summary { faults, load, findings, recoveries, seconds })
     }
 
     async fn inflict_all(&self, cluster: &Cluster) -> anyhow::Result<Vec<Duration>> {
-        let (everyone, mut comebacks) = (self.players as usize, Vec::new());
+        let (everyone, mut recoveries) = (self.players as usize, Vec::new());
         persist(|| async {
-            let has_begun = self.drill.record().runs.values().any(|run| run.saved > 0);
+            let has_begun = self.fault_recorder.record().runs.values().any(|run| run.saved > 0);
             has_begun.then_some(()).context("the bots have not begun")
         })
         .await?;
@@ -112,24 +112,24 @@ impl FaultRun {
                 .await?;
             if is_timed {
                 self.await_play(everyone).await?;
-                let record = self.drill.record();
-                let caused = record.comebacks.iter().filter(|it| it.lost_at >= struck_at);
+                let record = self.fault_recorder.record();
+                let caused = record.recoveries.iter().filter(|it| it.lost_at >= struck_at);
                 let mut times: Vec<_> = caused.map(|it| it.back_at - struck_at).collect();
                 times.sort();
                 let [p50, p99] = [50, 99].map(|percentile| time_at(&times, percentile));
                 eprintln!("  {} moved again: p50 {p50:.2?}, p99 {p99:.2?}", times.len());
-                comebacks.extend(times);
+                recoveries.extend(times);
             }
         }
         self.await_play(everyone).await?;
-        Ok(comebacks)
+        Ok(recoveries)
     }
 
     /// After an outage the bots make up their missed moves at once, which is a load of its own.
     async fn await_calm(&self) -> anyhow::Result<()> {
         let now = Instant::now();
         persist(|| async move {
-            let calm = self.drill.record().caught_up_to(now);
+            let calm = self.fault_recorder.record().caught_up_to(now);
             ensure!(calm >= self.players as usize, "only {calm} of {} caught up", self.players);
             Ok(())
         })
@@ -139,7 +139,7 @@ impl FaultRun {
     async fn await_play(&self, wanted: usize) -> anyhow::Result<()> {
         let now = Instant::now();
         persist(|| async move {
-            let playing = self.drill.record().playing_since(now);
+            let playing = self.fault_recorder.record().playing_since(now);
             ensure!(playing >= wanted, "only {playing} of {} play again", self.players);
             Ok(())
         })
@@ -152,8 +152,8 @@ impl Summary {
         self.load.verdict == Verdict::Pass && self.findings.failures.is_empty()
     }
 
-    pub fn comeback_at(&self, percentile: usize) -> Duration {
-        time_at(&self.comebacks, percentile)
+    pub fn recovery_at(&self, percentile: usize) -> Duration {
+        time_at(&self.recoveries, percentile)
     }
 }
 
@@ -175,8 +175,8 @@ impl fmt::Display for Summary {
         writeln!(f, "{moves} moves, {runs_finished} runs finished, {reconnects} reconnects")?;
         let problems = &self.load.problems;
         problems.iter().try_for_each(|(it, count)| writeln!(f, "  the bots saw {count} × {it}"))?;
-        let [p50, p99, max] = [50, 99, 100].map(|percentile| self.comeback_at(percentile));
-        let count = self.comebacks.len();
+        let [p50, p99, max] = [50, 99, 100].map(|percentile| self.recovery_at(percentile));
+        let count = self.recoveries.len();
         writeln!(
             f,
             "moving again after a kill: p50 {p50:.2?}, p99 {p99:.2?}, slowest {max:.2?}, of {count}"

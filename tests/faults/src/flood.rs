@@ -30,7 +30,7 @@ const FRAMES_OF_A_TORRENT: usize = 2_000;
 const MEMORY_INTERVAL: Duration = Duration::from_secs(5);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Nuisance {
+pub enum Attack {
     None,
     BadFrames,
     /// 100 of them, on a player who makes 200 moves a second.
@@ -38,7 +38,7 @@ pub enum Nuisance {
 }
 
 pub struct Measurement {
-    nuisance: Nuisance,
+    attack: Attack,
     pub load: Report,
     /// Of the watched player and their watchers.
     pub audience: Option<Report>,
@@ -57,16 +57,16 @@ struct Tally {
 pub async fn measure(
     players: u32,
     duration: Duration,
-    nuisance: Nuisance,
+    attack: Attack,
 ) -> anyhow::Result<Measurement> {
     let cluster = Cluster::on_sqlite().await?;
     let address = cluster.address_of(0).await?;
     let (tally, mut flooders) = (Arc::<Tally>::default(), JoinSet::new());
-    for number in (0..FLOODERS).filter(|_| nuisance == Nuisance::BadFrames) {
+    for number in (0..FLOODERS).filter(|_| attack == Attack::BadFrames) {
         let guest: Guest = cluster.request(Method::POST, "/guests").send().await?.json().await?;
         flooders.spawn(flood(format!("ws://{address}/ws"), guest, number, tally.clone()));
     }
-    let is_stalled = nuisance == Nuisance::StalledWatchers;
+    let is_stalled = attack == Attack::StalledWatchers;
     let audience = is_stalled.then(|| tokio::spawn(stall_watchers(address, duration)));
     let (usual, control) = (load_on(address, Scenario::Free)?, Control::default());
     let plan = Plan { players, spectators: players / 5, rate: 2.0, duration, ..usual };
@@ -84,7 +84,7 @@ pub async fn measure(
         Some(audience) => Some(audience.await??),
         None => None,
     };
-    Ok(Measurement { nuisance, load, audience, resident_mib, sockets_closed, frames_sent })
+    Ok(Measurement { attack, load, audience, resident_mib, sockets_closed, frames_sent })
 }
 
 /// Every other watcher is behind a proxy that stops reading, until it gives up and comes directly.
@@ -141,8 +141,8 @@ async fn flood(url: String, guest: Guest, flooder: usize, tally: Arc<Tally>) {
 
 impl fmt::Display for Measurement {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { nuisance, load, audience, resident_mib, sockets_closed, frames_sent } = self;
-        writeln!(f, "== {nuisance:?}\n{load}\n{resident_mib:?} MiB, every {MEMORY_INTERVAL:?}")?;
+        let Self { attack, load, audience, resident_mib, sockets_closed, frames_sent } = self;
+        writeln!(f, "== {attack:?}\n{load}\n{resident_mib:?} MiB, every {MEMORY_INTERVAL:?}")?;
         audience.iter().try_for_each(|audience| writeln!(f, "{audience}"))?;
         write!(f, "{frames_sent} bad frames, {sockets_closed} sockets closed with a reason")
     }

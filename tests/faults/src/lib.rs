@@ -30,7 +30,7 @@ pub use self::{
 };
 
 /// Only something that has gone wrong takes this long.
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 /// The scenario's usual plan, for a server that has [`OPERATOR_TOKEN`].
@@ -39,7 +39,7 @@ pub fn load_on(server: SocketAddr, scenario: Scenario) -> anyhow::Result<Plan> {
 }
 
 async fn in_time<T>(what: &str, work: impl Future<Output = T>) -> anyhow::Result<T> {
-    tokio::time::timeout(PATIENCE, work).await.with_context(|| format!("waited in vain for {what}"))
+    tokio::time::timeout(TIMEOUT, work).await.with_context(|| format!("waited in vain for {what}"))
 }
 
 /// Tries until it works, and otherwise reports the last failure.
@@ -49,7 +49,7 @@ async fn persist<T, Attempt: Future<Output = anyhow::Result<T>>>(
     let began = tokio::time::Instant::now();
     loop {
         match attempt().await {
-            Err(_) if began.elapsed() < PATIENCE => tokio::time::sleep(POLL_INTERVAL).await,
+            Err(_) if began.elapsed() < TIMEOUT => tokio::time::sleep(POLL_INTERVAL).await,
             result => return result,
         }
     }

@@ -6,7 +6,7 @@ use anyhow::Context;
 use clap::Parser;
 use parlor_faults::{
     Cluster, DistantRush, FaultRun,
-    flood::{self, Nuisance},
+    flood::{self, Attack},
 };
 use parlor_loadtest::Verdict;
 
@@ -16,7 +16,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const MOVES_A_SECOND: f64 = 2.0;
 const LENGTH_OF_RUSH: Duration = Duration::from_secs(60);
-const SLOWEST_COMEBACK_AT_P99: Duration = Duration::from_secs(3);
+const SLOWEST_RECOVERY_AT_P99: Duration = Duration::from_secs(3);
 
 /// Breaks real Parlor processes on this machine, and checks that nothing is lost.
 #[derive(Parser)]
@@ -103,13 +103,13 @@ async fn perform(run: FaultRun, cluster: Cluster) -> anyhow::Result<bool> {
     eprintln!("The nodes' log is in {}", log.display());
     let summary = summary?;
     print!("{summary}");
-    Ok(summary.is_sound() && summary.comeback_at(99) <= SLOWEST_COMEBACK_AT_P99)
+    Ok(summary.is_sound() && summary.recovery_at(99) <= SLOWEST_RECOVERY_AT_P99)
 }
 
 async fn compare_floods(players: u32, duration: Duration) -> anyhow::Result<bool> {
     let mut has_passed = true;
-    for nuisance in [Nuisance::None, Nuisance::BadFrames, Nuisance::StalledWatchers] {
-        let measurement = flood::measure(players, duration, nuisance).await?;
+    for attack in [Attack::None, Attack::BadFrames, Attack::StalledWatchers] {
+        let measurement = flood::measure(players, duration, attack).await?;
         println!("{measurement}");
         let mut reports = measurement.audience.iter().chain([&measurement.load]);
         has_passed &= reports.all(|report| report.verdict == Verdict::Pass);

@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use parlor_faults::{Check, Cluster, DistantRush, FaultRun, Findings, Flow, check};
-use parlor_loadtest::{Drill, PlayedRun, Record};
+use parlor_loadtest::{FaultRecorder, PlayedRun, Record};
 use parlor_shared::{games::CATALOG, run::Action};
 
 use super::{count, player_on};
@@ -22,7 +22,7 @@ async fn every_fault_strikes_three_nodes_and_nothing_is_lost() {
     let summary = FaultRun::of_everything(1, 1, PLAYERS, MOVES_A_SECOND).perform(&cluster).await;
     let summary = summary.unwrap_or_else(|error| panic!("{}\n{error:#}", cluster.log()));
     assert!(summary.is_sound() && summary.findings.examined.len() == 6, "{summary}");
-    assert!(summary.faults.len() == 17 && !summary.comebacks.is_empty(), "{summary}");
+    assert!(summary.faults.len() == 17 && !summary.recoveries.is_empty(), "{summary}");
 }
 
 #[tokio::test]
@@ -41,8 +41,8 @@ async fn kills_on_sqlite_lose_nothing_and_each_check_notices_its_own_damage() {
     let summary = run.perform(&cluster).await.unwrap();
     assert!(summary.is_sound() && summary.findings.examined.len() == 6, "{summary}");
 
-    let record = std::mem::take(&mut *run.drill.record());
-    let (watched, _) = record.last_sights[0].as_ref().unwrap();
+    let record = std::mem::take(&mut *run.fault_recorder.record());
+    let (watched, _) = record.last_views[0].as_ref().unwrap();
     let damages = [
         (Check::Coins, "UPDATE players SET coins = coins + 1 WHERE coins > 0".to_owned()),
         (Check::Rankings, "UPDATE bests SET rank_key = 9007199254740991 - rank_key".to_owned()),
@@ -63,8 +63,8 @@ async fn kills_on_sqlite_lose_nothing_and_each_check_notices_its_own_damage() {
 #[tokio::test]
 async fn the_checker_finds_the_moves_that_clients_without_a_resend_lose() {
     let cluster = Cluster::on_sqlite().await.unwrap();
-    let drill = Arc::new(Drill::dropping_unsaved_moves());
-    let run = FaultRun { drill, ..FaultRun::of_kills(3, PLAYERS, 20.0) };
+    let fault_recorder = Arc::new(FaultRecorder::dropping_unsaved_moves());
+    let run = FaultRun { fault_recorder, ..FaultRun::of_kills(3, PLAYERS, 20.0) };
     let findings = run.perform(&cluster).await.unwrap().findings;
     assert!(findings.lost > 0 && failed(&findings).contains(&Check::Actions), "{findings}");
 }

@@ -9,7 +9,7 @@ use parlor_shared::{
     games::CATALOG,
     protocol::{
         Event,
-        api::{BotOrder, Guest, Leaderboard},
+        api::{BotRequest, Guest, Leaderboard},
     },
 };
 use reqwest::Method;
@@ -24,7 +24,7 @@ const FAR: Flow = Flow::Slow(Duration::from_millis(25));
 /// Each is racing the daily, whose results also count for the week.
 async fn crowd_on(cluster: &Cluster) -> Vec<Player> {
     let order = cluster.request(Method::POST, "/bots").bearer_auth(OPERATOR_TOKEN);
-    let order = order.json(&BotOrder { count: PLAYERS }).send().await.unwrap();
+    let order = order.json(&BotRequest { count: PLAYERS }).send().await.unwrap();
     let mut players = Vec::new();
     for bot in order.json::<Vec<Guest>>().await.unwrap() {
         let mut player = Player::connect(cluster.front.address, bot, CATALOG).await;
@@ -82,7 +82,7 @@ async fn results_that_came_while_redis_was_down_reach_it_from_afar() {
     eventually("no lag", async || lag_ms().await == 0).await;
 
     let order = cluster.request(Method::POST, "/bots").bearer_auth(OPERATOR_TOKEN);
-    let made = order.json(&BotOrder { count: 500 }).send().await.unwrap();
+    let made = order.json(&BotRequest { count: 500 }).send().await.unwrap();
     assert_eq!(made.json::<Vec<Guest>>().await.unwrap().len(), 500);
 }
 

@@ -1,12 +1,12 @@
 //! Lamps: pressing a lamp switches it and the next one; put them all out.
 
 use parlor_shared::{
-    dice::Dice,
     flat::{Flat, Ints, Malformed, Reader},
     game::{
-        Advice, DAILY, DealError, Document, Ending, Finish, Game, Merit, Mode, Order, Pace, Terms,
-        Undo,
+        Advice, DAILY, DealError, DealRequest, Document, Ending, Finish, Game, Merit, Mode, Pace,
+        Terms, Undo,
     },
+    rng::SeededRng,
 };
 use serde::{Deserialize, Serialize};
 
@@ -77,9 +77,9 @@ impl Game for Lamps {
         }
     }
 
-    fn deal(order: &Order<'_>) -> Result<(Board, ()), DealError> {
+    fn deal(request: &DealRequest<'_>) -> Result<(Board, ()), DealError> {
         let mut lamps: Vec<_> = (0..LAMPS).collect();
-        Dice::new(order.seed).shuffle(&mut lamps);
+        SeededRng::new(request.seed).shuffle(&mut lamps);
         let mut board = Board { lit: vec![false; LAMPS] };
         lamps.into_iter().take(PAR as usize).for_each(|lamp| board.press(Press(lamp)));
         Ok((board, ()))

@@ -76,7 +76,7 @@ impl Client {
         pick: impl Fn(&ServerMessage) -> Option<T>,
     ) -> T {
         // For all frames together, since the server's pings would renew it for ever.
-        let deadline = tokio::time::Instant::now() + super::PATIENCE;
+        let deadline = tokio::time::Instant::now() + super::TIMEOUT;
         for index in 0.. {
             while index == self.unread.len() {
                 let frame = tokio::time::timeout_at(deadline, self.socket.next()).await;

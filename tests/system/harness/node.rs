@@ -9,7 +9,7 @@ use std::{
 use parlor_server::{Config, Server};
 use tokio::sync::oneshot;
 
-use super::PATIENCE;
+use super::TIMEOUT;
 
 /// Killed when dropped.
 pub struct Node {
@@ -55,7 +55,7 @@ async fn start_once_free(config: Config) -> Server {
     loop {
         match Server::start(config.clone()).await {
             Ok(server) => return server,
-            Err(error) => assert!(began.elapsed() < PATIENCE, "{error:#}"),
+            Err(error) => assert!(began.elapsed() < TIMEOUT, "{error:#}"),
         }
         tokio::time::sleep(Duration::from_millis(50)).await;
     }

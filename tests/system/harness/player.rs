@@ -9,7 +9,7 @@ use parlor_shared::{
     flat::Ints,
     game::{Advice, Catalog, Document, Refusal},
     protocol::{
-        Answer, Audience, Circle, ClientMessage, ErrorCode, Event, Format, PlayerId, Request,
+        Answer, Audience, ClientMessage, ErrorCode, Event, Format, FriendList, PlayerId, Request,
         RunInfo, RunResult, ServerMessage, Snapshot, api::Guest,
     },
     replica::{Confirmation, Replica, Tail},
@@ -101,7 +101,7 @@ impl Player {
     }
 
     pub async fn befriend(&self, other: &Player) {
-        let code = other.api.get::<Circle>("/me/friends").await.friend_code;
+        let code = other.api.get::<FriendList>("/me/friends").await.friend_code;
         self.api.text("POST /me/friends", json!({ "code": code })).await;
         other.api.order(&format!("PUT /me/friends/{}", self.id())).await;
     }

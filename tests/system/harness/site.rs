@@ -2,7 +2,7 @@
 
 use std::{net::SocketAddr, time::Duration};
 
-use parlor_server::{Chance, Clock, Config, Health, Limits, Rate, ServiceUrl};
+use parlor_server::{Clock, Config, Health, Limits, Rate, SeedSource, ServiceUrl};
 use parlor_shared::{
     day::{Day, Timestamp},
     game::Catalog,
@@ -22,9 +22,9 @@ const HALF_A_DAY_MS: i64 = 12 * 60 * 60 * 1000;
 const TIRELESS: Rate = Rate::per_second(1_000_000).with_burst(1_000_000);
 
 /// Every site deals alike, so that no test passes or fails by luck. `DEALS=2` tries other deals.
-fn chance() -> Chance {
+fn seeds() -> SeedSource {
     let number = std::env::var("DEALS").map_or(Ok(1), |number| number.parse());
-    Chance::numbered(number.expect("DEALS is a whole number"))
+    SeedSource::numbered(number.expect("DEALS is a whole number"))
 }
 
 pub struct Site {
@@ -55,7 +55,7 @@ impl Site {
             redis_url: database.url().map(|_| ServiceUrl::redis(&redis_url()).unwrap()),
             operator_token: Some(OPERATOR_TOKEN.into()),
             clock: clock.clone(),
-            chance: chance(),
+            seeds: seeds(),
             limits: Limits {
                 frames_per_socket: TIRELESS,
                 requests_per_player: TIRELESS,

@@ -1,8 +1,8 @@
 //! The load tester passes a sound server, and catches an unsound one.
 
 mod command;
+mod detection;
 mod scenarios;
-mod vigilance;
 
 use std::{net::SocketAddr, time::Duration};
 

@@ -76,17 +76,17 @@ async fn the_week_equals_a_count_from_scratch(site: Site) {
     site.operator().text("POST /bots", json!({ "count": 130 })).await;
     site.database.execute("UPDATE players SET league = 'people'").await;
     let (monday, run): (Day, _) = ("2030-03-04".parse().unwrap(), viewer.info().id);
-    let mut dice = StdRng::seed_from_u64(1);
+    let mut rng = StdRng::seed_from_u64(1);
     for _ in 0..14 {
-        let (day, mut changes) = (monday.plus(dice.random_range(0..7)), String::from("BEGIN;"));
+        let (day, mut changes) = (monday.plus(rng.random_range(0..7)), String::from("BEGIN;"));
         for player in 2..132 {
             let (row, key) =
-                (format!("{player}, 'people', 'stack', '{day}'"), dice.random_range(0..500));
+                (format!("{player}, 'people', 'stack', '{day}'"), rng.random_range(0..500));
             let remove =
                 format!("DELETE FROM bests WHERE player_id = {player} AND board = '{day}';");
             let announce =
                 format!("INSERT INTO outbox (player_id, league, game, board) VALUES ({row});");
-            changes += &match dice.random_range(0..10) {
+            changes += &match rng.random_range(0..10) {
                 0 => remove + &announce,
                 1..8 => format!(
                     "INSERT INTO bests VALUES ({row}, {key}, {run}) ON CONFLICT DO NOTHING;{announce}"

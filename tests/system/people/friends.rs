@@ -3,8 +3,9 @@
 use parlor_shared::{
     games::CATALOG,
     protocol::{
-        Audience, Cheer, Circle, ErrorCode, Event, Request, RunKind, ServerMessage, View, Watched,
-        api::{Acquaintance, Tie},
+        Audience, Cheer, ErrorCode, Event, FriendList, Request, RunKind, ServerMessage, View,
+        Watched,
+        api::{FriendCodeOwner, Relationship},
     },
 };
 use serde_json::{Value, json};
@@ -26,7 +27,7 @@ on_both_back_ends!(
 );
 
 async fn code_of(player: &Player) -> Value {
-    json!({ "code": player.api.get::<Circle>("/me/friends").await.friend_code })
+    json!({ "code": player.api.get::<FriendList>("/me/friends").await.friend_code })
 }
 
 async fn a_request_waits_for_its_answer(site: Site) {
@@ -36,18 +37,18 @@ async fn a_request_waits_for_its_answer(site: Site) {
     assert_eq!(ann.api.refusal("POST /me/friends", code.clone()).await, ErrorCode::BadRequest);
     assert_eq!(bo.api.refusal(&format!("PUT {to_ann}"), Value::Null).await, ErrorCode::NotFound);
     for asker in [&bo, &bo, &cy] {
-        let asked: Acquaintance = asker.api.call("POST /me/friends", code.clone()).await;
-        assert_eq!((asked.player.id, asked.tie), (ann.id(), Tie::Asked));
+        let asked: FriendCodeOwner = asker.api.call("POST /me/friends", code.clone()).await;
+        assert_eq!((asked.player.id, asked.tie), (ann.id(), Relationship::Asked));
     }
     // Nobody can accept their own request.
     bo.api.order(&format!("PUT {to_ann}")).await;
     await_event!(ann, Event::Friends(it) if it.asking.len() == 2 && it.friends.is_empty());
 
     ann.api.order(&format!("DELETE /me/friends/{}", cy.id())).await;
-    let mutual: Acquaintance = ann.api.call("POST /me/friends", code_of(&bo).await).await;
-    assert_eq!(mutual.tie, Tie::Friend);
+    let mutual: FriendCodeOwner = ann.api.call("POST /me/friends", code_of(&bo).await).await;
+    assert_eq!(mutual.tie, Relationship::Friend);
     await_event!(ann, Event::Friends(it) if it.asking.is_empty() && it.friends.len() == 1);
-    assert_eq!(cy.api.get::<Circle>("/me/friends").await.asked, []);
+    assert_eq!(cy.api.get::<FriendList>("/me/friends").await.asked, []);
 
     ann.drain().await;
     bo.api.order(&format!("DELETE {to_ann}")).await;
@@ -180,7 +181,7 @@ async fn a_block_shows_only_a_name_that_the_blocker_had_seen(site: Site) {
         for player in [&first, &second, &friend, &ranked, &watcher] {
             ann.api.order(&format!("PUT /me/blocks/{}", player.id())).await;
         }
-        let blocked = ann.api.get::<Circle>("/me/friends").await.blocked;
+        let blocked = ann.api.get::<FriendList>("/me/friends").await.blocked;
         let names = Vec::from_iter(blocked.iter().map(|player| &*player.name));
         assert_eq!(names, ["", "", "Friend", "Ranked", "Watcher"]);
         assert_eq!(blocked[0].id, first.id(), "nor does the order tell of a name");

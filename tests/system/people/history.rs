@@ -5,7 +5,7 @@ use parlor_shared::{
     games::CATALOG,
     protocol::{
         Request, RunKind,
-        api::{Archive, Profile, RunPage, Tie},
+        api::{Archive, Profile, Relationship, RunPage},
     },
     replay::Replay,
     run::Action,
@@ -49,7 +49,7 @@ async fn the_streak_counts_dailies_finished_on_their_own_day(site: Site) {
     ann.win().await;
     ann.befriend(&bo).await;
     let profile: Profile = bo.api.get(&path).await;
-    assert_eq!((profile.tie, profile.streak, profile.longest_streak), (Tie::Friend, 0, 2));
+    assert_eq!((profile.tie, profile.streak, profile.longest_streak), (Relationship::Friend, 0, 2));
     assert_eq!(profile.days, [first, first.next()]);
     let stack = profile.games.iter().find(|it| it.game == "stack").unwrap();
     assert_eq!((stack.dailies.len(), stack.dailies[0].outcome), (2, ranked));

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use parlor_shared::protocol::{
-    Circle, CloseCode, ErrorCode, Event, Me, Request,
+    CloseCode, ErrorCode, Event, FriendList, Me, Request,
     api::{Dailies, Devices, Guest, Key, Qr, Record},
 };
 use reqwest::Method;
@@ -62,7 +62,7 @@ async fn a_clean_browser_recovers_streak_coins_friends_and_settings(site: Site) 
     assert!(coins > 0 && browser.token != ann.guest.token);
     assert_eq!(browser.get::<Record>("/me/games/pour").await.coins, u64::from(coins));
     assert_eq!(browser.get::<Dailies>("/dailies").await.streak, 1);
-    assert_eq!(browser.get::<Circle>("/me/friends").await.friends[0].player.id, bo.id());
+    assert_eq!(browser.get::<FriendList>("/me/friends").await.friends[0].player.id, bo.id());
     assert_eq!(browser.get::<Value>("/me/settings").await, json!({ "theme": "night\0" }));
     assert_eq!(nobody(&site).call::<Guest>("POST /recover", key).await.me, ann.guest.me);
 }

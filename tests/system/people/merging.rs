@@ -6,7 +6,7 @@ use parlor_faults::{Flow, Proxy};
 use parlor_server::ServiceUrl;
 use parlor_shared::{
     protocol::{
-        Circle, CloseCode, ErrorCode, Event, Lobby, PlayerId, Request, RunKind,
+        CloseCode, ErrorCode, Event, FriendList, Lobby, PlayerId, Request, RunKind,
         api::{Attempt, Dailies, Record, RunPage},
     },
     run::{Action, Tool},
@@ -53,11 +53,11 @@ async fn attempt(player: &Player, game: &str) -> Attempt {
     dailies.games.into_iter().find(|daily| daily.game == game).unwrap().attempt
 }
 
-async fn circle(player: &Player) -> Circle {
+async fn circle(player: &Player) -> FriendList {
     player.api.get("/me/friends").await
 }
 
-fn friends(circle: &Circle) -> Vec<PlayerId> {
+fn friends(circle: &FriendList) -> Vec<PlayerId> {
     let mut friends: Vec<_> = circle.friends.iter().map(|friend| friend.player.id).collect();
     friends.sort();
     friends

@@ -2,7 +2,7 @@
 
 use parlor_server::DEFAULT_MIN_MOVE_MS;
 use parlor_shared::protocol::{
-    Circle, CloseCode, ErrorCode, Event, Me, Request, Review,
+    CloseCode, ErrorCode, Event, FriendList, Me, Request, Review,
     api::{Dailies, RunPage},
 };
 use serde_json::{Value, json};
@@ -77,7 +77,7 @@ async fn a_banned_player_leaves_every_board_ghost_list_and_friend_list(site: Sit
     assert_eq!(cheat.api.refusal("GET /dailies", Value::Null).await, ErrorCode::Banned);
     cheat.api.order("GET /me/export").await;
     await_event!(ann, Event::Lanes { lanes } if !lanes[1].ghost);
-    assert_eq!(ann.api.get::<Circle>("/me/friends").await.friends, []);
+    assert_eq!(ann.api.get::<FriendList>("/me/friends").await.friends, []);
     for board in &boards {
         assert_eq!(ranked(&ann, &format!("stack/{board}")).await, []);
     }

@@ -2,7 +2,7 @@
 
 use parlor_shared::{
     game::Document,
-    protocol::{Audience, Circle, Event, Request, RunId, ServerMessage},
+    protocol::{Audience, Event, FriendList, Request, RunId, ServerMessage},
 };
 use reqwest::Method;
 use serde_json::{Value, json};
@@ -24,9 +24,9 @@ struct Target {
 
 /// What a viewer was shown. Only a board has cups, and only a replay has diffs.
 #[derive(Debug, Default, PartialEq)]
-struct Haul(Vec<String>);
+struct SeenData(Vec<String>);
 
-impl Haul {
+impl SeenData {
     fn inspect(&mut self, way: &str, answer: &[u8]) {
         let has = |mark: &[u8]| answer.windows(mark.len()).any(|part| part == mark);
         if has(b"cups") || has(b"\"diff\"") || has(b"\"solvable\"") {
@@ -60,12 +60,18 @@ impl Target {
         ann.win().await;
         runs_on_daily.push(ann.info().id);
 
-        let friend_code = ann.api.get::<Circle>("/me/friends").await.friend_code;
+        let friend_code = ann.api.get::<FriendList>("/me/friends").await.friend_code;
         Self { ann, daily_board, runs_on_daily, free_run, race_code, friend_code }
     }
 
     /// Every GET of the OpenAPI document and every page, with all that could fill its blanks.
-    async fn try_routes(&self, site: &Site, viewer: &Player, runs: &[RunId], link: &str) -> Haul {
+    async fn try_routes(
+        &self,
+        site: &Site,
+        viewer: &Player,
+        runs: &[RunId],
+        link: &str,
+    ) -> SeenData {
         let ids: Vec<_> = runs.iter().map(RunId::to_string).collect();
         let boards = [DAY.to_owned(), format!("moves-{DAY}"), format!("week-{DAY}")];
         let codes = [self.race_code.clone(), self.friend_code.clone(), link.to_owned()];
@@ -90,14 +96,14 @@ impl Target {
             paths = paths.iter().flat_map(fill).collect();
             paths.dedup();
         }
-        let mut haul = Haul::default();
+        let mut seen_data = SeenData::default();
         for path in paths {
             assert!(!path.contains('{'), "this test does not know what to try in {path}");
             let request = site.request(Method::GET, &format!("{path}?code={link}"));
             let answer = request.bearer_auth(&viewer.guest.token).send().await.unwrap();
-            haul.inspect(&path, &answer.bytes().await.unwrap());
+            seen_data.inspect(&path, &answer.bytes().await.unwrap());
         }
-        haul
+        seen_data
     }
 
     /// Asks for finished runs, then watches Ann play `mode` from start to end.
@@ -108,8 +114,8 @@ impl Target {
         runs: &[RunId],
         link: &str,
         mode: &str,
-    ) -> Haul {
-        let (ann, mut haul) = (&mut self.ann, Haul::default());
+    ) -> SeenData {
+        let (ann, mut seen_data) = (&mut self.ann, SeenData::default());
         let mut requests = vec![
             Request::Watch { code: link.into(), give_up_rank: false },
             Request::WatchPlayer { player: ann.id(), give_up_rank: false },
@@ -139,24 +145,26 @@ impl Target {
             };
             let way = format!("{request:?}");
             if tab.drain().await.iter().any(is_way_in) {
-                haul.0.push(way);
+                seen_data.0.push(way);
             } else {
-                haul.inspect(&way, &tab.received.concat());
+                seen_data.inspect(&way, &tab.received.concat());
             }
         }
-        haul
+        seen_data
     }
 
     /// Asks the server to show or solve the daily itself.
-    async fn try_the_deal(&self, site: &Site, viewer: &Player) -> Haul {
-        let (mut tab, mut haul) = (site.socket_for(viewer.guest.clone()).await, Haul::default());
+    async fn try_the_deal(&self, site: &Site, viewer: &Player) -> SeenData {
+        let (mut tab, mut seen_data) =
+            (site.socket_for(viewer.guest.clone()).await, SeenData::default());
         tab.ask_to_start("pour", "daily", None).await;
         tab.ask_to_start("pour", "custom", Some(setup(&self.daily_board))).await;
         tab.round_trip().await;
-        haul.inspect("practice", &tab.received.concat());
+        seen_data.inspect("practice", &tab.received.concat());
         let puzzle = json!({ "game": "pour", "mode": "custom", "setup": setup(&self.daily_board) });
-        haul.inspect("solve", &viewer.api.send("POST /solve", puzzle).await.bytes().await.unwrap());
-        haul
+        seen_data
+            .inspect("solve", &viewer.api.send("POST /solve", puzzle).await.bytes().await.unwrap());
+        seen_data
     }
 }
 
@@ -211,12 +219,15 @@ async fn no_route_gives_anything_away(back_end: BackEnd) {
         (&stranger, &all, wrong_link, ["daily", "easy"]),
         (&blocked, &all, &*link, ["daily", "easy"]),
     ] {
-        assert_eq!(target.try_routes(&site, viewer, runs, link).await, Haul::default());
+        assert_eq!(target.try_routes(&site, viewer, runs, link).await, SeenData::default());
         for mode in modes {
-            assert_eq!(target.try_messages(&site, viewer, runs, link, mode).await, Haul::default());
+            assert_eq!(
+                target.try_messages(&site, viewer, runs, link, mode).await,
+                SeenData::default()
+            );
         }
     }
-    assert_eq!(target.try_the_deal(&site, &unfinished).await, Haul::default());
+    assert_eq!(target.try_the_deal(&site, &unfinished).await, SeenData::default());
 
     // The same tries do bring something to a friend who has finished.
     assert_eq!(target.try_routes(&site, &friend, &all, "").await.0.len(), all.len() * 2);

@@ -6,7 +6,7 @@ mod status;
 use parlor_server::Health;
 use parlor_shared::protocol::{
     Player,
-    api::{Case, Dossier, NewName},
+    api::{NewName, PlayerRun, PlayerSummary},
 };
 use reqwest::Method;
 use serde::Serialize;
@@ -88,12 +88,12 @@ pub fn run(args: Args) -> Result<(), Failure> {
 async fn administer(Args { command, target, json, limit }: Args) -> Result<(), Failure> {
     let server = Remote::new(target).map_err(Failure::BadInput)?;
     let players = async |path: &str, name: &str, if_none| {
-        let rows = server.list(path, name, limit, |row: &Dossier| row.player.id.0).await?;
-        print_list(&rows, json, if_none, dossier)
+        let rows = server.list(path, name, limit, |row: &PlayerSummary| row.player.id.0).await?;
+        print_list(&rows, json, if_none, player_line)
     };
     let runs = async |path: &str, if_none| {
-        let rows = server.list(path, "", limit, |row: &Case| row.run.id.0).await?;
-        print_list(&rows, json, if_none, case)
+        let rows = server.list(path, "", limit, |row: &PlayerRun| row.run.id.0).await?;
+        print_list(&rows, json, if_none, run_line)
     };
     let decide = async |method, path: String, report: String| {
         server.send(server.request(method, &path)).await?;
@@ -153,12 +153,12 @@ fn print_list<T: Serialize>(
     })
 }
 
-fn dossier(Dossier { player, is_banned, reports, .. }: &Dossier) -> String {
+fn player_line(PlayerSummary { player, is_banned, reports, .. }: &PlayerSummary) -> String {
     let banned = if *is_banned { "banned\t" } else { "" };
     format!("Player {}\treports: {reports}\t{banned}{}", player.id, wording::text(&player.name))
 }
 
-fn case(Case { player, run, result }: &Case) -> String {
+fn run_line(PlayerRun { player, run, result }: &PlayerRun) -> String {
     let (run, result, name) =
         (wording::run(run), wording::result(result), wording::text(&player.name));
     format!("{run}\t{result}\tplayer {}\t{name}", player.id)

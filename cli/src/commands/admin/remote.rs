@@ -10,7 +10,7 @@ use url::Url;
 
 use crate::commands::Failure;
 
-const PATIENCE: Duration = Duration::from_secs(30);
+const TIMEOUT: Duration = Duration::from_secs(30);
 const ROWS_PER_PAGE: usize = 100;
 
 #[derive(clap::Args)]
@@ -58,7 +58,7 @@ impl Remote {
              this there, use an SSH tunnel, or add --allow-plain-http on a network that you trust"
         );
         let client = Client::builder().no_proxy().resolve_to_addrs(host, &addresses);
-        let client = client.redirect(Policy::none()).timeout(PATIENCE).build()?;
+        let client = client.redirect(Policy::none()).timeout(TIMEOUT).build()?;
         Ok(Self { client, url, token: token.trim().to_owned() })
     }
 

@@ -58,7 +58,7 @@ fn with_remedy(error: ReadError) -> anyhow::Error {
         ReadError::Ambiguous(Ambiguity::Capacity { .. }) => "--capacity",
         ReadError::Ambiguous(Ambiguity::RowsOrColumns) => "--layout rows or --layout columns",
         ReadError::Ambiguous(Ambiguity::NamesOrLetters) => "--layout rows or --layout letters",
-        ReadError::Order(_) => ORDER_OPTIONS,
+        ReadError::DealRequest(_) => ORDER_OPTIONS,
         ReadError::Floating { .. } => "see --top-first",
         _ => return error.into(),
     };

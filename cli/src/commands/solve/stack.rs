@@ -26,7 +26,7 @@ pub struct Args {
 
 pub(super) fn solve(text: &str, &Args { rule, ref common }: &Args) -> anyhow::Result<Report> {
     let reading = notation::read(text, common.first()).map_err(|error| match error {
-        ReadError::Order(_) => anyhow!("{error} ({ORDER_OPTIONS})"),
+        ReadError::DealRequest(_) => anyhow!("{error} ({ORDER_OPTIONS})"),
         error => error.into(),
     })?;
     let solver::Solution { moves, shortest } = solver::solve(rule, &reading.slabs, BUDGET);

@@ -4,7 +4,6 @@
 //! again, so that nothing of the player before stays in memory.
 
 use gloo_net::http::{Method, Request};
-use leptos::prelude::*;
 use parlor_shared::protocol::{
     Audience, Me, PlayerId,
     api::{Code, Devices, Key, MergeOffer, Privacy, Rename},
@@ -12,9 +11,9 @@ use parlor_shared::protocol::{
 
 use crate::{
     net::{
-        Farewell, Session,
+        ReloadReason, Session,
         api::{Reply, call, get, json, read, send, tell},
-        start_anew,
+        reload_for,
     },
     settings::{self, owner},
 };
@@ -59,7 +58,7 @@ pub async fn sign_in(code: String, me: Option<PlayerId>) -> Reply<bool> {
     let is_another = Some(session.id) != me;
     if is_another {
         owner::hand_over(session.id, session.created_at, false);
-        start_anew(Farewell::Recovered);
+        reload_for(ReloadReason::Recovered);
     }
     Ok(is_another)
 }
@@ -67,23 +66,23 @@ pub async fn sign_in(code: String, me: Option<PlayerId>) -> Reply<bool> {
 /// With `unless_last`, it is `Forbidden` if the player could never get back in.
 pub async fn close_session(unless_last: bool) -> Reply<()> {
     tell(Method::DELETE, &format!("session?unless_last={unless_last}"), None).await?;
-    leave(Farewell::Left);
+    leave(ReloadReason::Left);
     Ok(())
 }
 
 pub async fn erase() -> Reply<()> {
     tell(Method::DELETE, "me", None).await?;
-    leave(Farewell::Erased);
+    leave(ReloadReason::Erased);
     Ok(())
 }
 
-fn leave(reason: Farewell) {
+fn leave(reason: ReloadReason) {
     let is_present = !owner::is_page_outdated();
     owner::forget();
     if is_present {
         settings::keep_choices();
     }
-    start_anew(reason);
+    reload_for(reason);
 }
 
 pub async fn merge_offers() -> Reply<Vec<MergeOffer>> {
@@ -97,6 +96,6 @@ pub async fn merge(offer: &MergeOffer) -> Reply<()> {
     tell(Method::POST, &format!("session/guests/{guest}/merge"), None).await?;
     owner::copy_from(guest, offer.created_at);
     owner::forget_aside(guest, offer.created_at);
-    start_anew(Farewell::Merged);
+    reload_for(ReloadReason::Merged);
     Ok(())
 }

@@ -57,12 +57,13 @@ async fn ask(id: String, devices: Remote<Devices>) -> Reply<()> {
 fn warn_of_last(device: Device, devices: Remote<Devices>) {
     popup::open(t!("devices.question"), move || {
         let device = device.clone();
-        let insist = ui::face("danger", Icon::Close, t!("devices.last.yes")).on_press(move || {
-            popup::close();
-            sign_out(device.clone(), false, devices);
-        });
+        let retry_now =
+            ui::face("danger", Icon::Close, t!("devices.last.yes")).on_press(move || {
+                popup::close();
+                sign_out(device.clone(), false, devices);
+            });
         let warning = ui::paragraph("note", t!("devices.last"));
-        ui::div("stacked", vec![warning, keys::recovery_button(devices), insist])
+        ui::div("stacked", vec![warning, keys::recovery_button(devices), retry_now])
     });
 }
 

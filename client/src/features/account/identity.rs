@@ -6,46 +6,46 @@ use parlor_shared::protocol::{Me, PlayerId};
 use super::{api, merge};
 use crate::{
     address,
-    net::{Farewell, Link},
+    net::{Connection, ReloadReason},
     text::t,
     ui::{self, Icon, popup},
 };
 
-pub fn guard(link: Link) {
+pub fn guard(connection: Connection) {
     Effect::new(move || {
-        if link.is_banned() {
+        if connection.is_banned() {
             show(t!("farewell.banned"), t!("farewell.banned.detail"), false);
         }
     });
-    let id = Memo::new(move |_| link.me.get().map(|me| me.id));
+    let id = Memo::new(move |_| connection.me.get().map(|me| me.id));
     Effect::new(move |before: Option<Option<PlayerId>>| {
         let id = id.get()?;
         if before.flatten().is_some() {
             // Another tab has changed the cookie.
             _ = location().replace(address::HOME);
-        } else if let Some(reason) = Farewell::take() {
-            explain(reason, link.me.get_untracked()?);
+        } else if let Some(reason) = ReloadReason::take() {
+            explain(reason, connection.me.get_untracked()?);
         }
         Some(id)
     });
 }
 
-fn explain(reason: Farewell, me: Me) {
+fn explain(reason: ReloadReason, me: Me) {
     match reason {
-        Farewell::Recovered => popup::attempt(async {
+        ReloadReason::Recovered => popup::attempt(async {
             match api::merge_offers().await?.into_iter().next() {
                 Some(offer) => merge::ask(offer),
                 None => popup::say(t!("farewell.recovered")),
             }
             Ok(())
         }),
-        Farewell::Merged => popup::say(t!("merge.done")),
-        Farewell::Left => popup::say(t!("farewell.left", name = me.name)),
-        Farewell::SignedOut => {
+        ReloadReason::Merged => popup::say(t!("merge.done")),
+        ReloadReason::Left => popup::say(t!("farewell.left", name = me.name)),
+        ReloadReason::SignedOut => {
             let detail = t!("farewell.signed_out.detail", name = me.name);
             show(t!("farewell.signed_out"), detail, true);
         }
-        Farewell::Erased => {
+        ReloadReason::Erased => {
             show(t!("farewell.erased"), t!("farewell.erased.detail", name = me.name), false);
         }
     }

@@ -6,7 +6,7 @@ use parlor_shared::protocol::api::{Devices, Key};
 use super::api;
 use crate::{
     address,
-    net::{Link, Remote},
+    net::{Connection, Remote},
     platform::browser,
     text::{self, format, t},
     ui::{self, CopyField, Icon, popup},
@@ -81,7 +81,7 @@ fn recovery(code: String, replaces: bool, devices: Remote<Devices>) -> AnyView {
 }
 
 fn pairing(Key { code, expires_at }: &Key, devices: Remote<Devices>) -> AnyView {
-    let (link, expires_at) = (Link::get(), expires_at.unwrap_or_default());
+    let (connection, expires_at) = (Connection::get(), expires_at.unwrap_or_default());
     let newest = move || Some(devices.value()?.devices.first()?.id.clone());
     let before = untrack(newest);
     browser::every(PAIRING_POLL_MS, move || devices.refetch());
@@ -91,7 +91,7 @@ fn pairing(Key { code, expires_at }: &Key, devices: Remote<Devices>) -> AnyView 
             popup::say(t!("keys.paired"));
         }
     });
-    let life = ui::live(move || match link.time_until(expires_at) {
+    let life = ui::live(move || match connection.time_until(expires_at) {
         0 => ui::paragraph("note", t!("keys.expired")),
         left => ui::paragraph("", t!("keys.expires", time = format::time_left(left))),
     });

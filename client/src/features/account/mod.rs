@@ -17,7 +17,7 @@ use web_sys::SubmitEvent;
 pub use self::identity::guard;
 use crate::{
     address,
-    net::{Link, Remote},
+    net::{Connection, Remote},
     text::{self, t},
     ui::{self, Icon, popup},
 };
@@ -36,12 +36,12 @@ pub fn screen() -> AnyView {
 }
 
 fn name_form() -> AnyView {
-    let link = Link::get();
+    let connection = Connection::get();
     let field = NodeRef::<html::Input>::new();
     // What the line under the field says, and whether it is bad news.
     let note = RwSignal::new((t!("name.purpose"), false));
     // A memo, so that a reconnect does not overwrite what is being typed.
-    let name = Memo::new(move |_| link.me.get().map(|me| me.name).unwrap_or_default());
+    let name = Memo::new(move |_| connection.me.get().map(|me| me.name).unwrap_or_default());
     let save = move |event: SubmitEvent| {
         event.prevent_default();
         let Some(field) = field.get_untracked() else { return };
@@ -49,7 +49,7 @@ fn name_form() -> AnyView {
             note.try_set(match api::rename(field.value()).await {
                 Ok(me) => {
                     field.set_value(&me.name);
-                    link.me.set(Some(me));
+                    connection.me.set(Some(me));
                     _ = field.blur();
                     (t!("name.saved"), false)
                 }

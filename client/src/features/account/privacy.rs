@@ -8,7 +8,7 @@ use parlor_shared::protocol::Audience;
 use super::api;
 use crate::{
     address,
-    net::Link,
+    net::Connection,
     text::t,
     ui::{self, CopyField, Icon, popup},
 };
@@ -16,13 +16,13 @@ use crate::{
 const AUDIENCES: [Audience; 3] = [Audience::Friends, Audience::Link, Audience::Nobody];
 
 pub fn section() -> AnyView {
-    let link = Link::get();
-    let chosen = Memo::new(move |_| link.me.get().map(|me| me.audience));
+    let connection = Connection::get();
+    let chosen = Memo::new(move |_| connection.me.get().map(|me| me.audience));
     let text = |audience: Audience, part| t!(format!("privacy.{}{part}", <&str>::from(audience)));
     let option = move |audience| {
         let choose = move || {
             popup::attempt(async move {
-                api::set_audience(audience).await.map(|me| link.me.set(Some(me)))
+                api::set_audience(audience).await.map(|me| connection.me.set(Some(me)))
             });
         };
         ui::option(text(audience, ""), chosen.get() == Some(audience), Box::new(choose))
@@ -32,19 +32,19 @@ pub fn section() -> AnyView {
         ui::maybe(chosen.get().map(|chosen| ui::paragraph("caption", text(chosen, ".detail"))))
     });
     let watch_link = ui::live(move || {
-        ui::maybe((chosen.get() == Some(Audience::Link)).then(|| watch_link(link)))
+        ui::maybe((chosen.get() == Some(Audience::Link)).then(|| watch_link(connection)))
     });
     ui::section(t!("privacy"), ui::nothing(), vec![options, meaning, watch_link])
 }
 
-fn watch_link(link: Link) -> AnyView {
+fn watch_link(connection: Connection) -> AnyView {
     let text = Signal::derive(move || {
-        let watch = link.me.get().map(|me| address::watch(&me.watch_code));
+        let watch = connection.me.get().map(|me| address::watch(&me.watch_code));
         watch.as_deref().map(address::in_full).unwrap_or_default()
     });
     let replace = move || {
         popup::attempt(async move {
-            link.me.set(Some(api::replace_watch_code().await?));
+            connection.me.set(Some(api::replace_watch_code().await?));
             popup::say(t!("privacy.replaced"));
             Ok(())
         });

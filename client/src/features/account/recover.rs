@@ -6,14 +6,14 @@ use parlor_shared::protocol::ErrorCode;
 use super::api;
 use crate::{
     address,
-    net::Link,
+    net::Connection,
     platform::browser,
     text::{self, t},
     ui::{self, Icon},
 };
 
 pub fn screen() -> AnyView {
-    let link = Link::get();
+    let connection = Connection::get();
     let scanned = address::code_in(&location().hash().unwrap_or_default()).unwrap_or_default();
     // The code must not stay in the browser's history.
     browser::rename_address(address::RECOVER);
@@ -27,7 +27,7 @@ pub fn screen() -> AnyView {
         is_busy.set_value(true);
         note.set(None);
         spawn_local(async move {
-            if let Err(why) = sign_in(link, code).await {
+            if let Err(why) = sign_in(connection, code).await {
                 note.try_set(Some(why));
                 is_busy.try_set_value(false);
             }
@@ -44,10 +44,10 @@ pub fn screen() -> AnyView {
 }
 
 /// Fails with what to tell the player.
-async fn sign_in(link: Link, code: String) -> Result<(), String> {
-    let me = link.me.get_untracked().map(|me| me.id);
+async fn sign_in(connection: Connection, code: String) -> Result<(), String> {
+    let me = connection.me.get_untracked().map(|me| me.id);
     // The session that is still being opened would overwrite the cookie.
-    if me.is_none() && !untrack(|| link.is_banned()) {
+    if me.is_none() && !untrack(|| connection.is_banned()) {
         return Err(text::error(ErrorCode::Unavailable));
     }
     match api::sign_in(code, me).await {

@@ -4,14 +4,14 @@ use leptos::prelude::*;
 use parlor_shared::protocol::{Cheer, Event, Player, ServerMessage};
 
 use crate::{
-    net::{Heard, Link, Topic},
+    net::{Connection, SocketUpdate, Topic},
     platform::browser,
     text::t,
     ui::{self, Icon},
 };
 
 const CHEER_MS: u32 = 2_500;
-const MOST_AFLOAT: usize = 4;
+const MOST_FLOATING: usize = 4;
 
 #[derive(Clone, Copy)]
 pub struct Audience {
@@ -22,12 +22,12 @@ pub struct Audience {
 }
 
 impl Audience {
-    pub fn provide(link: Link) {
+    pub fn provide(connection: Connection) {
         let audience = Self { watchers: RwSignal::default(), cheered: RwSignal::new(None) };
-        link.subscribe(Topic::Watchers, move |heard| match heard {
-            Heard::Connected => audience.watchers.set((0, Vec::new())),
-            Heard::Message(ServerMessage::Event(event)) => audience.hear(event),
-            Heard::Message(_) => {}
+        connection.subscribe(Topic::Watchers, move |update| match update {
+            SocketUpdate::Connected => audience.watchers.set((0, Vec::new())),
+            SocketUpdate::Message(ServerMessage::Event(event)) => audience.handle_message(event),
+            SocketUpdate::Message(_) => {}
         });
         provide_context(audience);
     }
@@ -36,7 +36,7 @@ impl Audience {
         expect_context()
     }
 
-    fn hear(self, event: &Event) {
+    fn handle_message(self, event: &Event) {
         match event {
             Event::Watchers { count, players } => self.watchers.set((*count, players.clone())),
             Event::Cheered { from, cheer } => self.cheered.set(Some((from.clone(), *cheer))),
@@ -59,12 +59,12 @@ pub fn cheer_icon(cheer: Cheer) -> Icon {
 pub fn strip() -> AnyView {
     let audience = Audience::get();
     // The number of each cheer that is on show. They all end with the last.
-    let afloat = RwSignal::new(0..0_usize);
+    let floating = RwSignal::new(0..0_usize);
     Effect::new(move || {
         if audience.cheered.read().is_some() {
-            afloat.update(|afloat| afloat.end += 1);
+            floating.update(|floating| floating.end += 1);
             browser::every(CHEER_MS, move || {
-                afloat.update(|afloat| afloat.start = afloat.end);
+                floating.update(|floating| floating.start = floating.end);
                 audience.cheered.set(None);
             });
         }
@@ -83,7 +83,8 @@ pub fn strip() -> AnyView {
         };
         ui::div("strip", vec![icon.view(), ui::span("name", line)])
     };
-    let keys = move || afloat.get().rev().take(MOST_AFLOAT).rev().map(|n| n.to_string()).collect();
+    let keys =
+        move || floating.get().rev().take(MOST_FLOATING).rev().map(|n| n.to_string()).collect();
     let balloon = move |_| {
         let cheer = audience.cheered.get().map_or(Cheer::Other, |(_, cheer)| cheer);
         let name = <&str>::from(cheer);

@@ -7,15 +7,15 @@ use js_sys::Date;
 use leptos::prelude::untrack;
 use parlor_shared::day::Day;
 
-use crate::{net::Link, platform::browser::Memory};
+use crate::{net::Connection, platform::browser::StorageKey};
 
 /// Time enough for a reload, or for a screen's code to arrive.
 const LASTS_MS: u64 = 15_000;
 
 /// Carries a press to the screen that asks for the lane. It is about a game, or a race's code.
-pub const TO_RACE: Slot = Slot(Memory::OfTab("parlor.consent.race"));
+pub const TO_RACE: Slot = Slot(StorageKey::Session("parlor.consent.race"));
 /// A Ready in a lobby, about that race's code. The lobby renews it while the player waits there.
-pub const TO_BE_CALLED: Slot = Slot(Memory::OfTab("parlor.consent.lobby"));
+pub const TO_BE_CALLED: Slot = Slot(StorageKey::Session("parlor.consent.lobby"));
 
 #[derive(Clone, Copy)]
 pub struct Consent {
@@ -30,17 +30,17 @@ impl Consent {
         Self { day, given_at: Date::now() as u64 }
     }
 
-    pub fn for_today(link: Link) -> Self {
-        Self::for_day(today(link))
+    pub fn for_today(connection: Connection) -> Self {
+        Self::for_day(today(connection))
     }
 
-    pub fn stands(self, link: Link) -> bool {
-        self.day == today(link) && self.given_at.abs_diff(Date::now() as u64) < LASTS_MS
+    pub fn stands(self, connection: Connection) -> bool {
+        self.day == today(connection) && self.given_at.abs_diff(Date::now() as u64) < LASTS_MS
     }
 }
 
 #[derive(Clone, Copy)]
-pub struct Slot(Memory);
+pub struct Slot(StorageKey);
 
 impl Slot {
     pub fn put(self, subject: &str, Consent { day, given_at }: Consent) {
@@ -65,6 +65,6 @@ impl Slot {
     }
 }
 
-pub fn today(link: Link) -> Day {
-    Day::containing(untrack(|| link.time()))
+pub fn today(connection: Connection) -> Day {
+    Day::containing(untrack(|| connection.time()))
 }

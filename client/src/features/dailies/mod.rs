@@ -14,7 +14,7 @@ pub use self::consent::{Consent, TO_BE_CALLED, TO_RACE, today};
 use crate::{
     address,
     games::{Game, emblem},
-    net::{Link, Remote},
+    net::{Connection, Remote},
     text::{format, t},
     ui::{self, Icon},
 };
@@ -23,12 +23,12 @@ const ASK_AGAIN_MS: u64 = 2_000;
 
 /// A card for each of these games, under a countdown to the next day.
 pub fn section(games: Vec<Game>) -> AnyView {
-    let link = Link::get();
+    let connection = Connection::get();
     let dailies = Remote::new(api::dailies);
     let next_at = Memo::new(move |_| dailies.value().map(|dailies| dailies.next_at));
     // Past midnight it counts up, so that a failed or early fetch is followed by another.
     let overdue = Memo::new(move |_| {
-        let late_ms = next_at.get().map(|next_at| link.time_since(next_at));
+        let late_ms = next_at.get().map(|next_at| connection.time_since(next_at));
         late_ms.unwrap_or(0).div_ceil(ASK_AGAIN_MS)
     });
     Effect::new(move || {
@@ -38,7 +38,7 @@ pub fn section(games: Vec<Game>) -> AnyView {
     });
     let day = move || dailies.value().map(|dailies| format::day(dailies.day));
     let countdown = move || {
-        let left = format::time_left(link.time_until(next_at.get()?));
+        let left = format::time_left(connection.time_until(next_at.get()?));
         Some(t!("daily.next", time = left))
     };
     let blanks = games.clone();

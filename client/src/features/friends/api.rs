@@ -3,12 +3,12 @@
 use gloo_net::http::Method;
 use parlor_shared::protocol::{
     Lobby, Player, PlayerId,
-    api::{Acquaintance, Block, Code, RaceOrder, Someone},
+    api::{Block, Code, FriendCodeOwner, PlayerRef, RaceRequest},
 };
 
 use crate::net::api::{Reply, call, escaped, get, json, read, tell};
 
-pub async fn owner_of(friend_code: String) -> Reply<Acquaintance> {
+pub async fn owner_of(friend_code: String) -> Reply<FriendCodeOwner> {
     read(get(&format!("friend-codes/{}", escaped(&friend_code))).await?)
 }
 
@@ -18,7 +18,7 @@ pub async fn befriend(code: String) -> Reply<()> {
 
 /// What one player can do about another.
 #[derive(Clone, Copy)]
-pub enum Deed {
+pub enum FriendAction {
     Accept,
     /// Removes a friend, and declines or withdraws a request.
     Part,
@@ -27,27 +27,29 @@ pub enum Deed {
     Report,
 }
 
-pub async fn treat(player: Player, deed: Deed) -> Reply<()> {
+pub async fn act_on(player: Player, action: FriendAction) -> Reply<()> {
     let Player { id: player, name } = player;
-    let (method, list) = match deed {
-        Deed::Accept => (Method::PUT, "friends"),
-        Deed::Part => (Method::DELETE, "friends"),
-        Deed::Block => {
+    let (method, list) = match action {
+        FriendAction::Accept => (Method::PUT, "friends"),
+        FriendAction::Part => (Method::DELETE, "friends"),
+        FriendAction::Block => {
             let block = json(&Block { name: Some(name) });
             return tell(Method::PUT, &format!("me/blocks/{player}"), block).await;
         }
-        Deed::Unblock => (Method::DELETE, "blocks"),
-        Deed::Report => return tell(Method::POST, "reports", json(&Someone { player })).await,
+        FriendAction::Unblock => (Method::DELETE, "blocks"),
+        FriendAction::Report => {
+            return tell(Method::POST, "reports", json(&PlayerRef { player })).await;
+        }
     };
     tell(method, &format!("me/{list}/{player}"), None).await
 }
 
 pub async fn create_race(game: &str, is_daily: bool) -> Reply<Lobby> {
-    read(call(Method::POST, "races", json(&RaceOrder { game: game.into(), is_daily })).await?)
+    read(call(Method::POST, "races", json(&RaceRequest { game: game.into(), is_daily })).await?)
 }
 
 pub async fn invite(race: &str, player: PlayerId) -> Reply<()> {
-    tell(Method::POST, &format!("races/{race}/invitations"), json(&Someone { player })).await
+    tell(Method::POST, &format!("races/{race}/invitations"), json(&PlayerRef { player })).await
 }
 
 pub async fn decline_invitation(race: &str) -> Reply<()> {

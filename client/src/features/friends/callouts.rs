@@ -4,9 +4,9 @@ use leptos::prelude::*;
 use parlor_shared::protocol::{Invitation, Player};
 
 use super::{
-    api::{self, Deed},
+    api::{self, FriendAction},
     person,
-    state::Company,
+    state::Friends,
 };
 use crate::{
     address, games,
@@ -16,23 +16,23 @@ use crate::{
 };
 
 pub fn stack() -> AnyView {
-    let company = Company::get();
+    let friends = Friends::get();
     // Requests that were put off. They still wait on the friends' screen.
     let postponed = RwSignal::new(Vec::new());
     let first = move || {
-        let (circle, path) = (company.known(), navigation::path());
+        let (list, path) = (friends.known(), navigation::path());
         let is_elsewhere = |call: &&Invitation| {
             !address::race_code(&path).is_some_and(|code| address::is_same_code(code, &call.code))
         };
-        if let Some(call) = circle.invitations.iter().find(is_elsewhere) {
+        if let Some(call) = list.invitations.iter().find(is_elsewhere) {
             return invitation(call);
         }
         let is_new = |player: &&Player| !postponed.read().contains(&player.id);
-        let asking = circle.asking.iter().find(is_new).filter(|_| !path.starts_with("/friend"));
+        let asking = list.asking.iter().find(is_new).filter(|_| !path.starts_with("/friend"));
         let Some(player) = asking.cloned() else { return ui::nothing() };
         let (id, from) = (player.id, player.clone());
         let accept = ui::face("primary", Icon::Check, t!("friends.accept"))
-            .on_press(move || person::treat(&player, Deed::Accept));
+            .on_press(move || person::act_on(&player, FriendAction::Accept));
         let later = ui::face("round", Icon::Close, t!("callout.later"))
             .on_press(move || postponed.write().push(id));
         callout(&from, t!("callout.request", name = from.name), accept, later)

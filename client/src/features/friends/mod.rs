@@ -10,12 +10,12 @@ mod state;
 use leptos::prelude::*;
 use parlor_shared::protocol::Player;
 
-use self::api::Deed;
+use self::api::FriendAction;
 pub use self::{
     callouts::stack,
     person::{open_menu, person_button},
     rows::friend_row,
-    state::Company,
+    state::Friends,
 };
 use crate::{
     address,
@@ -26,9 +26,9 @@ use crate::{
 };
 
 pub fn screen() -> AnyView {
-    let company = Company::get();
+    let friends = Friends::get();
     let audience = Audience::get();
-    let code = Memo::new(move |_| company.known().friend_code);
+    let code = Memo::new(move |_| friends.known().friend_code);
     let own_code = ui::live(move || match code.get() {
         code if code.is_empty() => ui::nothing(),
         code => ui::code_card(t!("friends.code"), code.clone(), &address::friend(&code)),
@@ -37,21 +37,21 @@ pub fn screen() -> AnyView {
     let form =
         ui::code_form(t!("friends.their_code"), t!("friends.find"), String::new(), Box::new(open));
     let content = vec![
-        list(t!("friends.asking"), move || company.known().asking, rows::request_row),
-        ui::live(move || friends(company)),
+        list(t!("friends.asking"), move || friends.known().asking, rows::request_row),
+        ui::live(move || friend_rows(friends)),
         ui::section(t!("friends.add"), ui::nothing(), vec![own_code, form]),
         list(t!("friends.watching"), move || audience.watchers.get().1, watcher_row),
-        list(t!("friends.asked"), move || company.known().asked, asked_row),
-        list(t!("friends.blocked"), move || company.known().blocked, blocked_row),
+        list(t!("friends.asked"), move || friends.known().asked, asked_row),
+        list(t!("friends.blocked"), move || friends.known().blocked, blocked_row),
     ];
     ui::page(t!("friends"), address::HOME.into(), content.into_any())
 }
 
-fn friends(company: Company) -> AnyView {
-    let friends = company.friends();
-    if let Some(code) = company.failure() {
-        return ui::failure(code, Callback::new(move |()| company.ask()));
-    } else if company.circle.read().is_none() {
+fn friend_rows(state: Friends) -> AnyView {
+    let friends = state.in_order();
+    if let Some(code) = state.failure() {
+        return ui::failure(code, Callback::new(move |()| state.ask()));
+    } else if state.list.read().is_none() {
         return ui::loading();
     } else if friends.is_empty() {
         return ui::notice(
@@ -92,7 +92,7 @@ fn watcher_row(player: &Player) -> AnyView {
 }
 
 fn asked_row(player: &Player) -> AnyView {
-    undo_row(player, t!("friends.withdraw"), Deed::Part)
+    undo_row(player, t!("friends.withdraw"), FriendAction::Part)
 }
 
 fn blocked_row(player: &Player) -> AnyView {
@@ -101,11 +101,12 @@ fn blocked_row(player: &Player) -> AnyView {
     if player.name.is_empty() {
         player.name = t!("person.unnamed", id = player.id);
     }
-    undo_row(&player, t!("person.unblock"), Deed::Unblock)
+    undo_row(&player, t!("person.unblock"), FriendAction::Unblock)
 }
 
-fn undo_row(player: &Player, label: String, deed: Deed) -> AnyView {
+fn undo_row(player: &Player, label: String, action: FriendAction) -> AnyView {
     let (person, player) = (person::person_button(player, None, None), player.clone());
-    let undo = ui::face("small", Icon::Undo, label).on_press(move || person::treat(&player, deed));
+    let undo =
+        ui::face("small", Icon::Undo, label).on_press(move || person::act_on(&player, action));
     ui::div("row friend", vec![person, undo])
 }

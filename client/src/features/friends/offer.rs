@@ -1,12 +1,12 @@
 //! Where a friend's link leads: whose it is, and the button that asks them.
 
 use leptos::prelude::*;
-use parlor_shared::protocol::{ErrorCode, Player, api::Tie};
+use parlor_shared::protocol::{ErrorCode, Player, api::Relationship};
 
 use super::{
-    api::{self, Deed},
+    api::{self, FriendAction},
     person,
-    state::Company,
+    state::Friends,
 };
 use crate::{
     address,
@@ -17,13 +17,13 @@ use crate::{
 };
 
 pub fn screen() -> AnyView {
-    let (company, code) = (Company::get(), parameter("code"));
+    let (friends, code) = (Friends::get(), parameter("code"));
     let owner = Remote::new(move || api::owner_of(code.get()));
     let content = ui::live(move || match owner.reply() {
         None => ui::loading(),
         Some(Ok(known)) => {
-            let is_live = matches!(*company.circle.read(), Some(Ok(_)));
-            let tie = if is_live { company.tie(known.player.id) } else { known.tie };
+            let is_live = matches!(*friends.list.read(), Some(Ok(_)));
+            let tie = if is_live { friends.tie(known.player.id) } else { known.tie };
             card(known.player, tie, code)
         }
         Some(Err(ErrorCode::NotFound | ErrorCode::Forbidden)) => {
@@ -34,21 +34,24 @@ pub fn screen() -> AnyView {
     ui::page(t!("friends.add"), address::FRIENDS.into(), content)
 }
 
-fn card(player: Player, tie: Tie, code: Memo<String>) -> AnyView {
+fn card(player: Player, tie: Relationship, code: Memo<String>) -> AnyView {
     let ask = |label| {
         ui::face("primary", Icon::Plus, label)
             .on_press(move || popup::attempt(api::befriend(code.get_untracked())))
     };
     let (line, action) = match tie {
-        Tie::Stranger => (t!("offer.stranger"), ask(t!("offer.ask"))),
-        Tie::Asking => (t!("offer.asking"), ask(t!("friends.accept"))),
-        Tie::Asked => (t!("offer.asked"), to_friends("")),
-        Tie::Friend => (t!("offer.friend"), to_friends("primary")),
-        Tie::Own => (t!("offer.own"), to_friends("")),
-        Tie::Blocked => {
+        Relationship::Stranger => (t!("offer.stranger"), ask(t!("offer.ask"))),
+        Relationship::Asking => (t!("offer.asking"), ask(t!("friends.accept"))),
+        Relationship::Asked => (t!("offer.asked"), to_friends("")),
+        Relationship::Friend => (t!("offer.friend"), to_friends("primary")),
+        Relationship::Own => (t!("offer.own"), to_friends("")),
+        Relationship::Blocked => {
             let player = player.clone();
             let unblock = ui::face("", Icon::Block, t!("person.unblock"));
-            (t!("offer.blocked"), unblock.on_press(move || person::treat(&player, Deed::Unblock)))
+            (
+                t!("offer.blocked"),
+                unblock.on_press(move || person::act_on(&player, FriendAction::Unblock)),
+            )
         }
     };
     view! {

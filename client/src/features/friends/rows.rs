@@ -7,7 +7,7 @@ use parlor_shared::{
 };
 
 use super::{
-    api::{self, Deed},
+    api::{self, FriendAction},
     person,
 };
 use crate::{
@@ -45,12 +45,12 @@ pub fn friend_row(friend: &Friend) -> AnyView {
 }
 
 pub fn request_row(player: &Player) -> AnyView {
-    let answer = |class, icon, label, deed| {
+    let answer = |class, icon, label, action| {
         let player = player.clone();
-        ui::face(class, icon, label).on_press(move || person::treat(&player, deed))
+        ui::face(class, icon, label).on_press(move || person::act_on(&player, action))
     };
-    let accept = answer("primary round", Icon::Check, t!("friends.accept"), Deed::Accept);
-    let decline = answer("round", Icon::Close, t!("friends.decline"), Deed::Part);
+    let accept = answer("primary round", Icon::Check, t!("friends.accept"), FriendAction::Accept);
+    let decline = answer("round", Icon::Close, t!("friends.decline"), FriendAction::Part);
     ui::div("row friend", vec![person::person_button(player, None, None), accept, decline])
 }
 

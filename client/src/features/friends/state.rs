@@ -2,39 +2,40 @@
 
 use leptos::prelude::*;
 use parlor_shared::protocol::{
-    Circle, ErrorCode, Event, Friend, Player, PlayerId, Request, ServerMessage, api::Tie,
+    ErrorCode, Event, Friend, FriendList, Player, PlayerId, Request, ServerMessage,
+    api::Relationship,
 };
 
 use crate::{
-    net::{Heard, Link, Topic, api::Reply},
+    net::{Connection, SocketUpdate, Topic, api::Reply},
     platform::browser,
 };
 
 const RETRY_MS: u32 = 5_000;
 
 #[derive(Clone, Copy)]
-pub struct Company {
+pub struct Friends {
     /// `None` until the first answer.
-    pub circle: RwSignal<Option<Reply<Circle>>>,
+    pub list: RwSignal<Option<Reply<FriendList>>>,
 
-    link: Link,
+    connection: Connection,
 }
 
-impl Company {
-    pub fn provide(link: Link) {
-        let company = Self { circle: RwSignal::new(None), link };
-        link.subscribe(Topic::Friends, move |heard| match heard {
-            Heard::Connected => company.ask(),
-            Heard::Message(ServerMessage::Event(event)) => company.hear(event),
-            Heard::Message(_) => {}
+impl Friends {
+    pub fn provide(connection: Connection) {
+        let friends = Self { list: RwSignal::new(None), connection };
+        connection.subscribe(Topic::Friends, move |update| match update {
+            SocketUpdate::Connected => friends.ask(),
+            SocketUpdate::Message(ServerMessage::Event(event)) => friends.handle_message(event),
+            SocketUpdate::Message(_) => {}
         });
         // Invitations must arrive on screens that have no button to try again with.
         browser::every(RETRY_MS, move || {
-            if untrack(|| company.failure()).is_some() {
-                company.ask();
+            if untrack(|| friends.failure()).is_some() {
+                friends.ask();
             }
         });
-        provide_context(company);
+        provide_context(friends);
     }
 
     pub fn get() -> Self {
@@ -42,20 +43,20 @@ impl Company {
     }
 
     pub fn ask(self) {
-        self.link.send(Request::FollowFriends);
+        self.connection.send(Request::FollowFriends);
     }
 
     pub fn failure(self) -> Option<ErrorCode> {
-        self.circle.read().as_ref()?.as_ref().err().copied()
+        self.list.read().as_ref()?.as_ref().err().copied()
     }
 
     /// Empty until it is known.
-    pub fn known(self) -> Circle {
-        self.circle.get().and_then(Result::ok).unwrap_or_default()
+    pub fn known(self) -> FriendList {
+        self.list.get().and_then(Result::ok).unwrap_or_default()
     }
 
     /// Those who are playing come first, then those who are online.
-    pub fn friends(self) -> Vec<Friend> {
+    pub fn in_order(self) -> Vec<Friend> {
         let friends = self.known().friends;
         let standing =
             |friend: &Friend| u8::from(friend.playing.is_some()) + u8::from(friend.is_online);
@@ -67,24 +68,24 @@ impl Company {
         self.known().friends.into_iter().find(|friend| friend.player.id == player)
     }
 
-    pub fn tie(self, player: PlayerId) -> Tie {
-        let circle = self.known();
+    pub fn tie(self, player: PlayerId) -> Relationship {
+        let list = self.known();
         let is_in = |list: &[Player]| list.iter().any(|other| other.id == player);
         match () {
-            () if self.link.is_me(player) => Tie::Own,
-            () if self.friend(player).is_some() => Tie::Friend,
-            () if is_in(&circle.blocked) => Tie::Blocked,
-            () if is_in(&circle.asking) => Tie::Asking,
-            () if is_in(&circle.asked) => Tie::Asked,
-            () => Tie::Stranger,
+            () if self.connection.is_me(player) => Relationship::Own,
+            () if self.friend(player).is_some() => Relationship::Friend,
+            () if is_in(&list.blocked) => Relationship::Blocked,
+            () if is_in(&list.asking) => Relationship::Asking,
+            () if is_in(&list.asked) => Relationship::Asked,
+            () => Relationship::Stranger,
         }
     }
 
-    fn hear(self, event: &Event) {
+    fn handle_message(self, event: &Event) {
         match event {
-            Event::Friends(circle) => self.circle.set(Some(Ok(circle.clone()))),
+            Event::Friends(list) => self.list.set(Some(Ok(list.clone()))),
             Event::Error { request, error } if request == "follow_friends" => {
-                self.circle.set(Some(Err(error.code)));
+                self.list.set(Some(Err(error.code)));
             }
             _ => {}
         }

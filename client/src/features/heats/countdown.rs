@@ -8,7 +8,7 @@ use parlor_shared::{
 
 use crate::{
     games::{Game, emblem},
-    net::Link,
+    net::Connection,
     platform::browser,
     sound::{self, Sound},
     text::t,
@@ -24,8 +24,8 @@ pub fn countdown(
     starts_at: Timestamp,
     lanes: Memo<Vec<Lane>>,
 ) -> AnyView {
-    let (link, numeral) = (Link::get(), NodeRef::<html::Div>::new());
-    let seconds = Memo::new(move |_| link.time_until(starts_at).div_ceil(1_000));
+    let (connection, numeral) = (Connection::get(), NodeRef::<html::Div>::new());
+    let seconds = Memo::new(move |_| connection.time_until(starts_at).div_ceil(1_000));
     Effect::new(move || {
         numeral.get().inspect(|numeral| browser::replay(numeral));
         if (1..=ALOUD_FROM).contains(&seconds.get()) {
@@ -33,7 +33,7 @@ pub fn countdown(
         }
         // The board may arrive before this runs again.
         if seconds.get() == 1 {
-            let wait = untrack(|| link.time_until(starts_at));
+            let wait = untrack(|| connection.time_until(starts_at));
             sound::play_at(Sound::Go, browser::now() + wait as f64);
         }
     });

@@ -6,7 +6,7 @@ use parlor_shared::protocol::Lane;
 use super::{face, is_mine, order, racer};
 use crate::{
     games::Game,
-    net::Link,
+    net::Connection,
     platform::browser,
     sound::{self, Sound},
     text::{format, t},
@@ -17,12 +17,12 @@ pub const ROWS: usize = 8;
 const PHONE_ROWS: usize = 4;
 
 pub fn lanes(lanes: Memo<Vec<Lane>>, game: Game) -> AnyView {
-    let (link, measure) = (Link::get(), game.measure());
+    let (connection, measure) = (Connection::get(), game.measure());
     let seats = StoredValue::new(Vec::new());
     let rows = move || {
         let lanes = lanes.read();
         let ranked = order::ranked(&lanes);
-        let mine = ranked.iter().position(|lane| is_mine(link, lane));
+        let mine = ranked.iter().position(|lane| is_mine(connection, lane));
         let [many, few] = [ROWS, PHONE_ROWS].map(|rows| order::shown(ranked.len(), mine, rows));
         let numbers: Vec<_> = many.iter().map(|&place| ranked[place].number).collect();
         seats.update_value(|seats| *seats = order::seated(seats, &numbers));
@@ -37,14 +37,14 @@ pub fn lanes(lanes: Memo<Vec<Lane>>, game: Game) -> AnyView {
             Some(view! {
                 <li
                     class="lane"
-                    class:mine=is_mine(link, lane)
+                    class:mine=is_mine(connection, lane)
                     class:finished=lane.outcome.is_some()
                     class:spare=phone_row.is_none()
                     style=("--row", row.to_string())
                     style=("--phone-row", phone_row.unwrap_or(PHONE_ROWS - 1).to_string())
                 >
                     <span class="rank" data-rank=rank.clone()>{rank.clone()}</span>
-                    {racer(link, lane)}
+                    {racer(connection, lane)}
                     <span class="track"><i style:width=format!("{percent}%")>{face(lane)}</i></span>
                     <span class="figure">{figure}</span>
                 </li>
@@ -59,11 +59,11 @@ pub fn lanes(lanes: Memo<Vec<Lane>>, game: Game) -> AnyView {
 
 /// Marks each overtake by the player with a flourish, a sound and a word for screen readers.
 pub fn with_overtakes(all: Memo<Vec<Lane>>, game: Game) -> AnyView {
-    let (link, holder, words) =
-        (Link::get(), NodeRef::<html::Div>::new(), RwSignal::new(String::new()));
+    let (connection, holder, words) =
+        (Connection::get(), NodeRef::<html::Div>::new(), RwSignal::new(String::new()));
     Effect::new(move |before: Option<Option<usize>>| {
         let lanes = all.read();
-        let mine = lanes.iter().find(|lane| is_mine(link, lane))?;
+        let mine = lanes.iter().find(|lane| is_mine(connection, lane))?;
         let ahead = lanes.iter().filter(|lane| lane.progress > mine.progress).count();
         if before.flatten().is_some_and(|before| ahead < before) {
             sound::play(Sound::Overtake);

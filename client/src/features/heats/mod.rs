@@ -15,13 +15,13 @@ pub use self::{
     podium::{podium, verdict},
 };
 use crate::{
-    net::Link,
+    net::Connection,
     text::t,
     ui::{self, Icon},
 };
 
-pub fn is_mine(link: Link, lane: &Lane) -> bool {
-    !lane.ghost && lane.player.as_ref().is_some_and(|player| link.is_me(player.id))
+pub fn is_mine(connection: Connection, lane: &Lane) -> bool {
+    !lane.ghost && lane.player.as_ref().is_some_and(|player| connection.is_me(player.id))
 }
 
 fn name(lane: &Lane) -> String {
@@ -34,8 +34,8 @@ fn face(lane: &Lane) -> AnyView {
 }
 
 /// A name, and a tag on the player's own and on a ghost.
-fn racer(link: Link, lane: &Lane) -> AnyView {
-    let tag = match is_mine(link, lane) {
+fn racer(connection: Connection, lane: &Lane) -> AnyView {
+    let tag = match is_mine(connection, lane) {
         true => Some(t!("you")),
         false => lane.ghost.then(|| t!("lane.ghost")),
     };

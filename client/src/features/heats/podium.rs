@@ -6,7 +6,7 @@ use parlor_shared::protocol::Lane;
 use super::{face, is_mine, lanes::ROWS, order, racer};
 use crate::{
     games::Game,
-    net::Link,
+    net::Connection,
     text::{format, t},
     ui::Icon,
 };
@@ -20,10 +20,10 @@ fn has_result(lane: &Lane) -> bool {
 }
 
 /// How the player has done among others, once they have a result.
-pub fn verdict(link: Link, lanes: &[Lane]) -> Option<String> {
+pub fn verdict(connection: Connection, lanes: &[Lane]) -> Option<String> {
     let mut ranked = order::ranked(lanes);
     ranked.retain(|lane| !lane.unplaced);
-    let place = ranked.iter().position(|lane| is_mine(link, lane) && has_result(lane))?;
+    let place = ranked.iter().position(|lane| is_mine(connection, lane) && has_result(lane))?;
     (ranked.len() > 1).then(|| match place {
         0 if ranked.iter().all(|lane| lane.outcome.is_some()) => t!("lane.won"),
         0 => t!("lane.leading"),
@@ -33,11 +33,11 @@ pub fn verdict(link: Link, lanes: &[Lane]) -> Option<String> {
 
 /// Of a crowd, it lists the leaders and the player's neighbours.
 pub fn podium(lanes: Memo<Vec<Lane>>, game: Game) -> AnyView {
-    let link = Link::get();
+    let connection = Connection::get();
     let rows = move || {
         let lanes = lanes.read();
         let ranked = order::ranked(&lanes);
-        let mine = ranked.iter().position(|lane| is_mine(link, lane));
+        let mine = ranked.iter().position(|lane| is_mine(connection, lane));
         let steps = ranked.iter().take(STEPS).take_while(|lane| has_result(lane)).count();
         let row = |place: usize| {
             let lane = ranked[place];
@@ -45,11 +45,11 @@ pub fn podium(lanes: Memo<Vec<Lane>>, game: Game) -> AnyView {
             let so_far = || t!("lane.racing", progress = game.measure().label(lane.progress));
             let is_step = place < steps;
             view! {
-                <li class="row" class:step=is_step class:mine=is_mine(link, lane)>
+                <li class="row" class:step=is_step class:mine=is_mine(connection, lane)>
                     <span class="rank" data-rank=is_step.then(|| rank.clone())>{rank.clone()}</span>
                     {(is_step && place == 0).then(|| Icon::Crown.view())}
                     {face(lane)}
-                    {racer(link, lane)}
+                    {racer(connection, lane)}
                     <span class="figure">
                         {lane.outcome.as_ref().map_or_else(so_far, format::outcome)}
                     </span>

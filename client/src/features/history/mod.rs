@@ -13,7 +13,7 @@ use leptos::prelude::*;
 use parlor_shared::protocol::{ErrorCode, PlayerId};
 
 use crate::{
-    net::Link,
+    net::Connection,
     platform::navigation::parameter,
     text::t,
     ui::{self, Icon, home_button},
@@ -21,9 +21,11 @@ use crate::{
 
 /// Shows the player whom the address names, or else the player themselves.
 fn for_player(show: fn(PlayerId) -> AnyView) -> AnyView {
-    let (link, named) = (Link::get(), parameter("player"));
+    let (connection, named) = (Connection::get(), parameter("player"));
     let id = move || match named.get() {
-        named if named.is_empty() => link.me.get().map(|me| me.id.to_string()).unwrap_or_default(),
+        named if named.is_empty() => {
+            connection.me.get().map(|me| me.id.to_string()).unwrap_or_default()
+        }
         named => named,
     };
     let view = move |id: String| match id.parse() {
@@ -35,7 +37,7 @@ fn for_player(show: fn(PlayerId) -> AnyView) -> AnyView {
 }
 
 /// Why a player's past is not on show.
-fn withheld(code: ErrorCode, retry: Callback<()>) -> AnyView {
+fn failure_view(code: ErrorCode, retry: Callback<()>) -> AnyView {
     match code {
         ErrorCode::Forbidden | ErrorCode::NotFound => private(),
         _ => ui::failure(code, retry),

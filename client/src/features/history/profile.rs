@@ -5,11 +5,11 @@ use parlor_shared::{
     day::Day,
     protocol::{
         PlayerId,
-        api::{Best, GameProfile, Profile, Tie},
+        api::{Best, GameProfile, Profile, Relationship},
     },
 };
 
-use super::{api, calendar, chart, for_player, withheld};
+use super::{api, calendar, chart, failure_view, for_player};
 use crate::{
     address,
     features::friends,
@@ -27,7 +27,7 @@ fn load(player: PlayerId) -> AnyView {
     let profile = Remote::new(move || api::profile(player));
     ui::live(move || match profile.reply() {
         None => ui::loading(),
-        Some(Err(code)) => withheld(code, Callback::new(move |()| profile.refetch())),
+        Some(Err(code)) => failure_view(code, Callback::new(move |()| profile.refetch())),
         Some(Ok(profile)) => untrack(|| show(&profile)),
     })
 }
@@ -36,7 +36,7 @@ fn show(profile: &Profile) -> AnyView {
     let (player, joined) = (profile.player.clone(), Day::containing(profile.created_at));
     let card = ui::captioned(player.name.clone(), t!("profile.since", day = format::day(joined)));
     let (edit, runs) = match profile.tie {
-        Tie::Own => (
+        Relationship::Own => (
             ui::face("round", Icon::Pencil, t!("account")).leads_to(address::ACCOUNT.into()),
             ui::face("", Icon::Clock, t!("history.title")).leads_to(address::HISTORY.into()),
         ),

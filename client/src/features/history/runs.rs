@@ -11,7 +11,7 @@ use parlor_shared::{
     },
 };
 
-use super::{api, for_player, more, withheld};
+use super::{api, failure_view, for_player, more};
 use crate::{
     address,
     games::{self, emblem},
@@ -32,7 +32,7 @@ fn runs_before(player: PlayerId, before: Option<RunId>) -> AnyView {
     let page = Remote::new(move || api::finished_runs(player, before));
     ui::live(move || match page.reply() {
         None => ui::loading(),
-        Some(Err(code)) => withheld(code, Callback::new(move |()| page.refetch())),
+        Some(Err(code)) => failure_view(code, Callback::new(move |()| page.refetch())),
         Some(Ok(RunPage { runs, next: None })) if runs.is_empty() && before.is_none() => {
             ui::notice(Icon::Clock, t!("history.empty"), t!("history.purpose"), home_button())
         }

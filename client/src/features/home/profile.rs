@@ -6,8 +6,8 @@ use parlor_shared::protocol::api::Profile;
 use super::streak;
 use crate::{
     address,
-    features::friends::{self, Company},
-    net::{Link, Remote},
+    features::friends::{self, Friends},
+    net::{Connection, Remote},
     text::t,
     ui::{self, Icon},
 };
@@ -19,9 +19,9 @@ pub fn section(me: Remote<Profile>) -> AnyView {
 }
 
 fn friends() -> AnyView {
-    let company = Company::get();
+    let friends = Friends::get();
     let online = ui::live(move || {
-        let friends = company.friends();
+        let friends = friends.in_order();
         let online = friends.iter().filter(|friend| friend.is_online).take(MOST_FRIENDS);
         match online.map(friends::friend_row).collect::<Vec<_>>() {
             rows if rows.is_empty() => ui::nothing(),
@@ -29,7 +29,7 @@ fn friends() -> AnyView {
         }
     });
     let list = ui::live(move || {
-        let circle = company.known();
+        let circle = friends.known();
         let detail = match (circle.asking.len(), circle.friends.len()) {
             (0, 0) => t!("friends.purpose"),
             (0, count) => t!("friends.count", count = count),
@@ -46,13 +46,13 @@ fn friends() -> AnyView {
 }
 
 fn you(me: Remote<Profile>) -> AnyView {
-    let link = Link::get();
+    let connection = Connection::get();
     let profile = ui::live(move || {
         let detail = streak::in_words(me.value().as_ref());
         tile(Icon::Fire, t!("profile"), detail, address::PROFILE)
     });
     let account = ui::live(move || {
-        let name = link.me.get().map(|me| me.name).unwrap_or_default();
+        let name = connection.me.get().map(|me| me.name).unwrap_or_default();
         tile(Icon::Person, t!("account"), name, address::ACCOUNT)
     });
     let tiles = vec![

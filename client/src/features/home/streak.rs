@@ -6,7 +6,7 @@ use parlor_shared::protocol::{ErrorCode, api::Profile};
 use crate::{
     address,
     features::history,
-    net::{Link, Remote},
+    net::{Connection, Remote},
     text::{format, t},
     ui::{self, Icon},
 };
@@ -14,9 +14,9 @@ use crate::{
 const WEEK: i32 = 7;
 
 pub fn profile() -> Remote<Profile> {
-    let link = Link::get();
+    let connection = Connection::get();
     Remote::new(move || {
-        let me = link.me.get_untracked().ok_or(ErrorCode::Unavailable);
+        let me = connection.me.get_untracked().ok_or(ErrorCode::Unavailable);
         async move { history::api::profile(me?.id).await }
     })
 }

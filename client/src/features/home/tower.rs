@@ -3,8 +3,8 @@
 use leptos::prelude::*;
 
 use crate::{
-    board::{Stage, Table},
-    games::Toy,
+    board::{BoardModel, Stage},
+    games::HomeTower,
     platform::browser,
     text::t,
 };
@@ -14,18 +14,18 @@ const TICK_MS: u32 = 200;
 const OUT_OF_SIGHT: f64 = 500.0;
 
 pub fn view() -> AnyView {
-    let table = Table::aloud();
-    if let Some(toy) = Toy::new() {
-        table.host(Box::new(toy));
+    let model = BoardModel::aloud();
+    if let Some(toy) = HomeTower::new() {
+        model.host(Box::new(toy));
     }
     browser::every(TICK_MS, move || {
         if !document().hidden() && window().scroll_y().is_ok_and(|y| y < OUT_OF_SIGHT) {
-            table.tick();
+            model.tick();
         }
     });
     view! {
         <div class="tower">
-            <Stage table is_live=true />
+            <Stage model is_live=true />
             <small>{t!("home.tower")}</small>
         </div>
     }

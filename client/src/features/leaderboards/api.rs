@@ -2,10 +2,11 @@
 
 use parlor_shared::protocol::api::Leaderboard;
 
-use super::live::BoardId;
+use super::live::LeaderboardId;
 use crate::net::api::{PAGE_LENGTH, Reply, get, read};
 
-pub async fn leaderboard(id: BoardId, friends: bool, offset: u64) -> Reply<Leaderboard> {
-    let (BoardId { game, board }, page) = (id, format!("offset={offset}&limit={PAGE_LENGTH}"));
+pub async fn leaderboard(id: LeaderboardId, friends: bool, offset: u64) -> Reply<Leaderboard> {
+    let (LeaderboardId { game, board }, page) =
+        (id, format!("offset={offset}&limit={PAGE_LENGTH}"));
     read(get(&format!("leaderboards/{game}/{board}?{page}&friends={friends}")).await?)
 }

@@ -3,18 +3,18 @@
 use leptos::prelude::*;
 use parlor_shared::protocol::{ErrorCode, Event, Request, ServerMessage, Standing};
 
-use crate::net::{Heard, Link, Topic, api::Reply};
+use crate::net::{Connection, SocketUpdate, Topic, api::Reply};
 
 #[derive(Clone, PartialEq, Eq)]
-pub struct BoardId {
+pub struct LeaderboardId {
     pub game: &'static str,
     /// A day, or a mode's name.
     pub board: String,
 }
 
 #[derive(Clone, Copy)]
-pub struct LiveBoard {
-    pub id: Memo<Option<BoardId>>,
+pub struct LiveLeaderboard {
+    pub id: Memo<Option<LeaderboardId>>,
     /// How many players are on it; `None` until the first answer.
     pub total: RwSignal<Option<Reply<u64>>>,
     pub top: RwSignal<Vec<Standing>>,
@@ -26,9 +26,9 @@ pub struct LiveBoard {
     retry: Trigger,
 }
 
-impl LiveBoard {
-    pub fn follow(id: impl Fn() -> Option<BoardId> + Send + Sync + 'static) -> Self {
-        let link = Link::get();
+impl LiveLeaderboard {
+    pub fn follow(id: impl Fn() -> Option<LeaderboardId> + Send + Sync + 'static) -> Self {
+        let connection = Connection::get();
         let live = Self {
             id: Memo::new(move |_| id()),
             total: RwSignal::new(None),
@@ -45,20 +45,20 @@ impl LiveBoard {
             live.neighbours.set(Vec::new());
             let Some(id) = live.id.get() else { return };
             let friends = live.friends_only.get();
-            link.subscribe(Topic::Leaderboard, move |heard| match heard {
-                Heard::Connected => {
-                    link.send(Request::Follow {
+            connection.subscribe(Topic::Leaderboard, move |update| match update {
+                SocketUpdate::Connected => {
+                    connection.send(Request::Follow {
                         game: id.game.into(),
                         board: id.board.clone(),
                         friends,
                     });
                 }
-                Heard::Message(ServerMessage::Event(event)) => live.take(&id, event),
-                Heard::Message(_) => {}
+                SocketUpdate::Message(ServerMessage::Event(event)) => live.take(&id, event),
+                SocketUpdate::Message(_) => {}
             });
         });
         Effect::new(move || {
-            if link.is_lost() && live.total.read().is_none() {
+            if connection.is_lost() && live.total.read().is_none() {
                 live.total.set(Some(Err(ErrorCode::Unavailable)));
             }
         });
@@ -69,7 +69,7 @@ impl LiveBoard {
         self.retry.notify();
     }
 
-    fn take(self, id: &BoardId, event: &Event) {
+    fn take(self, id: &LeaderboardId, event: &Event) {
         let is_ours = |game: &str, board: &str| game == id.game && board == id.board;
         match event {
             Event::Standings { game, board, total, top, stale } if is_ours(game, board) => {

@@ -8,17 +8,17 @@ mod standings;
 use leptos::{prelude::*, task::spawn_local};
 use parlor_shared::{
     day::Day,
-    protocol::{BoardName, Standing},
+    protocol::{LeaderboardName, Standing},
 };
 
 pub use self::{
-    live::{BoardId, LiveBoard},
+    live::{LeaderboardId, LiveLeaderboard},
     standings::Standings,
 };
 use crate::{
     address::{self, TODAY},
     games::Game,
-    net::Link,
+    net::Connection,
     platform::navigation::parameter,
     text::{self, format, t},
     ui::{self, Icon},
@@ -27,14 +27,16 @@ use crate::{
 const LIVE_ROWS: usize = 10;
 
 pub fn screen(game: Game) -> AnyView {
-    let (link, named, name) = (Link::get(), parameter("board"), game.name());
-    let today = Memo::new(move |_| (link.welcomes() > 0).then(|| Day::containing(link.time())));
+    let (connection, named, name) = (Connection::get(), parameter("board"), game.name());
+    let today =
+        Memo::new(move |_| (connection.welcomes() > 0).then(|| Day::containing(connection.time())));
     let board = Memo::new(move |_| match (named.get(), today.get()?) {
-        (named, today) if named == TODAY => Some(BoardName::Day(today)),
-        (named, _) => Some(BoardName::parse(&named)),
+        (named, today) if named == TODAY => Some(LeaderboardName::Day(today)),
+        (named, _) => Some(LeaderboardName::parse(&named)),
     });
-    let live =
-        LiveBoard::follow(move || Some(BoardId { game: name, board: board.get()?.to_string() }));
+    let live = LiveLeaderboard::follow(move || {
+        Some(LeaderboardId { game: name, board: board.get()?.to_string() })
+    });
     let shown = move || board.get().zip(today.get());
     let choices = ui::live(move || {
         ui::maybe(shown().map(|(board, today)| choices::view(game, &board, today, live)))
@@ -57,13 +59,13 @@ pub fn screen(game: Game) -> AnyView {
     ui::page(title, address::game(name), content.into_any())
 }
 
-fn way_to_play(game: Game, board: BoardName, today: Day) -> AnyView {
+fn way_to_play(game: Game, board: LeaderboardName, today: Day) -> AnyView {
     let name = game.name();
     match board {
-        BoardName::Mode(mode) => {
+        LeaderboardName::Mode(mode) => {
             ui::face("accent", Icon::Play, t!("play")).leads_to(address::start(name, &mode))
         }
-        BoardName::Day(day) | BoardName::DayByMoves(day) if day < today => {
+        LeaderboardName::Day(day) | LeaderboardName::DayByMoves(day) if day < today => {
             ui::face("accent", Icon::Play, t!("daily.practice"))
                 .leads_to(address::practice(name, day))
         }
@@ -72,7 +74,7 @@ fn way_to_play(game: Game, board: BoardName, today: Day) -> AnyView {
 }
 
 /// The rows below the live ones, and the button that fetches more of them.
-fn further_rows(live: LiveBoard) -> (RwSignal<Vec<Standing>>, AnyView) {
+fn further_rows(live: LiveLeaderboard) -> (RwSignal<Vec<Standing>>, AnyView) {
     let rows = RwSignal::new(Vec::new());
     let failure = RwSignal::new(None);
     let wanted = move || Some((live.id.try_get()??, live.friends_only.try_get()?));

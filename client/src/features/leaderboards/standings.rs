@@ -1,12 +1,12 @@
 //! The rows of a leaderboard.
 
 use leptos::prelude::*;
-use parlor_shared::protocol::{BoardName, Standing};
+use parlor_shared::protocol::{LeaderboardName, Standing};
 
-use super::live::LiveBoard;
+use super::live::LiveLeaderboard;
 use crate::{
     features::friends::person_button,
-    net::Link,
+    net::Connection,
     text::{format, t},
     ui::{Icon, failure, loading, maybe, nothing, notice, paragraph},
 };
@@ -24,7 +24,7 @@ struct Row {
 /// The leaders of a live leaderboard, then the player's own row among its neighbours.
 #[component]
 pub fn Standings(
-    live: LiveBoard,
+    live: LiveLeaderboard,
     leaders: usize,
     /// Rows below the live ten.
     #[prop(optional, into)]
@@ -44,29 +44,29 @@ pub fn Standings(
             notice(Icon::Trophy, t!("standings.empty"), t!("standings.be_first"), nothing())
         }
         Some(Ok(_)) => {
-            standing_rows(rows.get(), live.id.get().map(|id| BoardName::parse(&id.board)))
+            standing_rows(rows.get(), live.id.get().map(|id| LeaderboardName::parse(&id.board)))
         }
     });
     let note = move || maybe(live.is_stale.get().then(|| paragraph("note", t!("standings.stale"))));
     vec![crate::ui::live(note), list].into_any()
 }
 
-fn standing_rows(rows: Vec<Row>, board: Option<BoardName>) -> AnyView {
-    let link = Link::get();
+fn standing_rows(rows: Vec<Row>, board: Option<LeaderboardName>) -> AnyView {
+    let connection = Connection::get();
     let mut rank_above = 0;
     let row = |Row { standing, climb, is_odd_move }| {
         let Standing { rank, player, outcome, run, points } = standing;
         let follows_gap = std::mem::replace(&mut rank_above, rank) + 1 < rank;
         let figure = match (points, &board) {
             (Some(points), _) => t!("standings.points", count = points),
-            (None, Some(BoardName::DayByMoves(_))) => t!("moves", count = outcome.moves),
+            (None, Some(LeaderboardName::DayByMoves(_))) => t!("moves", count = outcome.moves),
             (None, _) => format::outcome(&outcome),
         };
         let slide = (climb != 0).then_some(if is_odd_move { "odd" } else { "even" });
         view! {
             <li
                 class="row"
-                class:mine=link.is_me(player.id)
+                class:mine=connection.is_me(player.id)
                 class:after-gap=follows_gap
                 data-slide=slide
                 style=("--climb", climb.to_string())

@@ -26,7 +26,7 @@ pub enum Phase {
 
 /// What the screen shows around the board.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Situation {
+pub struct RunStatus {
     pub phase: Phase,
     pub info: Option<RunInfo>,
     pub lanes: Vec<Lane>,
@@ -46,7 +46,7 @@ pub enum Step {
 pub struct Driver {
     catalog: Catalog,
     intent: Intent,
-    situation: Situation,
+    status: RunStatus,
     replica: Option<Replica>,
     /// Actions from before this driver are on their way to the run, and play waits for them.
     is_postponed: bool,
@@ -59,11 +59,11 @@ pub struct Driver {
 
 impl Driver {
     pub fn new(catalog: Catalog, intent: Intent) -> Self {
-        let situation = Situation::default();
+        let status = RunStatus::default();
         Self {
             catalog,
             intent,
-            situation,
+            status,
             replica: None,
             is_postponed: false,
             is_attached: false,
@@ -72,8 +72,8 @@ impl Driver {
         }
     }
 
-    pub fn situation(&self) -> &Situation {
-        &self.situation
+    pub fn status(&self) -> &RunStatus {
+        &self.status
     }
 
     pub fn run(&self) -> Option<&Run> {
@@ -86,12 +86,12 @@ impl Driver {
 
     /// The run that waits to be [opened](Self::open) again.
     pub fn postponed(&self) -> Option<RunId> {
-        Some(self.situation.info.as_ref().filter(|_| self.is_postponed)?.id)
+        Some(self.status.info.as_ref().filter(|_| self.is_postponed)?.id)
     }
 
     /// Whether a snapshot of this run would be the first to be played on.
     pub fn would_begin(&self, run: &RunInfo) -> bool {
-        self.replica.is_none() && self.situation.phase != Phase::Superseded && self.asked_for(run)
+        self.replica.is_none() && self.status.phase != Phase::Superseded && self.asked_for(run)
     }
 
     /// In place of a snapshot that lacks some of the player's actions.
@@ -109,7 +109,7 @@ impl Driver {
         self.is_attached = false;
         self.should_retry = false;
         self.is_postponed = false;
-        if self.situation.phase == Phase::Superseded {
+        if self.status.phase == Phase::Superseded {
             return;
         }
         let rules_version = |game| self.catalog.find(game).map(|game| game.rules_version());
@@ -155,14 +155,14 @@ impl Driver {
     }
 
     /// Tries again after a failure, or takes the run back from wherever play went.
-    pub fn insist(&mut self) {
-        self.situation.phase = Phase::Opening;
+    pub fn retry_now(&mut self) {
+        self.status.phase = Phase::Opening;
         self.open();
     }
 
     pub fn act(&mut self, action: &Action, time_ms: u64) {
         let Some(replica) = &mut self.replica else { return };
-        if self.situation.phase != Phase::Playing {
+        if self.status.phase != Phase::Playing {
             return;
         }
         match replica.act(action, time_ms) {
@@ -174,32 +174,32 @@ impl Driver {
         }
     }
 
-    pub fn hear(&mut self, message: &ServerMessage) {
+    pub fn handle_message(&mut self, message: &ServerMessage) {
         match message {
             ServerMessage::Answer(answer) if self.is_attached => self.confirm(answer),
-            ServerMessage::Event(event) => self.hear_event(event),
+            ServerMessage::Event(event) => self.handle_event(event),
             _ => {}
         }
     }
 
-    fn hear_event(&mut self, event: &Event) {
+    fn handle_event(&mut self, event: &Event) {
         let is_this = |run| self.intent == Intent::Resume(run);
         match event {
             Event::Countdown { run, .. } if self.asked_for(run) => {
                 self.enter(run, Phase::Countdown);
             }
             Event::Snapshot(snapshot) if self.asked_for(&snapshot.run) => self.attach(snapshot),
-            Event::Lanes { lanes } if self.situation.info.is_some() => {
-                self.situation.lanes.clone_from(lanes);
+            Event::Lanes { lanes } if self.status.info.is_some() => {
+                self.status.lanes.clone_from(lanes);
             }
             Event::Finished { run, result } if is_this(*run) => {
-                self.situation.result = Some(result.clone());
+                self.status.result = Some(result.clone());
             }
             // The delivery has opened the run.
             Event::Superseded { .. } if self.is_postponed => {}
             Event::Superseded { run } if is_this(*run) => self.give_way(),
             // Another tab opened the run in the same moment, or this is about the run before.
-            Event::Superseded { .. } if self.situation.info.is_none() => self.should_retry = true,
+            Event::Superseded { .. } if self.status.info.is_none() => self.should_retry = true,
             Event::Refused { seq, reason } if self.is_attached => self.roll_back(*seq, reason),
             Event::Pong { saved: Some(saved), .. } if self.is_attached => {
                 self.replica.iter_mut().for_each(|replica| replica.mark_saved(*saved));
@@ -233,8 +233,8 @@ impl Driver {
 
     fn enter(&mut self, run: &RunInfo, phase: Phase) {
         (self.intent, self.should_retry) = (Intent::Resume(run.id), false);
-        self.situation.info = Some(run.clone());
-        self.situation.phase = phase;
+        self.status.info = Some(run.clone());
+        self.status.phase = phase;
     }
 
     fn attach(&mut self, snapshot: &Snapshot) {
@@ -249,7 +249,7 @@ impl Driver {
         match Replica::open(self.catalog, snapshot, tail) {
             Ok(replica) if can_predict || snapshot.result.is_some() => {
                 self.enter(&snapshot.run, Phase::Playing);
-                self.situation.result.clone_from(&snapshot.result);
+                self.status.result.clone_from(&snapshot.result);
                 self.steps.extend(replica.unanswered().map(Step::Send));
                 self.steps.push(Step::Show(None));
                 self.replica = Some(replica);
@@ -285,14 +285,14 @@ impl Driver {
     fn fail(&mut self, code: ErrorCode) {
         self.should_retry = matches!(code, ErrorCode::Unavailable | ErrorCode::TooFast);
         if !self.should_retry || self.replica.is_none() {
-            self.situation.phase = Phase::Failed(code);
+            self.status.phase = Phase::Failed(code);
             self.let_go();
         }
     }
 
     fn give_way(&mut self) {
-        if self.situation.result.is_none() {
-            self.situation.phase = Phase::Superseded;
+        if self.status.result.is_none() {
+            self.status.phase = Phase::Superseded;
         }
         self.let_go();
     }

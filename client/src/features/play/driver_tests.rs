@@ -1,13 +1,13 @@
 //! The driver against a referee, with the network in the test's hands.
 
 use parlor_shared::{
-    dice::Seed,
-    game::{Order, Refusal},
+    game::{DealRequest, Refusal},
     games::CATALOG,
     protocol::{
         Answer, ClientMessage, ErrorCode, Event, Problem, Request, RunId, RunInfo, RunKind,
         ServerMessage, Snapshot,
     },
+    rng::Seed,
     run::{Action, Referee},
 };
 
@@ -18,7 +18,7 @@ const RUN: RunId = RunId(7);
 
 fn referee() -> Referee {
     let game = CATALOG.find("pour").unwrap();
-    Referee::begin(game, &game.deal(&Order::plain("hard", Seed([1; 32]))).unwrap()).unwrap()
+    Referee::begin(game, &game.deal(&DealRequest::plain("hard", Seed([1; 32]))).unwrap()).unwrap()
 }
 
 fn snapshot(referee: &Referee, epoch: u32) -> Snapshot {
@@ -35,7 +35,7 @@ fn snapshot(referee: &Referee, epoch: u32) -> Snapshot {
 }
 
 fn tell(driver: &mut Driver, event: Event) {
-    driver.hear(&event.into());
+    driver.handle_message(&event.into());
 }
 
 fn start() -> Intent {
@@ -125,7 +125,7 @@ fn an_answer_out_of_order_reopens_the_run() {
     let mut driver = playing(&referee);
     let diff = referee.act(pour(&mut driver), 0).unwrap().diff;
     driver.take_steps();
-    driver.hear(&ServerMessage::Answer(Answer { seq: 2, time_ms: 0, saved: 0, diff }));
+    driver.handle_message(&ServerMessage::Answer(Answer { seq: 2, time_ms: 0, saved: 0, diff }));
     assert_eq!(sent(&mut driver), [resume(Some(1))]);
 }
 
@@ -138,7 +138,7 @@ fn a_superseded_tab_stays_away_until_the_player_insists() {
     driver.act(&action, 0);
     assert_eq!(driver.take_steps(), [Step::ReleaseTail]);
 
-    driver.insist();
+    driver.retry_now();
     assert_eq!(sent(&mut driver), [resume(None)]);
 }
 
@@ -149,7 +149,7 @@ fn a_run_that_waits_for_a_delivery_is_opened_again_by_its_id() {
     assert!(driver.would_begin(&run));
     driver.postpone(&run);
     tell(&mut driver, Event::Superseded { run: RUN });
-    assert_eq!((driver.postponed(), driver.situation().phase), (Some(RUN), Phase::Opening));
+    assert_eq!((driver.postponed(), driver.status().phase), (Some(RUN), Phase::Opening));
 
     driver.open();
     assert_eq!((sent(&mut driver), driver.postponed()), (vec![resume(None)], None));
@@ -172,5 +172,5 @@ fn a_run_under_other_rules_is_not_played() {
     snapshot.run.rules_version += 1;
     let mut driver = Driver::new(CATALOG, Intent::Resume(RUN));
     tell(&mut driver, Event::Snapshot(snapshot));
-    assert_eq!(driver.situation().phase, Phase::Failed(ErrorCode::RulesChanged));
+    assert_eq!(driver.status().phase, Phase::Failed(ErrorCode::RulesChanged));
 }

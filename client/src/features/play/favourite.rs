@@ -1,6 +1,5 @@
 //! The last free play, which the home screen's big button starts.
 
-use leptos::prelude::*;
 use parlor_shared::{
     games::is_custom,
     protocol::{RunInfo, RunKind},
@@ -8,11 +7,11 @@ use parlor_shared::{
 
 use crate::{
     games::{self, Game},
-    platform::browser::Memory,
+    platform::browser::StorageKey,
 };
 
 /// `<game>/<mode>` of the last free play, which the big button starts.
-const FAVOURITE: Memory = Memory::OfDevice("parlor.favourite");
+const FAVOURITE: StorageKey = StorageKey::Local("parlor.favourite");
 
 pub fn remember_favourite(run: &RunInfo) {
     if run.kind == RunKind::Free && !is_custom(&run.mode) {

@@ -27,14 +27,14 @@ pub use self::{
     screen::{review_note, screen},
 };
 use self::{
-    driver::{Driver, Phase, Situation, Step},
-    unsaved::Keeper,
+    driver::{Driver, Phase, RunStatus, Step},
+    unsaved::UnsavedActions,
 };
 use crate::{
     address::Intent,
-    board::Table,
+    board::BoardModel,
     games,
-    net::{Heard, Link, Topic},
+    net::{Connection, SocketUpdate, Topic},
     platform::browser::{self, Millis},
     sound::{self, Sound},
 };
@@ -44,7 +44,7 @@ const REFUSAL_SHOWS_FOR: Millis = 2_500.0;
 
 #[derive(Clone, Copy)]
 pub struct Play {
-    pub table: Table,
+    pub model: BoardModel,
     pub phase: Memo<Phase>,
     pub info: Memo<Option<RunInfo>>,
     pub lanes: Memo<Vec<Lane>>,
@@ -53,12 +53,12 @@ pub struct Play {
     pub is_saving: RwSignal<bool>,
     /// The latest refusal and its time, for as long as it takes to read.
     refusal: RwSignal<Option<(Refusal, Millis)>>,
-    situation: RwSignal<Situation>,
+    status: RwSignal<RunStatus>,
     driver: StoredValue<Driver>,
-    keeper: StoredValue<Keeper>,
+    unsaved: StoredValue<UnsavedActions>,
     may_race: Callback<(), bool>,
     outbox: Outbox,
-    link: Link,
+    connection: Connection,
 }
 
 impl Play {
@@ -66,29 +66,29 @@ impl Play {
     /// `may_race` is asked before each request for a lane, which could spend the ranked attempt.
     pub fn open(intent: Intent, may_race: Callback<(), bool>) -> Self {
         let outbox = Outbox::get();
-        let situation = RwSignal::new(Situation::default());
+        let status = RwSignal::new(RunStatus::default());
         let play = Self {
-            table: Table::aloud(),
-            phase: Memo::new(move |_| situation.read().phase),
-            info: Memo::new(move |_| situation.read().info.clone()),
-            lanes: Memo::new(move |_| situation.read().lanes.clone()),
-            result: Memo::new(move |_| situation.read().result.clone()),
+            model: BoardModel::aloud(),
+            phase: Memo::new(move |_| status.read().phase),
+            info: Memo::new(move |_| status.read().info.clone()),
+            lanes: Memo::new(move |_| status.read().lanes.clone()),
+            result: Memo::new(move |_| status.read().result.clone()),
             is_saving: RwSignal::new(false),
             refusal: RwSignal::new(None),
-            situation,
+            status,
             driver: StoredValue::new(Driver::new(CATALOG, intent)),
-            keeper: StoredValue::new(Keeper::new(outbox)),
+            unsaved: StoredValue::new(UnsavedActions::new(outbox)),
             may_race,
             outbox,
-            link: Link::get(),
+            connection: Connection::get(),
         };
-        play.link.subscribe(Topic::Run, move |heard| match heard {
-            Heard::Connected => play.drive(&Driver::open),
-            Heard::Message(message) => play.hear(message),
+        play.connection.subscribe(Topic::Run, move |update| match update {
+            SocketUpdate::Connected => play.drive(&Driver::open),
+            SocketUpdate::Message(message) => play.handle_message(message),
         });
         // The link's clock ticks often enough, and a second timer would be a second interruption.
         Effect::new(move || {
-            play.link.time();
+            play.connection.time();
             untrack(|| play.tick());
         });
         browser::every(RETRY_MS, move || play.drive(&Driver::retry));
@@ -112,24 +112,25 @@ impl Play {
         self.refusal.set(Some((refusal, browser::now())));
     }
 
-    pub fn insist(self) {
-        self.drive(&Driver::insist);
+    pub fn retry_now(self) {
+        self.drive(&Driver::retry_now);
     }
 
     /// Milliseconds since the run began, on the server's clock.
     pub fn time_ms(self) -> u64 {
-        self.info.read().as_ref().map_or(0, |info| self.link.time_since(info.starts_at))
+        self.info.read().as_ref().map_or(0, |info| self.connection.time_since(info.starts_at))
     }
 
     pub fn is_paused(self) -> bool {
-        self.table.glance(|run| run.tally().paused_at_ms.is_some() && !run.is_over()) == Some(true)
+        self.model.with_phase(|run| run.tally().paused_at_ms.is_some() && !run.is_over())
+            == Some(true)
     }
 
     pub fn refusal(self) -> Option<Refusal> {
         self.refusal.get().map(|(refusal, _)| refusal)
     }
 
-    fn hear(self, message: &ServerMessage) {
+    fn handle_message(self, message: &ServerMessage) {
         if let ServerMessage::Event(event) = message
             && let Event::Snapshot(snapshot) = &**event
             && self.driver.with_value(|driver| driver.would_begin(&snapshot.run))
@@ -137,7 +138,7 @@ impl Play {
         {
             return self.drive(&|driver| driver.postpone(&snapshot.run));
         }
-        self.drive(&|driver| driver.hear(message));
+        self.drive(&|driver| driver.handle_message(message));
         self.open_when_delivered();
     }
 
@@ -151,27 +152,27 @@ impl Play {
     fn drive(self, change: &dyn Fn(&mut Driver)) {
         let mut driver = self.driver.write_value();
         change(&mut driver);
-        if *self.situation.read_untracked() != *driver.situation() {
-            self.situation.set(driver.situation().clone());
+        if *self.status.read_untracked() != *driver.status() {
+            self.status.set(driver.status().clone());
         }
-        let game = driver.situation().info.as_ref().and_then(|info| games::find(&info.game));
+        let game = driver.status().info.as_ref().and_then(|info| games::find(&info.game));
         for step in driver.take_steps() {
             match step {
                 Step::Send(ClientMessage::Request(
                     Request::Race { .. } | Request::EnterRace { .. },
                 )) if !self.may_race.run(()) => {}
-                Step::Send(message) => self.link.send(message),
+                Step::Send(message) => self.connection.send(message),
                 Step::Show(diff) => {
                     if let Some((game, run)) = game.zip(driver.run()) {
-                        self.table.show(run, diff.as_ref(), &|run| game.scene(run));
+                        self.model.show(run, diff.as_ref(), &|run| game.scene(run));
                     }
                 }
                 Step::Explain(refusal) => self.explain(refusal),
-                Step::ReleaseTail => self.keeper.write_value().release(),
+                Step::ReleaseTail => self.unsaved.write_value().release(),
             }
         }
         if let Some(tail) = driver.tail() {
-            self.keeper.write_value().keep(tail, browser::now());
+            self.unsaved.write_value().keep(tail, browser::now());
         }
     }
 
@@ -179,10 +180,10 @@ impl Play {
         self.open_when_delivered();
         let now = browser::now();
         let is_playing = self.phase.get_untracked() == Phase::Playing;
-        if is_playing && self.keeper.write_value().take_ping(now) {
-            self.link.ping();
+        if is_playing && self.unsaved.write_value().take_ping(now) {
+            self.connection.ping();
         }
-        let is_slow = is_playing && self.keeper.read_value().is_slow(now);
+        let is_slow = is_playing && self.unsaved.read_value().is_slow(now);
         self.is_saving.maybe_update(|was_slow| std::mem::replace(was_slow, is_slow) != is_slow);
         self.refusal.maybe_update(|refusal| {
             refusal.take_if(|(_, since)| now - *since > REFUSAL_SHOWS_FOR).is_some()

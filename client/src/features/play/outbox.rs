@@ -9,7 +9,7 @@ use parlor_shared::{
 use super::records::{self, Record};
 use crate::{
     games,
-    net::{Heard, Link, Topic},
+    net::{Connection, SocketUpdate, Topic},
     platform::browser::{self, Millis},
     text::t,
     ui::popup,
@@ -46,27 +46,27 @@ struct State {
 pub struct Outbox {
     pub lost: RwSignal<Vec<Lost>>,
     state: StoredValue<State>,
-    link: Link,
+    connection: Connection,
 }
 
 impl Outbox {
-    pub fn provide(link: Link) -> Self {
+    pub fn provide(connection: Connection) -> Self {
         records::migrate_old_tail();
         let outbox = Self {
             lost: RwSignal::new(Vec::new()),
             state: StoredValue::new(State::default()),
-            link,
+            connection,
         };
-        link.subscribe(Topic::Deliveries, move |heard| match heard {
-            Heard::Connected => {
+        connection.subscribe(Topic::Deliveries, move |update| match update {
+            SocketUpdate::Connected => {
                 outbox.state.write_value().sent = None;
                 outbox.send_next();
             }
-            Heard::Message(ServerMessage::Event(event)) => outbox.hear(event),
-            Heard::Message(_) => {}
+            SocketUpdate::Message(ServerMessage::Event(event)) => outbox.handle_message(event),
+            SocketUpdate::Message(_) => {}
         });
         Effect::new(move || {
-            link.time();
+            connection.time();
             untrack(|| outbox.tick());
         });
         provide_context(outbox);
@@ -142,14 +142,14 @@ impl Outbox {
         let mut state = self.state.write_value();
         due.retain(|record| !record.is_held() || state.wanted == Some(record.tail.run));
         let is_free = state.sent.is_none() && browser::now() >= state.resting_until;
-        if is_free && self.link.is_online() && !due.is_empty() {
+        if is_free && self.connection.is_online() && !due.is_empty() {
             let record = due.swap_remove(state.failures % due.len());
-            self.link.send(record.tail.deliver());
+            self.connection.send(record.tail.deliver());
             state.sent = Some(record.key);
         }
     }
 
-    fn hear(self, event: &Event) {
+    fn handle_message(self, event: &Event) {
         let answer = match event {
             Event::Delivered(delivered) => Ok(delivered),
             Event::Error { request, error } if request == "deliver" => Err(error.code),
@@ -172,7 +172,7 @@ impl Outbox {
     fn settle(self, delivered: &Delivered, record: Option<Record>) {
         let Delivered { run, saved, taken, loss } = delivered;
         if *taken > 0 {
-            self.link.refetch();
+            self.connection.refetch();
             let is_on_show = self.state.read_value().wanted == Some(run.id);
             if let Some(game) = games::find(&run.game).filter(|_| loss.is_none() && !is_on_show) {
                 popup::say(t!("unsaved.saved", run = game.full_title(run)));

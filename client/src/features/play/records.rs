@@ -6,11 +6,11 @@ use parlor_shared::{lean, replica::Tail};
 use serde::{Deserialize, Serialize};
 use web_sys::Storage;
 
-use crate::platform::browser::Memory;
+use crate::platform::browser::StorageKey;
 
 const KEY_PREFIX: &str = "parlor.unsaved.";
 /// Where a tab kept its one tail before there were records.
-const OLD_TAIL: Memory = Memory::OfTab("parlor.tail");
+const OLD_TAIL: StorageKey = StorageKey::Session("parlor.tail");
 /// A tab that has not renewed its record for this long is closed or asleep.
 const HELD_FOR_MS: u64 = 4_000;
 

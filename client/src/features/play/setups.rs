@@ -7,10 +7,10 @@ use parlor_shared::{
     protocol::RunInfo,
 };
 
-use crate::{address, platform::browser::Memory};
+use crate::{address, platform::browser::StorageKey};
 
 /// One on each line, newest first.
-const RECENT: Memory = Memory::OfDevice("parlor.setups");
+const RECENT: StorageKey = StorageKey::Local("parlor.setups");
 const MOST_KEPT: usize = 20;
 
 pub fn remember(setup: &Document) {

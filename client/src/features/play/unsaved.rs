@@ -8,7 +8,7 @@ use crate::platform::browser::Millis;
 const ASK_AFTER: Millis = 1_000.0;
 const SLOW_AFTER: Millis = 3_000.0;
 
-pub struct Keeper {
+pub struct UnsavedActions {
     outbox: Outbox,
     /// The tail that the outbox holds.
     stored: Option<Tail>,
@@ -17,7 +17,7 @@ pub struct Keeper {
     quiet_since: Millis,
 }
 
-impl Keeper {
+impl UnsavedActions {
     pub fn new(outbox: Outbox) -> Self {
         Self { outbox, stored: None, waiting_since: None, quiet_since: 0.0 }
     }
@@ -60,7 +60,7 @@ impl Keeper {
     }
 }
 
-impl Drop for Keeper {
+impl Drop for UnsavedActions {
     fn drop(&mut self) {
         self.release();
     }

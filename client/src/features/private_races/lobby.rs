@@ -6,17 +6,17 @@ use parlor_shared::{
     protocol::{Entrant, Friend, Lobby, PlayerId, Request},
 };
 
-use super::{code, dock, heading, part, readiness::Readiness, results, state::Party, today};
+use super::{code, dock, heading, part, readiness::Readiness, results, state::LobbyState, today};
 use crate::{
-    features::friends::{self, Company},
+    features::friends::{self, Friends},
     games::Game,
     text::t,
     ui::{self, Icon, popup},
 };
 
 pub fn view(game: Game, lobby: Memo<Option<Lobby>>, readiness: Readiness) -> AnyView {
-    let party = Party::get();
-    let earlier = Memo::new(move |_| party.earlier.get());
+    let lobby_state = LobbyState::get();
+    let earlier = Memo::new(move |_| lobby_state.earlier.get());
     let last_round = ui::live(move || {
         let places =
             || ui::section(t!("race.last_round"), ui::nothing(), results::places(game, earlier));
@@ -25,15 +25,15 @@ pub fn view(game: Game, lobby: Memo<Option<Lobby>>, readiness: Readiness) -> Any
     vec![
         part(lobby, move |lobby| heading(game, lobby)),
         part(lobby, code),
-        part(lobby, move |lobby| racers(party, lobby)),
+        part(lobby, move |lobby| racers(lobby_state, lobby)),
         last_round,
         ui::paragraph("note", game.lesson(DAILY, today())),
-        part(lobby, move |lobby| controls(party, readiness, lobby)),
+        part(lobby, move |lobby| controls(lobby_state, readiness, lobby)),
     ]
     .into_any()
 }
 
-fn racers(party: Party, lobby: &Lobby) -> AnyView {
+fn racers(lobby_state: LobbyState, lobby: &Lobby) -> AnyView {
     let chip = |racer: &Entrant| {
         let is_host = lobby.host == Some(racer.player.id);
         let status = match (racer.is_ready, is_host) {
@@ -49,7 +49,7 @@ fn racers(party: Party, lobby: &Lobby) -> AnyView {
         )
     };
     // The player comes first, so that they find themselves among a hundred.
-    let me = party.me(lobby);
+    let me = lobby_state.me(lobby);
     let others = lobby.racers.iter().filter(|&racer| racer.is_present && Some(racer) != me);
     let chips: Vec<_> = me.into_iter().chain(others).map(chip).collect();
     let race = lobby.code.clone();
@@ -60,8 +60,8 @@ fn racers(party: Party, lobby: &Lobby) -> AnyView {
     ui::section(t!("race.racers", count = chips.len()), invite, vec![ui::div("entrants", chips)])
 }
 
-fn controls(party: Party, readiness: Readiness, lobby: &Lobby) -> AnyView {
-    let Some(me) = party.me(lobby) else { return ui::nothing() };
+fn controls(lobby_state: LobbyState, readiness: Readiness, lobby: &Lobby) -> AnyView {
+    let Some(me) = lobby_state.me(lobby) else { return ui::nothing() };
     let present = || lobby.racers.iter().filter(|racer| racer.is_present);
     let (total, ready) = (present().count(), present().filter(|racer| racer.is_ready).count());
     let is_ready = readiness.is_ready(lobby, me);
@@ -86,14 +86,14 @@ fn controls(party: Party, readiness: Readiness, lobby: &Lobby) -> AnyView {
         Some(last) if is_ready && ready + 1 == total => t!("race.awaited", name = last.player.name),
         _ => t!("race.readiness", ready = ready, total = total),
     };
-    dock(party, line, vec![toggle, ui::maybe(start)])
+    dock(lobby_state, line, vec![toggle, ui::maybe(start)])
 }
 
 fn invitations(race: String) -> AnyView {
-    let (company, party) = (Company::get(), Party::get());
+    let (friends, lobby_state) = (Friends::get(), LobbyState::get());
     let invited = RwSignal::new(Vec::<PlayerId>::new());
     let row = move |Friend { player, is_online, .. }: Friend| {
-        let is_here = party.known().is_some_and(|lobby| {
+        let is_here = lobby_state.known().is_some_and(|lobby| {
             lobby.racers.iter().any(|racer| racer.is_present && racer.player.id == player.id)
         });
         let (race, id) = (race.clone(), player.id);
@@ -116,7 +116,7 @@ fn invitations(race: String) -> AnyView {
         };
         ui::div("row friend", vec![friends::person_button(&player, Some(status), None), action])
     };
-    ui::live(move || match company.friends() {
+    ui::live(move || match friends.in_order() {
         friends if friends.is_empty() => ui::paragraph("", t!("race.no_friends")),
         friends => ui::div("rows", friends.into_iter().map(&row).collect()),
     })

@@ -13,24 +13,24 @@ use parlor_shared::{
 };
 
 use self::readiness::Readiness;
-pub use self::state::Party;
+pub use self::state::LobbyState;
 use crate::{
     address,
     features::dailies,
     games::{self, Game, emblem},
-    net::Link,
+    net::Connection,
     text::{self, t},
     ui::{self, Icon},
 };
 
 pub fn screen() -> AnyView {
-    let party = Party::get();
-    let lobby = Memo::new(move |_| party.known());
+    let lobby_state = LobbyState::get();
+    let lobby = Memo::new(move |_| lobby_state.known());
     let readiness = Readiness::follow(lobby);
     // The parts below update themselves, and are made again only for another stage of the race.
     let stage = Memo::new(move |_| {
         let known = |lobby: Lobby| (games::find(&lobby.game), lobby.starts_at.is_some());
-        party.lobby.get().map(|reply| reply.map(known))
+        lobby_state.lobby.get().map(|reply| reply.map(known))
     });
     let content = ui::each(
         move || vec![stage_key(stage.get())],
@@ -38,8 +38,8 @@ pub fn screen() -> AnyView {
             None => ui::loading(),
             Some(Ok((Some(game), false))) => lobby::view(game, lobby, readiness),
             Some(Ok((Some(game), true))) => results::view(game, lobby),
-            Some(Ok((None, _))) => turned_away(party, ErrorCode::RulesChanged),
-            Some(Err(code)) => turned_away(party, code),
+            Some(Ok((None, _))) => turned_away(lobby_state, ErrorCode::RulesChanged),
+            Some(Err(code)) => turned_away(lobby_state, code),
         },
     );
     ui::page(t!("race"), address::HOME.into(), content)
@@ -55,12 +55,12 @@ fn stage_key(stage: Stage) -> String {
     }
 }
 
-fn turned_away(party: Party, code: ErrorCode) -> AnyView {
+fn turned_away(lobby_state: LobbyState, code: ErrorCode) -> AnyView {
     let (title, detail) = match code {
         ErrorCode::NotFound => (t!("race.unknown"), t!("race.unknown.detail")),
         ErrorCode::Full => (t!("race.full"), t!("race.full.detail")),
         ErrorCode::Forbidden => (t!("race.unknown"), text::error(code)),
-        _ => return ui::failure(code, Callback::new(move |()| party.retry())),
+        _ => return ui::failure(code, Callback::new(move |()| lobby_state.retry())),
     };
     let own = ui::face("primary", Icon::Race, t!("race.make")).turns_to(address::RACES.into());
     ui::notice(Icon::Alert, title, detail, own)
@@ -93,12 +93,12 @@ fn heading(game: Game, lobby: &Lobby) -> AnyView {
 
 /// The day whose rules the round follows.
 fn today() -> Day {
-    dailies::today(Link::get())
+    dailies::today(Connection::get())
 }
 
 /// The buttons at the foot of the screen, under a line that says what is awaited.
-fn dock(party: Party, line: String, buttons: Vec<AnyView>) -> AnyView {
-    let (class, line) = match party.refusal.get() {
+fn dock(lobby_state: LobbyState, line: String, buttons: Vec<AnyView>) -> AnyView {
+    let (class, line) = match lobby_state.refusal.get() {
         Some(code) => ("bad", text::error(code)),
         None => ("caption", line),
     };

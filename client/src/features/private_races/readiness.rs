@@ -3,11 +3,11 @@
 use leptos::prelude::*;
 use parlor_shared::protocol::{Entrant, Lobby, Request};
 
-use super::state::Party;
+use super::state::LobbyState;
 use crate::{
     address,
     features::dailies::{Consent, TO_BE_CALLED, TO_RACE},
-    net::Link,
+    net::Connection,
     platform::navigation,
     text::t,
     ui::popup,
@@ -18,16 +18,17 @@ use crate::{
 #[derive(Clone, Copy)]
 pub struct Readiness {
     has_agreed: RwSignal<bool>,
-    party: Party,
-    link: Link,
+    lobby_state: LobbyState,
+    connection: Connection,
 }
 
 impl Readiness {
     pub fn follow(lobby: Memo<Option<Lobby>>) -> Self {
-        let link = Link::get();
-        let readiness = Self { has_agreed: RwSignal::new(false), party: Party::get(), link };
+        let connection = Connection::get();
+        let readiness =
+            Self { has_agreed: RwSignal::new(false), lobby_state: LobbyState::get(), connection };
         Effect::new(move || {
-            link.time();
+            connection.time();
             if let Some(lobby) = lobby.read().as_ref().filter(|lobby| lobby.is_daily) {
                 untrack(|| readiness.renew(lobby));
             }
@@ -47,20 +48,20 @@ impl Readiness {
 
     /// For a press of Ready or Start.
     pub fn agree(self, code: &str, request: Request) {
-        TO_BE_CALLED.put(code, Consent::for_today(self.link));
+        TO_BE_CALLED.put(code, Consent::for_today(self.connection));
         self.has_agreed.set(true);
-        self.party.send(request);
+        self.lobby_state.send(request);
     }
 
     pub fn withdraw(self) {
         TO_BE_CALLED.clear();
         self.has_agreed.set(false);
-        self.party.send(Request::Ready { is_ready: false });
+        self.lobby_state.send(Request::Ready { is_ready: false });
     }
 
     fn renew(self, lobby: &Lobby) {
-        match TO_BE_CALLED.get(&lobby.code).filter(|_| self.link.is_online()) {
-            Some(consent) if !consent.stands(self.link) => {
+        match TO_BE_CALLED.get(&lobby.code).filter(|_| self.connection.is_online()) {
+            Some(consent) if !consent.stands(self.connection) => {
                 self.withdraw();
                 popup::say(t!("race.ready_lapsed"));
             }
@@ -72,21 +73,21 @@ impl Readiness {
     }
 
     fn agree_still(self, code: &str) {
-        TO_BE_CALLED.put(code, Consent::for_today(self.link));
+        TO_BE_CALLED.put(code, Consent::for_today(self.connection));
         self.has_agreed.maybe_update(|has_agreed| !std::mem::replace(has_agreed, true));
     }
 
     /// On a fresh deal, whoever is in the lobby at the call takes their lane.
     fn enter_if_called(self, lobby: &Lobby, was_gathering: bool) {
-        let Some(me) = self.party.me(lobby).filter(|me| me.run.is_none()) else { return };
+        let Some(me) = self.lobby_state.me(lobby).filter(|me| me.run.is_none()) else { return };
         let consent = match lobby.is_daily {
             true => TO_BE_CALLED.get(&lobby.code).filter(|_| !document().hidden()),
             // A rematch may be opened and called between two views of the lobby.
-            false => (was_gathering || me.is_ready).then(|| Consent::for_today(self.link)),
+            false => (was_gathering || me.is_ready).then(|| Consent::for_today(self.connection)),
         };
-        if let Some(consent) = consent.filter(|consent| consent.stands(self.link))
+        if let Some(consent) = consent.filter(|consent| consent.stands(self.connection))
             && lobby.starts_at.is_some()
-            && self.party.take_call(lobby.round)
+            && self.lobby_state.take_call(lobby.round)
         {
             TO_RACE.put(&lobby.code, consent);
             navigation::go(&address::enter(&lobby.game, &lobby.code));

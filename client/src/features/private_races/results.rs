@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use parlor_shared::protocol::{Entrant, Lane, Lobby, Request};
 
-use super::{code, dock, heading, lanes_of, part, state::Party};
+use super::{code, dock, heading, lanes_of, part, state::LobbyState};
 use crate::{
     address,
     features::{
@@ -11,14 +11,14 @@ use crate::{
         friends, heats,
     },
     games::Game,
-    net::Link,
+    net::Connection,
     platform::navigation,
     text::{format, t},
     ui::{self, Icon},
 };
 
 pub fn view(game: Game, lobby: Memo<Option<Lobby>>) -> AnyView {
-    let party = Party::get();
+    let lobby_state = LobbyState::get();
     let mut parts = vec![part(lobby, move |lobby| heading(game, lobby))];
     parts.extend(places(game, lobby));
     parts.push(part(lobby, |lobby| {
@@ -27,7 +27,7 @@ pub fn view(game: Game, lobby: Memo<Option<Lobby>>) -> AnyView {
         group(t!("race.racing"), racing.map(|racer| row(racer, None)).collect())
     }));
     parts.push(part(lobby, code));
-    parts.push(part(lobby, move |lobby| controls(party, lobby)));
+    parts.push(part(lobby, move |lobby| controls(lobby_state, lobby)));
     parts.into_any()
 }
 
@@ -79,25 +79,25 @@ fn row(racer: &Entrant, place: Option<usize>) -> AnyView {
     ui::div("row", vec![ui::maybe(rank), person, ui::maybe(figure)])
 }
 
-fn controls(party: Party, lobby: &Lobby) -> AnyView {
-    let Some(me) = party.me(lobby) else { return ui::nothing() };
+fn controls(lobby_state: LobbyState, lobby: &Lobby) -> AnyView {
+    let Some(me) = lobby_state.me(lobby) else { return ui::nothing() };
     let racing = lobby.racers.iter().filter(|r| r.run.is_some() && r.outcome.is_none()).count();
     let is_over = racing == 0 && lobby.racers.iter().any(|racer| racer.outcome.is_some());
     let round = lobby.round;
     let rematch = |class| {
         ui::face(class, Icon::Restart, t!("race.rematch"))
-            .on_press(move || party.send(Request::Rematch { round }))
+            .on_press(move || lobby_state.send(Request::Rematch { round }))
     };
     let watch = |class, wall: &str| {
         ui::face(class, Icon::Eye, t!("watch")).leads_to(address::in_race(wall))
     };
     let (line, buttons) = match (me.run, me.outcome) {
         (None, _) => {
-            let link = Link::get();
+            let connection = Connection::get();
             let code = lobby.code.clone();
             let lane = address::enter(&lobby.game, &code);
             let join = ui::face("accent", Icon::Race, t!("race.join_late")).on_press(move || {
-                TO_RACE.put(&code, Consent::for_today(link));
+                TO_RACE.put(&code, Consent::for_today(connection));
                 navigation::go(&lane);
             });
             let other = if is_over { rematch("") } else { watch("", address::WALL) };
@@ -116,5 +116,5 @@ fn controls(party: Party, lobby: &Lobby) -> AnyView {
             vec![rematch(""), watch("primary", &address::heat(run))],
         ),
     };
-    dock(party, line, buttons)
+    dock(lobby_state, line, buttons)
 }

@@ -5,12 +5,12 @@ use parlor_shared::protocol::{Entrant, ErrorCode, Event, Lobby, Request, ServerM
 
 use crate::{
     address,
-    net::{Heard, Link, Topic, api::Reply},
+    net::{Connection, SocketUpdate, Topic, api::Reply},
     platform::navigation,
 };
 
 #[derive(Clone, Copy)]
-pub struct Party {
+pub struct LobbyState {
     /// `None` until the first answer.
     pub lobby: RwSignal<Option<Reply<Lobby>>>,
     /// The round before, as it was last seen: a rematch must not whisk its podium away.
@@ -20,34 +20,38 @@ pub struct Party {
     /// The last round whose call took the player to their lane.
     answered: StoredValue<u32>,
     retry: Trigger,
-    link: Link,
+    connection: Connection,
 }
 
-impl Party {
-    pub fn provide(link: Link) {
-        let party = Self {
+impl LobbyState {
+    pub fn provide(connection: Connection) {
+        let lobby_state = Self {
             lobby: RwSignal::new(None),
             earlier: RwSignal::new(None),
             refusal: RwSignal::new(None),
             answered: StoredValue::new(0),
             retry: Trigger::new(),
-            link,
+            connection,
         };
         let code = Memo::new(|_| address::race_code(&navigation::path()).map(str::to_owned));
         Effect::new(move || {
-            party.retry.track();
-            party.lobby.set(None);
-            party.earlier.set(None);
-            party.refusal.set(None);
-            party.answered.set_value(0);
+            lobby_state.retry.track();
+            lobby_state.lobby.set(None);
+            lobby_state.earlier.set(None);
+            lobby_state.refusal.set(None);
+            lobby_state.answered.set_value(0);
             let Some(code) = code.get() else { return };
-            link.subscribe(Topic::Lobby, move |heard| match heard {
-                Heard::Connected => link.send(Request::JoinLobby { code: code.clone() }),
-                Heard::Message(ServerMessage::Event(event)) => party.hear(&code, event),
-                Heard::Message(_) => {}
+            connection.subscribe(Topic::Lobby, move |update| match update {
+                SocketUpdate::Connected => {
+                    connection.send(Request::JoinLobby { code: code.clone() })
+                }
+                SocketUpdate::Message(ServerMessage::Event(event)) => {
+                    lobby_state.handle_message(&code, event)
+                }
+                SocketUpdate::Message(_) => {}
             });
         });
-        provide_context(party);
+        provide_context(lobby_state);
     }
 
     pub fn get() -> Self {
@@ -64,7 +68,7 @@ impl Party {
 
     /// The player's own entry in a lobby.
     pub fn me(self, lobby: &Lobby) -> Option<&Entrant> {
-        lobby.racers.iter().find(|racer| self.link.is_me(racer.player.id))
+        lobby.racers.iter().find(|racer| self.connection.is_me(racer.player.id))
     }
 
     /// True only once for a round, so that Back can leave a lane that did not open.
@@ -74,10 +78,10 @@ impl Party {
 
     pub fn send(self, request: Request) {
         self.refusal.set(None);
-        self.link.send(request);
+        self.connection.send(request);
     }
 
-    fn hear(self, code: &str, event: &Event) {
+    fn handle_message(self, code: &str, event: &Event) {
         match event {
             // News of the race before this one may still be on its way.
             Event::Lobby(lobby) if address::is_same_code(&lobby.code, code) => {
@@ -86,7 +90,7 @@ impl Party {
                 }
                 // The rivals' replays open only now that the player is in the lobby.
                 if self.known().is_none() {
-                    self.link.refetch();
+                    self.connection.refetch();
                 }
                 self.lobby.set(Some(Ok(lobby.clone())));
             }

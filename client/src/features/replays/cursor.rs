@@ -5,7 +5,7 @@ const LONGEST_WAIT_MS: u64 = 1_500;
 /// A replay that opened on a still board would look stuck.
 const FIRST_WAIT_MS: u64 = 600;
 
-pub struct Reel {
+pub struct Cursor {
     /// When each action was taken.
     times_ms: Vec<u64>,
     /// How many actions have been shown.
@@ -13,7 +13,7 @@ pub struct Reel {
     waited_ms: u64,
 }
 
-impl Reel {
+impl Cursor {
     pub fn new(times_ms: Vec<u64>) -> Self {
         Self { times_ms, shown: 0, waited_ms: 0 }
     }
@@ -62,15 +62,15 @@ mod tests {
 
     #[test]
     fn actions_fall_due_at_their_own_pace_and_a_long_wait_is_cut_short() {
-        let mut reel = Reel::new(vec![500, 600, 86_400_000]);
-        assert_eq!((reel.advance(499), reel.time_ms()), (0..0, 499));
-        assert_eq!((reel.advance(151), reel.time_ms()), (0..2, 650));
-        assert_eq!(reel.advance(1_449), 2..2);
-        assert_eq!((reel.advance(900), reel.time_ms()), (2..3, 86_400_000));
-        assert!(reel.is_over());
+        let mut cursor = Cursor::new(vec![500, 600, 86_400_000]);
+        assert_eq!((cursor.advance(499), cursor.time_ms()), (0..0, 499));
+        assert_eq!((cursor.advance(151), cursor.time_ms()), (0..2, 650));
+        assert_eq!(cursor.advance(1_449), 2..2);
+        assert_eq!((cursor.advance(900), cursor.time_ms()), (2..3, 86_400_000));
+        assert!(cursor.is_over());
 
-        reel.seek(1);
-        assert_eq!((reel.time_ms(), reel.advance(100)), (500, 1..2));
-        assert_eq!(Reel::new(vec![9_000]).advance(FIRST_WAIT_MS), 0..1);
+        cursor.seek(1);
+        assert_eq!((cursor.time_ms(), cursor.advance(100)), (500, 1..2));
+        assert_eq!(Cursor::new(vec![9_000]).advance(FIRST_WAIT_MS), 0..1);
     }
 }

@@ -11,13 +11,13 @@ use parlor_shared::{
     run::Run,
 };
 
-use self::playback::Projector;
+use self::playback::Playback;
 use crate::{
     address,
     board::Stage,
     features::play,
     games::{self, Game, Viewer},
-    net::{Link, Remote},
+    net::{Connection, Remote},
     platform::navigation::parameter,
     text::{self, format, t},
     ui::{self, Icon, dead_end, home_button, not_found, popup},
@@ -69,11 +69,11 @@ fn show(game: Game, replay: Replay, code: Option<String>) -> AnyView {
     let ghost = address::ghost(game.name(), replay.run.id, code.as_deref());
     let race = ui::face("accent small", Icon::Race, t!("replay.race")).leads_to(ghost);
     let (options, steps) = (options(&replay, code), replay.steps.len());
-    let projector = Projector::start(game, replay);
+    let playback = Playback::start(game, replay);
     let gauges = Memo::new(move |_| {
-        let time_ms = projector.reel.read().time_ms();
+        let time_ms = playback.cursor.read().time_ms();
         let read = |run: &Run| game.gauges(run, run.tally().clock_ms(time_ms), Viewer::Watcher);
-        projector.table.with_run(read).unwrap_or_default()
+        playback.model.with_run(read).unwrap_or_default()
     });
     view! {
         <main class="run watch replay">
@@ -83,26 +83,26 @@ fn show(game: Game, replay: Replay, code: Option<String>) -> AnyView {
                 {options}
             </header>
             <div class="run-lanes">{ui::gauges(gauges)}</div>
-            <Stage table=projector.table is_live=false />
+            <Stage model=playback.model is_live=false />
             <div class="replay-result">{ui::span("caption", result)} {race}</div>
-            {transport(projector, steps)}
+            {transport(playback, steps)}
         </main>
     }
     .into_any()
 }
 
-fn transport(projector: Projector, steps: usize) -> AnyView {
-    let shown = Memo::new(move |_| projector.reel.read().shown());
+fn transport(playback: Playback, steps: usize) -> AnyView {
+    let shown = Memo::new(move |_| playback.cursor.read().shown());
     let play = ui::live(move || {
-        let (icon, label) = match projector.is_playing.get() {
+        let (icon, label) = match playback.is_playing.get() {
             true => (Icon::Pause, t!("tool.pause")),
             false => (Icon::Play, t!("play")),
         };
-        ui::face("primary round", icon, label).on_press(move || projector.toggle())
+        ui::face("primary round", icon, label).on_press(move || playback.toggle())
     });
     let scrub = move |event| {
-        projector.is_playing.set(false);
-        projector.seek(event_target_value(&event).parse().unwrap_or(0));
+        playback.is_playing.set(false);
+        playback.seek(event_target_value(&event).parse().unwrap_or(0));
     };
     view! {
         <div class="run-tools transport">
@@ -116,9 +116,9 @@ fn transport(projector: Projector, steps: usize) -> AnyView {
                 style=("--filled", move || format!("{}%", shown.get() * 100 / steps.max(1)))
                 on:input=scrub
             />
-            <button type="button" class="button round" on:click=move |_| projector.hasten()>
+            <button type="button" class="button round" on:click=move |_| playback.speed_up()>
                 {ui::span("unseen", t!("replay.speed"))}
-                {move || format!("{}×", projector.speed.get())}
+                {move || format!("{}×", playback.speed.get())}
             </button>
         </div>
     }
@@ -127,10 +127,10 @@ fn transport(projector: Projector, steps: usize) -> AnyView {
 
 /// The link and the file.
 fn options(replay: &Replay, code: Option<String>) -> AnyView {
-    let link = Link::get();
+    let connection = Connection::get();
     let (run, player, result) = (replay.run.id, replay.player.id, replay.result.clone());
     let content = move || {
-        let me = link.me.get().filter(|me| me.id == player);
+        let me = connection.me.get().filter(|me| me.id == player);
         let file = api::replay_file(run, code.as_deref());
         let (code, who) = match me {
             Some(me) if me.audience == Audience::Link => {
@@ -147,7 +147,7 @@ fn options(replay: &Replay, code: Option<String>) -> AnyView {
             ui::share(address.clone());
         });
         let download = ui::face("", Icon::Download, t!("replay.download")).downloads(file);
-        let review = ui::maybe(link.is_me(player).then(|| play::review_note(&result)));
+        let review = ui::maybe(connection.is_me(player).then(|| play::review_note(&result)));
         ui::div("stacked", vec![review, ui::paragraph("", who), share, download])
     };
     ui::face("round", Icon::Share, t!("replay.options"))

@@ -5,22 +5,22 @@ use leptos::{prelude::*, task::spawn_local};
 
 use super::api;
 use crate::{
-    net::Link,
-    platform::browser::Memory,
+    net::Connection,
+    platform::browser::StorageKey,
     settings::{self, Settings, from_json, owner, to_json},
 };
 
 /// What this device and the server last agreed on.
-const AGREED: Memory = Memory::OfDevice("parlor.settings.agreed");
+const AGREED: StorageKey = StorageKey::Local("parlor.settings.agreed");
 
 /// Compares with the server at each connection, and whenever a setting changes.
-pub fn share_settings(link: Link) {
+pub fn share_settings(connection: Connection) {
     let (is_busy, welcomes_seen) = (RwSignal::new(false), StoredValue::new(0));
     let last_tried = StoredValue::new(Settings::new());
     Effect::new(move || {
-        let (welcomes, here) = (link.welcomes(), settings::all());
+        let (welcomes, here) = (connection.welcomes(), settings::all());
         let is_due = welcomes != welcomes_seen.get_value() || here != last_tried.get_value();
-        if is_busy.get() || welcomes == 0 || link.is_lost() || !is_due {
+        if is_busy.get() || welcomes == 0 || connection.is_lost() || !is_due {
             return;
         }
         is_busy.set(true);

@@ -9,42 +9,42 @@ use parlor_shared::{
 };
 
 use crate::{
-    board::Table,
+    board::BoardModel,
     games::{self, Game},
-    net::{Heard, Link, Subject, Topic, api::Reply},
+    net::{Connection, SocketUpdate, Subject, Topic, api::Reply},
 };
 
 #[derive(Clone, Copy)]
 pub struct Feed {
-    pub table: Table,
-    /// `None` until the first answer. A board in its view is as it was then: see `table`.
+    pub model: BoardModel,
+    /// `None` until the first answer. A board in its view is as it was then: see `model`.
     pub watched: RwSignal<Option<Reply<Watched>>>,
     subject: StoredValue<Subject>,
     is_unanswered: StoredValue<bool>,
-    link: Link,
+    connection: Connection,
 }
 
 impl Feed {
-    pub fn open(subject: Subject, table: Table) -> Self {
+    pub fn open(subject: Subject, model: BoardModel) -> Self {
         let feed = Self {
-            table,
+            model,
             watched: RwSignal::new(None),
             subject: StoredValue::new(subject.clone()),
             is_unanswered: StoredValue::new(false),
-            link: Link::get(),
+            connection: Connection::get(),
         };
-        feed.link.subscribe(Topic::Player(subject), move |heard| match heard {
-            Heard::Connected => feed.ask(false),
-            Heard::Message(ServerMessage::Seen(seen)) => feed.see(seen),
-            Heard::Message(ServerMessage::Event(event)) => feed.hear(event),
-            Heard::Message(ServerMessage::Answer(_)) => {}
+        feed.connection.subscribe(Topic::Player(subject), move |update| match update {
+            SocketUpdate::Connected => feed.ask(false),
+            SocketUpdate::Message(ServerMessage::Seen(seen)) => feed.see(seen),
+            SocketUpdate::Message(ServerMessage::Event(event)) => feed.handle_message(event),
+            SocketUpdate::Message(ServerMessage::Answer(_)) => {}
         });
         feed
     }
 
     pub fn ask(self, give_up_rank: bool) {
         self.is_unanswered.set_value(true);
-        self.link.send(match self.subject.get_value() {
+        self.connection.send(match self.subject.get_value() {
             Subject::Code(code) => Request::Watch { code, give_up_rank },
             Subject::Id(player) => Request::WatchPlayer { player, give_up_rank },
         });
@@ -65,7 +65,7 @@ impl Feed {
 
     /// Whether the player's board is on the table, and not hidden by a pause.
     pub fn has_board(self) -> bool {
-        self.table.with_run(|run| run.tally().paused_at_ms.is_none()) == Some(true)
+        self.model.with_run(|run| run.tally().paused_at_ms.is_none()) == Some(true)
     }
 
     /// How far the player has come, while that is all that may be shown.
@@ -76,7 +76,7 @@ impl Feed {
         })
     }
 
-    fn hear(self, event: &Event) {
+    fn handle_message(self, event: &Event) {
         let is_ours = |player| self.with(|watched| Some(watched.player.id)) == Some(player);
         match event {
             Event::Watching(watched) if self.subject.read_value().names(watched) => {
@@ -84,7 +84,7 @@ impl Feed {
                 let run = board_of(watched);
                 self.is_unanswered.set_value(false);
                 if run.is_none() || self.with(id) != id(watched) {
-                    self.table.clear();
+                    self.model.clear();
                 }
                 self.watched.set(Some(Ok(watched.clone())));
                 run.inspect(|run| self.show(run, None));
@@ -106,14 +106,14 @@ impl Feed {
     }
 
     fn fail(self, code: ErrorCode) {
-        self.table.clear();
+        self.model.clear();
         self.watched.set(Some(Err(code)));
     }
 
     fn see(self, seen: &Seen) {
         let is_ours = self.with(|watched| Some(watched.player.id)) == Some(seen.player);
         let is_news = |run: &Run| (is_ours && seen.seq > run.seq()).then(|| run.clone());
-        let Some(mut run) = self.table.with_run(is_news).flatten() else { return };
+        let Some(mut run) = self.model.with_run(is_news).flatten() else { return };
         if seen.seq == run.seq() + 1 && run.apply(&seen.diff, seen.time_ms).is_ok() {
             self.show(&run, Some(&seen.diff));
         } else {
@@ -122,7 +122,7 @@ impl Feed {
     }
 
     fn show(self, run: &Run, cause: Option<&Diff>) {
-        self.table.show(run, cause, &|run| self.game()?.scene(run));
+        self.model.show(run, cause, &|run| self.game()?.scene(run));
     }
 }
 

@@ -7,10 +7,10 @@ use strum::IntoEnumIterator;
 use super::{feed::Feed, give_up_button, track};
 use crate::{
     address,
-    board::{Stage, Table},
+    board::{BoardModel, Stage},
     features::audience,
     games::Viewer,
-    net::{Link, Subject},
+    net::{Connection, Subject},
     text::{format, t},
     ui::{self, Icon, dead_end},
 };
@@ -26,12 +26,12 @@ enum Cover {
 }
 
 pub fn screen(subject: Subject) -> AnyView {
-    let feed = Feed::open(subject, Table::aloud());
+    let feed = Feed::open(subject, BoardModel::aloud());
     let cover = Memo::new(move |_| match &*feed.watched.read() {
         None => Some(Cover::Loading),
         Some(Err(code)) => Some(Cover::Failed(*code)),
         Some(Ok(_)) if feed.has_board() => None,
-        Some(Ok(_)) if feed.table.with_run(|_| ()).is_some() => Some(Cover::Paused),
+        Some(Ok(_)) if feed.model.with_run(|_| ()).is_some() => Some(Cover::Paused),
         Some(Ok(_)) if feed.hidden_progress().is_some() => Some(Cover::Spoiler),
         Some(Ok(_)) => Some(Cover::NoRun),
     });
@@ -45,14 +45,15 @@ pub fn screen(subject: Subject) -> AnyView {
 }
 
 fn board(feed: Feed, cover: Memo<Option<Cover>>) -> AnyView {
-    let link = Link::get();
+    let connection = Connection::get();
     let name = Memo::new(move |_| feed.with(|w| Some(w.player.name.clone())).unwrap_or_default());
     let is_live = move || feed.with(|watched| Some(watched.is_live)) == Some(true);
     Effect::new(move || ui::set_title(&t!("watch.title", name = name.get())));
 
     let gauges = Memo::new(move |_| {
-        let time_ms = link.time_since(feed.with(|w| Some(w.run.as_ref()?.starts_at)).unwrap_or(0));
-        let gauges = feed.table.with_run(|run| {
+        let time_ms =
+            connection.time_since(feed.with(|w| Some(w.run.as_ref()?.starts_at)).unwrap_or(0));
+        let gauges = feed.model.with_run(|run| {
             Some(feed.game()?.gauges(run, run.tally().clock_ms(time_ms), Viewer::Watcher))
         });
         gauges.flatten().unwrap_or_default()
@@ -79,7 +80,7 @@ fn board(feed: Feed, cover: Memo<Option<Cover>>) -> AnyView {
                 {tag}
             </header>
             <div class="run-lanes">{ui::gauges(gauges)}</div>
-            <Stage table=feed.table is_live=false />
+            <Stage model=feed.model is_live=false />
             {cover}
             <p class="coach" aria-live="polite">{result}</p>
             {cheers(feed)}
@@ -89,7 +90,7 @@ fn board(feed: Feed, cover: Memo<Option<Cover>>) -> AnyView {
 }
 
 fn cheers(feed: Feed) -> AnyView {
-    let link = Link::get();
+    let connection = Connection::get();
     let player = Memo::new(move |_| feed.with(|w| w.is_live.then_some(w.player.id)));
     // The last cheer and its number, which gives each its own echo.
     let sent = RwSignal::new(None::<(Cheer, u32)>);
@@ -98,7 +99,7 @@ fn cheers(feed: Feed) -> AnyView {
         let face = ui::face("round", audience::cheer_icon(cheer), t!(format!("cheer.{name}")));
         let button = face.on_press(move || {
             if let Some(player) = player.get_untracked() {
-                link.send(Request::Cheer { player, cheer });
+                connection.send(Request::Cheer { player, cheer });
                 sent.update(|sent| *sent = Some((cheer, sent.map_or(0, |last| last.1 + 1))));
             }
         });
@@ -110,7 +111,7 @@ fn cheers(feed: Feed) -> AnyView {
     };
     let buttons: Vec<_> =
         Cheer::iter().filter(|&cheer| cheer != Cheer::Other).map(button).collect();
-    let is_absent = move || player.get().is_none_or(|player| link.is_me(player));
+    let is_absent = move || player.get().is_none_or(|player| connection.is_me(player));
     view! {
         <div class="run-tools cheers" class:absent=is_absent role="group" aria-label=t!("cheer")>
             {buttons}

@@ -27,7 +27,7 @@ pub fn tile(
     let game = move || heat.get().map(|heat| heat.0).or_else(|| feed?.game());
     let progress = move || {
         let seen = feed_now().and_then(|feed| {
-            let on_board = feed.table.with_run(|run| run.board().progress());
+            let on_board = feed.model.with_run(|run| run.board().progress());
             on_board.or_else(|| Some(feed.hidden_progress()?.0))
         });
         seen.or_else(|| Some(lane.read().as_ref()?.progress)).unwrap_or(0)
@@ -48,7 +48,7 @@ pub fn tile(
     let stage = feed.map(|feed| {
         view! {
             <div class="small-stage" inert class:absent=move || !has_board.get()>
-                <Stage table=feed.table is_live=false />
+                <Stage model=feed.model is_live=false />
             </div>
         }
         .into_any()

@@ -8,14 +8,14 @@ use parlor_shared::protocol::{
 use super::{feed::Feed, give_up_button, tile::tile};
 use crate::{
     address,
-    board::Table,
+    board::BoardModel,
     features::{
-        friends::Company,
+        friends::Friends,
         play,
-        private_races::{self, Party},
+        private_races::{self, LobbyState},
     },
     games::{self, Game},
-    net::{Heard, Link, Subject, Topic},
+    net::{Connection, SocketUpdate, Subject, Topic},
     platform::navigation::{self, parameter},
     text::t,
     ui::{self, Icon, not_found},
@@ -25,35 +25,36 @@ use crate::{
 type Seats = Memo<Option<Result<Vec<Lane>, ErrorCode>>>;
 
 pub fn friends() -> AnyView {
-    let company = Company::get();
+    let friends = Friends::get();
     let seats = Memo::new(move |_| {
-        Some(company.circle.get()?.map(|circle| {
-            let playing = circle.friends.into_iter().filter(|friend| friend.playing.is_some());
+        Some(friends.list.get()?.map(|list| {
+            let playing = list.friends.into_iter().filter(|friend| friend.playing.is_some());
             playing.map(|friend| seat(friend.player)).collect()
         }))
     });
-    let retry = Callback::new(move |()| company.ask());
+    let retry = Callback::new(move |()| friends.ask());
     wall(t!("wall.friends"), address::FRIENDS.into(), seats, Signal::stored(None), retry)
 }
 
 /// The round of a private race, for someone who has no lane in it.
 pub fn lobby() -> AnyView {
-    let party = Party::get();
-    let seats =
-        Memo::new(move |_| Some(party.lobby.get()?.map(|lobby| private_races::lanes_of(&lobby))));
-    let game = Signal::derive(move || games::find(&party.known()?.game));
-    let retry = Callback::new(move |()| party.retry());
+    let lobby_state = LobbyState::get();
+    let seats = Memo::new(move |_| {
+        Some(lobby_state.lobby.get()?.map(|lobby| private_races::lanes_of(&lobby)))
+    });
+    let game = Signal::derive(move || games::find(&lobby_state.known()?.game));
+    let retry = Callback::new(move |()| lobby_state.retry());
     wall(t!("wall.heat"), address::in_race(address::HOME), seats, game, retry)
 }
 
 /// The heat of one of the player's own runs, which the server describes to whoever has that open.
 pub fn heat() -> AnyView {
     let Ok(run) = parameter("run").get_untracked().parse().map(RunId) else { return not_found() };
-    let (link, lanes, game) = (Link::get(), RwSignal::new(None), RwSignal::new(None));
-    let open = move || link.send(Request::Resume { run, epoch: None });
-    link.subscribe(Topic::Run, move |heard| match heard {
-        Heard::Connected => open(),
-        Heard::Message(ServerMessage::Event(event)) => match &**event {
+    let (connection, lanes, game) = (Connection::get(), RwSignal::new(None), RwSignal::new(None));
+    let open = move || connection.send(Request::Resume { run, epoch: None });
+    connection.subscribe(Topic::Run, move |update| match update {
+        SocketUpdate::Connected => open(),
+        SocketUpdate::Message(ServerMessage::Event(event)) => match &**event {
             Event::Snapshot(snapshot) if snapshot.run.id == run => {
                 game.set(games::find(&snapshot.run.game));
                 if !play::is_race(&snapshot.run) && lanes.read().is_none() {
@@ -66,7 +67,7 @@ pub fn heat() -> AnyView {
             }
             _ => {}
         },
-        Heard::Message(_) => {}
+        SocketUpdate::Message(_) => {}
     });
     let (seats, parent) = (Memo::new(move |_| lanes.get()), address::in_race(&address::run(run)));
     wall(t!("wall.heat"), parent, seats, game.into(), Callback::new(move |()| open()))
@@ -84,9 +85,9 @@ fn wall(
     game: Signal<Option<Game>>,
     retry: Callback<()>,
 ) -> AnyView {
-    let link = Link::get();
+    let connection = Connection::get();
     let is_rival = move |lane: &Lane| {
-        lane.ghost || !lane.player.as_ref().is_some_and(|player| link.is_me(player.id))
+        lane.ghost || !lane.player.as_ref().is_some_and(|player| connection.is_me(player.id))
     };
     let lanes = Memo::new(move |_| {
         let all = seats.get().and_then(Result::ok).unwrap_or_default();
@@ -114,7 +115,7 @@ fn wall(
         let lane =
             Memo::new(move |_| lanes.read().iter().find(|lane| lane.number == number).cloned());
         let player = lane.get().and_then(|lane| lane.player).filter(|_| key.starts_with('+'));
-        let feed = player.map(|player| Feed::open(Subject::Id(player.id), Table::new()));
+        let feed = player.map(|player| Feed::open(Subject::Id(player.id), BoardModel::new()));
         feeds.write().extend(feed.map(|feed| (number, feed)));
         on_cleanup(move || {
             feeds.try_update(|feeds| feeds.retain(|other| feed.is_none() || other.0 != number));

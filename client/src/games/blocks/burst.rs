@@ -46,7 +46,13 @@ impl Score {
         let at = start - Point::new(0.0, layout.step * 0.9 * ease_out(age));
         let caption = |text: String, line: f64, scale: f64, delay: f64, colour| {
             let grown = overshoot(share(age, delay, delay + 0.22));
-            painter.shout(&text, at + Point::new(0.0, line * size), size * scale, grown, colour);
+            painter.animated_caption(
+                &text,
+                at + Point::new(0.0, line * size),
+                size * scale,
+                grown,
+                colour,
+            );
         };
         painter.faded(1.0 - share(age, 0.75, 1.0), &|| {
             let points = t!("blocks.points", points = format::number(self.points.into()));
@@ -103,6 +109,12 @@ pub fn award(painter: &Painter, layout: &Layout, power_up: PowerUp, pocket: usiz
     painter.faded(1.0 - share(age, 0.6, 0.75), &|| {
         let (name, below) = (power::text(power_up, "name"), Point::new(0.0, home.width * 1.15));
         let name = t!("blocks.power.gained", name = name);
-        painter.shout(&name, shown + below, home.width * 0.6, grown, painter.colour("accent"));
+        painter.animated_caption(
+            &name,
+            shown + below,
+            home.width * 0.6,
+            grown,
+            painter.colour("accent"),
+        );
     });
 }

@@ -131,7 +131,7 @@ impl Effect {
     }
 
     /// How far it shakes the whole board, in cells.
-    pub fn quake(&self, now: Millis) -> f64 {
+    pub fn shake_offset(&self, now: Millis) -> f64 {
         let strength = match self.kind {
             Kind::Scoring(score) => 0.05 * f64::from(score.lines.count().min(4) - 1),
             Kind::Exploding { .. } => 0.16,

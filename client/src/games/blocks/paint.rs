@@ -32,12 +32,12 @@ struct Picture<'a> {
     now: Millis,
 }
 
-pub fn table(scene: &BlocksScene, painter: &Painter, Frame { area, now }: Frame) {
+pub fn whole_board(scene: &BlocksScene, painter: &Painter, Frame { area, now }: Frame) {
     let effects = scene.effects.iter().filter(|effect| effect.age(now) < 1.0).collect();
     let layout = scene.layout(area);
     let picture = Picture { scene, painter, layout, effects, now };
-    let quake: f64 = picture.effects.iter().map(|effect| effect.quake(now)).sum();
-    painter.moved(Point::new(0.6, 1.0) * (quake * layout.step), 0.0, &|| picture.grid());
+    let shake_offset: f64 = picture.effects.iter().map(|effect| effect.shake_offset(now)).sum();
+    painter.moved(Point::new(0.6, 1.0) * (shake_offset * layout.step), 0.0, &|| picture.grid());
     layout.slots().for_each(|slot| picture.slot(slot));
     if layout.has_shelf() {
         shelf::paint(scene, painter, &layout, &picture.effects);
@@ -85,10 +85,10 @@ impl Picture<'_> {
         let Self { painter, layout, .. } = self;
         let (frame, radius) = (layout.grid.inset(-FRAME_WIDTH), layout.step * 0.17 + FRAME_WIDTH);
         if self.scene.board.combo().is_some_and(|combo| combo.level > 0) {
-            let pulse = swell(self.age_of(|kind| matches!(kind, Kind::Scoring(_))));
+            let heartbeat = swell(self.age_of(|kind| matches!(kind, Kind::Scoring(_))));
             let gold = painter.colour("accent");
-            painter.halo_around(frame, radius, 7.0 + 6.0 * pulse, gold);
-            painter.outline(frame, radius, 4.0 + 4.0 * pulse, gold);
+            painter.halo_around(frame, radius, 7.0 + 6.0 * heartbeat, gold);
+            painter.outline(frame, radius, 4.0 + 4.0 * heartbeat, gold);
         } else {
             painter.outline(frame, radius, 3.0, painter.colour("line"));
         }
@@ -105,8 +105,8 @@ impl Picture<'_> {
     /// Names the combo that the golden frame stands for.
     fn combo(&self) {
         if let Some(combo) = self.scene.board.combo().filter(|combo| combo.level > 0) {
-            let pulse = swell(self.age_of(|kind| matches!(kind, Kind::Scoring(_))));
-            self.footnote(&t!("blocks.combo", count = combo.level + 1), 1.0 + 0.3 * pulse);
+            let heartbeat = swell(self.age_of(|kind| matches!(kind, Kind::Scoring(_))));
+            self.footnote(&t!("blocks.combo", count = combo.level + 1), 1.0 + 0.3 * heartbeat);
         }
     }
 
@@ -114,7 +114,13 @@ impl Picture<'_> {
     fn footnote(&self, text: &str, scale: f64) {
         let Self { painter, layout, .. } = self;
         let foot = layout.grid.part(0.0, 1.0, 1.0, 0.03).centre();
-        painter.shout(text, foot, layout.grid.width * 0.05, scale, painter.colour("accent"));
+        painter.animated_caption(
+            text,
+            foot,
+            layout.grid.width * 0.05,
+            scale,
+            painter.colour("accent"),
+        );
     }
 
     fn cell(&self, cell @ (row, column): Cell, aim: Option<(Piece, Aim)>) {

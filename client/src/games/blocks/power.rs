@@ -63,7 +63,7 @@ pub fn text(power_up: PowerUp, key: &str) -> String {
 }
 
 /// What a player of Power most needs to know about their power-ups.
-pub fn remark(board: &Board, hint: Option<Move>) -> String {
+pub fn position_note(board: &Board, hint: Option<Move>) -> String {
     let is_stuck = !board.tray().iter().flatten().any(|&piece| board.has_room_for(piece));
     match (hint, board.power_ups().held().last()) {
         (Some(Move::Bomb { row, column }), _) => {

@@ -61,7 +61,7 @@ impl Scene for BlocksScene {
     }
 
     fn paint(&self, painter: &Painter, frame: Frame) {
-        paint::table(self, painter, frame);
+        paint::whole_board(self, painter, frame);
     }
 
     fn is_moving(&self, now: Millis) -> bool {

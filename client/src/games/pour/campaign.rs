@@ -27,7 +27,7 @@ fn merit(record: &Record, level: Level) -> Option<Merit> {
 }
 
 /// The first level that is still to be won.
-pub fn frontier(record: &Record, difficulty: Difficulty) -> Option<Level> {
+pub fn next_level(record: &Record, difficulty: Difficulty) -> Option<Level> {
     Level::all(difficulty).find(|&level| merit(record, level).is_none())
 }
 
@@ -86,7 +86,7 @@ fn balance(record: &Record) -> AnyView {
 
 /// Continues a difficulty. Until the record is here, and once all is won, it leads to the levels.
 fn way_in(record: Option<&Record>, difficulty: Difficulty) -> AnyView {
-    let next = record.and_then(|record| frontier(record, difficulty));
+    let next = record.and_then(|record| next_level(record, difficulty));
     let is_begun =
         record.is_some_and(|record| record.open.iter().any(|run| run.mode.parse().ok() == next));
     let (fewest, most) = difficulty.colours().into_inner();
@@ -131,7 +131,7 @@ pub fn levels(difficulty: Difficulty) -> AnyView {
 }
 
 fn grid(record: &Record, difficulty: Difficulty) -> AnyView {
-    let next = frontier(record, difficulty);
+    let next = next_level(record, difficulty);
     let merits = Level::all(difficulty).filter_map(|level| merit(record, level));
     let stars: u32 = merits.map(|merit| u32::from(merit.stars)).sum();
     let cell = |level: Level| cell(level, merit(record, level), next == Some(level));

@@ -2,7 +2,7 @@
 
 use parlor_shared::games::pour::Colour as Liquid;
 
-use super::liquid::Vessel;
+use super::liquid::CupShape;
 use crate::{
     board::{Colour, Painter, Point, Rect},
     text::t,
@@ -61,7 +61,7 @@ pub fn tint(painter: &Painter, liquid: Liquid) -> Colour {
 
 /// A cup as it is in one frame.
 pub struct Glass {
-    pub vessel: Vessel,
+    pub shape: CupShape,
     pub mouth: Point,
     /// Clockwise, about the mouth.
     pub tilt: f64,
@@ -76,14 +76,14 @@ pub struct Glass {
 
 impl Glass {
     pub fn paint(&self, painter: &Painter) {
-        let Vessel { width, height, .. } = self.vessel;
+        let CupShape { width, height, .. } = self.shape;
         let body = Rect::new(self.mouth.x - width / 2.0, self.mouth.y, width, height);
         if let Some((colour, strength)) = self.halo {
             let halo =
                 |painter: &Painter| painter.backlight(body, width * 0.4, width * 0.3, colour);
             let area = body.inset(-width * 0.32);
             painter.faded(strength, &|| {
-                painter.stamp_at_leisure(("halo", colour.bits()), area, &halo)
+                painter.stamp_unless_busy(("halo", colour.bits()), area, &halo)
             });
         }
         if self.tilt != 0.0 || self.filled.fract() != 0.0 {
@@ -92,11 +92,11 @@ impl Glass {
         let units = self.units.iter().take(self.filled as usize);
         let contents = units.fold(0, |key, &liquid| key << 8 | (shade_number(liquid) as u64 + 1));
         let area = body.inset(-width * RIM_ROOM);
-        painter.stamp_at_leisure(("cup", contents), area, &|painter| self.paint_afresh(painter));
+        painter.stamp_unless_busy(("cup", contents), area, &|painter| self.paint_afresh(painter));
     }
 
     fn paint_afresh(&self, painter: &Painter) {
-        let Vessel { width, height, .. } = self.vessel;
+        let CupShape { width, height, .. } = self.shape;
         let area = Rect::new(-width / 2.0, 0.0, width, height).inset(-width * RIM_ROOM);
         // Anywhere but at the origin, a stamp would shift to a whole pixel and off the liquid.
         let at_origin = Rect::new(0.0, 0.0, area.width, area.height);
@@ -112,11 +112,11 @@ impl Glass {
     }
 
     fn paint_liquid(&self, painter: &Painter) {
-        let Vessel { width, height, unit_height } = self.vessel;
+        let CupShape { width, height, unit_height } = self.shape;
         let units = &self.units[..self.units.len().min(self.filled.ceil() as usize)];
         let band = |top, depth| Rect::new(-height * 1.5, top, height * 3.0, depth);
         let light = painter.colour("light");
-        painter.clipped(&self.vessel.outline(self.tilt), &|| {
+        painter.clipped(&self.shape.outline(self.tilt), &|| {
             let back = painter.colour("well").towards(light, 0.14).faded(0.75);
             painter.band(band(-height, height * 3.0), back);
             // Each layer is painted down to the bottom and covered by the next, which leaves no seams.
@@ -125,7 +125,7 @@ impl Glass {
                 if above == Some(&liquid) {
                     continue;
                 }
-                let top = self.vessel.level(self.filled.min(index as f64 + 1.0), self.tilt);
+                let top = self.shape.level(self.filled.min(index as f64 + 1.0), self.tilt);
                 let colour = tint(painter, liquid);
                 painter.band(band(top, height * 2.0), colour);
                 if above.is_none() {
@@ -153,10 +153,10 @@ impl Glass {
 
     /// The glass that the liquid is seen through, upright.
     fn paint_front(&self, painter: &Painter) {
-        let Vessel { width, height, .. } = self.vessel;
+        let CupShape { width, height, .. } = self.shape;
         let [light, shade, glass] = ["light", "shade", "glass"].map(|name| painter.colour(name));
         let (outline, body) =
-            (self.vessel.outline(0.0), Rect::new(-width / 2.0, 0.0, width, height));
+            (self.shape.outline(0.0), Rect::new(-width / 2.0, 0.0, width, height));
         let stops = [
             (0.0, light.faded(0.22)),
             (0.35, light.faded(0.0)),

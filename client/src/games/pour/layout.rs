@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::liquid::Vessel;
+use super::liquid::CupShape;
 use crate::board::{Point, Rect};
 
 const SMALLEST_TARGET: f64 = 44.0;
@@ -22,7 +22,7 @@ const SMALLEST_POURER: f64 = 0.75;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Layout {
-    pub vessel: Vessel,
+    pub shape: CupShape,
     area: Rect,
     cups: usize,
     columns: usize,
@@ -36,7 +36,7 @@ impl Layout {
         let widest = (area.width * 0.13).clamp(WIDEST_CUP[0], WIDEST_CUP[1]);
         let with_rows = |rows: usize| {
             let columns = cups.div_ceil(rows).max(1);
-            let row_height = Vessel::new(1.0, capacity).height + ROOM_ABOVE_ROW;
+            let row_height = CupShape::new(1.0, capacity).height + ROOM_ABOVE_ROW;
             let share = |margin| (area.width - 2.0 * margin) / columns as f64;
             let share = share(MARGIN).max(share(0.0).min(SMALLEST_TARGET));
             let fits_down = area.height / (rows as f64 * row_height + ROOM_TO_POUR);
@@ -44,12 +44,11 @@ impl Layout {
             let across = share.min((width * WIDEST_PITCH).max(SMALLEST_TARGET));
             let pitch =
                 Point::new(across, width.midpoint(fits_down).min(width * 1.15) * row_height);
-            Self { vessel: Vessel::new(width, capacity), area, cups, columns, pitch }
+            Self { shape: CupShape::new(width, capacity), area, cups, columns, pitch }
         };
         let is_thumbnail = area.width < NARROWEST_PHONE;
-        let merit = |layout: &Self| {
-            (is_thumbnail || layout.pitch.x >= SMALLEST_TARGET, layout.vessel.width)
-        };
+        let merit =
+            |layout: &Self| (is_thumbnail || layout.pitch.x >= SMALLEST_TARGET, layout.shape.width);
         let better = |best, other| if merit(&other) > merit(&best) { other } else { best };
         (2..=4).map(with_rows).fold(with_rows(1), better)
     }
@@ -62,19 +61,19 @@ impl Layout {
         let centre = self.area.centre();
         let x = centre.x + (column as f64 - in_row as f64 / 2.0) * self.pitch.x;
         let y = centre.y + (row as f64 - rows as f64 / 2.0) * self.pitch.y;
-        Rect::new(x, y + self.vessel.width * ROOM_TO_POUR * 0.3, self.pitch.x, self.pitch.y)
+        Rect::new(x, y + self.shape.width * ROOM_TO_POUR * 0.3, self.pitch.x, self.pitch.y)
     }
 
     /// The middle of a standing cup's opening.
     pub fn mouth(&self, cup: usize) -> Point {
         let target = self.target(cup);
-        Point::new(target.centre().x, target.y + self.vessel.width * (ROOM_ABOVE_ROW - 0.1))
+        Point::new(target.centre().x, target.y + self.shape.width * (ROOM_ABOVE_ROW - 0.1))
     }
 
     /// Each row of cups, and what it stands on.
     pub fn shelves(&self) -> impl Iterator<Item = (Rect, Range<usize>)> {
         (0..self.cups).step_by(self.columns).map(|first| {
-            let Vessel { width, height, .. } = self.vessel;
+            let CupShape { width, height, .. } = self.shape;
             let length = self.pitch.x * self.columns as f64;
             let top = self.mouth(first).y + height - width * 0.04;
             let shelf = Rect::new(self.area.centre().x - length / 2.0, top, length, width * 0.22);
@@ -90,7 +89,7 @@ impl Layout {
     /// level. Its body stays on its own side of the target, unless it would have to shrink much.
     pub fn lean_and_scale(&self, from: usize, to: usize) -> (f64, f64) {
         let (from, to) = (self.mouth(from).x, self.mouth(to).x);
-        let length = self.vessel.height + self.vessel.width * 0.1;
+        let length = self.shape.height + self.shape.width * 0.1;
         let (left, right) = (to / length, (self.area.width - to) / length);
         let is_on_left = if from <= to {
             left >= right.min(SMALLEST_POURER)

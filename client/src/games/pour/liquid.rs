@@ -14,13 +14,13 @@ pub type Outline = [Point; 2 * (SINES.len() + 1)];
 
 /// Its origin is the middle of its opening.
 #[derive(Debug, Clone, Copy)]
-pub struct Vessel {
+pub struct CupShape {
     pub width: f64,
     pub height: f64,
     pub unit_height: f64,
 }
 
-impl Vessel {
+impl CupShape {
     pub fn new(width: f64, capacity: u8) -> Self {
         let unit_height = width * if capacity > 5 { 0.62 } else { 0.8 };
         Self { width, unit_height, height: width * HEADROOM + unit_height * f64::from(capacity) }
@@ -103,11 +103,11 @@ mod tests {
 
     #[test]
     fn tilting_keeps_the_volume_and_an_emptier_cup_tilts_further() {
-        let vessel = Vessel::new(40.0, 4);
+        let shape = CupShape::new(40.0, 4);
         let tilts = [4.0, 3.0, 2.0, 1.0].map(|units| {
-            let tilt = vessel.spilling_tilt(units);
-            let (outline, level) = (vessel.outline(tilt), vessel.level(units, tilt));
-            assert!((area_below(&outline, level) / vessel.volume(units) - 1.0).abs() < 0.01);
+            let tilt = shape.spilling_tilt(units);
+            let (outline, level) = (shape.outline(tilt), shape.level(units, tilt));
+            assert!((area_below(&outline, level) / shape.volume(units) - 1.0).abs() < 0.01);
             assert!((level - outline[0].y).abs() < 0.5, "the surface is at the lip");
             tilt
         });

@@ -3,8 +3,8 @@
 use super::{
     glass::{self, Glass},
     layout::Layout,
-    liquid::Vessel,
-    pour_motion::{Flight, LIFT, Pose},
+    liquid::CupShape,
+    pour_motion::{LIFT, Pose, PourMotion},
     state::{PourScene, SETTLES_AFTER},
 };
 use crate::{
@@ -26,13 +26,13 @@ struct Picture<'a> {
     scene: &'a PourScene,
     painter: &'a Painter,
     layout: Layout,
-    flights: Vec<Flight>,
+    motions: Vec<PourMotion>,
     now: Millis,
 }
 
-pub fn table(scene: &PourScene, painter: &Painter, Frame { area, now }: Frame) {
-    let flights = scene.flights.iter().copied().filter(|flight| !flight.is_over(now)).collect();
-    let picture = Picture { scene, painter, layout: scene.layout(area), flights, now };
+pub fn whole_board(scene: &PourScene, painter: &Painter, Frame { area, now }: Frame) {
+    let motions = scene.motions.iter().copied().filter(|motion| !motion.is_over(now)).collect();
+    let picture = Picture { scene, painter, layout: scene.layout(area), motions, now };
     for (shelf, cups) in picture.layout.shelves().filter(|_| !scene.is_numbered) {
         painter.stamp(("shelf", cups.len() as u64), shelf, 1.0, &|painter| {
             painter.fill(shelf, shelf.height, painter.colour("edge"));
@@ -41,7 +41,7 @@ pub fn table(scene: &PourScene, painter: &Painter, Frame { area, now }: Frame) {
                 shelf.height,
                 painter.colour("surface-high"),
             );
-            let width = picture.layout.vessel.width;
+            let width = picture.layout.shape.width;
             for cup in cups.clone() {
                 let seat = Point::new(picture.layout.mouth(cup).x, shelf.y + width * 0.08);
                 painter.fill(
@@ -53,21 +53,21 @@ pub fn table(scene: &PourScene, painter: &Painter, Frame { area, now }: Frame) {
         });
     }
     let cups = 0..scene.board.cups().len();
-    for cup in cups.clone().filter(|&cup| picture.flights.iter().all(|flight| flight.from != cup)) {
+    for cup in cups.clone().filter(|&cup| picture.motions.iter().all(|motion| motion.from != cup)) {
         picture.standing_cup(cup);
     }
     cups.filter(|&cup| picture.is_finished(cup)).for_each(|cup| picture.sparkles(cup));
     picture.hint();
-    for flight in &picture.flights {
-        picture.stream(flight);
-        picture.flying_cup(flight);
+    for motion in &picture.motions {
+        picture.stream(motion);
+        picture.flying_cup(motion);
     }
 }
 
 impl Picture<'_> {
     fn standing_cup(&self, cup: usize) {
         let Self { scene, painter, layout, now, .. } = self;
-        let (marks, width) = (scene.marks[cup], layout.vessel.width);
+        let (marks, width) = (scene.marks[cup], layout.shape.width);
         let is_selected = scene.selected == Some(cup);
         let handled = ease_out(share(*now, marks.handled, marks.handled + LIFT_TIME));
         let lifted = if is_selected { handled } else { 1.0 - handled };
@@ -78,7 +78,7 @@ impl Picture<'_> {
 
         let mut glass = self.glass(cup);
         if scene.is_numbered {
-            let foot = glass.mouth + Point::new(0.0, layout.vessel.height + width * 0.04);
+            let foot = glass.mouth + Point::new(0.0, layout.shape.height + width * 0.04);
             let size = (width * 0.3).max(11.0);
             let below = foot + Point::new(0.0, size * 0.8);
             painter.label(&(cup + 1).to_string(), below, size);
@@ -104,34 +104,34 @@ impl Picture<'_> {
         if is_at_rest && self.is_finished(cup) && self.finish_age(cup) >= 1.0 {
             // Its light, glass and cork are one picture from now on.
             let body =
-                Rect::new(glass.mouth.x - width / 2.0, glass.mouth.y, width, layout.vessel.height);
+                Rect::new(glass.mouth.x - width / 2.0, glass.mouth.y, width, layout.shape.height);
             let name = ("finished", (cup as u64) << 8 | u64::from(glass.units[0]));
-            painter.stamp_at_leisure(name, painter.on_pixels(body.inset(-width * 0.4)), &paint);
+            painter.stamp_unless_busy(name, painter.on_pixels(body.inset(-width * 0.4)), &paint);
         } else {
             paint(painter);
         }
     }
 
-    fn flying_cup(&self, flight: &Flight) {
-        let mut glass = self.glass(flight.from);
+    fn flying_cup(&self, motion: &PourMotion) {
+        let mut glass = self.glass(motion.from);
         Pose { mouth: glass.mouth, tilt: glass.tilt, scale: glass.scale } =
-            flight.pose(&self.layout, self.now);
-        glass.units.extend((0..flight.units).map(|_| flight.liquid));
-        glass.filled += flight.units_to_come(self.now);
+            motion.pose(&self.layout, self.now);
+        glass.units.extend((0..motion.units).map(|_| motion.liquid));
+        glass.filled += motion.units_to_come(self.now);
         glass.paint(self.painter);
     }
 
-    fn stream(&self, flight: &Flight) {
+    fn stream(&self, motion: &PourMotion) {
         let Self { painter, layout, .. } = self;
-        let (flowed, width) = (flight.flowed(self.now), layout.vessel.width);
+        let (flowed, width) = (motion.flowed(self.now), layout.shape.width);
         if flowed <= 0.0 || flowed >= 1.0 {
             return;
         }
-        let depth = layout.vessel.level(self.filled(flight.to), 0.0);
+        let depth = layout.shape.level(self.filled(motion.to), 0.0);
         let (spout, surface) =
-            (flight.spout(layout), layout.mouth(flight.to) + Point::new(0.0, depth));
+            (motion.spout(layout), layout.mouth(motion.to) + Point::new(0.0, depth));
         let ends = [share(flowed, 0.88, 1.0), share(flowed, 0.0, 0.12)];
-        let colour = glass::tint(painter, flight.liquid);
+        let colour = glass::tint(painter, motion.liquid);
         let (stream, gleam) =
             (ends.map(|end| spout.towards(surface, end)), painter.colour("light"));
         painter.line(&stream, width * (0.1 + 0.08 * swell(flowed)), colour);
@@ -152,7 +152,7 @@ impl Picture<'_> {
     }
 
     fn cork(&self, painter: &Painter, mouth: Point, age: f64) {
-        let width = self.layout.vessel.width;
+        let width = self.layout.shape.width;
         let dropped = ease_out(share(age, 0.1, 0.45));
         let cork = Rect::around(
             mouth - Point::new(0.0, width * 0.7 * (1.0 - dropped)),
@@ -177,7 +177,7 @@ impl Picture<'_> {
         if age >= 1.0 {
             return;
         }
-        let (mouth, Vessel { width, height, .. }) = (layout.mouth(cup), layout.vessel);
+        let (mouth, CupShape { width, height, .. }) = (layout.mouth(cup), layout.shape);
         let sparkle = |at: Point, scale: f64, colour: Colour| {
             let size = width * 0.42;
             let draw = |painter: &Painter| painter.glyph(SPARKLE, at, size, colour);
@@ -195,7 +195,7 @@ impl Picture<'_> {
 
     fn hint(&self) {
         let Some(hint) = self.scene.hint else { return };
-        let width = self.layout.vessel.width;
+        let width = self.layout.shape.width;
         for (cup, arrow) in [(hint.from.into(), ARROW_UP), (hint.to.into(), ARROW_DOWN)] {
             if self.scene.selected != Some(cup) {
                 let above = self.layout.mouth(cup) - Point::new(0.0, width * 0.45);
@@ -206,14 +206,14 @@ impl Picture<'_> {
 
     fn glass(&self, cup: usize) -> Glass {
         let units = self.scene.board.cups()[cup].units().collect();
-        let (vessel, mouth) = (self.layout.vessel, self.layout.mouth(cup));
-        Glass { vessel, mouth, tilt: 0.0, scale: 1.0, units, filled: self.filled(cup), halo: None }
+        let (shape, mouth) = (self.layout.shape, self.layout.mouth(cup));
+        Glass { shape, mouth, tilt: 0.0, scale: 1.0, units, filled: self.filled(cup), halo: None }
     }
 
     /// The board is always up to date, so what is still on its way is taken off.
     fn filled(&self, cup: usize) -> f64 {
-        let arriving = self.flights.iter().filter(|flight| flight.to == cup);
-        let to_come: f64 = arriving.map(|flight| flight.units_to_come(self.now)).sum();
+        let arriving = self.motions.iter().filter(|motion| motion.to == cup);
+        let to_come: f64 = arriving.map(|motion| motion.units_to_come(self.now)).sum();
         f64::from(self.scene.board.cups()[cup].len()) - to_come
     }
 

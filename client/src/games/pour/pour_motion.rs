@@ -25,7 +25,7 @@ pub struct Pose {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct Flight {
+pub struct PourMotion {
     pub from: usize,
     pub to: usize,
     pub liquid: Liquid,
@@ -35,7 +35,7 @@ pub struct Flight {
     pub started: Millis,
 }
 
-impl Flight {
+impl PourMotion {
     pub fn flows_at(&self) -> Millis {
         self.started + TRAVEL
     }
@@ -59,23 +59,23 @@ impl Flight {
 
     /// Where the liquid leaves the cup.
     pub fn spout(&self, layout: &Layout) -> Point {
-        layout.mouth(self.to) - Point::new(0.0, layout.vessel.width * 0.4)
+        layout.mouth(self.to) - Point::new(0.0, layout.shape.width * 0.4)
     }
 
     pub fn pose(&self, layout: &Layout, now: Millis) -> Pose {
-        let (vessel, (lean, scale)) = (layout.vessel, layout.lean_and_scale(self.from, self.to));
-        let tilt = lean * vessel.spilling_tilt(f64::from(self.kept) + self.units_to_come(now));
-        let lip = Point::new(lean * scale * vessel.width / 2.0, 0.0).turned(tilt);
+        let (shape, (lean, scale)) = (layout.shape, layout.lean_and_scale(self.from, self.to));
+        let tilt = lean * shape.spilling_tilt(f64::from(self.kept) + self.units_to_come(now));
+        let lip = Point::new(lean * scale * shape.width / 2.0, 0.0).turned(tilt);
         let out = ease_in_out(share(now, self.started, self.flows_at()));
         let back = ease_in_out(share(now, self.poured_at(), self.poured_at() + RETURN));
         let home = layout.mouth(self.from);
-        let lifted = home - Point::new(0.0, vessel.width * LIFT);
+        let lifted = home - Point::new(0.0, shape.width * LIFT);
         let away = lifted.towards(self.spout(layout) - lip, out);
         // Both ways it swings up, over the cups between.
-        let arc = Point::new(0.0, (swell(out) + swell(back)) * vessel.width * 0.45);
+        let arc = Point::new(0.0, (swell(out) + swell(back)) * shape.width * 0.45);
         let (mouth, tipped) = (away.towards(home, back) - arc, out * out * (1.0 - back));
         let (tilt, scale) = (tilt * tipped, mix(1.0, scale, tipped));
-        let outline = vessel.outline(tilt).into_iter().map(|point| mouth + point * scale);
+        let outline = shape.outline(tilt).into_iter().map(|point| mouth + point * scale);
         Pose { mouth: mouth + layout.way_in(outline), tilt, scale }
     }
 }
@@ -93,16 +93,16 @@ mod tests {
             let area = Rect::new(0.0, 0.0, width, height);
             let layout = Layout::new(area, cups, 4);
             for (from, to) in (0..cups).flat_map(|from| (0..cups).map(move |to| (from, to))) {
-                let flight = Flight { from, to, liquid: 0, units: 4, kept: 0, started: 0.0 };
+                let motion = PourMotion { from, to, liquid: 0, units: 4, kept: 0, started: 0.0 };
                 for now in (0..1_100).step_by(50).map(f64::from) {
-                    let Pose { mouth, tilt, scale } = flight.pose(&layout, now);
-                    let outline = layout.vessel.outline(tilt).map(|point| mouth + point * scale);
+                    let Pose { mouth, tilt, scale } = motion.pose(&layout, now);
+                    let outline = layout.shape.outline(tilt).map(|point| mouth + point * scale);
                     let case = || format!("{from} to {to} of {cups} at {now} ms in {area:?}");
                     assert!(outline.iter().all(|&at| area.inset(-0.01).contains(at)), "{}", case());
-                    if (flight.flows_at()..flight.poured_at()).contains(&now) {
+                    if (motion.flows_at()..motion.poured_at()).contains(&now) {
                         let lip = outline[if tilt > 0.0 { 0 } else { outline.len() - 1 }];
-                        let gap = lip.distance(flight.spout(&layout));
-                        assert!(gap < layout.vessel.width * 0.2, "{gap}: {}", case());
+                        let gap = lip.distance(motion.spout(&layout));
+                        assert!(gap < layout.shape.width * 0.2, "{gap}: {}", case());
                     }
                 }
             }

@@ -27,14 +27,14 @@ impl Scene for PourScene {
             && let Some((from, to, units)) = self.pour_to(board)
         {
             self.select(None, now);
-            let flight = self.launch(from, to, units, now);
+            let motion = self.launch(from, to, units, now);
             for cup in (0..self.labels.len())
                 .filter(|&cup| board.cups().get(cup) != self.board.cups().get(cup))
             {
                 self.labels[cup] = label_in(board, cup);
             }
             self.board = board.clone();
-            flight.into_iter().for_each(|flight| self.report(flight, frame.area));
+            motion.into_iter().for_each(|motion| self.report(motion, frame.area));
         } else if *board != self.board {
             *self = Self {
                 is_lesson: self.is_lesson,
@@ -83,7 +83,7 @@ impl Scene for PourScene {
     }
 
     fn paint(&self, painter: &Painter, frame: Frame) {
-        paint::table(self, painter, frame);
+        paint::whole_board(self, painter, frame);
     }
 
     fn is_moving(&self, now: Millis) -> bool {
@@ -108,7 +108,7 @@ impl Scene for PourScene {
             held => held.unwrap_or(pour.from.into()),
         };
         let layout = self.layout(area);
-        let at = layout.mouth(cup) + Point::new(0.0, layout.vessel.height * 0.9);
+        let at = layout.mouth(cup) + Point::new(0.0, layout.shape.height * 0.9);
         Some(Gesture { at, dragged_to: None })
     }
 }

@@ -14,7 +14,7 @@ use super::{
     verdict::{Verdict, play_address},
 };
 use crate::{
-    board::{Stage, Table},
+    board::{BoardModel, Stage},
     games::run_on,
     net::Remote,
     text::t,
@@ -65,13 +65,13 @@ fn run_at(board: &Board, moves: &[Ints], step: usize) -> Option<(Run, Option<Dif
 
 fn steps(board: &Board, moves: Vec<Ints>, is_shortest: bool) -> AnyView {
     ui::set_title(&t!("pour.solution"));
-    let (table, step, count) = (Table::new(), RwSignal::new(0), moves.len());
+    let (model, step, count) = (BoardModel::new(), RwSignal::new(0), moves.len());
     let (href, parent) = (play_address(board), pages::board(board));
     let line = StoredValue::new((board.clone(), moves));
     let go_to = move |target: usize| {
         let is_next = target == step.get_untracked() + 1;
         if let Some((run, diff)) = line.with_value(|(board, moves)| run_at(board, moves, target)) {
-            table.show(&run, diff.as_ref().filter(|_| is_next), &|run| {
+            model.show(&run, diff.as_ref().filter(|_| is_next), &|run| {
                 Some(Box::new(PourScene::numbered(run.board().of::<Pour>()?.clone())))
             });
             step.set(target);
@@ -111,7 +111,7 @@ fn steps(board: &Board, moves: Vec<Ints>, is_shortest: bool) -> AnyView {
                 </div>
                 <a class="button" href=href prop:replace=true>{t!("play")}</a>
             </header>
-            <Stage table is_live=false />
+            <Stage model is_live=false />
             <p class="coach" aria-live="polite">{instruction}</p>
             <div class="run-tools">
                 {button(Icon::Restart, t!("pour.step.first"), |_| 0)}

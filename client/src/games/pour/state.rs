@@ -8,7 +8,7 @@ use parlor_shared::{
 use super::{
     glass::{colour_name, cup_label},
     layout::Layout,
-    pour_motion::Flight,
+    pour_motion::PourMotion,
 };
 use crate::{
     board::{Cue, Prize, Rect, motion::LONG_AGO},
@@ -54,7 +54,7 @@ pub struct PourScene {
     pub(super) taught: Option<Move>,
     pub(super) is_numbered: bool,
     pub(super) selected: Option<usize>,
-    pub(super) flights: Vec<Flight>,
+    pub(super) motions: Vec<PourMotion>,
     /// One for each cup.
     pub(super) marks: Vec<Marks>,
     /// What each cup holds, in words. Every tap needs them, and a pour changes only two.
@@ -74,7 +74,7 @@ impl PourScene {
             taught: None,
             is_numbered: false,
             selected: None,
-            flights: Vec::new(),
+            motions: Vec::new(),
             marks,
             cues: Vec::new(),
         }
@@ -130,20 +130,20 @@ impl PourScene {
         to: usize,
         units: u8,
         now: Millis,
-    ) -> Option<Flight> {
+    ) -> Option<PourMotion> {
         let source = *self.board.cups().get(from)?;
         let (liquid, kept) = (source.top_run()?.0, source.len().checked_sub(units)?);
-        let flight = Flight { from, to, liquid, units, kept, started: now };
+        let motion = PourMotion { from, to, liquid, units, kept, started: now };
         // A cup that is needed again ends its last pour at once. Two may pour into one together.
-        self.flights.retain(|other| {
+        self.motions.retain(|other| {
             !other.is_over(now) && ![from, to].contains(&other.from) && other.to != from
         });
-        self.marks.get_mut(to)?.filled = flight.poured_at();
+        self.marks.get_mut(to)?.filled = motion.poured_at();
         self.marks[from].handled = LONG_AGO;
-        self.flights.push(flight);
+        self.motions.push(motion);
         let level = self.board.cups()[to].len();
-        self.cues.push(Cue::Sound(Sound::Pour { level, units }, flight.flows_at()));
-        Some(flight)
+        self.cues.push(Cue::Sound(Sound::Pour { level, units }, motion.flows_at()));
+        Some(motion)
     }
 
     /// The pour that leads to `after`. An undo is one too, the other way.
@@ -155,8 +155,8 @@ impl PourScene {
     }
 
     /// Call it once the board is as the pour leaves it.
-    pub(super) fn report(&mut self, flight: Flight, area: Rect) {
-        let (Flight { from, to, liquid, units, .. }, time) = (flight, flight.poured_at());
+    pub(super) fn report(&mut self, motion: PourMotion, area: Rect) {
+        let (PourMotion { from, to, liquid, units, .. }, time) = (motion, motion.poured_at());
         let colour = colour_name(liquid);
         let words = t!("pour.said", count = units, colour = colour, from = from + 1, to = to + 1);
         self.cues.push(Cue::Words(words));

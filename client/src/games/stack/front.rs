@@ -12,13 +12,13 @@ use super::{FIRST_SIZE, StackView, rule_lesson, rule_title, sketch};
 use crate::{
     address,
     games::GameView,
-    platform::browser::Memory,
+    platform::browser::StorageKey,
     text::{format, t},
     ui::{Icon, ModeCard},
 };
 
 /// The rule and size that were last chosen, written as their mode.
-const CHOICE: Memory = Memory::OfDevice("parlor.stack.choice");
+const CHOICE: StorageKey = StorageKey::Local("parlor.stack.choice");
 
 pub fn ways_to_play(record: Signal<Option<Record>>) -> AnyView {
     let (rule, size) = match CHOICE.get().and_then(|mode| mode.parse().ok()) {

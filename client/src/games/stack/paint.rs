@@ -10,7 +10,7 @@ use super::{
     pile::{Pile, Slab, Turn},
     rule_title,
     slab::{self, Look},
-    state::{Handover, StackScene},
+    state::{RoundChange, StackScene},
 };
 use crate::{
     board::{
@@ -30,16 +30,16 @@ const TILT: f64 = 0.14;
 
 /// What the player is doing to a pile.
 #[derive(Default)]
-struct Handling {
+struct Interaction {
     /// The width of the slab that is held or chosen.
     in_hand: Option<u8>,
     dragged: Option<Grip>,
     turn: Option<Turn>,
 }
 
-pub fn table(scene: &StackScene, painter: &Painter, frame: Frame) {
-    match scene.handover.as_ref().filter(|handover| handover.age(frame.now) < 1.0) {
-        Some(handover) => next_round(scene, handover, painter, frame),
+pub fn whole_board(scene: &StackScene, painter: &Painter, frame: Frame) {
+    match scene.round_change.as_ref().filter(|round_change| round_change.age(frame.now) < 1.0) {
+        Some(round_change) => next_round(scene, round_change, painter, frame),
         None => round(scene, painter, &scene.layout(frame.area), frame.now),
     }
 }
@@ -47,9 +47,9 @@ pub fn table(scene: &StackScene, painter: &Painter, frame: Frame) {
 pub fn round(scene: &StackScene, painter: &Painter, layout: &Layout, now: Millis) {
     let board = &scene.board;
     plinth(painter, layout, board, board.round());
-    let mut handling = Handling {
+    let mut handling = Interaction {
         in_hand: scene.in_use().map(|from| scene.width_at(from)),
-        ..Handling::default()
+        ..Interaction::default()
     };
     let aim = scene.dragged().map(|grip| grip.aim(board)).filter(|&mv| board.play(mv).is_ok());
     match scene.dragged() {
@@ -76,26 +76,26 @@ pub fn round(scene: &StackScene, painter: &Painter, layout: &Layout, now: Millis
 }
 
 /// The sorted tower shows its points and leaves, and the next comes in from the other side.
-fn next_round(scene: &StackScene, handover: &Handover, painter: &Painter, frame: Frame) {
-    let (Frame { area, now }, age) = (frame, handover.age(frame.now));
+fn next_round(scene: &StackScene, round_change: &RoundChange, painter: &Painter, frame: Frame) {
+    let (Frame { area, now }, age) = (frame, round_change.age(frame.now));
     let gone = ease_in_out(share(age, 0.6, 1.0));
     let aside = |offset: f64, draw: &dyn Fn()| {
         let origin = Point::new(offset * area.width, 0.0);
         painter.faded(1.0 - offset.abs(), &|| painter.moved(origin, 0.0, draw));
     };
     aside(-gone, &|| {
-        let layout = Layout::new(area, handover.sorted.slabs().len() as u8);
+        let layout = Layout::new(area, round_change.sorted.slabs().len() as u8);
         plinth(painter, &layout, &scene.board, scene.board.round() - 1);
-        pile(painter, &layout, &handover.sorted, &Handling::default(), now);
-        let points = t!("stack.points", points = format::number(handover.points));
+        pile(painter, &layout, &round_change.sorted, &Interaction::default(), now);
+        let points = t!("stack.points", points = format::number(round_change.points));
         let centre = layout.tower.centre() - Point::new(0.0, 40.0 * age);
         let grown = overshoot(share(age, 0.0, 0.25));
-        painter.shout(&points, centre, 56.0, grown, painter.colour("accent"));
+        painter.animated_caption(&points, centre, 56.0, grown, painter.colour("accent"));
     });
     aside(1.0 - gone, &|| round(scene, painter, &scene.layout(area), now));
 }
 
-fn pile(painter: &Painter, layout: &Layout, pile: &Pile, handling: &Handling, now: Millis) {
+fn pile(painter: &Painter, layout: &Layout, pile: &Pile, handling: &Interaction, now: Millis) {
     let turn = handling.turn.unwrap_or(pile.turn(now));
     let is_turning = |slab: &&Slab| turn.share != 0.0 && slab.place <= turn.depth;
     let look = |slab: &Slab| Look {

@@ -9,7 +9,7 @@ use parlor_shared::{
 use super::{
     paint,
     pile::Pile,
-    state::{Handover, StackScene},
+    state::{RoundChange, StackScene},
 };
 use crate::{
     board::{Control, Cue, Frame, Gesture, Input, Painter, Point, Rect, Scene},
@@ -39,7 +39,7 @@ impl Scene for StackScene {
             let points = score.saturating_sub(self.banked);
             let is_next = board.round() == self.board.round() + 1;
             self.say(t!("stack.said.grown", size = board.slabs().size()));
-            self.handover = is_next.then_some(Handover { sorted, points, since: now });
+            self.round_change = is_next.then_some(RoundChange { sorted, points, since: now });
         } else if has_changed && change.is_none() {
             self.pile.arrange(board.slabs(), now);
             self.pile.light(now);
@@ -54,7 +54,7 @@ impl Scene for StackScene {
 
     fn input(&mut self, input: Input, Frame { area, now }: Frame) -> Option<Action> {
         if matches!(input, Input::Press { .. } | Input::Activate(_)) {
-            self.handover = None;
+            self.round_change = None;
         }
         self.handle(input, &self.layout(area), now).map(|mv| Action::play(&mv))
     }
@@ -65,13 +65,13 @@ impl Scene for StackScene {
 
     fn paint(&self, painter: &Painter, frame: Frame) {
         if !self.is_paused {
-            paint::table(self, painter, frame);
+            paint::whole_board(self, painter, frame);
         }
     }
 
     fn is_moving(&self, now: Millis) -> bool {
         self.pile.is_moving(now)
-            || self.handover.as_ref().is_some_and(|handover| handover.age(now) < 1.0)
+            || self.round_change.as_ref().is_some_and(|round_change| round_change.age(now) < 1.0)
     }
 
     fn take_cues(&mut self) -> Vec<Cue> {

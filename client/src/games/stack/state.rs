@@ -16,19 +16,19 @@ use crate::{
     text::t,
 };
 
-const HANDOVER_TIME: Millis = 1_100.0;
+const ROUND_CHANGE_TIME: Millis = 1_100.0;
 
 /// A sorted round of Tower mode, making way for the next.
-pub struct Handover {
+pub struct RoundChange {
     pub sorted: Pile,
     pub points: u64,
     pub since: Millis,
 }
 
-impl Handover {
+impl RoundChange {
     /// From 0 to 1.
     pub fn age(&self, now: Millis) -> f64 {
-        share(now, self.since, self.since + HANDOVER_TIME)
+        share(now, self.since, self.since + ROUND_CHANGE_TIME)
     }
 }
 
@@ -39,7 +39,7 @@ pub struct StackScene {
     pub(super) grip: Option<Grip>,
     /// The place that was tapped, whose slab goes where the next tap says.
     pub(super) chosen: Option<u8>,
-    pub(super) handover: Option<Handover>,
+    pub(super) round_change: Option<RoundChange>,
     /// The score of the earlier rounds.
     pub(super) banked: u64,
     pub(super) is_paused: bool,
@@ -56,7 +56,7 @@ impl StackScene {
             hint: None,
             grip: None,
             chosen: None,
-            handover: None,
+            round_change: None,
             banked: 0,
             is_paused: false,
             labels: RefCell::default(),

@@ -1,5 +1,5 @@
 //! Who may see what of a player, a deal or a run. Every route that shows one asks
-//! [`Access::sight`].
+//! [`Access::visibility`].
 
 mod privacy;
 mod spoilers;
@@ -13,7 +13,7 @@ use parlor_shared::{
 };
 
 use self::privacy::Admission;
-pub use self::privacy::{Door, Viewer};
+pub use self::privacy::{Privacy, Viewer};
 use crate::{
     features::{
         deals::Deals,
@@ -33,11 +33,11 @@ const MIDNIGHT_MARGIN_MS: i64 = 10_000;
 
 pub enum Subject<'a> {
     /// A player's name, profile and results.
-    Player(&'a Door),
+    Player(&'a Privacy),
     /// Following a player. Each of their runs is then a subject of its own.
-    Feed(&'a Door),
+    Feed(&'a Privacy),
     /// A run that has begun, as a watcher would see it, even a watcher who is its player.
-    Run(&'a Door, &'a RunInfo),
+    Run(&'a Privacy, &'a RunInfo),
     Daily {
         game: &'a str,
         day: Day,
@@ -45,7 +45,7 @@ pub enum Subject<'a> {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Sight {
+pub enum Visibility {
     Full,
     /// No board, move, hint or solution.
     ProgressOnly,
@@ -64,79 +64,84 @@ impl Access {
     }
 
     /// `None` if there is no such player.
-    pub async fn door(&self, player: PlayerId) -> Result<Option<Door>> {
+    pub async fn privacy(&self, player: PlayerId) -> Result<Option<Privacy>> {
         let db = &self.node.db;
         let (owner, relations) = tokio::try_join!(
             players::store::find_player(db, player),
             friends::store::relations(db, player)
         )?;
-        Ok(owner.map(|owner| Door { owner, relations }))
+        Ok(owner.map(|owner| Privacy { owner, relations }))
     }
 
     /// Who is in a private race with the door's owner now, with that race's code.
-    pub async fn rivals(&self, door: &Door) -> Result<Vec<(PlayerId, String)>> {
-        store::rivals(&self.node.db, door.owner.id, self.node.clock.now()).await
+    pub async fn rivals(&self, privacy: &Privacy) -> Result<Vec<(PlayerId, String)>> {
+        store::rivals(&self.node.db, privacy.owner.id, self.node.clock.now()).await
     }
 
     /// The player, if the viewer may see their profile and results.
     pub async fn player(&self, viewer: Viewer<'_>, player: PlayerId) -> Result<Account> {
-        let door = self.door(player).await?.ok_or_else(|| Error::not_found("player"))?;
-        self.demand(viewer, Subject::Player(&door), "player").await?;
-        Ok(door.owner)
+        let privacy = self.privacy(player).await?.ok_or_else(|| Error::not_found("player"))?;
+        self.require_full(viewer, Subject::Player(&privacy), "player").await?;
+        Ok(privacy.owner)
     }
 
     /// Full sight of a private race's run is remembered, and unplaces a viewer who joins it later.
-    pub async fn sight(&self, viewer: Viewer<'_>, subject: Subject<'_>) -> Result<Sight> {
-        let full_if = |is_allowed| if is_allowed { Sight::Full } else { Sight::Nothing };
+    pub async fn visibility(&self, viewer: Viewer<'_>, subject: Subject<'_>) -> Result<Visibility> {
+        let full_if = |is_allowed| if is_allowed { Visibility::Full } else { Visibility::Nothing };
         match (subject, viewer.account) {
-            (Subject::Player(door), _) | (Subject::Feed(door), None) => {
-                Ok(full_if(matches!(door.admit(viewer), Admission::Welcome)))
+            (Subject::Player(privacy), _) | (Subject::Feed(privacy), None) => {
+                Ok(full_if(matches!(privacy.admit(viewer), Admission::Welcome)))
             }
-            (Subject::Feed(door), Some(account)) => Ok(full_if(match door.admit(viewer) {
+            (Subject::Feed(privacy), Some(account)) => Ok(full_if(match privacy.admit(viewer) {
                 Admission::Welcome => true,
                 Admission::AsRival => {
-                    self.rivals(door).await?.iter().any(|(rival, _)| *rival == account.id)
+                    self.rivals(privacy).await?.iter().any(|(rival, _)| *rival == account.id)
                 }
                 Admission::Refused => false,
             })),
-            (Subject::Run(door, run), Some(account)) => {
-                self.sight_of_run(account, door.admit(viewer), run).await
+            (Subject::Run(privacy, run), Some(account)) => {
+                self.visibility_of_run(account, privacy.admit(viewer), run).await
             }
-            (Subject::Run(door, _), None) => Ok(match door.admit(viewer) {
-                Admission::Welcome => Sight::ProgressOnly,
-                Admission::AsRival | Admission::Refused => Sight::Nothing,
+            (Subject::Run(privacy, _), None) => Ok(match privacy.admit(viewer) {
+                Admission::Welcome => Visibility::ProgressOnly,
+                Admission::AsRival | Admission::Refused => Visibility::Nothing,
             }),
             (Subject::Daily { game, day }, Some(account)) => {
                 let is_spoiler = self.can_rank(account, game, day).await?;
-                Ok(if is_spoiler { Sight::ProgressOnly } else { Sight::Full })
+                Ok(if is_spoiler { Visibility::ProgressOnly } else { Visibility::Full })
             }
-            (Subject::Daily { .. }, None) => Ok(Sight::ProgressOnly),
+            (Subject::Daily { .. }, None) => Ok(Visibility::ProgressOnly),
         }
     }
 
     /// Fails unless the viewer has full sight. `what` names the subject in the refusal.
-    pub async fn demand(&self, viewer: Viewer<'_>, subject: Subject<'_>, what: &str) -> Result<()> {
-        match self.sight(viewer, subject).await? {
-            Sight::Full => Ok(()),
-            Sight::ProgressOnly => Err(spoilers::spoiler()),
-            Sight::Nothing => Err(Error::not_found(what)),
+    pub async fn require_full(
+        &self,
+        viewer: Viewer<'_>,
+        subject: Subject<'_>,
+        what: &str,
+    ) -> Result<()> {
+        match self.visibility(viewer, subject).await? {
+            Visibility::Full => Ok(()),
+            Visibility::ProgressOnly => Err(spoilers::spoiler()),
+            Visibility::Nothing => Err(Error::not_found(what)),
         }
     }
 
     /// A finished run with its player, if the viewer may see its moves.
     pub async fn replay(&self, viewer: Viewer<'_>, run: RunId) -> Result<(Account, StoredRun)> {
-        let (door, stored) = self.finished_run(run).await?;
-        self.demand(viewer, Subject::Run(&door, &stored.info), "replay").await?;
-        Ok((door.owner, stored))
+        let (privacy, stored) = self.finished_run(run).await?;
+        self.require_full(viewer, Subject::Run(&privacy, &stored.info), "replay").await?;
+        Ok((privacy.owner, stored))
     }
 
     /// A finished run with its player's door, for a caller that will ask for sight of it.
-    pub async fn finished_run(&self, run: RunId) -> Result<(Door, StoredRun)> {
+    pub async fn finished_run(&self, run: RunId) -> Result<(Privacy, StoredRun)> {
         let missing = || Error::not_found("replay");
         let stored =
             runs::store::find_run(&self.node.db, run).await?.filter(|run| run.result.is_some());
         let stored = stored.ok_or_else(missing)?;
-        Ok((self.door(stored.player).await?.ok_or_else(missing)?, stored))
+        Ok((self.privacy(stored.player).await?.ok_or_else(missing)?, stored))
     }
 
     /// Trades the viewer's rank on the run's daily for sight of it.
@@ -149,32 +154,32 @@ impl Access {
         }
     }
 
-    async fn sight_of_run(
+    async fn visibility_of_run(
         &self,
         viewer: &Account,
         admission: Admission,
         run: &RunInfo,
-    ) -> Result<Sight> {
+    ) -> Result<Visibility> {
         let is_fresh_race = run.kind == RunKind::Race && run.day.is_none();
         let rivalry = match admission {
-            Admission::Refused => return Ok(Sight::Nothing),
+            Admission::Refused => return Ok(Visibility::Nothing),
             Admission::Welcome if !is_fresh_race => Default::default(),
             _ => store::rivalry(&self.node.db, viewer.id, run.id, self.node.clock.now()).await?,
         };
         if matches!(admission, Admission::AsRival) && !rivalry.shares_race {
-            return Ok(Sight::Nothing);
+            return Ok(Visibility::Nothing);
         }
         let is_spoiler = match run.day {
             Some(day) => self.can_rank(viewer, &run.game, day).await?,
             None => rivalry.is_racing,
         };
         if is_spoiler {
-            return Ok(Sight::ProgressOnly);
+            return Ok(Visibility::ProgressOnly);
         }
         if is_fresh_race && rivalry.could_join {
             store::note_peek(&self.node.db, viewer.id, run.id).await?;
         }
-        Ok(Sight::Full)
+        Ok(Visibility::Full)
     }
 
     /// Whether the viewer has, or could still start, a ranked run on this daily.

@@ -1,10 +1,10 @@
 //! Whom a player lets see them: by their audience, their friends and their blocks.
 
-use parlor_shared::protocol::{Audience, api::Tie};
+use parlor_shared::protocol::{Audience, api::Relationship};
 
 use crate::{
     features::{friends::store::Relation, players::Account},
-    platform::population::League,
+    platform::population::Population,
 };
 
 #[derive(Clone, Copy)]
@@ -23,12 +23,12 @@ impl<'a> From<&'a Account> for Viewer<'a> {
 
 /// Whom a player lets in, as it was when it was read.
 #[derive(PartialEq)]
-pub struct Door {
+pub struct Privacy {
     pub owner: Account,
     pub(super) relations: Vec<Relation>,
 }
 
-impl Door {
+impl Privacy {
     /// Whether the viewer is let in only as a rival, which ends with no change to the door.
     pub fn needs_a_race(&self, viewer: Viewer<'_>) -> bool {
         matches!(self.admit(viewer), Admission::AsRival)
@@ -38,14 +38,16 @@ impl Door {
         let (owner, id) = (&self.owner, account.map(|account| account.id));
         let relation = self.relations.iter().find(|relation| Some(relation.player.id) == id);
         let is_barred = owner.is_banned
-            || owner.league != account.map_or(League::People, |account| account.league)
+            || owner.population != account.map_or(Population::People, |account| account.population)
             || relation.is_some_and(Relation::is_barred);
         match owner.audience {
             _ if id == Some(owner.id) => Admission::Welcome,
             _ if is_barred => Admission::Refused,
             Audience::Nobody => Admission::Refused,
             Audience::Link if link == Some(&owner.watch_code) => Admission::Welcome,
-            _ if relation.is_some_and(|relation| relation.tie == Tie::Friend) => Admission::Welcome,
+            _ if relation.is_some_and(|relation| relation.tie == Relationship::Friend) => {
+                Admission::Welcome
+            }
             _ => Admission::AsRival,
         }
     }

@@ -33,9 +33,10 @@ impl Access {
         game: &'static dyn AnyGame,
         position: &dyn AnyBoard,
     ) -> Result<Option<Day>> {
-        let day = self.deals.day_of(player.league, game, position).await?;
+        let day = self.deals.day_of(player.population, game, position).await?;
         if let Some(day) = day {
-            self.demand(player.into(), Subject::Daily { game: game.name(), day }, "daily").await?;
+            self.require_full(player.into(), Subject::Daily { game: game.name(), day }, "daily")
+                .await?;
         }
         for run in runs::store::open_runs(&self.node.db, player.id, game.name()).await? {
             let is_at_stake = match (run.kind, run.day) {

@@ -8,7 +8,7 @@ use parlor_shared::{
 use crate::{
     features::runs::PRIVATE,
     platform::{
-        db::{Store, sql},
+        db::{Database, sql},
         error::Result,
     },
 };
@@ -35,7 +35,12 @@ pub struct Rivalry {
 }
 
 /// Public heats that start together share a deal.
-pub async fn rivalry(db: &Store, viewer: PlayerId, run: RunId, now: Timestamp) -> Result<Rivalry> {
+pub async fn rivalry(
+    db: &Database,
+    viewer: PlayerId,
+    run: RunId,
+    now: Timestamp,
+) -> Result<Rivalry> {
     let query = sql("SELECT
          EXISTS (SELECT 1 FROM entrants JOIN private_races USING (code)
              WHERE player_id = $1 AND present_until > $4 AND expires_at > $4
@@ -55,7 +60,7 @@ pub async fn rivalry(db: &Store, viewer: PlayerId, run: RunId, now: Timestamp) -
 }
 
 /// Remembers that the viewer saw a board of this run's heat.
-pub async fn note_peek(db: &Store, viewer: PlayerId, run: RunId) -> Result<()> {
+pub async fn note_peek(db: &Database, viewer: PlayerId, run: RunId) -> Result<()> {
     let note = sql("INSERT INTO peeks (player_id, heat)
          SELECT $1, heat FROM runs WHERE id = $2 ON CONFLICT DO NOTHING");
     db.execute(note.bind(viewer).bind(run)).await
@@ -64,7 +69,7 @@ pub async fn note_peek(db: &Store, viewer: PlayerId, run: RunId) -> Result<()> {
 /// Those who are in the lobby of an open race, and its code, for each race in whose lobby
 /// the player is or in which they are still racing.
 pub async fn rivals(
-    db: &Store,
+    db: &Database,
     player: PlayerId,
     now: Timestamp,
 ) -> Result<Vec<(PlayerId, String)>> {

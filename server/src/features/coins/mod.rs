@@ -6,7 +6,7 @@ use parlor_shared::{day::Timestamp, protocol::PlayerId};
 
 pub use self::prizes::{Prize, pay};
 use crate::platform::{
-    db::{Connection, Store, sql},
+    db::{Connection, Database, sql},
     error::{Error, Result},
 };
 
@@ -29,13 +29,13 @@ async fn record(
     Ok(entered.is_some())
 }
 
-pub async fn balance(db: &Store, player: PlayerId) -> Result<u64> {
+pub async fn balance(db: &Database, player: PlayerId) -> Result<u64> {
     let query = sql("SELECT coins FROM players WHERE id = $1").bind(player);
     Ok(db.optional(query).await?.map_or(0, |(coins,): (i64,)| coins.unsigned_abs()))
 }
 
 /// Each reason with its coins and its time, oldest first.
-pub async fn read_ledger(db: &Store, player: PlayerId) -> Result<Vec<(String, i64, Timestamp)>> {
+pub async fn read_ledger(db: &Database, player: PlayerId) -> Result<Vec<(String, i64, Timestamp)>> {
     let query = sql("SELECT reason, coins, created_at FROM ledger WHERE player_id = $1
          ORDER BY created_at, reason");
     db.all(query.bind(player)).await
@@ -43,7 +43,7 @@ pub async fn read_ledger(db: &Store, player: PlayerId) -> Result<Vec<(String, i6
 
 /// Whether `reason` is paid for, now or earlier; false if the player has too few coins.
 pub async fn spend(
-    db: &Store,
+    db: &Database,
     player: PlayerId,
     reason: String,
     price: u32,

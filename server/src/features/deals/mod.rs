@@ -8,9 +8,9 @@ use hmac::{Hmac, KeyInit, Mac};
 use parking_lot::Mutex;
 use parlor_shared::{
     day::{Day, Timestamp},
-    dice::Seed,
-    game::{AnyBoard, AnyGame, DAILY, Deal, Document, Order},
+    game::{AnyBoard, AnyGame, DAILY, Deal, DealRequest, Document},
     protocol::PlayerId,
+    rng::Seed,
 };
 use sha2::Sha256;
 use tokio::sync::OnceCell;
@@ -18,7 +18,7 @@ use tokio::sync::OnceCell;
 use crate::platform::{
     error::{Error, Result},
     node::Node,
-    population::League,
+    population::Population,
 };
 
 const MAX_CACHED_DEALS: usize = 256;
@@ -41,19 +41,19 @@ impl Deals {
     /// It is stored before use, so that it stays the same across nodes and releases.
     pub async fn daily(
         &self,
-        league: League,
+        population: Population,
         game: &'static dyn AnyGame,
         day: Day,
     ) -> Result<Arc<Deal>> {
-        let label = format!("{}/{}/{day}", league.name(), game.name());
+        let label = format!("{}/{}/{day}", population.name(), game.name());
         let find = async {
             let db = &self.node.db;
-            let deal = match store::find_daily(db, league, game.name(), day).await? {
+            let deal = match store::find_daily(db, population, game.name(), day).await? {
                 Some(deal) => deal,
                 None => {
                     store::keep_daily(
                         db,
-                        league,
+                        population,
                         game.name(),
                         day,
                         &self.derive(game, &label, day).await?,
@@ -70,13 +70,13 @@ impl Deals {
     /// The day whose daily this position comes from, among those that may still be raced.
     pub async fn day_of(
         &self,
-        league: League,
+        population: Population,
         game: &'static dyn AnyGame,
         board: &dyn AnyBoard,
     ) -> Result<Option<Day>> {
         let today = self.node.clock.today();
         for day in [today, today.plus(-1)].into_iter().filter(|&day| self.has_daily_on(day)) {
-            let daily = game.read_board(&self.daily(league, game, day).await?.board)?;
+            let daily = game.read_board(&self.daily(population, game, day).await?.board)?;
             if board.comes_from(&*daily) {
                 return Ok(Some(day));
             }
@@ -87,11 +87,11 @@ impl Deals {
     /// The deal of an unranked race. `name` tells it from others that start at the same time.
     pub async fn for_race(
         &self,
-        league: League,
+        population: Population,
         game: &'static dyn AnyGame,
         (name, starts_at): (&str, Timestamp),
     ) -> Result<Arc<Deal>> {
-        let label = format!("{}/{}/{name}/{starts_at}", league.name(), game.name());
+        let label = format!("{}/{}/{name}/{starts_at}", population.name(), game.name());
         self.once(&label, self.derive(game, &label, Day::containing(starts_at))).await
     }
 
@@ -104,13 +104,14 @@ impl Deals {
         setup: Option<Document>,
     ) -> Result<Arc<Deal>> {
         let (seed, day, is_own_board) =
-            (self.node.chance.seed(), self.node.clock.today(), setup.is_some());
-        let deal = move || game.deal(&Order { mode: &mode, setup: setup.as_ref(), seed, day });
-        let workers = &self.node.workers;
+            (self.node.seeds.seed(), self.node.clock.today(), setup.is_some());
+        let deal =
+            move || game.deal(&DealRequest { mode: &mode, setup: setup.as_ref(), seed, day });
+        let solvers = &self.node.solvers;
         let deal = if is_own_board {
-            workers.search(player, deal).await
+            solvers.search(player, deal).await
         } else {
-            workers.deal(deal).await
+            solvers.deal(deal).await
         };
         Ok(Arc::new(deal??))
     }
@@ -121,8 +122,8 @@ impl Deals {
         let seed = Seed(keyed.chain_update(label).finalize().into_bytes().into());
         Ok(self
             .node
-            .workers
-            .deal(move || game.deal(&Order { day, ..Order::plain(DAILY, seed) }))
+            .solvers
+            .deal(move || game.deal(&DealRequest { day, ..DealRequest::plain(DAILY, seed) }))
             .await??)
     }
 

@@ -15,7 +15,7 @@ use crate::{
         player_jobs::PlayerJobs,
         players::publish_sign_out,
     },
-    platform::{error::Result, node::Node, pubsub::Live},
+    platform::{error::Result, node::Node, pubsub::PubSub},
 };
 
 pub struct Erasure {
@@ -32,7 +32,7 @@ impl Erasure {
         let db = &self.node.db;
         let relations = friends::store::relations(db, player).await?;
         store::begin_erasing(db, player, self.node.clock.now()).await?;
-        publish_removal(&self.node.live, player, &relations);
+        publish_removal(&self.node.pubsub, player, &relations);
         self.jobs.work_on_job(player).await;
         db.purge_deleted_rows().await;
         Ok(())
@@ -40,7 +40,7 @@ impl Erasure {
 }
 
 /// Closes the sockets of a player who is gone, and takes them off the lists of their `relations`.
-pub fn publish_removal(pubsub: &Live, player: PlayerId, relations: &[Relation]) {
+pub fn publish_removal(pubsub: &PubSub, player: PlayerId, relations: &[Relation]) {
     publish_sign_out(pubsub, player, None);
     publish_player_change(pubsub, player);
     publish_to_relations(pubsub, relations);

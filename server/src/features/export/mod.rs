@@ -56,7 +56,7 @@ impl Export {
         self: Arc<Self>,
         player: Account,
     ) -> Result<impl Stream<Item = Result<String>>> {
-        let circle = self.friends.circle(player.id).await?;
+        let friend_list = self.friends.friend_list(player.id).await?;
         let devices = self.players.devices(&player).await?;
         let (db, id) = (&self.node.db, player.id);
         let ledger = coins::read_ledger(db, id).await?.into_iter();
@@ -68,7 +68,7 @@ impl Export {
             "is_banned": player.is_banned,
             "settings": players::store::read_settings(db, id).await?,
             "devices": devices,
-            "friends": circle,
+            "friends": friend_list,
             "reported": moderation::store::reported_by(db, id).await?,
             "coins": coins::balance(db, id).await?,
             "ledger": ledger.collect::<Vec<_>>(),

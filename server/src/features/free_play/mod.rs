@@ -19,7 +19,7 @@ use crate::{
         access::{Access, Subject},
         deals::Deals,
         leaderboards,
-        play::{Asker, Opened, Play},
+        play::{Opened, Play, Requester},
         players::Account,
         runs::store::NewRun,
     },
@@ -59,7 +59,7 @@ impl FreePlay {
         &self,
         player: &Account,
         request: &StartRequest,
-        asker: &Asker,
+        requester: &Requester,
     ) -> Result<Opened> {
         let game = request.game;
         if request.mode == DAILY {
@@ -67,19 +67,19 @@ impl FreePlay {
             let slot = (game.name(), &*format!("#practice {day}"));
             return self
                 .play
-                .continue_or_begin(player, slot, || self.practice(player, game, day), asker)
+                .continue_or_begin(player, slot, || self.practice(player, game, day), requester)
                 .await;
         }
         let mode = game.mode(&request.mode, request.setup.as_ref())?;
         let plan = || self.free_run(player, request, &mode);
-        self.play.continue_or_begin(player, (game.name(), &mode.name), plan, asker).await
+        self.play.continue_or_begin(player, (game.name(), &mode.name), plan, requester).await
     }
 
     /// Solves a player's own board without starting a run on it.
     pub async fn solve(&self, player: &Account, puzzle: Puzzle) -> Result<Solution> {
         let game = self.node.game(&puzzle.game)?;
         let advice = match self.own_board(player, game, puzzle.mode, puzzle.setup).await {
-            Ok(own) => self.node.workers.search(player.id, move || own.board.advise()).await?,
+            Ok(own) => self.node.solvers.search(player.id, move || own.board.advise()).await?,
             Err(Error::Denied(problem)) if problem.code == ErrorCode::Unsolvable => Advice::Lost,
             Err(Error::Denied(problem)) if problem.code == ErrorCode::OverBudget => Advice::Unknown,
             Err(error) => return Err(error),
@@ -103,8 +103,8 @@ impl FreePlay {
             return Err(Error::not_found("daily"));
         }
         let daily = Subject::Daily { game: game.name(), day };
-        self.access.demand(player.into(), daily, "daily").await?;
-        let deal = self.deals.daily(player.league, game, day).await?;
+        self.access.require_full(player.into(), daily, "daily").await?;
+        let deal = self.deals.daily(player.population, game, day).await?;
         Ok(NewRun {
             kind: RunKind::Practice,
             day: Some(day),
@@ -137,8 +137,8 @@ impl FreePlay {
                 }
             },
         };
-        let (board, is_public) = (Some(mode.name.clone()), mode.has_leaderboard);
-        Ok(NewRun { board, is_public, day, ..self.new_run(player, game, &mode.name, deal) })
+        let (leaderboard, is_public) = (Some(mode.name.clone()), mode.has_leaderboard);
+        Ok(NewRun { leaderboard, is_public, day, ..self.new_run(player, game, &mode.name, deal) })
     }
 
     async fn own_board(
@@ -174,7 +174,7 @@ impl FreePlay {
             deal,
             starts_at: self.node.clock.now(),
             seat: None,
-            board: None,
+            leaderboard: None,
             is_public: false,
         }
     }

@@ -3,7 +3,7 @@
 use parlor_shared::protocol::PlayerId;
 
 use super::store::Relation;
-use crate::platform::pubsub::{Live, Topic};
+use crate::platform::pubsub::{PubSub, Topic};
 
 pub fn friend_list_topic(player: PlayerId) -> Topic<()> {
     Topic::new(format!("friends:{player}"))
@@ -15,13 +15,13 @@ pub fn privacy_topic(player: PlayerId) -> Topic<()> {
 }
 
 /// Has the player's own friend list, and the access of all who watch them, read again.
-pub fn publish_player_change(pubsub: &Live, player: PlayerId) {
+pub fn publish_player_change(pubsub: &PubSub, player: PlayerId) {
     pubsub.publish(&privacy_topic(player), &());
     pubsub.publish(&friend_list_topic(player), &());
 }
 
 /// Has the friend lists of these other players read again.
-pub fn publish_to_relations(pubsub: &Live, relations: &[Relation]) {
+pub fn publish_to_relations(pubsub: &PubSub, relations: &[Relation]) {
     for relation in relations {
         pubsub.publish(&friend_list_topic(relation.player.id), &());
     }

@@ -8,15 +8,15 @@ pub mod store;
 use std::sync::Arc;
 
 use parlor_shared::protocol::{
-    Audience, Circle, ErrorCode, Friend, PlayerId,
-    api::{Acquaintance, Tie},
+    Audience, ErrorCode, Friend, FriendList, PlayerId,
+    api::{FriendCodeOwner, Relationship},
 };
 
 pub use self::{
     messages::{friend_list_topic, privacy_topic, publish_player_change, publish_to_relations},
     routes::routes,
 };
-use self::{room::Lookout, store::IfNotAsked};
+use self::{room::FriendListRoom, store::IfNotAsked};
 use crate::{
     features::players::{Account, tidy_name},
     platform::{
@@ -30,21 +30,23 @@ use crate::{
 
 pub struct Friends {
     node: Arc<Node>,
-    lookouts: Rooms<Lookout>,
+    rooms: Rooms<FriendListRoom>,
 }
 
 impl Friends {
     pub fn new(node: Arc<Node>) -> Self {
-        Self { lookouts: Rooms::new(node.live.clone()), node }
+        Self { rooms: Rooms::new(node.pubsub.clone()), node }
     }
 
-    pub async fn circle(&self, player: PlayerId) -> Result<Circle> {
-        read_circle(&self.node, player).await
+    pub async fn friend_list(&self, player: PlayerId) -> Result<FriendList> {
+        read_friend_list(&self.node, player).await
     }
 
     /// Sends the circle with each friend's presence, for as long as the membership is kept.
     pub async fn follow(&self, player: PlayerId, mailbox: &Arc<Mailbox>) -> Result<Membership> {
-        self.lookouts.join(player, (), mailbox, || Lookout::new(self.node.clone(), player)).await
+        self.rooms
+            .join(player, (), mailbox, || FriendListRoom::new(self.node.clone(), player))
+            .await
     }
 
     /// The code's player, who must not be banned.
@@ -55,24 +57,24 @@ impl Friends {
     }
 
     /// To someone who is blocked, the code is nobody's.
-    pub async fn look_up(&self, player: &Account, code: &str) -> Result<Acquaintance> {
+    pub async fn look_up(&self, player: &Account, code: &str) -> Result<FriendCodeOwner> {
         let owner = self.owner_of(code).await?;
         let relations = store::relations(&self.node.db, player.id).await?;
         let tie = match relations.iter().find(|relation| relation.player.id == owner.id) {
-            _ if owner.league != player.league => return Err(unknown_code()),
-            _ if owner.id == player.id => Tie::Own,
+            _ if owner.population != player.population => return Err(unknown_code()),
+            _ if owner.id == player.id => Relationship::Own,
             Some(relation) if relation.has_blocked => return Err(unknown_code()),
             Some(relation) => relation.tie,
-            None => Tie::Stranger,
+            None => Relationship::Stranger,
         };
-        Ok(Acquaintance { player: owner.player(), tie })
+        Ok(FriendCodeOwner { player: owner.player(), tie })
     }
 
     /// Asks to be friends, or accepts if the other has asked first.
-    pub async fn ask(&self, player: &Account, code: &str) -> Result<Acquaintance> {
+    pub async fn ask(&self, player: &Account, code: &str) -> Result<FriendCodeOwner> {
         let other = self.look_up(player, code).await?.player;
         let befriend = store::befriend(&self.node.db, player.id, other.id, IfNotAsked::Ask);
-        Ok(Acquaintance { tie: self.change(player, other.id, befriend).await?, player: other })
+        Ok(FriendCodeOwner { tie: self.change(player, other.id, befriend).await?, player: other })
     }
 
     pub async fn accept(&self, player: &Account, other: PlayerId) -> Result<()> {
@@ -109,8 +111,8 @@ impl Friends {
             return Err(Error::denied(ErrorCode::BadRequest, "that is the player who asks"));
         }
         let changed = change.await?;
-        publish_player_change(&self.node.live, player.id);
-        publish_player_change(&self.node.live, other);
+        publish_player_change(&self.node.pubsub, player.id);
+        publish_player_change(&self.node.pubsub, other);
         Ok(changed)
     }
 }
@@ -120,23 +122,28 @@ fn unknown_code() -> Error {
 }
 
 /// Without presence.
-async fn read_circle(node: &Node, player: PlayerId) -> Result<Circle> {
-    let mut circle = Circle {
+async fn read_friend_list(node: &Node, player: PlayerId) -> Result<FriendList> {
+    let mut friend_list = FriendList {
         friend_code: store::friend_code(&node.db, player, codes::generate(codes::SHORT)).await?,
         invitations: store::list_invitations(&node.db, player, node.clock.now()).await?,
-        ..Circle::default()
+        ..FriendList::default()
     };
     for relation in store::relations(&node.db, player).await? {
         let (player, can_watch) = (relation.player, relation.audience != Audience::Nobody);
         match relation.tie {
-            Tie::Friend => {
-                circle.friends.push(Friend { player, can_watch, is_online: false, playing: None });
+            Relationship::Friend => {
+                friend_list.friends.push(Friend {
+                    player,
+                    can_watch,
+                    is_online: false,
+                    playing: None,
+                });
             }
-            Tie::Asking => circle.asking.push(player),
-            Tie::Asked => circle.asked.push(player),
-            Tie::Blocked => circle.blocked.push(player),
-            Tie::Own | Tie::Stranger => {}
+            Relationship::Asking => friend_list.asking.push(player),
+            Relationship::Asked => friend_list.asked.push(player),
+            Relationship::Blocked => friend_list.blocked.push(player),
+            Relationship::Own | Relationship::Stranger => {}
         }
     }
-    Ok(circle)
+    Ok(friend_list)
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use aide::axum::routing::{get_with, put_with};
 use axum::{Extension, Json};
 use parlor_shared::protocol::{
-    Circle,
-    api::{Acquaintance, Block, Code},
+    FriendList,
+    api::{Block, Code, FriendCodeOwner},
 };
 
 use super::Friends;
@@ -18,7 +18,7 @@ use crate::{
 type Service = Extension<Arc<Friends>>;
 
 pub fn routes(friends: &Arc<Friends>) -> Routes {
-    let list = get_with(circle, about("Friends, requests, blocks and invitations"))
+    let list = get_with(friend_list, about("Friends, requests, blocks and invitations"))
         .post_with(ask, about("Ask a code's player to be friends, or accept if they have asked"));
     let friend = put_with(accept, about("Accept a request"))
         .delete_with(remove, about("End a friendship, or decline or withdraw a request"));
@@ -31,15 +31,15 @@ pub fn routes(friends: &Arc<Friends>) -> Routes {
         .layer(Extension(friends.clone()))
 }
 
-async fn circle(Extension(friends): Service, player: Account) -> Answer<Circle> {
-    friends.circle(player.id).await.map(Json)
+async fn friend_list(Extension(friends): Service, player: Account) -> Answer<FriendList> {
+    friends.friend_list(player.id).await.map(Json)
 }
 
 async fn ask(
     Extension(friends): Service,
     player: Account,
     Body(friend): Body<Code>,
-) -> Answer<Acquaintance> {
+) -> Answer<FriendCodeOwner> {
     friends.ask(&player, &friend.code).await.map(Json)
 }
 
@@ -47,7 +47,7 @@ async fn look_up(
     Extension(friends): Service,
     player: Account,
     Path(friend): Path<Code>,
-) -> Answer<Acquaintance> {
+) -> Answer<FriendCodeOwner> {
     friends.look_up(&player, &friend.code).await.map(Json)
 }
 

@@ -17,10 +17,10 @@ use crate::{
     platform::{error::Result, node::Node},
 };
 
-pub struct StandIns {
+pub struct Ghosts {
     pace: Pace,
     pace_outcome: Outcome,
-    ghosts: Vec<Ghost>,
+    all: Vec<Ghost>,
 }
 
 /// Only its progress is played back, so it gives no move away.
@@ -30,10 +30,10 @@ struct Ghost {
     track: Option<Vec<(u64, u64)>>,
 }
 
-impl StandIns {
+impl Ghosts {
     pub fn new(run: &Run) -> Self {
         let pace = run.board().pace();
-        Self { pace, pace_outcome: pace.outcome(run.board()), ghosts: Vec::new() }
+        Self { pace, pace_outcome: pace.outcome(run.board()), all: Vec::new() }
     }
 
     pub async fn read(
@@ -47,21 +47,21 @@ impl StandIns {
             if is_full { Vec::new() } else { store::ghosts_of(&node.db, heat).await? };
         stored.retain(|ghost| !racers.contains_key(&ghost.lane));
         let mut track_of =
-            |run| self.ghosts.iter_mut().find(|known| known.racer.run == run)?.track.take();
+            |run| self.all.iter_mut().find(|known| known.racer.run == run)?.track.take();
         let ghosts = stored.into_iter().map(|racer| Ghost { track: track_of(racer.run), racer });
-        self.ghosts = ghosts.collect();
+        self.all = ghosts.collect();
         Ok(())
     }
 
     pub async fn load_ghosts(&mut self, node: &Node) -> Result<()> {
-        for ghost in self.ghosts.iter_mut().filter(|ghost| ghost.track.is_none()) {
+        for ghost in self.all.iter_mut().filter(|ghost| ghost.track.is_none()) {
             ghost.track = Some(read_track(node, ghost.racer.run).await?);
         }
         Ok(())
     }
 
     pub fn fill(&self, lanes: &mut Vec<Lane>, clock_ms: u64) {
-        lanes.extend(self.ghosts.iter().map(|ghost| ghost.lane_at(clock_ms)));
+        lanes.extend(self.all.iter().map(|ghost| ghost.lane_at(clock_ms)));
         lanes.sort_by_key(|lane| lane.number);
         if let [alone] = &lanes[..] {
             lanes.push(Lane {

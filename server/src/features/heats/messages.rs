@@ -6,15 +6,15 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     features::play::{OpenRun, RunObserver},
-    platform::pubsub::{Live, Topic},
+    platform::pubsub::{PubSub, Topic},
 };
 
-pub fn heat_topic(heat: &str) -> Topic<HeatNews> {
+pub fn heat_topic(heat: &str) -> Topic<HeatMessage> {
     Topic::new(format!("heat:{heat}"))
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub enum HeatNews {
+pub enum HeatMessage {
     /// A racer has joined or finished; SQL has the details.
     RosterChanged,
     /// `(lane, progress)` for the sender's racers.
@@ -22,12 +22,12 @@ pub enum HeatNews {
 }
 
 /// Tells a heat that one of its racers has a result.
-pub struct FinishPublisher(pub Arc<Live>);
+pub struct FinishPublisher(pub Arc<PubSub>);
 
 impl RunObserver for FinishPublisher {
     fn finished(&self, run: &OpenRun) {
         if let Some(seat) = &run.seat {
-            self.0.publish(&heat_topic(&seat.heat), &HeatNews::RosterChanged);
+            self.0.publish(&heat_topic(&seat.heat), &HeatMessage::RosterChanged);
         }
     }
 }

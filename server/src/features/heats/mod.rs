@@ -14,13 +14,13 @@ use parlor_shared::{
 };
 
 pub use self::messages::FinishPublisher;
-use self::room::Heat;
+use self::room::HeatRoom;
 use crate::{
     features::{
         access::{Access, Viewer},
         deals::Deals,
-        leaderboards::BoardKey,
-        play::{Asker, OpenRun, Opened, Play},
+        leaderboards::LeaderboardKey,
+        play::{OpenRun, Opened, Play, Requester},
         players::Account,
         runs::{
             self, Seat,
@@ -42,12 +42,12 @@ const LONGEST_COUNTDOWN_MS: i64 = 8_000;
 pub const SHORTEST_COUNTDOWN_MS: i64 = 3_000;
 const SLOT: &str = "#race";
 
-pub struct Races {
+pub struct Heats {
     node: Arc<Node>,
     deals: Arc<Deals>,
     access: Arc<Access>,
     play: Arc<Play>,
-    heats: Rooms<Heat>,
+    heats: Rooms<HeatRoom>,
 }
 
 /// A run in a heat. `day` is that of its daily, which only [`RunKind::Daily`] is ranked on.
@@ -59,14 +59,14 @@ pub fn racing(
     (starts_at, seat): (Timestamp, Seat),
 ) -> NewRun {
     let is_public = kind == RunKind::Daily;
-    let (mode, board) = (DAILY.to_owned(), day.filter(|_| is_public).map(String::from));
+    let (mode, leaderboard) = (DAILY.to_owned(), day.filter(|_| is_public).map(String::from));
     let (player, game, seat) = (player.id, game.name(), Some(seat));
-    NewRun { player, game, mode, kind, day, deal, starts_at, seat, board, is_public }
+    NewRun { player, game, mode, kind, day, deal, starts_at, seat, leaderboard, is_public }
 }
 
-impl Races {
+impl Heats {
     pub fn new(node: Arc<Node>, deals: Arc<Deals>, access: Arc<Access>, play: Arc<Play>) -> Self {
-        Self { heats: Rooms::new(node.live.clone()), node, deals, access, play }
+        Self { heats: Rooms::new(node.pubsub.clone()), node, deals, access, play }
     }
 
     /// "Race now": the player's open race, or else a lane in the next heat.
@@ -74,10 +74,10 @@ impl Races {
         &self,
         player: &Account,
         game: &'static dyn AnyGame,
-        asker: &Asker,
+        requester: &Requester,
     ) -> Result<Opened> {
         self.play
-            .continue_or_begin(player, (game.name(), SLOT), || self.plan(player, game), asker)
+            .continue_or_begin(player, (game.name(), SLOT), || self.plan(player, game), requester)
             .await
     }
 
@@ -87,14 +87,14 @@ impl Races {
         player: &Account,
         (run, link): (RunId, Option<&str>),
         rules_version: Option<u32>,
-        asker: &Asker,
+        requester: &Requester,
     ) -> Result<Opened> {
         let (_, ghost) = self.access.replay(Viewer { account: Some(player), link }, run).await?;
         let game = self.node.game_with_rules(&ghost.info.game, rules_version)?;
         self.node.game_with_rules(game.name(), Some(ghost.info.rules_version))?;
         let plan = || self.plan_challenge(player, game, &ghost);
         let slot = format!("#ghost {run}");
-        self.play.continue_or_begin(player, (game.name(), &slot), plan, asker).await
+        self.play.continue_or_begin(player, (game.name(), &slot), plan, requester).await
     }
 
     /// Sends the lanes of the run's heat, if it has one, for as long as the membership is kept.
@@ -104,25 +104,27 @@ impl Races {
         mailbox: &Arc<Mailbox>,
     ) -> Result<Option<Membership>> {
         let Some(seat) = &run.seat else { return Ok(None) };
-        let build = || Heat::new(self.node.clone(), seat, run);
+        let build = || HeatRoom::new(self.node.clone(), seat, run);
         self.heats.join(seat.heat.clone(), run.clone(), mailbox, build).await.map(Some)
     }
 
     async fn plan(&self, player: &Account, game: &'static dyn AnyGame) -> Result<NewRun> {
-        let (league, today) = (player.league, self.node.clock.today());
+        let (population, today) = (player.population, self.node.clock.today());
         if runs::store::find_attempt(&self.node.db, player.id, game.name(), today).await?
             != Attempt::Unused
         {
-            let start = self.take_seat(&format!("{}/{}/fresh", league.name(), game.name())).await?;
-            let deal = self.deals.for_race(league, game, ("race", start.0)).await?;
+            let start =
+                self.take_seat(&format!("{}/{}/fresh", population.name(), game.name())).await?;
+            let deal = self.deals.for_race(population, game, ("race", start.0)).await?;
             return Ok(racing(player, game, (RunKind::Race, None), deal, start));
         }
         // The daily is dealt first, so that dealing does not eat into the countdown.
-        let daily = self.deals.daily(league, game, today).await?;
-        let board = BoardKey { league, game: game.name().to_owned(), board: today.to_string() };
-        let start = self.take_seat(&board.to_string()).await?;
+        let daily = self.deals.daily(population, game, today).await?;
+        let leaderboard =
+            LeaderboardKey { population, game: game.name().to_owned(), name: today.to_string() };
+        let start = self.take_seat(&leaderboard.to_string()).await?;
         if start.1.lane == 0 {
-            self.call_ghosts(player, &board, &start.1).await?;
+            self.choose_ghosts(player, &leaderboard, &start.1).await?;
         }
         Ok(racing(player, game, (RunKind::Daily, Some(today)), daily, start))
     }
@@ -148,9 +150,15 @@ impl Races {
     }
 
     /// Racers fill lanes from the first, so the friends of the first racer get the last.
-    async fn call_ghosts(&self, first: &Account, board: &BoardKey, seat: &Seat) -> Result<()> {
+    async fn choose_ghosts(
+        &self,
+        first: &Account,
+        leaderboard: &LeaderboardKey,
+        seat: &Seat,
+    ) -> Result<()> {
         let db = &self.node.db;
-        let [mut runs, others] = store::ghost_candidates(db, board, first.id, LANES - 1).await?;
+        let [mut runs, others] =
+            store::ghost_candidates(db, leaderboard, first.id, LANES - 1).await?;
         for run in others {
             if !runs.contains(&run) {
                 runs.push(run);

@@ -8,8 +8,8 @@ use parlor_shared::{
 };
 
 use super::{
-    ghosts::StandIns,
-    messages::{HeatNews, heat_topic},
+    ghosts::Ghosts,
+    messages::{HeatMessage, heat_topic},
     store,
 };
 use crate::{
@@ -27,20 +27,20 @@ use crate::{
 };
 
 /// Every so many ticks, all is said and read again in case a message was lost.
-const TICKS_PER_HEALING: u32 = 20;
+const TICKS_PER_RESYNC: u32 = 20;
 /// A heat that is all on this node has little that could be lost.
-const TICKS_PER_HEALING_ALONE: u32 = 80;
+const TICKS_PER_RESYNC_ALONE: u32 = 80;
 /// A larger heat sends its lanes less often, which bounds what a phone has to download.
 const LANES_PER_TICK: usize = 25;
 /// Unheard racers are replayed over this many ticks, in which most of them are heard after all.
 const TICKS_TO_REPLAY_ALL: usize = 8;
 
-pub struct Heat {
+pub struct HeatRoom {
     node: Arc<Node>,
     key: String,
     starts_at: Timestamp,
     /// A private heat has neither ghosts nor a pace-setter.
-    stand_ins: Option<StandIns>,
+    ghosts: Option<Ghosts>,
     racers: BTreeMap<u32, Lane>,
     is_roster_stale: bool,
     /// Racers whose progress this node does not know yet. No lanes are sent until it does.
@@ -50,22 +50,12 @@ pub struct Heat {
     ticks: u32,
 }
 
-impl Heat {
+impl HeatRoom {
     pub fn new(node: Arc<Node>, seat: &Seat, run: &OpenRun) -> Self {
-        let stand_ins = (!seat.is_private()).then(|| run.inspect(StandIns::new));
+        let ghosts = (!seat.is_private()).then(|| run.inspect(Ghosts::new));
         let (key, starts_at) = (seat.heat.clone(), run.info.starts_at);
         let (racers, unheard, sent, ticks) = Default::default();
-        Self {
-            node,
-            key,
-            starts_at,
-            stand_ins,
-            racers,
-            is_roster_stale: true,
-            unheard,
-            sent,
-            ticks,
-        }
+        Self { node, key, starts_at, ghosts, racers, is_roster_stale: true, unheard, sent, ticks }
     }
 
     async fn read_roster(&mut self) -> Result<()> {
@@ -88,8 +78,8 @@ impl Heat {
         }
         self.unheard.retain(|lane, _| racers.get(lane).is_some_and(|it| it.outcome.is_none()));
         self.racers = racers;
-        if let Some(stand_ins) = &mut self.stand_ins {
-            stand_ins.read(&self.node, &self.key, &self.racers).await?;
+        if let Some(ghosts) = &mut self.ghosts {
+            ghosts.read(&self.node, &self.key, &self.racers).await?;
         }
         self.is_roster_stale = false;
         Ok(())
@@ -129,66 +119,66 @@ impl Heat {
         runs: impl IntoIterator<Item = &'a Arc<OpenRun>>,
         even_if_unmoved: bool,
     ) -> Vec<(u32, u64)> {
-        let mut news = Vec::new();
+        let mut message = Vec::new();
         for (lane, run) in runs.into_iter().filter_map(|run| Some((lane_of(run)?, run))) {
             let progress = run.inspect(|run| run.board().progress());
             if self.set_progress(lane, progress) || even_if_unmoved {
-                news.push((lane, progress));
+                message.push((lane, progress));
             }
         }
-        news
+        message
     }
 
-    fn publish(&self, news: Vec<(u32, u64)>) {
-        if !news.is_empty() {
-            self.node.live.publish(&heat_topic(&self.key), &HeatNews::Progress(news));
+    fn publish(&self, message: Vec<(u32, u64)>) {
+        if !message.is_empty() {
+            self.node.pubsub.publish(&heat_topic(&self.key), &HeatMessage::Progress(message));
         }
     }
 
     fn report(&mut self, run: &Arc<OpenRun>) {
-        let news = self.read_progress([run], false);
-        self.publish(news);
+        let message = self.read_progress([run], false);
+        self.publish(message);
     }
 
     fn lanes(&self) -> Vec<Lane> {
         let mut lanes: Vec<_> = self.racers.values().cloned().collect();
-        if let Some(stand_ins) = &self.stand_ins {
-            stand_ins.fill(&mut lanes, self.clock_ms().unwrap_or(0));
+        if let Some(ghosts) = &self.ghosts {
+            ghosts.fill(&mut lanes, self.clock_ms().unwrap_or(0));
         }
         lanes
     }
 }
 
 fn is_here(lane: u32, members: &Members<Arc<OpenRun>>) -> bool {
-    members.values().any(|member| lane_of(&member.guest) == Some(lane))
+    members.values().any(|member| lane_of(&member.state) == Some(lane))
 }
 
 fn lane_of(run: &OpenRun) -> Option<u32> {
     run.seat.as_ref().map(|seat| seat.lane)
 }
 
-impl Room for Heat {
+impl Room for HeatRoom {
     type Key = String;
-    type Guest = Arc<OpenRun>;
-    type News = HeatNews;
+    type MemberState = Arc<OpenRun>;
+    type Message = HeatMessage;
     const TICK: Duration = Duration::from_millis(250);
 
-    fn subscribe(&self, subscription: &mut Subscription<HeatNews>) {
+    fn subscribe(&self, subscription: &mut Subscription<HeatMessage>) {
         subscription.add(heat_topic(&self.key), identity);
     }
 
-    async fn admit(
+    async fn on_join(
         &mut self,
-        newcomer: &mut Member<Self::Guest>,
-        _: &mut Subscription<HeatNews>,
+        newcomer: &mut Member<Self::MemberState>,
+        _: &mut Subscription<HeatMessage>,
     ) -> Result<()> {
-        if lane_of(&newcomer.guest).is_some_and(|lane| !self.racers.contains_key(&lane)) {
+        if lane_of(&newcomer.state).is_some_and(|lane| !self.racers.contains_key(&lane)) {
             self.read_roster().await?;
-            if newcomer.guest.epoch == FIRST_EPOCH {
-                self.node.live.publish(&heat_topic(&self.key), &HeatNews::RosterChanged);
+            if newcomer.state.epoch == FIRST_EPOCH {
+                self.node.pubsub.publish(&heat_topic(&self.key), &HeatMessage::RosterChanged);
             }
         }
-        self.report(&newcomer.guest);
+        self.report(&newcomer.state);
         if self.unheard.is_empty() {
             newcomer.send(&Broadcast::of(Event::Lanes { lanes: self.lanes() }));
         } else {
@@ -197,10 +187,14 @@ impl Room for Heat {
         Ok(())
     }
 
-    async fn hear(&mut self, news: HeatNews, members: &mut Members<Self::Guest>) -> Result<()> {
-        match news {
-            HeatNews::RosterChanged => self.is_roster_stale = true,
-            HeatNews::Progress(lanes) => {
+    async fn handle_message(
+        &mut self,
+        message: HeatMessage,
+        members: &mut Members<Self::MemberState>,
+    ) -> Result<()> {
+        match message {
+            HeatMessage::RosterChanged => self.is_roster_stale = true,
+            HeatMessage::Progress(lanes) => {
                 for (lane, progress) in lanes {
                     if !is_here(lane, members) {
                         self.set_progress(lane, progress);
@@ -211,25 +205,26 @@ impl Room for Heat {
         Ok(())
     }
 
-    async fn tick(&mut self, members: &mut Members<Self::Guest>) -> Result<()> {
+    async fn tick(&mut self, members: &mut Members<Self::MemberState>) -> Result<()> {
         self.ticks += 1;
         // Someone may yet join a private heat.
         let is_racing =
-            self.stand_ins.is_none() || self.racers.values().any(|lane| lane.outcome.is_none());
+            self.ghosts.is_none() || self.racers.values().any(|lane| lane.outcome.is_none());
         let is_all_here = !self.is_roster_stale
-            && self.stand_ins.is_some()
+            && self.ghosts.is_some()
             && self.racers.keys().all(|&lane| is_here(lane, members));
-        let healing = if is_all_here { TICKS_PER_HEALING_ALONE } else { TICKS_PER_HEALING };
-        let should_heal = is_racing && self.ticks.is_multiple_of(healing);
-        let news = self.read_progress(members.values().map(|member| &member.guest), should_heal);
-        if should_heal || !is_all_here {
-            self.publish(news);
+        let ticks_per_resync = if is_all_here { TICKS_PER_RESYNC_ALONE } else { TICKS_PER_RESYNC };
+        let should_resync = is_racing && self.ticks.is_multiple_of(ticks_per_resync);
+        let message =
+            self.read_progress(members.values().map(|member| &member.state), should_resync);
+        if should_resync || !is_all_here {
+            self.publish(message);
         }
         // Lanes keep moving while the database is down.
         let roster =
-            if self.is_roster_stale || should_heal { self.read_roster().await } else { Ok(()) };
-        let ghosts = match (self.clock_ms(), &mut self.stand_ins) {
-            (Some(_), Some(stand_ins)) => stand_ins.load_ghosts(&self.node).await,
+            if self.is_roster_stale || should_resync { self.read_roster().await } else { Ok(()) };
+        let ghosts = match (self.clock_ms(), &mut self.ghosts) {
+            (Some(_), Some(ghosts)) => ghosts.load_ghosts(&self.node).await,
             _ => Ok(()),
         };
         let replays = self.replay_some_unheard().await;
@@ -243,7 +238,7 @@ impl Room for Heat {
         roster.and(ghosts).and(replays)
     }
 
-    fn dismiss(&mut self, run: &Self::Guest) {
+    fn on_leave(&mut self, run: &Self::MemberState) {
         self.report(run);
     }
 }

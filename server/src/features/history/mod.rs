@@ -18,7 +18,7 @@ use parlor_shared::{
 pub use self::{retention::retire_runs_forever, routes::routes};
 use crate::{
     features::{
-        access::{Access, Sight, Subject, Viewer},
+        access::{Access, Subject, Viewer, Visibility},
         coins, leaderboards,
         players::Account,
         runs::{self, store::StoredRun},
@@ -109,11 +109,12 @@ impl History {
         viewer: Viewer<'_>,
         run: RunId,
     ) -> Result<(Player, String, RunResult)> {
-        let (door, stored) = self.access.finished_run(run).await?;
-        let sight = self.access.sight(viewer, Subject::Run(&door, &stored.info)).await?;
-        let result = stored.result.filter(|_| sight != Sight::Nothing);
+        let (privacy, stored) = self.access.finished_run(run).await?;
+        let visibility =
+            self.access.visibility(viewer, Subject::Run(&privacy, &stored.info)).await?;
+        let result = stored.result.filter(|_| visibility != Visibility::Nothing);
         Ok((
-            door.owner.player(),
+            privacy.owner.player(),
             stored.info.game,
             result.ok_or_else(|| Error::not_found("replay"))?,
         ))

@@ -3,13 +3,13 @@
 use parlor_shared::{day::Timestamp, protocol::RunId};
 
 use crate::platform::{
-    db::{Store, sql, sql_with_ids},
+    db::{Database, sql, sql_with_ids},
     error::Result,
 };
 
 /// Of the `limit` runs that follow `after`, the last that began before `before`.
 pub async fn last_old_run(
-    db: &Store,
+    db: &Database,
     before: Timestamp,
     after: RunId,
     limit: u32,
@@ -24,7 +24,7 @@ pub async fn last_old_run(
 /// Returns how many. It spares dailies, bests, runs under review, and each player's last
 /// result, which shows that they have played.
 pub async fn erase_old_runs(
-    db: &Store,
+    db: &Database,
     before: Timestamp,
     after: RunId,
     last: RunId,

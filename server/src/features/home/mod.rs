@@ -13,7 +13,7 @@ use parlor_shared::{
 pub use self::routes::routes;
 use crate::{
     features::{
-        leaderboards::{BoardKey, Leaderboards},
+        leaderboards::{LeaderboardKey, Leaderboards},
         players::Account,
         runs,
         streaks::{self, Streaks},
@@ -35,16 +35,16 @@ impl Home {
     pub async fn dailies(&self, player: &Account) -> Result<Dailies> {
         let now = self.node.clock.now();
         let day = Day::containing(now);
-        let key = |game: &dyn AnyGame| BoardKey {
-            league: player.league,
+        let key = |game: &dyn AnyGame| LeaderboardKey {
+            population: player.population,
             game: game.name().to_owned(),
-            board: day.to_string(),
+            name: day.to_string(),
         };
         let keys: Vec<_> = self.node.catalog.games().map(key).collect();
         let mut ranks =
             self.leaderboards.own_ranks(player.id, &keys).await.unwrap_or_default().into_iter();
         let mut games = Vec::new();
-        for BoardKey { game, .. } in keys {
+        for LeaderboardKey { game, .. } in keys {
             let own = ranks.next();
             games.push(Daily {
                 attempt: runs::store::find_attempt(&self.node.db, player.id, &game, day).await?,

@@ -1,36 +1,36 @@
 //! The name of one leaderboard.
 
-use parlor_shared::protocol::BoardName;
+use parlor_shared::protocol::LeaderboardName;
 
-use crate::platform::{population::League, pubsub::Topic};
+use crate::platform::{population::Population, pubsub::Topic};
 
 /// One ranking.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct BoardKey {
-    pub league: League,
+pub struct LeaderboardKey {
+    pub population: Population,
     pub game: String,
-    /// A [`BoardName`], written out.
-    pub board: String,
+    /// A [`LeaderboardName`], written out.
+    pub name: String,
 }
 
-impl BoardKey {
-    pub fn name(&self) -> BoardName {
-        BoardName::parse(&self.board)
+impl LeaderboardKey {
+    pub fn parsed_name(&self) -> LeaderboardName {
+        LeaderboardName::parse(&self.name)
     }
 
     /// Another board of the same game.
-    pub fn renamed(&self, name: &BoardName) -> Self {
-        Self { board: name.to_string(), ..self.clone() }
+    pub fn renamed(&self, name: &LeaderboardName) -> Self {
+        Self { name: name.to_string(), ..self.clone() }
     }
 }
 
-impl std::fmt::Display for BoardKey {
+impl std::fmt::Display for LeaderboardKey {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}/{}/{}", self.league.name(), self.game, self.board)
+        write!(f, "{}/{}/{}", self.population.name(), self.game, self.name)
     }
 }
 
 /// Says only that the ranking has changed.
-pub fn ranking_topic(key: &BoardKey) -> Topic<()> {
+pub fn ranking_topic(key: &LeaderboardKey) -> Topic<()> {
     Topic::new(format!("ranking:{key}"))
 }

@@ -12,15 +12,15 @@ mod windows;
 
 use std::{sync::Arc, time::Duration};
 
-use parlor_shared::protocol::{BoardName, PlayerId, api::Leaderboard};
+use parlor_shared::protocol::{LeaderboardName, PlayerId, api::Leaderboard};
 
-pub use self::{key::BoardKey, live::LiveRankings, routes::routes};
+pub use self::{key::LeaderboardKey, live::LiveRankings, routes::routes};
 use self::{
     live::{RankedPlayers, Ranks},
     ranking_writer::RankingWriter,
     rankings::Rankings,
-    room::{Follower, Standings},
-    windows::{Board, Windows},
+    room::{Follower, LeaderboardRoom},
+    windows::{LeaderboardReader, Windows},
 };
 use crate::{
     features::{deals::Deals, players::Account},
@@ -42,7 +42,7 @@ fn around(player: PlayerId) -> Ranks {
 #[derive(Clone, Copy)]
 pub struct Choice<'a> {
     pub game: &'a str,
-    pub board: &'a str,
+    pub leaderboard: &'a str,
     pub among_friends: bool,
 }
 
@@ -50,7 +50,7 @@ pub struct Leaderboards {
     node: Arc<Node>,
     deals: Arc<Deals>,
     rankings: Arc<Rankings>,
-    followed: Rooms<Standings>,
+    followed: Rooms<LeaderboardRoom>,
 }
 
 impl Leaderboards {
@@ -58,7 +58,7 @@ impl Leaderboards {
         // The database may be a copy, or may have been served without this Redis store::begin_generation(&meanwhile.node.store, ).await?;
         let rankings = Arc::new(Rankings::new(node.clone()));
         tasks.spawn(RankingWriter::new(rankings.clone()).write_forever());
-        Ok(Self { followed: Rooms::new(node.live.clone()), node, deals, rankings })
+        Ok(Self { followed: Rooms::new(node.pubsub.clone()), node, deals, rankings })
     }
 
     /// Call it after a commit that has changed a best, so that the live rankings soon follow.
@@ -82,18 +82,18 @@ impl Leaderboards {
         choice: Choice<'_>,
         page: Ranks,
     ) -> Result<Leaderboard> {
-        let board = self.board(viewer, choice)?;
+        let leaderboard = self.board(viewer, choice)?;
         let windows = [page, around(viewer.id)];
         let is_current = self.rankings.catch_up().await.is_ok();
         let fresh = match (choice.among_friends, is_current) {
-            (true, _) => Some(board.among_friends(viewer.id, &windows).await?),
-            (false, true) => board.live(&windows).await.ok(),
+            (true, _) => Some(leaderboard.among_friends(viewer.id, &windows).await?),
+            (false, true) => leaderboard.live(&windows).await.ok(),
             (false, false) => None,
         };
-        let stale = fresh.is_none() || (board.is_week() && !is_current);
+        let stale = fresh.is_none() || (leaderboard.is_week() && !is_current);
         let Windows { total, mut rows } = match fresh {
             Some(fresh) => fresh,
-            None => board.stored(&windows).await?,
+            None => leaderboard.stored(&windows).await?,
         };
         let neighbours = rows.pop().unwrap_or_default();
         let rows = rows.pop().unwrap_or_default();
@@ -107,18 +107,20 @@ impl Leaderboards {
         choice: Choice<'_>,
         mailbox: &Arc<Mailbox>,
     ) -> Result<Membership> {
-        let board = self.board(viewer, choice)?;
+        let leaderboard = self.board(viewer, choice)?;
         // So that a player who has just finished finds their own row. The room says if it is stale.
         self.rankings.catch_up().await.ok();
         let follower = Follower::new(viewer.id, choice.among_friends);
-        self.followed.join(board.key.clone(), follower, mailbox, || Standings::new(board)).await
+        self.followed
+            .join(leaderboard.key.clone(), follower, mailbox, || LeaderboardRoom::new(leaderboard))
+            .await
     }
 
     /// The length of each of these leaderboards, and the player's own place on it.
     pub async fn own_ranks(
         &self,
         player: PlayerId,
-        keys: &[BoardKey],
+        keys: &[LeaderboardKey],
     ) -> Result<Vec<RankedPlayers>> {
         let own = Ranks::Around { player, reach: 0 };
         let windows: Vec<_> = keys.iter().map(|key| (key, own)).collect();
@@ -126,22 +128,30 @@ impl Leaderboards {
         self.rankings.read(&windows).await
     }
 
-    fn board(&self, viewer: &Account, choice: Choice<'_>) -> Result<Board> {
-        let (game, name) = (self.node.game(choice.game)?, BoardName::parse(choice.board));
+    fn board(&self, viewer: &Account, choice: Choice<'_>) -> Result<LeaderboardReader> {
+        let (game, name) =
+            (self.node.game(choice.game)?, LeaderboardName::parse(choice.leaderboard));
         let exists = match &name {
-            BoardName::Day(day) | BoardName::DayByMoves(day) => self.deals.has_daily_on(*day),
-            BoardName::Week(monday) => (0..7).any(|day| self.deals.has_daily_on(monday.plus(day))),
-            BoardName::Mode(mode) => {
+            LeaderboardName::Day(day) | LeaderboardName::DayByMoves(day) => {
+                self.deals.has_daily_on(*day)
+            }
+            LeaderboardName::Week(monday) => {
+                (0..7).any(|day| self.deals.has_daily_on(monday.plus(day)))
+            }
+            LeaderboardName::Mode(mode) => {
                 game.mode(mode, None).is_ok_and(|it| it.has_leaderboard && it.name == *mode)
             }
         };
-        let key = BoardKey {
-            league: viewer.league,
+        let key = LeaderboardKey {
+            population: viewer.population,
             game: game.name().to_owned(),
-            board: name.to_string(),
+            name: name.to_string(),
         };
-        let board =
-            exists.then(|| Board { node: self.node.clone(), rankings: self.rankings.clone(), key });
-        board.ok_or_else(|| Error::not_found("leaderboard"))
+        let leaderboard = exists.then(|| LeaderboardReader {
+            node: self.node.clone(),
+            rankings: self.rankings.clone(),
+            key,
+        });
+        leaderboard.ok_or_else(|| Error::not_found("leaderboard"))
     }
 }

@@ -7,13 +7,13 @@ use std::{
     time::Duration,
 };
 
-use parlor_shared::protocol::{BoardName, PlayerId};
+use parlor_shared::protocol::{LeaderboardName, PlayerId};
 use tokio::time::{Instant, sleep};
 
 use super::{
-    key::{BoardKey, ranking_topic},
+    key::{LeaderboardKey, ranking_topic},
     live::{RankingChange, Ranks, RebuildStep},
-    rankings::{Progress, READERS_PATIENCE, Rankings},
+    rankings::{Progress, READERS_TIMEOUT, Rankings},
     store::{self, RankingState},
     weeks,
 };
@@ -21,7 +21,7 @@ use crate::platform::{error::Result, step_size::StepSize};
 
 const OUTBOX_ROWS_PER_STEP: u32 = 2000;
 /// A day's board takes several statements, since its week is scored again.
-const BOARDS_PER_STEP: usize = 16;
+const LEADERBOARDS_PER_STEP: usize = 16;
 const REBUILT_ROWS_PER_STEP: u32 = 20_000;
 /// Finds the rows of a node that died before it applied them.
 const POLL_INTERVAL: Duration = Duration::from_secs(2);
@@ -49,7 +49,7 @@ pub struct RankingWriter {
     rankings: Arc<Rankings>,
     outbox_size: StepSize,
     rebuild_size: StepSize,
-    rebuilds: HashMap<BoardKey, Rebuild>,
+    rebuilds: HashMap<LeaderboardKey, Rebuild>,
 }
 
 impl RankingWriter {
@@ -124,7 +124,7 @@ impl RankingWriter {
             if let Some(time) = current_at {
                 self.rankings.progress.send_replace(Progress::CurrentAt(time));
                 return Ok(());
-            } else if began.elapsed() > READERS_PATIENCE {
+            } else if began.elapsed() > READERS_TIMEOUT {
                 self.note_behind(began);
             }
         }
@@ -132,22 +132,23 @@ impl RankingWriter {
 
     /// One step of one board, so that new results never wait long.
     async fn rebuild_next(&mut self) -> Result<()> {
-        let Some(board) = self.rankings.missing.lock().pop_first() else { return Ok(()) };
+        let Some(leaderboard) = self.rankings.missing.lock().pop_first() else { return Ok(()) };
         let nobody = Ranks::From { offset: 0, limit: 0 };
-        let is_whole = self.rankings.try_read(&[(&board, nobody)]).await?.pop().flatten().is_some();
+        let is_whole =
+            self.rankings.try_read(&[(&leaderboard, nobody)]).await?.pop().flatten().is_some();
         let mut unfinished = None;
         if !is_whole {
-            let so_far = self.rebuilds.get(&board).cloned();
-            let step = |rows| rebuild_step(&self.rankings, &board, so_far, rows);
+            let so_far = self.rebuilds.get(&leaderboard).cloned();
+            let step = |rows| rebuild_step(&self.rankings, &leaderboard, so_far, rows);
             unfinished = self.rebuild_size.take(step).await?;
         }
         match unfinished {
             Some(rebuild) => {
-                self.rebuilds.insert(board.clone(), rebuild);
-                self.rankings.missing.lock().insert(board);
+                self.rebuilds.insert(leaderboard.clone(), rebuild);
+                self.rankings.missing.lock().insert(leaderboard);
             }
             None => {
-                self.rebuilds.remove(&board);
+                self.rebuilds.remove(&leaderboard);
                 self.rankings.progress.send_modify(|_| {});
             }
         }
@@ -176,26 +177,28 @@ async fn apply_step(rankings: &Rankings, limit: u32) -> Result<Left> {
     let state = state_to_write_on(rankings).await?;
     let rows = store::read_outbox(db, limit).await?;
     let mut left = if rows.len() < limit as usize { Left::Nothing } else { Left::More };
-    let mut boards = BTreeMap::<_, Vec<_>>::new();
+    let mut leaderboards = BTreeMap::<_, Vec<_>>::new();
     let mut taken = Vec::new();
     for row in rows {
-        if boards.len() < BOARDS_PER_STEP || boards.contains_key(&row.board) {
-            boards.entry(row.board).or_default().push((row.rank_key, row.player));
+        if leaderboards.len() < LEADERBOARDS_PER_STEP || leaderboards.contains_key(&row.leaderboard)
+        {
+            leaderboards.entry(row.leaderboard).or_default().push((row.rank_key, row.player));
             taken.push(row.id);
         } else {
             left = Left::More;
         }
     }
-    let change = |(board, rows)| RankingChange { board, rows, rebuild: None };
-    let changes: Vec<_> = boards.into_iter().map(change).collect();
+    let change = |(leaderboard, rows)| RankingChange { leaderboard, rows, rebuild: None };
+    let changes: Vec<_> = leaderboards.into_iter().map(change).collect();
     let write = store::begin_ranking_write(db, state).await?;
     rankings.live_rankings.write(&write, &changes).await?;
     store::confirm_ranking_write(db, &write).await?;
-    for RankingChange { board, rows, .. } in &changes {
-        rankings.node.live.publish(&ranking_topic(board), &());
-        if let BoardName::Day(day) = board.name() {
+    for RankingChange { leaderboard, rows, .. } in &changes {
+        rankings.node.pubsub.publish(&ranking_topic(leaderboard), &());
+        if let LeaderboardName::Day(day) = leaderboard.parsed_name() {
             let changed = rows.iter().map(|&(_, player)| player).collect();
-            if weeks::rescore(db, &write, board, day, changed).await? && left == Left::Nothing {
+            if weeks::rescore(db, &write, leaderboard, day, changed).await? && left == Left::Nothing
+            {
                 left = Left::TheirWeeks;
             }
         }
@@ -207,7 +210,7 @@ async fn apply_step(rankings: &Rankings, limit: u32) -> Result<Left> {
 /// Copies the board's next rows. Those that change meanwhile follow through the outbox.
 async fn rebuild_step(
     rankings: &Rankings,
-    board: &BoardKey,
+    leaderboard: &LeaderboardKey,
     so_far: Option<Rebuild>,
     limit: u32,
 ) -> Result<Option<Rebuild>> {
@@ -216,12 +219,12 @@ async fn rebuild_step(
     let state = state_to_write_on(rankings).await?;
     let so_far = so_far.filter(|rebuild| rebuild.generation == state.generation);
     let after = so_far.as_ref().map_or((0, PlayerId(0)), |rebuild| rebuild.last_row);
-    let keys = store::rank_keys(db, board, after, limit).await?;
+    let keys = store::rank_keys(db, leaderboard, after, limit).await?;
     let write = store::begin_ranking_write(db, state).await?;
     let began_with = so_far.map_or(write.number, |rebuild| rebuild.began_with);
     let last_of_full_step = keys.get(limit as usize - 1).copied();
     let change = RankingChange {
-        board: board.clone(),
+        leaderboard: leaderboard.clone(),
         rows: keys.into_iter().map(|(key, player)| (Some(key), player)).collect(),
         rebuild: Some(RebuildStep { began_with, is_last: last_of_full_step.is_none() }),
     };

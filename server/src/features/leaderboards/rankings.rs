@@ -10,7 +10,7 @@ use tokio::{
 };
 
 use super::{
-    key::BoardKey,
+    key::LeaderboardKey,
     live::{LiveRankings, RankedPlayers, Ranks},
     store,
 };
@@ -20,7 +20,7 @@ use crate::platform::{
 };
 
 /// How long a reader waits for the writer, before it is served from SQL.
-pub const READERS_PATIENCE: Duration = Duration::from_secs(3);
+pub const READERS_TIMEOUT: Duration = Duration::from_secs(3);
 const BEHIND: Error = Error::Timeout("the writer of the rankings");
 
 #[derive(Clone, Copy)]
@@ -38,7 +38,7 @@ pub struct Rankings {
     /// The writer sends it after each of its steps.
     pub progress: watch::Sender<Progress>,
     /// Boards that a reader has found missing, for the writer to rebuild.
-    pub missing: Mutex<BTreeSet<BoardKey>>,
+    pub missing: Mutex<BTreeSet<LeaderboardKey>>,
     pub reader_waits: Notify,
 }
 
@@ -75,15 +75,15 @@ impl Rankings {
         let mut progress = self.progress.subscribe();
         let settled =
             progress.wait_for(|now| !matches!(*now, Progress::CurrentAt(at) if at < asked_at));
-        match timeout(READERS_PATIENCE, settled).await {
+        match timeout(READERS_TIMEOUT, settled).await {
             Ok(Ok(now)) if matches!(*now, Progress::CurrentAt(_)) => Ok(()),
             _ => Err(BEHIND),
         }
     }
 
     /// Waits for the rankings that have to be rebuilt.
-    pub async fn read(&self, windows: &[(&BoardKey, Ranks)]) -> Result<Vec<RankedPlayers>> {
-        let deadline = Instant::now() + READERS_PATIENCE;
+    pub async fn read(&self, windows: &[(&LeaderboardKey, Ranks)]) -> Result<Vec<RankedPlayers>> {
+        let deadline = Instant::now() + READERS_TIMEOUT;
         let mut progress = self.progress.subscribe();
         while self.behind_for().is_none() {
             let found = self.try_read(windows).await?;
@@ -91,7 +91,7 @@ impl Rankings {
                 return Ok(found.into_iter().flatten().collect());
             }
             let missing = windows.iter().zip(found).filter(|(_, found)| found.is_none());
-            self.missing.lock().extend(missing.map(|((board, _), _)| (*board).clone()));
+            self.missing.lock().extend(missing.map(|((leaderboard, _), _)| (*leaderboard).clone()));
             self.reader_waits.notify_one();
             if timeout_at(deadline, progress.changed()).await.is_err() {
                 break;
@@ -103,13 +103,13 @@ impl Rankings {
     /// `None` for a ranking that is missing, or is not this database's as it is now.
     pub async fn try_read(
         &self,
-        windows: &[(&BoardKey, Ranks)],
+        windows: &[(&LeaderboardKey, Ranks)],
     ) -> Result<Vec<Option<RankedPlayers>>> {
         let db = &self.node.db;
         let mut state = store::ranking_state(db).await?;
-        let reads = windows
-            .iter()
-            .map(|&(board, ranks)| self.live_rankings.read(&state.generation, board, ranks));
+        let reads = windows.iter().map(|&(leaderboard, ranks)| {
+            self.live_rankings.read(&state.generation, leaderboard, ranks)
+        });
         let readings = try_join_all(reads).await?;
         if readings.iter().any(|reading| reading.last_write > state.begun) {
             // Most likely a write began after the state was read.

@@ -6,9 +6,9 @@ use parlor_shared::protocol::{Event, PlayerId, Standing};
 
 use super::{
     around,
-    key::{BoardKey, ranking_topic},
+    key::{LeaderboardKey, ranking_topic},
     live::Ranks,
-    windows::{Board, Windows},
+    windows::{LeaderboardReader, Windows},
 };
 use crate::platform::{
     error::Result,
@@ -20,7 +20,7 @@ use crate::platform::{
 const TOP: Ranks = Ranks::From { offset: 0, limit: 10 };
 const TICKS_PER_NEIGHBOURS: u32 = 4;
 /// Every so many ticks the top is read again, in case the news of a change was lost.
-const TICKS_PER_HEALING: u32 = 20;
+const TICKS_PER_RESYNC: u32 = 20;
 
 #[derive(Clone, PartialEq)]
 struct Top {
@@ -49,8 +49,8 @@ impl Follower {
     }
 }
 
-pub struct Standings {
-    board: Board,
+pub struct LeaderboardRoom {
+    leaderboard: LeaderboardReader,
     /// The top as the members have it.
     sent: Option<Top>,
     has_top_changed: bool,
@@ -58,40 +58,47 @@ pub struct Standings {
     ticks: u32,
 }
 
-impl Standings {
-    pub fn new(board: Board) -> Self {
-        Self { board, sent: None, has_top_changed: false, have_neighbours_changed: false, ticks: 0 }
+impl LeaderboardRoom {
+    pub fn new(leaderboard: LeaderboardReader) -> Self {
+        Self {
+            leaderboard,
+            sent: None,
+            has_top_changed: false,
+            have_neighbours_changed: false,
+            ticks: 0,
+        }
     }
 
     async fn read_top(&self) -> Result<Top> {
-        match self.board.live(&[TOP]).await {
+        match self.leaderboard.live(&[TOP]).await {
             Ok(windows) => Ok(Top::of(windows, false)),
-            Err(_) => Ok(Top::of(self.board.stored(&[TOP]).await?, true)),
+            Err(_) => Ok(Top::of(self.leaderboard.stored(&[TOP]).await?, true)),
         }
     }
 
     fn announce(&self, Top { total, rows, is_stale }: Top) -> Arc<Broadcast> {
-        let BoardKey { game, board, .. } = self.board.key.clone();
+        let LeaderboardKey { game, name: board, .. } = self.leaderboard.key.clone();
         Broadcast::of(Event::Standings { game, board, total, top: rows, stale: is_stale })
     }
 
     fn send_neighbours(&self, member: &mut Member<Follower>, rows: Vec<Standing>) {
-        if member.guest.neighbours.as_ref() != Some(&rows) {
-            let BoardKey { game, board, .. } = self.board.key.clone();
+        if member.state.neighbours.as_ref() != Some(&rows) {
+            let LeaderboardKey { game, name: board, .. } = self.leaderboard.key.clone();
             member.send(&Broadcast::of(Event::Neighbours { game, board, rows: rows.clone() }));
-            member.guest.neighbours = Some(rows);
+            member.state.neighbours = Some(rows);
         }
     }
 
     async fn update_among_friends(&self, member: &mut Member<Follower>) -> Result<()> {
-        let player = member.guest.player;
-        let mut windows = self.board.among_friends(player, &[TOP, around(player)]).await?;
+        let player = member.state.player;
+        let mut windows = self.leaderboard.among_friends(player, &[TOP, around(player)]).await?;
         let neighbours = windows.rows.pop().unwrap_or_default();
-        let is_stale = self.board.is_week() && self.board.rankings.behind_for().is_some();
+        let is_stale =
+            self.leaderboard.is_week() && self.leaderboard.rankings.behind_for().is_some();
         let top = Top::of(windows, is_stale);
-        if member.guest.top.as_ref() != Some(&top) {
+        if member.state.top.as_ref() != Some(&top) {
             member.send(&self.announce(top.clone()));
-            member.guest.top = Some(top);
+            member.state.top = Some(top);
         }
         self.send_neighbours(member, neighbours);
         Ok(())
@@ -99,34 +106,34 @@ impl Standings {
 
     async fn update_neighbours(&self, members: &mut Members<Follower>) -> Result<()> {
         let (among_friends, others): (Vec<_>, Vec<_>) =
-            members.values_mut().partition(|member| member.guest.among_friends);
+            members.values_mut().partition(|member| member.state.among_friends);
         for member in among_friends {
             self.update_among_friends(member).await?;
         }
-        let windows: Vec<_> = others.iter().map(|member| around(member.guest.player)).collect();
-        for (member, rows) in others.into_iter().zip(self.board.live(&windows).await?.rows) {
+        let windows: Vec<_> = others.iter().map(|member| around(member.state.player)).collect();
+        for (member, rows) in others.into_iter().zip(self.leaderboard.live(&windows).await?.rows) {
             self.send_neighbours(member, rows);
         }
         Ok(())
     }
 }
 
-impl Room for Standings {
-    type Key = BoardKey;
-    type Guest = Follower;
-    type News = ();
+impl Room for LeaderboardRoom {
+    type Key = LeaderboardKey;
+    type MemberState = Follower;
+    type Message = ();
     const TICK: Duration = Duration::from_millis(500);
 
     fn subscribe(&self, subscription: &mut Subscription<()>) {
-        subscription.add(ranking_topic(&self.board.key), identity);
+        subscription.add(ranking_topic(&self.leaderboard.key), identity);
     }
 
-    async fn admit(
+    async fn on_join(
         &mut self,
         newcomer: &mut Member<Follower>,
         _: &mut Subscription<()>,
     ) -> Result<()> {
-        if newcomer.guest.among_friends {
+        if newcomer.state.among_friends {
             return self.update_among_friends(newcomer).await;
         }
         // While the live layer is down, a crowd must not count the board once for each newcomer.
@@ -138,25 +145,25 @@ impl Room for Standings {
         self.has_top_changed |= *self.sent.get_or_insert_with(|| top.clone()) != top;
         newcomer.send(&self.announce(top.clone()));
         if !top.is_stale {
-            let mut own = self.board.live(&[around(newcomer.guest.player)]).await?;
+            let mut own = self.leaderboard.live(&[around(newcomer.state.player)]).await?;
             self.send_neighbours(newcomer, own.rows.pop().unwrap_or_default());
         }
         Ok(())
     }
 
-    async fn hear(&mut self, (): (), _: &mut Members<Follower>) -> Result<()> {
+    async fn handle_message(&mut self, (): (), _: &mut Members<Follower>) -> Result<()> {
         (self.has_top_changed, self.have_neighbours_changed) = (true, true);
         Ok(())
     }
 
     async fn tick(&mut self, members: &mut Members<Follower>) -> Result<()> {
         self.ticks += 1;
-        if self.has_top_changed || self.ticks.is_multiple_of(TICKS_PER_HEALING) {
+        if self.has_top_changed || self.ticks.is_multiple_of(TICKS_PER_RESYNC) {
             let top = self.read_top().await?;
             self.has_top_changed = false;
             if self.sent.as_ref() != Some(&top) {
                 let broadcast = self.announce(top.clone());
-                let followers = members.values().filter(|member| !member.guest.among_friends);
+                let followers = members.values().filter(|member| !member.state.among_friends);
                 followers.for_each(|member| member.send(&broadcast));
                 (self.sent, self.have_neighbours_changed) = (Some(top), true);
             }

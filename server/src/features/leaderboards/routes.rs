@@ -24,7 +24,7 @@ pub fn routes(leaderboards: &Arc<Leaderboards>) -> Routes {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct OfBoard {
+struct OfLeaderboard {
     game: String,
     /// `2030-03-01`, `moves-2030-03-01`, `week-2030-02-25`, or a mode.
     board: String,
@@ -44,10 +44,10 @@ struct Window {
 async fn leaderboard(
     Extension(leaderboards): Service,
     player: Account,
-    Path(OfBoard { game, board }): Path<OfBoard>,
+    Path(OfLeaderboard { game, board }): Path<OfLeaderboard>,
     Query(window): Query<Window>,
 ) -> Answer<Leaderboard> {
-    let choice = Choice { game: &game, board: &board, among_friends: window.friends };
+    let choice = Choice { game: &game, leaderboard: &board, among_friends: window.friends };
     let page = Ranks::From { offset: window.offset.into(), limit: page_size(window.limit)?.into() };
     leaderboards.page(&player, choice, page).await.map(Json)
 }

@@ -6,11 +6,11 @@ use std::collections::{BTreeSet, HashMap};
 use parlor_shared::{
     day::Day,
     game::RankKey,
-    protocol::{BoardName, PlayerId, RunId},
+    protocol::{LeaderboardName, PlayerId, RunId},
 };
 
-use super::{key::BoardKey, live::RankingWrite, store};
-use crate::platform::{db::Store, error::Result};
+use super::{key::LeaderboardKey, live::RankingWrite, store};
+use crate::platform::{db::Database, error::Result};
 
 const LEADERS: usize = 100;
 const DAYS_THAT_COUNT: usize = 5;
@@ -29,20 +29,22 @@ fn rank(leaders: &[PlayerId], player: PlayerId) -> Option<usize> {
 /// Scores the players whose row on a day's board has `changed`, and the leaders whom that moved.
 /// Returns whether the week changed.
 pub async fn rescore(
-    db: &Store,
+    db: &Database,
     write: &RankingWrite,
-    board: &BoardKey,
+    leaderboard: &LeaderboardKey,
     day: Day,
     mut changed: BTreeSet<PlayerId>,
 ) -> Result<bool> {
-    let now = store::ranked_players(db, board, 0, LEADERS as u64).await?;
-    let mut leaders = store::day_leaders(db, board, day.monday()).await?;
+    let now = store::ranked_players(db, leaderboard, 0, LEADERS as u64).await?;
+    let mut leaders = store::day_leaders(db, leaderboard, day.monday()).await?;
     let before = leaders.insert(day, now.clone()).unwrap_or_default();
     changed.extend(before.iter().chain(&now).filter(|&&it| rank(&before, it) != rank(&now, it)));
 
     let (mut days, mut stored) = (HashMap::<_, Vec<(Day, RunId)>>::new(), HashMap::new());
-    for row in store::week_rows(db, &board.game, day.monday(), changed.iter().copied()).await? {
-        if let BoardName::Day(day) = row.board {
+    for row in
+        store::week_rows(db, &leaderboard.game, day.monday(), changed.iter().copied()).await?
+    {
+        if let LeaderboardName::Day(day) = row.leaderboard {
             days.entry(row.player).or_default().push((day, row.run));
         } else {
             stored.insert(row.player, (row.rank_key, row.run));
@@ -58,8 +60,14 @@ pub async fn rescore(
             changes.push((player, row));
         }
     }
-    store::keep_week(db, write, (board, &now), &board.renamed(&BoardName::week_of(day)), &changes)
-        .await?;
+    store::keep_week(
+        db,
+        write,
+        (leaderboard, &now),
+        &leaderboard.renamed(&LeaderboardName::week_of(day)),
+        &changes,
+    )
+    .await?;
     Ok(!changes.is_empty())
 }
 

@@ -4,14 +4,14 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use parlor_shared::{
     game::RankKey,
-    protocol::{BoardName, PlayerId, Standing},
+    protocol::{LeaderboardName, PlayerId, Standing},
 };
 
 use super::{
-    key::BoardKey,
+    key::LeaderboardKey,
     live::{RankedPlayers, Ranks},
     rankings::Rankings,
-    store::{self, BoardRow},
+    store::{self, LeaderboardRow},
 };
 use crate::platform::{error::Result, node::Node};
 
@@ -22,16 +22,16 @@ pub struct Windows {
 }
 
 #[derive(Clone)]
-pub struct Board {
+pub struct LeaderboardReader {
     pub node: Arc<Node>,
     pub rankings: Arc<Rankings>,
-    pub key: BoardKey,
+    pub key: LeaderboardKey,
 }
 
-impl Board {
+impl LeaderboardReader {
     /// A week's rows in SQL are scored through the outbox too, so they can be behind.
     pub fn is_week(&self) -> bool {
-        matches!(self.key.name(), BoardName::Week(_))
+        matches!(self.key.parsed_name(), LeaderboardName::Week(_))
     }
 
     pub async fn live(&self, windows: &[Ranks]) -> Result<Windows> {
@@ -69,7 +69,7 @@ impl Board {
         let stored = store::leaderboard_rows(&self.node.db, &self.key, players.into_iter()).await?;
         let is_week = self.is_week();
         let standing = |(rank, player)| {
-            let BoardRow { player, run, rank_key, outcome } = stored.get(player)?.clone();
+            let LeaderboardRow { player, run, rank_key, outcome } = stored.get(player)?.clone();
             let points = is_week.then(|| RankKey::highest_value(rank_key) as u32);
             Some(Standing { rank, player, outcome, run, points })
         };

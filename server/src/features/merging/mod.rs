@@ -52,9 +52,9 @@ impl Merging {
             friends::store::relations(db, player.id)
         )?;
         store::merge_players(db, guest, player.id, self.node.clock.now()).await?;
-        publish_removal(&self.node.live, guest.id, &guests_relations);
-        publish_player_change(&self.node.live, player.id);
-        publish_to_relations(&self.node.live, &players_relations);
+        publish_removal(&self.node.pubsub, guest.id, &guests_relations);
+        publish_player_change(&self.node.pubsub, player.id);
+        publish_to_relations(&self.node.pubsub, &players_relations);
         self.jobs.work_on_job(player.id).await;
         db.purge_deleted_rows().await;
         Ok(())

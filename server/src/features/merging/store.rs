@@ -14,7 +14,7 @@ use crate::{
         players::{self, Account, store::no_player},
     },
     platform::{
-        db::{Connection, Statement, Store, sql, sql_with_ids},
+        db::{Connection, Database, Statement, sql, sql_with_ids},
         error::{Error, Result},
     },
 };
@@ -166,7 +166,7 @@ impl Merge<'_> {
 }
 
 /// What the guest would bring, unless they cannot be merged. `guest` was found by a token.
-pub async fn merge_offer(db: &Store, guest: &Account) -> Result<Option<MergeOffer>> {
+pub async fn merge_offer(db: &Database, guest: &Account) -> Result<Option<MergeOffer>> {
     if guest.is_banned || players::store::has_another_way_in(db, guest).await? {
         return Ok(None);
     }
@@ -187,7 +187,7 @@ pub async fn merge_offer(db: &Store, guest: &Account) -> Result<Option<MergeOffe
 
 /// `guest` was found by a token, which must be the only way in to them.
 pub async fn merge_players(
-    db: &Store,
+    db: &Database,
     guest: &Account,
     player: PlayerId,
     now: Timestamp,

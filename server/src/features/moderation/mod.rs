@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use parlor_shared::protocol::{
     ErrorCode, PlayerId, Review, RunId,
-    api::{Case, Dossier, FinishedRun},
+    api::{FinishedRun, PlayerRun, PlayerSummary},
 };
 
 pub use self::routes::routes;
@@ -47,13 +47,13 @@ impl Moderation {
     }
 
     pub async fn report(&self, reporter: &Account, player: PlayerId) -> Result<()> {
-        if self.players.with_id(player).await?.league != reporter.league {
+        if self.players.with_id(player).await?.population != reporter.population {
             return Err(Error::not_found("player"));
         }
         store::add_report(&self.node.db, reporter.id, player).await
     }
 
-    pub async fn reported(&self, before: i64, limit: u32) -> Result<Vec<Dossier>> {
+    pub async fn reported(&self, before: i64, limit: u32) -> Result<Vec<PlayerSummary>> {
         store::reported_players(&self.node.db, PlayerId(before), limit).await
     }
 
@@ -61,7 +61,7 @@ impl Moderation {
         store::dismiss_reports(&self.node.db, self.players.with_id(player).await?.id).await
     }
 
-    pub async fn search(&self, part: &str, before: i64, limit: u32) -> Result<Vec<Dossier>> {
+    pub async fn search(&self, part: &str, before: i64, limit: u32) -> Result<Vec<PlayerSummary>> {
         if part.contains(char::is_control) {
             return Err(Error::denied(ErrorCode::BadName, "no name has a control character"));
         }
@@ -72,7 +72,7 @@ impl Moderation {
         let relations = friends::store::relations(&self.node.db, player).await?;
         store::ban(&self.node.db, player, self.node.clock.now()).await?;
         self.leaderboards.note_outbox_filled();
-        publish_removal(&self.node.live, player, &relations);
+        publish_removal(&self.node.pubsub, player, &relations);
         Ok(())
     }
 
@@ -82,14 +82,19 @@ impl Moderation {
         Ok(())
     }
 
-    pub async fn runs_of(&self, player: PlayerId, before: i64, limit: u32) -> Result<Vec<Case>> {
+    pub async fn runs_of(
+        &self,
+        player: PlayerId,
+        before: i64,
+        limit: u32,
+    ) -> Result<Vec<PlayerRun>> {
         let owner = self.players.with_id(player).await?.player();
         let runs = runs::store::finished_runs(&self.node.db, player, RunId(before), limit).await?;
-        let case = |FinishedRun { run, result }| Case { player: owner.clone(), run, result };
+        let case = |FinishedRun { run, result }| PlayerRun { player: owner.clone(), run, result };
         Ok(runs.into_iter().map(case).collect())
     }
 
-    pub async fn flagged(&self, before: i64, limit: u32) -> Result<Vec<Case>> {
+    pub async fn flagged(&self, before: i64, limit: u32) -> Result<Vec<PlayerRun>> {
         store::held_runs(&self.node.db, RunId(before), limit).await
     }
 

@@ -8,7 +8,7 @@ use aide::axum::routing::{delete_with, get_with, post_with, put_with};
 use axum::{Extension, Json};
 use parlor_shared::protocol::{
     Player,
-    api::{Case, Dossier, NewName, Someone},
+    api::{NewName, PlayerRef, PlayerRun, PlayerSummary},
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -58,7 +58,7 @@ async fn search(
     _: Operator,
     Query(search): Query<Search>,
     Query(page): Paged,
-) -> Answer<Vec<Dossier>> {
+) -> Answer<Vec<PlayerSummary>> {
     moderation.search(&search.name, cursor(&page), page.limit()?).await.map(Json)
 }
 
@@ -85,7 +85,7 @@ async fn runs(
     _: Operator,
     Path(path): Path<OfPlayer>,
     Query(page): Paged,
-) -> Answer<Vec<Case>> {
+) -> Answer<Vec<PlayerRun>> {
     moderation.runs_of(path.player, cursor(&page), page.limit()?).await.map(Json)
 }
 
@@ -93,7 +93,7 @@ async fn reported(
     Extension(moderation): Service,
     _: Operator,
     Query(page): Paged,
-) -> Answer<Vec<Dossier>> {
+) -> Answer<Vec<PlayerSummary>> {
     moderation.reported(cursor(&page), page.limit()?).await.map(Json)
 }
 
@@ -105,7 +105,7 @@ async fn flagged(
     Extension(moderation): Service,
     _: Operator,
     Query(page): Paged,
-) -> Answer<Vec<Case>> {
+) -> Answer<Vec<PlayerRun>> {
     moderation.flagged(cursor(&page), page.limit()?).await.map(Json)
 }
 
@@ -120,7 +120,7 @@ async fn clear(Extension(moderation): Service, _: Operator, Path(path): Path<OfR
 async fn report(
     Extension(moderation): Service,
     player: Account,
-    Body(other): Body<Someone>,
+    Body(other): Body<PlayerRef>,
 ) -> Done {
     moderation.report(&player, other.player).await.map(done)
 }

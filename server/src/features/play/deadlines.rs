@@ -7,7 +7,7 @@ use parlor_shared::protocol::RunId;
 use tokio::time::{Instant, sleep, timeout};
 use tokio_util::task::AbortOnDropHandle;
 
-use super::{Asker, Play, messages::Claim};
+use super::{Play, Requester, messages::Claim};
 use crate::{
     features::runs,
     platform::error::{Error, Result},
@@ -88,6 +88,6 @@ async fn close(play: &Arc<Play>, run: RunId) -> Result<()> {
     let stored =
         runs::store::find_run(&play.node.db, run).await?.ok_or_else(|| Error::not_found("run"))?;
     // Opening a run that is past its deadline is what closes it.
-    let nobody = Asker { mailbox: Arc::default(), at: stored.asked_at };
+    let nobody = Requester { mailbox: Arc::default(), at: stored.asked_at };
     play.open(stored, Claim::Expiry, &nobody).await.map(drop)
 }

@@ -16,7 +16,7 @@ use parlor_shared::{
 };
 
 use super::{
-    Asker, Opened, Play,
+    Opened, Play, Requester,
     driver::{Driver, NotTaken},
 };
 use crate::{
@@ -26,21 +26,21 @@ use crate::{
     },
     platform::{
         error::{Error, Result},
-        limits::{Allowance, Rate},
+        limits::{Rate, TokenBucket},
     },
 };
 
 /// Its actions are not frames, so their limit does not hold them.
 const DELIVERIES_PER_SOCKET: Rate = Rate::per_second(1).with_burst(20);
 /// The socket's own run waits meanwhile.
-const PATIENCE: Duration = Duration::from_secs(5);
+const TIMEOUT: Duration = Duration::from_secs(5);
 
-pub struct Deliveries(Allowance);
+pub struct Deliveries(TokenBucket);
 
 struct Delivery<'a> {
     play: &'a Arc<Play>,
     player: &'a Account,
-    asker: &'a Asker,
+    requester: &'a Requester,
     run: StoredRun,
     after: u32,
     actions: &'a [Ints],
@@ -57,14 +57,14 @@ enum Log {
 
 impl Deliveries {
     pub fn new() -> Self {
-        Self(Allowance::whole(Instant::now()))
+        Self(TokenBucket::whole(Instant::now()))
     }
 
     pub async fn take(
         &mut self,
         play: &Arc<Play>,
         player: &Account,
-        asker: &Asker,
+        requester: &Requester,
         run: RunId,
         after: u32,
         actions: &[Ints],
@@ -79,11 +79,11 @@ impl Deliveries {
         let run =
             runs::store::find_run(&play.node.db, run).await?.filter(|run| run.player == player.id);
         let run = run.ok_or_else(|| Error::not_found("run"))?;
-        if run.seat.is_some() && asker.at < run.info.starts_at {
+        if run.seat.is_some() && requester.at < run.info.starts_at {
             return Err(Error::denied(ErrorCode::NotReady, "this run has not started"));
         }
-        let delivery = Delivery { play, player, asker, run, after, actions };
-        let settled = tokio::time::timeout(PATIENCE, delivery.settle()).await;
+        let delivery = Delivery { play, player, requester, run, after, actions };
+        let settled = tokio::time::timeout(TIMEOUT, delivery.settle()).await;
         settled.map_err(|_| Error::Timeout("the database"))?
     }
 }
@@ -118,7 +118,7 @@ impl Delivery<'_> {
     }
 
     async fn open(&self) -> Result<Driver> {
-        match self.play.resume(self.player, self.run.info.id, None, self.asker).await? {
+        match self.play.resume(self.player, self.run.info.id, None, self.requester).await? {
             Opened::Driving(driver) => Ok(driver),
             Opened::Elsewhere(_) => Err(Error::Timeout("another socket of this player")),
         }

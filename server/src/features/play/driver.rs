@@ -215,7 +215,7 @@ impl Driver {
         let run = self.run.inspect(Run::clone);
         run.decide(action, self.time_ms(now))?;
         let (Action::Buy(_), Some(price)) = (action, run.terms().tool_price) else {
-            return Ok(node.workers.search(player, move || run.find_hint()).await?);
+            return Ok(node.solvers.search(player, move || run.find_hint()).await?);
         };
         // Paid under the purchase's number, so one that is cut off here is free when repeated.
         let number = run.tally().hints_bought + run.tally().restarts_bought + 1;

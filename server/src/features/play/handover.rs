@@ -8,7 +8,7 @@ use tokio::{sync::oneshot, time::timeout};
 
 use super::{
     Play,
-    messages::{Claim, NodeMail, OwnerReply, node_topic},
+    messages::{Claim, NodeMessage, OwnerReply, node_topic},
 };
 use crate::{
     features::runs::{self, store::StoredRun},
@@ -19,9 +19,9 @@ use crate::{
 };
 
 /// A silent owner is fenced after this, and its client resends what it had not saved.
-const OTHER_NODE_PATIENCE: Duration = Duration::from_millis(500);
+const OTHER_NODE_TIMEOUT: Duration = Duration::from_millis(500);
 /// This node's own unsaved moves are never given up, so a claim fails instead.
-const OWN_JOURNAL_PATIENCE: Duration = Duration::from_secs(5);
+const OWN_JOURNAL_TIMEOUT: Duration = Duration::from_secs(5);
 /// An attempt fails when another socket opens the run in the same moment.
 const ATTEMPTS_TO_TAKE_OVER: usize = 5;
 
@@ -67,14 +67,14 @@ impl Play {
         if own_reply == OwnerReply::Refused || run.owner == self.node.id {
             return Ok(own_reply);
         }
-        Ok(timeout(OTHER_NODE_PATIENCE, self.ask_node(run, claim))
+        Ok(timeout(OTHER_NODE_TIMEOUT, self.ask_node(run, claim))
             .await
             .unwrap_or(OwnerReply::Silent))
     }
 
     async fn ask_node(&self, run: &StoredRun, claim: Claim) -> OwnerReply {
         let topic = node_topic(&run.owner);
-        if !self.node.live.may_reach(&topic).await {
+        if !self.node.pubsub.may_reach(&topic).await {
             return OwnerReply::Silent;
         }
         let ticket = rand::random();
@@ -84,10 +84,10 @@ impl Play {
             requests.retain(|_, answer| !answer.is_closed());
             requests.insert(ticket, answer);
         }
-        let asker = self.node.id.clone();
+        let requester = self.node.id.clone();
         let request =
-            NodeMail::Release { run: run.info.id, epoch: run.epoch, claim, asker, ticket };
-        self.node.live.publish(&topic, &request);
+            NodeMessage::Release { run: run.info.id, epoch: run.epoch, claim, requester, ticket };
+        self.node.pubsub.publish(&topic, &request);
         answered.await.unwrap_or(OwnerReply::Silent)
     }
 
@@ -98,27 +98,28 @@ impl Play {
         if !run.yield_to(claim) {
             return Ok(OwnerReply::Refused);
         }
-        let flushed = timeout(OWN_JOURNAL_PATIENCE, self.journal.flush(&run)).await;
+        let flushed = timeout(OWN_JOURNAL_TIMEOUT, self.journal.flush(&run)).await;
         flushed
             .map(|_saved_or_fenced| OwnerReply::Released)
             .map_err(|_| Error::Timeout("the database"))
     }
 }
 
-pub async fn answer_mail_forever(play: Arc<Play>, mut mail: Subscription<NodeMail>) {
+pub async fn answer_other_nodes_forever(play: Arc<Play>, mut messages: Subscription<NodeMessage>) {
     loop {
-        match mail.next().await {
-            NodeMail::Release { run, epoch, claim, asker, ticket } => {
+        match messages.next().await {
+            NodeMessage::Release { run, epoch, claim, requester, ticket } => {
                 let play = play.clone();
                 tokio::spawn(async move {
                     if let Ok(reply) = play.let_go(run, epoch, claim).await {
-                        play.node
-                            .live
-                            .publish(&node_topic(&asker), &NodeMail::Reply { ticket, reply });
+                        play.node.pubsub.publish(
+                            &node_topic(&requester),
+                            &NodeMessage::Reply { ticket, reply },
+                        );
                     }
                 });
             }
-            NodeMail::Reply { ticket, reply } => {
+            NodeMessage::Reply { ticket, reply } => {
                 if let Some(answer) = play.requests.lock().remove(&ticket) {
                     answer.send(reply).ok();
                 }

@@ -5,19 +5,19 @@ use serde::{Deserialize, Serialize};
 
 use crate::platform::pubsub::Topic;
 
-pub fn node_topic(node: &str) -> Topic<NodeMail> {
+pub fn node_topic(node: &str) -> Topic<NodeMessage> {
     Topic::new(format!("node:{node}"))
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub enum NodeMail {
+pub enum NodeMessage {
     /// Save the run and let go of it, if the claim is good.
     Release {
         run: RunId,
         /// The latest that the asker knew of. A later one is not meant.
         epoch: u32,
         claim: Claim,
-        asker: String,
+        requester: String,
         ticket: u64,
     },
     Reply {

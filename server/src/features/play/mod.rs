@@ -25,7 +25,7 @@ pub use self::{
     driver::{Driver, MAX_UNSAVED_ACTIONS},
     observer::RunObserver,
     open_run::OpenRun,
-    session::{Playing, Replies},
+    session::{Replies, RunSession},
 };
 use self::{
     handover::Requests,
@@ -69,7 +69,7 @@ pub struct Play {
 }
 
 /// A socket that wants a run, and when its request arrived.
-pub struct Asker {
+pub struct Requester {
     pub mailbox: Arc<Mailbox>,
     pub at: Timestamp,
 }
@@ -89,7 +89,7 @@ impl Play {
         observers: Vec<Arc<dyn RunObserver>>,
         tasks: &Tasks,
     ) -> Arc<Self> {
-        let mail = node.live.subscribe(node_topic(&node.id)).await;
+        let messages = node.pubsub.subscribe(node_topic(&node.id)).await;
         let (journal, queue) = Journal::new();
         let play = Arc::new(Self {
             registry: Registry::new(node.metrics.open_runs.clone()),
@@ -102,15 +102,15 @@ impl Play {
             openings: Semaphore::new(RUNS_OPENING_AT_ONCE),
         });
         tasks.spawn(journal::write_until_stopped(play.clone(), queue));
-        tasks.spawn(handover::answer_mail_forever(play.clone(), mail));
+        tasks.spawn(handover::answer_other_nodes_forever(play.clone(), messages));
         tasks.spawn(deadlines::sweep_forever(play.clone()));
         play
     }
 
     /// A crowd that wants runs at once is served in order of arrival.
-    pub async fn await_turn_to_open(&self) -> Result<SemaphorePermit<'_>> {
-        let turn = tokio::time::timeout(LONGEST_WAIT_TO_OPEN, self.openings.acquire()).await;
-        turn.ok().and_then(Result::ok).ok_or(Error::Timeout("the queue for runs"))
+    pub async fn permit_to_open(&self) -> Result<SemaphorePermit<'_>> {
+        let permit = tokio::time::timeout(LONGEST_WAIT_TO_OPEN, self.openings.acquire()).await;
+        permit.ok().and_then(Result::ok).ok_or(Error::Timeout("the queue for runs"))
     }
 
     /// With an `epoch` it is a reconnect, which gives way if another socket has played since.
@@ -119,12 +119,12 @@ impl Play {
         player: &Account,
         run: RunId,
         epoch: Option<u32>,
-        asker: &Asker,
+        requester: &Requester,
     ) -> Result<Opened> {
         let stored =
             runs::store::find_run(&self.node.db, run).await?.filter(|run| run.player == player.id);
         let claim = epoch.map_or(Claim::Takeover, |epoch| Claim::Reconnect { epoch });
-        self.open(stored.ok_or_else(|| Error::not_found("run"))?, claim, asker).await
+        self.open(stored.ok_or_else(|| Error::not_found("run"))?, claim, requester).await
     }
 
     /// Opens the player's run in a slot, or stores and opens the one that `plan` makes.
@@ -133,15 +133,16 @@ impl Play {
         player: &Account,
         (game, slot): (&str, &str),
         plan: impl Fn() -> Plan,
-        asker: &Asker,
+        requester: &Requester,
     ) -> Result<Opened> {
         let node = &self.node;
         for _ in 0..ATTEMPTS_TO_FILL_A_SLOT {
             if let Some(stored) = runs::store::run_in_slot(&node.db, player.id, game, slot).await? {
-                return self.open(stored, Claim::Takeover, asker).await;
+                return self.open(stored, Claim::Takeover, requester).await;
             }
             if let Some(stored) =
-                runs::store::add_run(&node.db, plan().await?, slot, (&node.id, asker.at)).await?
+                runs::store::add_run(&node.db, plan().await?, slot, (&node.id, requester.at))
+                    .await?
             {
                 tracing::debug!(run = stored.info.id.0, player = player.id.0, game, "run started");
                 let referee = Referee::begin(node.game(game)?, &stored.deal)?;
@@ -149,7 +150,7 @@ impl Play {
                     stored,
                     referee,
                     0,
-                    asker.mailbox.clone(),
+                    requester.mailbox.clone(),
                 ))));
             }
         }
@@ -169,11 +170,11 @@ impl Play {
         self: &Arc<Self>,
         stored: StoredRun,
         claim: Claim,
-        asker: &Asker,
+        requester: &Requester,
     ) -> Result<Opened> {
         let (node, id) = (&self.node, stored.info.id);
         self.refuse_if_newer(&stored)?;
-        let Some(stored) = self.take_over(stored, claim, asker.at).await? else {
+        let Some(stored) = self.take_over(stored, claim, requester.at).await? else {
             return Ok(Opened::Elsewhere(id));
         };
         let (referee, last_writer) = runs::restore(node, &stored).await?;
@@ -182,7 +183,7 @@ impl Play {
         if !has_ended && last_writer > claim.latest_writer() {
             return Ok(Opened::Elsewhere(id));
         }
-        let run = OpenRun::new(stored, referee, last_writer, asker.mailbox.clone());
+        let run = OpenRun::new(stored, referee, last_writer, requester.mailbox.clone());
         if has_ended {
             return Ok(Opened::Driving(Driver::new(self.clone(), run)));
         }

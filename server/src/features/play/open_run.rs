@@ -65,7 +65,7 @@ impl State {
 
     fn dismiss_driver(&mut self) {
         if let Some(driver) = self.driver.take() {
-            driver.post(Notice::CheckRun);
+            driver.post(Notice::Wake);
         }
     }
 }

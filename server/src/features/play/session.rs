@@ -12,9 +12,9 @@ use super::driver::{Driver, NotTaken, Taken};
 use crate::{
     features::{
         players::Account,
-        presence::{Attendance, Engagement},
+        presence::{OnlineGuard, PlayingGuard},
     },
-    platform::{error::Result, mailbox::Mailbox, rooms::Membership, timers::Alarm},
+    platform::{error::Result, mailbox::Mailbox, rooms::Membership, timers::Timer},
 };
 
 pub type Replies = Vec<ServerMessage>;
@@ -28,21 +28,21 @@ enum Stage {
     Superseded,
 }
 
-pub struct Playing {
+pub struct RunSession {
     driver: Driver,
     heat: Option<Membership>,
     stage: Stage,
     /// For the end of the countdown, and then for the deadline.
-    alarm: Option<Alarm>,
+    timer: Option<Timer>,
     /// Until the run ends or goes elsewhere.
-    engagement: Option<Engagement>,
+    playing_guard: Option<PlayingGuard>,
 }
 
-impl Playing {
-    pub fn new(driver: Driver, heat: Option<Membership>, attendance: &Arc<Attendance>) -> Self {
+impl RunSession {
+    pub fn new(driver: Driver, heat: Option<Membership>, online: &Arc<OnlineGuard>) -> Self {
         let run = driver.run();
-        let engagement = (!run.inspect(Run::is_over)).then(|| attendance.engage(&run.info));
-        Self { driver, heat, stage: Stage::Countdown, alarm: None, engagement }
+        let playing_guard = (!run.inspect(Run::is_over)).then(|| online.mark_playing(&run.info));
+        Self { driver, heat, stage: Stage::Countdown, timer: None, playing_guard }
     }
 
     pub fn heat(&self) -> Option<&Membership> {
@@ -57,7 +57,7 @@ impl Playing {
     pub fn present(&mut self, mailbox: &Arc<Mailbox>) -> Event {
         let (run, now) = (self.driver.run(), self.driver.node().clock.now());
         if run.seat.is_some() && now < run.info.starts_at {
-            self.alarm = Some(self.driver.node().alarms.set(run.info.starts_at, mailbox));
+            self.timer = Some(self.driver.node().timers.set(run.info.starts_at, mailbox));
             return Event::Countdown { run: run.info.clone(), now };
         }
         self.stage = Stage::Running;
@@ -105,14 +105,14 @@ impl Playing {
     }
 
     fn set_deadline(&mut self, mailbox: &Arc<Mailbox>) {
-        self.alarm =
-            self.driver.deadline().map(|deadline| self.driver.node().alarms.set(deadline, mailbox));
+        self.timer =
+            self.driver.deadline().map(|deadline| self.driver.node().timers.set(deadline, mailbox));
     }
 
     fn announce(&mut self, Taken { answer, result }: Taken) -> Replies {
         let mut replies = vec![ServerMessage::Answer(answer)];
         if let Some(result) = result {
-            self.engagement = None;
+            self.playing_guard = None;
             replies
                 .push(Event::Finished { run: self.driver.run().info.id, result: *result }.into());
         }
@@ -122,8 +122,8 @@ impl Playing {
     fn give_way(&mut self) -> Event {
         self.stage = Stage::Superseded;
         self.heat = None;
-        self.alarm = None;
-        self.engagement = None;
+        self.timer = None;
+        self.playing_guard = None;
         self.driver.let_go();
         Event::Superseded { run: self.driver.run().info.id }
     }

@@ -5,7 +5,7 @@ use parlor_shared::protocol::{PlayerId, RunId};
 use crate::{
     features::leaderboards,
     platform::{
-        db::{Connection, Store, sql, sql_with_ids},
+        db::{Connection, Database, sql, sql_with_ids},
         error::Result,
     },
 };
@@ -28,12 +28,12 @@ async fn job_of(connection: &mut Connection<'_>, player: PlayerId) -> Result<Opt
     Ok(row.map(|(erases, after)| if erases { Job::Erase } else { Job::Recount(RunId(after)) }))
 }
 
-pub async fn players_with_jobs(db: &Store) -> Result<Vec<PlayerId>> {
+pub async fn players_with_jobs(db: &Database) -> Result<Vec<PlayerId>> {
     db.player_ids(sql("SELECT player_id FROM player_jobs ORDER BY player_id")).await
 }
 
 /// Does a step of up to `limit` runs, and returns the job if there is more to do.
-pub async fn advance_job(db: &Store, player: PlayerId, limit: u32) -> Result<Option<Job>> {
+pub async fn advance_job(db: &Database, player: PlayerId, limit: u32) -> Result<Option<Job>> {
     db.transact(move |mut connection| {
         Box::pin(async move {
             lock_for_job(&mut connection, player).await?;

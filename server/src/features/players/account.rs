@@ -8,13 +8,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::platform::{
     error::{Error, Result},
-    population::League,
+    population::Population,
 };
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Account {
     pub id: PlayerId,
-    pub league: League,
+    pub population: Population,
     pub name: String,
     pub watch_code: String,
     pub audience: Audience,

@@ -32,7 +32,8 @@ impl Browser {
 
     /// Those whom it has set aside.
     pub fn others(&self, player: &Account) -> impl Iterator<Item = &Account> {
-        self.accounts().filter(|other| other.id != player.id && other.league == player.league)
+        self.accounts()
+            .filter(|other| other.id != player.id && other.population == player.population)
     }
 
     fn accounts(&self) -> impl Iterator<Item = &Account> {

@@ -120,7 +120,7 @@ impl FromRequestParts<Arc<Node>> for Account {
 /// Counts the request against the player's limit.
 fn count_request(node: &Node, request: &Parts, player: Account) -> Result<Account> {
     if let Some(&address) = request.extensions.get() {
-        node.limiter.admit_known_request(address, player.id, player.league)?;
+        node.limiter.admit_known_request(address, player.id, player.population)?;
     }
     Ok(player)
 }

@@ -85,7 +85,7 @@ impl Players {
     ) -> Result<()> {
         let device = device.ok_or_else(|| Error::not_found("device"))?;
         store::remove_device(&self.node.db, player.id, device, unless_last).await?;
-        publish_sign_out(&self.node.live, player.id, Some(device));
+        publish_sign_out(&self.node.pubsub, player.id, Some(device));
         Ok(())
     }
 
@@ -142,7 +142,7 @@ impl Players {
         for device in
             store::redeem_key(&self.node.db, owner.id, hash, stored, self.node.clock.now()).await?
         {
-            publish_sign_out(&self.node.live, owner.id, Some(device));
+            publish_sign_out(&self.node.pubsub, owner.id, Some(device));
         }
         Ok(token)
     }

@@ -4,7 +4,7 @@ use parlor_shared::protocol::PlayerId;
 use serde::{Deserialize, Serialize};
 
 use super::account::DeviceId;
-use crate::platform::pubsub::{Live, Topic};
+use crate::platform::pubsub::{PubSub, Topic};
 
 pub fn sign_out_topic() -> Topic<SignedOut> {
     Topic::new("sign-outs")
@@ -17,6 +17,6 @@ pub struct SignedOut {
     pub device: Option<DeviceId>,
 }
 
-pub fn publish_sign_out(pubsub: &Live, player: PlayerId, device: Option<DeviceId>) {
+pub fn publish_sign_out(pubsub: &PubSub, player: PlayerId, device: Option<DeviceId>) {
     pubsub.publish(&sign_out_topic(), &SignedOut { player, device });
 }

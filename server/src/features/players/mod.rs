@@ -26,7 +26,7 @@ use crate::platform::{
     clock::millis,
     error::{Error, Result},
     node::Node,
-    population::League,
+    population::Population,
     tokens,
 };
 
@@ -64,22 +64,22 @@ impl Players {
 
     pub async fn add(
         &self,
-        league: League,
+        population: Population,
         count: u32,
         newcomer: Newcomer<'_>,
     ) -> Result<Vec<Guest>> {
-        let added = self.add_with_tokens(league, count, newcomer).await?;
+        let added = self.add_with_tokens(population, count, newcomer).await?;
         Ok(added.into_iter().map(|(account, token)| Guest { me: account.me(), token }).collect())
     }
 
     async fn add_one(&self, newcomer: Newcomer<'_>) -> Result<(Account, String)> {
-        let guest = self.add_with_tokens(League::People, 1, newcomer).await?.pop();
+        let guest = self.add_with_tokens(Population::People, 1, newcomer).await?.pop();
         guest.ok_or_else(|| Error::Internal("no guest was made".into()))
     }
 
     async fn add_with_tokens(
         &self,
-        league: League,
+        population: Population,
         count: u32,
         newcomer: Newcomer<'_>,
     ) -> Result<Vec<(Account, String)>> {
@@ -88,11 +88,15 @@ impl Players {
         let players = stored.into_iter().map(|token| NewPlayer {
             name: names::generate_name(newcomer.reads_khmer),
             watch_code: new_watch_code(),
-            audience: if league == League::Bots { Audience::Link } else { Audience::default() },
+            audience: if population == Population::Bots {
+                Audience::Link
+            } else {
+                Audience::default()
+            },
             token,
         });
         let accounts =
-            store::add_players(&self.node.db, league, players.collect(), self.node.clock.now())
+            store::add_players(&self.node.db, population, players.collect(), self.node.clock.now())
                 .await?;
         Ok(accounts.into_iter().zip(tokens).collect())
     }

@@ -29,7 +29,7 @@ use crate::{
 };
 
 /// How long a query, and the report on it, hold. Friends repeat it well within this time.
-pub const ROLL_CALL_MS: i64 = 12_000;
+pub const QUERY_LIFETIME_MS: i64 = 12_000;
 
 pub struct Presence {
     node: Arc<Node>,
@@ -50,14 +50,14 @@ struct Tab {
 }
 
 /// A socket's presence, which ends when this is dropped.
-pub struct Attendance {
+pub struct OnlineGuard {
     presence: Arc<Presence>,
     player: PlayerId,
     mailbox: Arc<Mailbox>,
 }
 
 /// Friends see the run for as long as this is kept.
-pub struct Engagement(Weak<Attendance>);
+pub struct PlayingGuard(Weak<OnlineGuard>);
 
 impl Here {
     fn status(&self, player: PlayerId) -> Status {
@@ -69,8 +69,8 @@ impl Here {
 
 impl Presence {
     pub async fn start(node: Arc<Node>, tasks: &Tasks) -> Arc<Self> {
-        let queries = node.live.subscribe(presence_query_topic()).await;
-        let sign_outs = node.live.subscribe(sign_out_topic()).await;
+        let queries = node.pubsub.subscribe(presence_query_topic()).await;
+        let sign_outs = node.pubsub.subscribe(sign_out_topic()).await;
         let presence = Arc::new(Self { node, here: Mutex::default() });
         tasks.spawn(presence.clone().answer_queries_forever(queries));
         tasks.spawn(presence.clone().close_signed_out_forever(sign_outs));
@@ -78,14 +78,18 @@ impl Presence {
         presence
     }
 
-    pub fn attend(self: &Arc<Self>, account: &Account, mailbox: &Arc<Mailbox>) -> Arc<Attendance> {
+    pub fn mark_online(
+        self: &Arc<Self>,
+        account: &Account,
+        mailbox: &Arc<Mailbox>,
+    ) -> Arc<OnlineGuard> {
         let tab = Tab { mailbox: mailbox.clone(), device: account.device, playing: None };
         self.change(account.id, |tabs| {
             // Most players have one tab, and a list would start with room for four.
             tabs.reserve_exact(1);
             tabs.push(tab);
         });
-        Arc::new(Attendance {
+        Arc::new(OnlineGuard {
             presence: self.clone(),
             player: account.id,
             mailbox: mailbox.clone(),
@@ -120,7 +124,7 @@ impl Presence {
 
     fn answer(&self, asker: PlayerId, players: Vec<(PlayerId, Status)>) {
         let report = PresenceReport { node: self.node.id.clone(), players };
-        self.node.live.publish(&presence_report_topic(asker), &report);
+        self.node.pubsub.publish(&presence_report_topic(asker), &report);
     }
 
     fn answer_query(&self, PresenceQuery { asker, players }: PresenceQuery) {
@@ -132,7 +136,7 @@ impl Presence {
         for player in players {
             let askers = here.askers.entry(player).or_default();
             askers.retain(|&(other, until)| other != asker && until > now);
-            askers.push((asker, now + ROLL_CALL_MS));
+            askers.push((asker, now + QUERY_LIFETIME_MS));
             present.extend(here.tabs.contains_key(&player).then(|| (player, here.status(player))));
         }
         if !present.is_empty() {
@@ -147,11 +151,11 @@ impl Presence {
     }
 }
 
-impl Attendance {
-    pub fn engage(self: &Arc<Self>, run: &RunInfo) -> Engagement {
+impl OnlineGuard {
+    pub fn mark_playing(self: &Arc<Self>, run: &RunInfo) -> PlayingGuard {
         let activity = Activity { game: run.game.clone(), mode: run.mode.clone(), kind: run.kind };
         self.set_playing(Some(Box::new(activity)));
-        Engagement(Arc::downgrade(self))
+        PlayingGuard(Arc::downgrade(self))
     }
 
     fn is_of(&self, tab: &Tab) -> bool {
@@ -167,16 +171,16 @@ impl Attendance {
     }
 }
 
-impl Drop for Attendance {
+impl Drop for OnlineGuard {
     fn drop(&mut self) {
         self.presence.change(self.player, |tabs| tabs.retain(|tab| !self.is_of(tab)));
     }
 }
 
-impl Drop for Engagement {
+impl Drop for PlayingGuard {
     fn drop(&mut self) {
-        if let Some(attendance) = self.0.upgrade() {
-            attendance.set_playing(None);
+        if let Some(online) = self.0.upgrade() {
+            online.set_playing(None);
         }
     }
 }

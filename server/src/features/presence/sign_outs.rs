@@ -26,7 +26,7 @@ impl Presence {
         let here = self.here.lock();
         let tabs = here.tabs.get(&player).into_iter().flatten();
         for tab in tabs.filter(|tab| device.is_none() || tab.device == device) {
-            tab.mailbox.hang_up(CloseCode::Unauthorized, "this device has been signed out");
+            tab.mailbox.disconnect(CloseCode::Unauthorized, "this device has been signed out");
         }
     }
 

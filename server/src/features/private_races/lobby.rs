@@ -39,11 +39,11 @@ pub async fn read(node: &Node, race: &PrivateRace) -> Result<Lobby> {
 pub async fn call_round(node: &Node, race: &PrivateRace) -> Result<()> {
     let now = node.clock.now();
     store::call_round(&node.db, race, now + COUNTDOWN_MS, now + LIFETIME_MS).await?;
-    node.live.publish(&lobby_topic(&race.code), &());
+    node.pubsub.publish(&lobby_topic(&race.code), &());
     Ok(())
 }
 
-pub struct Waiting {
+pub struct LobbyRoom {
     node: Arc<Node>,
     code: String,
     is_stale: bool,
@@ -51,7 +51,7 @@ pub struct Waiting {
     ticks: u32,
 }
 
-impl Waiting {
+impl LobbyRoom {
     pub fn new(node: Arc<Node>, code: String) -> Self {
         Self { node, code, is_stale: false, sent: None, ticks: 0 }
     }
@@ -69,31 +69,31 @@ impl Waiting {
     }
 }
 
-impl Room for Waiting {
+impl Room for LobbyRoom {
     type Key = String;
-    type Guest = PlayerId;
-    type News = ();
+    type MemberState = PlayerId;
+    type Message = ();
     const TICK: Duration = Duration::from_millis(200);
 
     fn subscribe(&self, subscription: &mut Subscription<()>) {
         subscription.add(lobby_topic(&self.code), identity);
     }
 
-    async fn admit(
+    async fn on_join(
         &mut self,
         newcomer: &mut Member<PlayerId>,
         _: &mut Subscription<()>,
     ) -> Result<()> {
-        self.renew(vec![newcomer.guest]).await?;
+        self.renew(vec![newcomer.state]).await?;
         let (_, lobby) = self.read().await?;
         newcomer.send(&Broadcast::of(Event::Lobby(lobby.clone())));
         // Members differ now in what they have, so all get the next reading.
         self.sent = self.sent.take().filter(|sent| *sent == lobby);
-        self.node.live.publish(&lobby_topic(&self.code), &());
+        self.node.pubsub.publish(&lobby_topic(&self.code), &());
         Ok(())
     }
 
-    async fn hear(&mut self, (): (), _: &mut Members<PlayerId>) -> Result<()> {
+    async fn handle_message(&mut self, (): (), _: &mut Members<PlayerId>) -> Result<()> {
         self.is_stale = true;
         Ok(())
     }
@@ -103,7 +103,7 @@ impl Room for Waiting {
         if !self.is_stale && !self.ticks.is_multiple_of(TICKS_PER_READING) {
             return Ok(());
         }
-        let here: Vec<_> = members.values().map(|member| member.guest).collect();
+        let here: Vec<_> = members.values().map(|member| member.state).collect();
         // News may be that another tab of theirs has left, which must not show them out.
         if self.is_stale || self.ticks.is_multiple_of(TICKS_PER_RENEWAL) {
             self.renew(here.clone()).await?;
@@ -129,14 +129,14 @@ impl Room for Waiting {
         Ok(())
     }
 
-    fn dismiss(&mut self, &player: &PlayerId) {
+    fn on_leave(&mut self, &player: &PlayerId) {
         let (node, code) = (self.node.clone(), self.code.clone());
         // If this fails, their presence runs out by itself.
         tokio::spawn(async move {
             store::keep_present(&node.db, &code, vec![player], node.clock.now() + LEAVING_MS)
                 .await
                 .ok();
-            node.live.publish(&lobby_topic(&code), &());
+            node.pubsub.publish(&lobby_topic(&code), &());
         });
     }
 }

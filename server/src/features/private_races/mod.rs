@@ -11,13 +11,13 @@ use parlor_shared::{
     game::AnyGame,
     protocol::{
         ErrorCode, Lobby, PlayerId, RunKind,
-        api::{Attempt, RaceOrder},
+        api::{Attempt, RaceRequest},
     },
 };
 
 pub use self::routes::routes;
 use self::{
-    lobby::{COUNTDOWN_MS, LIFETIME_MS, Waiting, lobby_topic},
+    lobby::{COUNTDOWN_MS, LIFETIME_MS, LobbyRoom, lobby_topic},
     store::PrivateRace,
 };
 use crate::{
@@ -26,7 +26,7 @@ use crate::{
         deals::Deals,
         friends::{self, friend_list_topic},
         heats::{SHORTEST_COUNTDOWN_MS, racing},
-        play::{Asker, Opened, Play},
+        play::{Opened, Play, Requester},
         players::Account,
         runs::{self, Seat, store::NewRun},
     },
@@ -50,7 +50,7 @@ pub struct PrivateRaces {
     deals: Arc<Deals>,
     access: Arc<Access>,
     play: Arc<Play>,
-    lobbies: Rooms<Waiting>,
+    lobbies: Rooms<LobbyRoom>,
 }
 
 fn not_ready(why: &str) -> Error {
@@ -59,13 +59,13 @@ fn not_ready(why: &str) -> Error {
 
 impl PrivateRaces {
     pub fn new(node: Arc<Node>, deals: Arc<Deals>, access: Arc<Access>, play: Arc<Play>) -> Self {
-        Self { lobbies: Rooms::new(node.live.clone()), node, deals, access, play }
+        Self { lobbies: Rooms::new(node.pubsub.clone()), node, deals, access, play }
     }
 
-    pub async fn create(&self, host: &Account, order: &RaceOrder) -> Result<Lobby> {
+    pub async fn create(&self, host: &Account, order: &RaceRequest) -> Result<Lobby> {
         let race = PrivateRace {
             code: codes::generate(codes::SHORT),
-            league: host.league,
+            population: host.population,
             game: self.node.game(&order.game)?.name().to_owned(),
             is_daily: order.is_daily,
             round: 1,
@@ -93,14 +93,14 @@ impl PrivateRaces {
         if !friends::store::add_invitation(&self.node.db, from.id, friend, &race.code).await? {
             return Err(Error::not_found("friend"));
         }
-        self.node.live.publish(&friend_list_topic(friend), &());
+        self.node.pubsub.publish(&friend_list_topic(friend), &());
         Ok(())
     }
 
     pub async fn drop_invitations(&self, player: &Account, typed: &str) -> Result<()> {
         let code = codes::read(typed).ok_or_else(|| Error::not_found("race"))?;
         if friends::store::drop_invitations(&self.node.db, player.id, &code).await? {
-            self.node.live.publish(&friend_list_topic(player.id), &());
+            self.node.pubsub.publish(&friend_list_topic(player.id), &());
         }
         Ok(())
     }
@@ -119,14 +119,14 @@ impl PrivateRaces {
             store::unready_if_absent(&self.node.db, &race.code, player.id, since).await?;
         }
         self.drop_invitations(player, code).await?;
-        let build = || Waiting::new(self.node.clone(), race.code.clone());
+        let build = || LobbyRoom::new(self.node.clone(), race.code.clone());
         self.lobbies.join(race.code.clone(), player.id, mailbox, build).await
     }
 
     pub async fn set_ready(&self, player: &Account, code: &str, is_ready: bool) -> Result<()> {
         let race = self.find(code).await?;
         store::set_ready(&self.node.db, &race.code, player.id, is_ready).await?;
-        self.node.live.publish(&lobby_topic(&race.code), &());
+        self.node.pubsub.publish(&lobby_topic(&race.code), &());
         Ok(())
     }
 
@@ -167,16 +167,17 @@ impl PrivateRaces {
         player: &Account,
         code: &str,
         rules_version: Option<u32>,
-        asker: &Asker,
+        requester: &Requester,
     ) -> Result<Opened> {
         let race = self.open_to(player, code).await?;
         let game = self.node.game_with_rules(&race.game, rules_version)?;
         if let Some(run) = runs::store::run_in_heat(&self.node.db, &race.heat(), player.id).await? {
-            return self.play.resume(player, run, None, asker).await;
+            return self.play.resume(player, run, None, requester).await;
         }
         let (slot, plan) = (format!("#{}", race.heat()), || self.plan(player, game, &race));
-        let opened = self.play.continue_or_begin(player, (game.name(), &slot), plan, asker).await?;
-        self.node.live.publish(&lobby_topic(&race.code), &());
+        let opened =
+            self.play.continue_or_begin(player, (game.name(), &slot), plan, requester).await?;
+        self.node.pubsub.publish(&lobby_topic(&race.code), &());
         Ok(opened)
     }
 
@@ -192,9 +193,9 @@ impl PrivateRaces {
         let (kind, deal) = if race.is_daily {
             let day = Day::containing(called_for - COUNTDOWN_MS);
             let kind = self.kind_on_daily(player, game, day).await?;
-            ((kind, Some(day)), self.deals.daily(race.league, game, day).await?)
+            ((kind, Some(day)), self.deals.daily(race.population, game, day).await?)
         } else {
-            let deal = self.deals.for_race(race.league, game, (&seat.heat, called_for)).await?;
+            let deal = self.deals.for_race(race.population, game, (&seat.heat, called_for)).await?;
             ((RunKind::Race, None), deal)
         };
         let now = self.node.clock.now();
@@ -213,7 +214,7 @@ impl PrivateRaces {
             return Ok(RunKind::Daily);
         }
         let daily = Subject::Daily { game: game.name(), day };
-        self.access.demand(player.into(), daily, "daily").await.map(|()| RunKind::Practice)
+        self.access.require_full(player.into(), daily, "daily").await.map(|()| RunKind::Practice)
     }
 
     async fn seat(&self, player: &Account, race: &PrivateRace) -> Result<u32> {
@@ -223,7 +224,7 @@ impl PrivateRaces {
     /// To someone whom its maker has blocked, the race does not exist.
     async fn open_to(&self, player: &Account, code: &str) -> Result<PrivateRace> {
         let race = self.find(code).await?;
-        if race.league != player.league
+        if race.population != player.population
             || store::is_shut_out(&self.node.db, &race.code, player.id).await?
         {
             return Err(Error::not_found("race"));

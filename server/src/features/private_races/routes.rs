@@ -6,7 +6,7 @@ use aide::axum::routing::{delete_with, get_with, post_with};
 use axum::{Extension, Json};
 use parlor_shared::protocol::{
     Lobby,
-    api::{Code, RaceOrder, Someone},
+    api::{Code, PlayerRef, RaceRequest},
 };
 
 use super::PrivateRaces;
@@ -29,7 +29,7 @@ pub fn routes(private_races: &Arc<PrivateRaces>) -> Routes {
 async fn create_race(
     Extension(private_races): Service,
     host: Account,
-    Body(order): Body<RaceOrder>,
+    Body(order): Body<RaceRequest>,
 ) -> Answer<Lobby> {
     private_races.create(&host, &order).await.map(Json)
 }
@@ -46,7 +46,7 @@ async fn invite(
     Extension(private_races): Service,
     player: Account,
     Path(race): Path<Code>,
-    Body(friend): Body<Someone>,
+    Body(friend): Body<PlayerRef>,
 ) -> Done {
     private_races.invite(&player, &race.code, friend.player).await.map(done)
 }

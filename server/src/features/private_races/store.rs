@@ -11,9 +11,9 @@ use crate::{
         runs::{PRIVATE, store::read_result},
     },
     platform::{
-        db::{Store, sql, sql_with_ids},
+        db::{Database, sql, sql_with_ids},
         error::{Error, Result},
-        population::League,
+        population::Population,
     },
 };
 
@@ -23,7 +23,7 @@ const ARRIVAL_MS: i64 = 15_000;
 #[derive(Debug, Clone)]
 pub struct PrivateRace {
     pub code: String,
-    pub league: League,
+    pub population: Population,
     pub game: String,
     pub is_daily: bool,
     pub round: u32,
@@ -38,7 +38,7 @@ impl PrivateRace {
 
 /// Also clears away some races that have expired, and more than it adds.
 pub async fn add_private_race(
-    db: &Store,
+    db: &Database,
     race: PrivateRace,
     now: Timestamp,
     expires_at: Timestamp,
@@ -49,23 +49,23 @@ pub async fn add_private_race(
     let add = sql("INSERT INTO private_races
          (code, league, game, is_daily, round, expires_at, arrivals)
          VALUES ($1, $2, $3, $4, $5, $6, 0)");
-    let add = add.bind(race.code).bind(race.league).bind(race.game).bind(race.is_daily);
+    let add = add.bind(race.code).bind(race.population).bind(race.game).bind(race.is_daily);
     db.execute(add.bind(race.round).bind(expires_at)).await
 }
 
-pub async fn find_race(db: &Store, code: &str, now: Timestamp) -> Result<Option<PrivateRace>> {
+pub async fn find_race(db: &Database, code: &str, now: Timestamp) -> Result<Option<PrivateRace>> {
     let query = sql("SELECT code, league, game, is_daily, round, starts_at
          FROM private_races WHERE code = $1 AND expires_at > $2");
     type Row = (String, String, String, bool, i64, Option<i64>);
-    let read = |(code, league, game, is_daily, round, starts_at): Row| {
-        let (league, round) = (League::read(&league)?, round as u32);
-        Ok(PrivateRace { code, league, game, is_daily, round, starts_at })
+    let read = |(code, population, game, is_daily, round, starts_at): Row| {
+        let (population, round) = (Population::read(&population)?, round as u32);
+        Ok(PrivateRace { code, population, game, is_daily, round, starts_at })
     };
     db.optional(query.bind(code).bind(now)).await?.map(read).transpose()
 }
 
 /// Whether the player is blocked by the race's first entrant.
-pub async fn is_shut_out(db: &Store, code: &str, player: PlayerId) -> Result<bool> {
+pub async fn is_shut_out(db: &Database, code: &str, player: PlayerId) -> Result<bool> {
     let query = sql("SELECT kind FROM ties WHERE other_id = $2 AND kind = 'blocked'
          AND player_id = (SELECT player_id FROM entrants WHERE code = $1 ORDER BY lane LIMIT 1)");
     Ok(db.optional::<()>(query.bind(code).bind(player)).await?.is_some())
@@ -73,7 +73,7 @@ pub async fn is_shut_out(db: &Store, code: &str, player: PlayerId) -> Result<boo
 
 /// Returns the player's lane. A full race first drops those who left without racing.
 pub async fn add_entrant(
-    db: &Store,
+    db: &Database,
     race: &PrivateRace,
     player: PlayerId,
     max_entrants: u32,
@@ -111,7 +111,7 @@ pub async fn add_entrant(
 }
 
 /// In order of arrival.
-pub async fn entrants(db: &Store, race: &PrivateRace, now: Timestamp) -> Result<Vec<Entrant>> {
+pub async fn entrants(db: &Database, race: &PrivateRace, now: Timestamp) -> Result<Vec<Entrant>> {
     let query = sql(concat!(
         "SELECT players.id, name, present_until > $3, is_ready, runs.id, result, ",
         unplaced!(),
@@ -130,7 +130,7 @@ pub async fn entrants(db: &Store, race: &PrivateRace, now: Timestamp) -> Result<
 }
 
 pub async fn keep_present(
-    db: &Store,
+    db: &Database,
     code: &str,
     players: Vec<PlayerId>,
     until: Timestamp,
@@ -142,14 +142,14 @@ pub async fn keep_present(
     db.execute(update.bind(code).bind(until).bind_ids(players)).await
 }
 
-pub async fn set_ready(db: &Store, code: &str, player: PlayerId, is_ready: bool) -> Result<()> {
+pub async fn set_ready(db: &Database, code: &str, player: PlayerId, is_ready: bool) -> Result<()> {
     let update = sql("UPDATE entrants SET is_ready = $3 WHERE code = $1 AND player_id = $2");
     db.execute(update.bind(code).bind(player).bind(is_ready)).await
 }
 
 /// Takes back the player's Ready if they have not been present since `since`.
 pub async fn unready_if_absent(
-    db: &Store,
+    db: &Database,
     code: &str,
     player: PlayerId,
     since: Timestamp,
@@ -161,7 +161,7 @@ pub async fn unready_if_absent(
 
 /// Of nodes that call one round together, the first sets its start.
 pub async fn call_round(
-    db: &Store,
+    db: &Database,
     race: &PrivateRace,
     starts_at: Timestamp,
     expires_at: Timestamp,
@@ -173,7 +173,7 @@ pub async fn call_round(
 }
 
 /// Opens the round after this one, once, with nobody ready.
-pub async fn open_next_round(db: &Store, race: &PrivateRace) -> Result<()> {
+pub async fn open_next_round(db: &Database, race: &PrivateRace) -> Result<()> {
     let open = sql("UPDATE private_races SET round = round + 1, starts_at = NULL,
          is_daily = FALSE WHERE code = $1 AND round = $2 RETURNING round");
     let open = open.bind(&*race.code).bind(race.round);

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use parlor_shared::protocol::{
     Audience, Me, PlayerId,
-    api::{DayResult, FinishedRun, GameProfile, Profile, Tie},
+    api::{DayResult, FinishedRun, GameProfile, Profile, Relationship},
 };
 
 pub use self::routes::routes;
@@ -80,7 +80,7 @@ impl Profiles {
         days.retain(|&day| day > today.plus(-CALENDAR_DAYS));
         Ok(Profile {
             player: owner.player(),
-            tie: if player == viewer.id { Tie::Own } else { Tie::Friend },
+            tie: if player == viewer.id { Relationship::Own } else { Relationship::Friend },
             created_at: owner.created_at,
             today,
             streak: streaks.current,
@@ -91,9 +91,9 @@ impl Profiles {
     }
 
     async fn publish_change(&self, account: Account) -> Result<Me> {
-        publish_player_change(&self.node.live, account.id);
+        publish_player_change(&self.node.pubsub, account.id);
         publish_to_relations(
-            &self.node.live,
+            &self.node.pubsub,
             &friends::store::relations(&self.node.db, account.id).await?,
         );
         Ok(account.me())

@@ -8,32 +8,32 @@ use crate::{
         store::{no_player, with_account_columns},
     },
     platform::{
-        db::{Statement, Store, sql},
+        db::{Database, Statement, sql},
         error::Result,
     },
 };
 
 /// Reports were of the old name, so they go with it.
-pub async fn rename_player(db: &Store, player: PlayerId, name: String) -> Result<Account> {
-    let forgive = sql("DELETE FROM reports WHERE player_id = $1
+pub async fn rename_player(db: &Database, player: PlayerId, name: String) -> Result<Account> {
+    let drop_reports = sql("DELETE FROM reports WHERE player_id = $1
          AND NOT EXISTS (SELECT 1 FROM players WHERE id = $1 AND name = $2)");
-    db.execute(forgive.bind(player).bind(&*name)).await?;
+    db.execute(drop_reports.bind(player).bind(&*name)).await?;
     let update = with_account_columns!("UPDATE players SET name = $2 WHERE id = $1 RETURNING", "");
     update_account(db, update.bind(player).bind(name)).await
 }
 
-pub async fn set_audience(db: &Store, player: PlayerId, audience: Audience) -> Result<Account> {
+pub async fn set_audience(db: &Database, player: PlayerId, audience: Audience) -> Result<Account> {
     let update =
         with_account_columns!("UPDATE players SET audience = $2 WHERE id = $1 RETURNING", "");
     update_account(db, update.bind(player).bind(<&str>::from(audience))).await
 }
 
-pub async fn set_watch_code(db: &Store, player: PlayerId, code: String) -> Result<Account> {
+pub async fn set_watch_code(db: &Database, player: PlayerId, code: String) -> Result<Account> {
     let update =
         with_account_columns!("UPDATE players SET watch_code = $2 WHERE id = $1 RETURNING", "");
     update_account(db, update.bind(player).bind(code)).await
 }
 
-async fn update_account(db: &Store, update: Statement) -> Result<Account> {
+async fn update_account(db: &Database, update: Statement) -> Result<Account> {
     db.write(update).await?.ok_or_else(no_player)
 }

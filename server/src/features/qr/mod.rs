@@ -4,7 +4,7 @@ use aide::axum::routing::post_with;
 use axum::Json;
 use parlor_shared::protocol::{
     ErrorCode,
-    api::{Qr, QrOrder},
+    api::{Qr, QrRequest},
 };
 use qrcodegen::{QrCode, QrCodeEcc};
 
@@ -34,6 +34,6 @@ pub fn routes() -> Routes {
     Routes::new().api_route("/qr", post_with(draw_qr, about("Draw a text as a QR code")))
 }
 
-async fn draw_qr(_: Account, Body(order): Body<QrOrder>) -> Answer<Qr> {
+async fn draw_qr(_: Account, Body(order): Body<QrRequest>) -> Answer<Qr> {
     draw(&order.text).map(Json)
 }

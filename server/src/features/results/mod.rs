@@ -86,11 +86,11 @@ async fn finish(
     let mut stored = HashMap::new();
     let mut fresh = HashMap::new();
     let mut rewards = Rewards::default();
-    for stakes in store::contexts(connection, ids).await? {
-        let run = RunId(stakes.id);
-        match &stakes.result {
+    for context in store::contexts(connection, ids).await? {
+        let run = RunId(context.id);
+        match &context.result {
             Some(result) => stored.insert(run, read_result(result)?),
-            None => fresh.insert(run, rewards.add(stakes, endings[&run], min_move_ms)?),
+            None => fresh.insert(run, rewards.add(context, endings[&run], min_move_ms)?),
         };
     }
     streaks::store::extend_streaks(connection, &rewards.streak_days).await?;

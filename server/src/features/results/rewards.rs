@@ -6,21 +6,21 @@ use parlor_shared::{
     protocol::{PlayerId, Review, RunId, RunResult},
 };
 
-use super::store::Stakes;
+use super::store::ResultContext;
 use crate::{
     features::{
         coins::Prize,
-        leaderboards::{BoardKey, store::Offer},
+        leaderboards::{LeaderboardKey, store::Candidate},
         streaks,
     },
-    platform::{error::Result, population::League},
+    platform::{error::Result, population::Population},
 };
 
 /// What a batch of results earns.
 #[derive(Default)]
 pub struct Rewards {
     pub streak_days: Vec<(PlayerId, Day)>,
-    pub offers: Vec<Offer>,
+    pub offers: Vec<Candidate>,
     pub prizes: Vec<Prize>,
 }
 
@@ -28,7 +28,7 @@ impl Rewards {
     /// Returns the result, but for whether it is a best and is paid, which only the database knows.
     pub fn add(
         &mut self,
-        stakes: Stakes,
+        context: ResultContext,
         (outcome, ended_at): (Outcome, Timestamp),
         min_move_ms: u32,
     ) -> Result<RunResult> {
@@ -40,28 +40,28 @@ impl Rewards {
             coins_paid: 0,
             review: None,
         };
-        if outcome.merit.rank_key.is_none() || stakes.banned_at.is_some() {
+        if outcome.merit.rank_key.is_none() || context.banned_at.is_some() {
             return Ok(result);
         }
-        let run = RunId(stakes.id);
-        let player = PlayerId(stakes.player_id);
-        let day = streaks::streak_day(stakes.kind, stakes.day, stakes.starts_at);
+        let run = RunId(context.id);
+        let player = PlayerId(context.player_id);
+        let day = streaks::streak_day(context.kind, context.day, context.starts_at);
         self.streak_days.extend(day.map(|day| (player, day)));
         // A run without a board is practice, or a race on a deal that was not earned.
-        let Some(board) = stakes.board else { return Ok(result) };
+        let Some(leaderboard) = context.leaderboard else { return Ok(result) };
         if outcome.merit.coins > 0 {
-            let reason = format!("won {}/{}", stakes.game, stakes.mode);
+            let reason = format!("won {}/{}", context.game, context.mode);
             let coins = outcome.merit.coins;
             self.prizes.push(Prize { run, player, reason, coins, at: ended_at });
         }
-        let league = League::read(&stakes.league)?;
+        let population = Population::read(&context.population)?;
         let is_too_fast = outcome.clock_ms < u64::from(outcome.moves) * u64::from(min_move_ms);
-        if is_too_fast && stakes.is_public && league == League::People {
+        if is_too_fast && context.is_public && population == Population::People {
             result.review = Some(Review::Held);
         } else {
-            result.leaderboard = stakes.is_public.then(|| board.clone());
-            let key = BoardKey { league, game: stakes.game, board };
-            self.offers.push(Offer { key, player, run, outcome, is_public: stakes.is_public });
+            result.leaderboard = context.is_public.then(|| leaderboard.clone());
+            let key = LeaderboardKey { population, game: context.game, name: leaderboard };
+            self.offers.push(Candidate { key, player, run, outcome, is_public: context.is_public });
         }
         Ok(result)
     }

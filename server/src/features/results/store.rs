@@ -13,34 +13,34 @@ use crate::platform::{
     error::Result,
 };
 
-pub struct Stakes {
+pub struct ResultContext {
     pub id: i64,
     pub player_id: i64,
-    pub league: String,
+    pub population: String,
     pub banned_at: Option<i64>,
     pub game: String,
     pub mode: String,
     pub kind: RunKind,
     pub day: Option<Day>,
     pub starts_at: i64,
-    pub board: Option<String>,
+    pub leaderboard: Option<String>,
     pub is_public: bool,
     pub result: Option<String>,
 }
 
-impl Row for Stakes {
+impl Row for ResultContext {
     fn read(row: &AnyRow) -> Result<Self> {
         Ok(Self {
             id: row.get("id")?,
             player_id: row.get("player_id")?,
-            league: row.get("league")?,
+            population: row.get("league")?,
             banned_at: row.get("banned_at")?,
             game: row.get("game")?,
             mode: row.get("mode")?,
             kind: row.get::<String>("kind")?.parse().unwrap_or(RunKind::Other),
             day: row.get::<Option<String>>("day")?.and_then(|day| day.parse().ok()),
             starts_at: row.get("starts_at")?,
-            board: row.get("board")?,
+            leaderboard: row.get("board")?,
             is_public: row.get("is_public")?,
             result: row.get("result")?,
         })
@@ -65,7 +65,10 @@ pub fn keep(results: &HashMap<RunId, RunResult>) -> Statement {
     keep.bind_rows(rows).bind(results.keys().map(|run| run.0).collect::<Vec<_>>())
 }
 
-pub async fn contexts(connection: &mut Connection<'_>, runs: Vec<i64>) -> Result<Vec<Stakes>> {
+pub async fn contexts(
+    connection: &mut Connection<'_>,
+    runs: Vec<i64>,
+) -> Result<Vec<ResultContext>> {
     let query = sql_with_ids!(
         "SELECT id, player_id, game, mode, kind, day, starts_at, board, is_public, result,
              (SELECT league FROM players WHERE players.id = player_id) AS league,

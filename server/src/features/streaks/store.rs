@@ -4,12 +4,12 @@ use parlor_shared::{day::Day, protocol::PlayerId};
 use serde_json::json;
 
 use crate::platform::{
-    db::{Connection, Store, sql, sql_with_rows},
+    db::{Connection, Database, sql, sql_with_rows},
     error::{Error, Result},
 };
 
 /// Oldest first.
-pub async fn streak_days(db: &Store, player: PlayerId) -> Result<Vec<Day>> {
+pub async fn streak_days(db: &Database, player: PlayerId) -> Result<Vec<Day>> {
     let query = sql("SELECT day FROM streak_days WHERE player_id = $1 ORDER BY day");
     let read = |(day,): (String,)| day.parse().map_err(|cause| Error::unreadable("day", cause));
     db.all(query.bind(player)).await?.into_iter().map(read).collect()

@@ -15,7 +15,7 @@ pub fn lease_topic() -> Topic<Lease> {
     Topic::new("leases")
 }
 
-pub fn feed_topic(player: PlayerId) -> Topic<FeedNews> {
+pub fn feed_topic(player: PlayerId) -> Topic<FeedMessage> {
     Topic::new(format!("feed:{player}"))
 }
 
@@ -32,16 +32,16 @@ pub struct Lease {
     /// The node that asks, and those who watch through it.
     pub node: String,
 
-    pub crowd: Crowd,
+    pub list: WatcherList,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Crowd {
+pub struct WatcherList {
     pub count: u32,
     pub named: Vec<Player>,
 }
 
-impl Crowd {
+impl WatcherList {
     pub const MAX_NAMED: usize = 8;
 }
 
@@ -54,7 +54,7 @@ pub struct Position {
 
 /// From the node that has a watched player. `shown_at` tells which of two open runs is newer.
 #[derive(Debug, Serialize, Deserialize)]
-pub enum FeedNews {
+pub enum FeedMessage {
     Snapshot {
         at: Position,
         shown_at: Timestamp,

@@ -14,11 +14,11 @@ use parlor_shared::protocol::{Cheer, Event, PlayerId};
 
 use self::{
     messages::{Cheered, cheer_topic, lease_topic},
-    room::Relay,
-    watcher_counts::Onlookers,
-    watchers::{Gallery, Watcher},
+    room::WatchRoom,
+    watcher_counts::WatcherCounts,
+    watchers::{Watcher, Watchers},
 };
-pub use self::{publisher::Feed, watchlist::Watchlist};
+pub use self::{publisher::Publisher, watchlist::Watchlist};
 use crate::{
     features::{
         access::{Access, Subject, Viewer},
@@ -39,8 +39,8 @@ pub struct Watching {
     node: Arc<Node>,
     players: Arc<Players>,
     access: Arc<Access>,
-    relays: Rooms<Relay>,
-    onlookers: Arc<Onlookers>,
+    rooms: Rooms<WatchRoom>,
+    counts: Arc<WatcherCounts>,
 }
 
 /// A player to watch, and the watch code that led to them, if one did.
@@ -58,12 +58,12 @@ impl Watching {
         access: Arc<Access>,
         tasks: &Tasks,
     ) -> Self {
-        let leases = node.live.subscribe(lease_topic()).await;
-        let cheers = node.live.subscribe(cheer_topic()).await;
+        let leases = node.pubsub.subscribe(lease_topic()).await;
+        let cheers = node.pubsub.subscribe(cheer_topic()).await;
         tasks.spawn(pass_on_cheers_forever(presence.clone(), cheers));
-        let onlookers = Arc::new(Onlookers::new(presence));
-        tasks.spawn(onlookers.clone().count_forever(leases));
-        Self { relays: Rooms::new(node.live.clone()), node, players, access, onlookers }
+        let counts = Arc::new(WatcherCounts::new(presence));
+        tasks.spawn(counts.clone().count_forever(leases));
+        Self { rooms: Rooms::new(node.pubsub.clone()), node, players, access, counts }
     }
 
     /// Sends what `viewer` may see of the player, for as long as the membership is kept.
@@ -75,23 +75,24 @@ impl Watching {
         mailbox: &Arc<Mailbox>,
     ) -> Result<Membership> {
         let (player, watcher) = (target.player, Watcher::new(viewer, target.link, gives_up_rank));
-        let build = || Relay::new(self.node.clone(), Gallery::new(self.access.clone(), player));
-        self.relays.join(player, watcher, mailbox, build).await
+        let build =
+            || WatchRoom::new(self.node.clone(), Watchers::new(self.access.clone(), player));
+        self.rooms.join(player, watcher, mailbox, build).await
     }
 
     async fn cheer(&self, from: &Account, target: &Target, cheer: Cheer) -> Result<()> {
-        let door = self.access.door(target.player).await?;
+        let privacy = self.access.privacy(target.player).await?;
         let viewer = Viewer { account: Some(from), link: target.link.as_deref() };
-        let feed = Subject::Feed(door.as_ref().ok_or_else(|| Error::not_found("player"))?);
-        self.access.demand(viewer, feed, "player").await?;
+        let feed = Subject::Feed(privacy.as_ref().ok_or_else(|| Error::not_found("player"))?);
+        self.access.require_full(viewer, feed, "player").await?;
         let cheered = Cheered { player: target.player, from: from.player(), cheer };
-        self.node.live.publish(&cheer_topic(), &cheered);
+        self.node.pubsub.publish(&cheer_topic(), &cheered);
         Ok(())
     }
 
     /// The `watchers` event for a socket that has missed it, if anyone is watching.
     pub fn watchers_of(&self, player: PlayerId) -> Option<Event> {
-        self.onlookers.of(player)
+        self.counts.of(player)
     }
 }
 

@@ -5,7 +5,7 @@ use std::{collections::HashMap, sync::Arc};
 use parking_lot::Mutex;
 use parlor_shared::{day::Timestamp, flat::Flat, protocol::PlayerId, run::Entry};
 
-use super::messages::{FeedNews, Lease, Position, feed_topic, lease_topic};
+use super::messages::{FeedMessage, Lease, Position, feed_topic, lease_topic};
 use crate::{
     features::play::{OpenRun, RunObserver},
     platform::{expiry, node::Node, pubsub::Subscription, tasks::Tasks},
@@ -14,23 +14,23 @@ use crate::{
 /// Watching nodes renew well within this time.
 const LEASE_MS: i64 = 6_000;
 
-pub struct Feed {
+pub struct Publisher {
     node: Arc<Node>,
-    stage: Mutex<Stage>,
+    shown: Mutex<Shown>,
 }
 
 #[derive(Default)]
-struct Stage {
+struct Shown {
     /// Each player's runs that have a socket here, and since when. Watchers see the last.
     runs: HashMap<PlayerId, Vec<(Arc<OpenRun>, Timestamp)>>,
     /// Kept by player, so that watchers follow them into their next run.
     leased_until: HashMap<PlayerId, Timestamp>,
 }
 
-impl Feed {
+impl Publisher {
     pub async fn start(node: Arc<Node>, tasks: &Tasks) -> Arc<Self> {
-        let leases = node.live.subscribe(lease_topic()).await;
-        let publisher = Arc::new(Self { node, stage: Mutex::default() });
+        let leases = node.pubsub.subscribe(lease_topic()).await;
+        let publisher = Arc::new(Self { node, shown: Mutex::default() });
         tasks.spawn(publisher.clone().grant_leases_forever(leases));
         publisher
     }
@@ -39,10 +39,10 @@ impl Feed {
         loop {
             let Lease { player, wants_snapshot, .. } = leases.next().await;
             let now = self.node.clock.now();
-            let mut stage = self.stage.lock();
-            expiry::make_room(&mut stage.leased_until, 1, |until| *until > now);
-            stage.leased_until.insert(player, now + LEASE_MS);
-            if let Some((run, shown_at)) = stage.runs.get(&player).and_then(|runs| runs.last()) {
+            let mut shown = self.shown.lock();
+            expiry::make_room(&mut shown.leased_until, 1, |until| *until > now);
+            shown.leased_until.insert(player, now + LEASE_MS);
+            if let Some((run, shown_at)) = shown.runs.get(&player).and_then(|runs| runs.last()) {
                 self.answer(run, *shown_at, now + LEASE_MS, wants_snapshot);
             }
         }
@@ -52,45 +52,45 @@ impl Feed {
     fn answer(&self, run: &OpenRun, shown_at: Timestamp, until: Timestamp, with_snapshot: bool) {
         run.observe_until(until, |played| {
             let at = Position::of(run, played.seq());
-            let news = if with_snapshot {
-                FeedNews::Snapshot {
+            let message = if with_snapshot {
+                FeedMessage::Snapshot {
                     at,
                     shown_at,
                     info: run.info.clone(),
                     state: Box::new(played.state()),
                 }
             } else {
-                FeedNews::Still { at, shown_at }
+                FeedMessage::Still { at, shown_at }
             };
-            self.publish(run, &news);
+            self.publish(run, &message);
         });
     }
 
-    fn publish(&self, run: &OpenRun, news: &FeedNews) {
-        self.node.live.publish(&feed_topic(run.player), news);
+    fn publish(&self, run: &OpenRun, message: &FeedMessage) {
+        self.node.pubsub.publish(&feed_topic(run.player), message);
     }
 }
 
-impl RunObserver for Feed {
+impl RunObserver for Publisher {
     fn shown(&self, run: &Arc<OpenRun>) {
         let now = self.node.clock.now();
-        let mut stage = self.stage.lock();
-        stage.runs.entry(run.player).or_default().push((run.clone(), now));
-        if let Some(&until) = stage.leased_until.get(&run.player).filter(|&&until| until > now) {
+        let mut shown = self.shown.lock();
+        shown.runs.entry(run.player).or_default().push((run.clone(), now));
+        if let Some(&until) = shown.leased_until.get(&run.player).filter(|&&until| until > now) {
             self.answer(run, now, until, true);
         }
     }
 
     fn hidden(&self, run: &Arc<OpenRun>) {
-        let mut stage = self.stage.lock();
-        if let Some(runs) = stage.runs.get_mut(&run.player) {
-            runs.retain(|(shown, _)| !Arc::ptr_eq(shown, run));
+        let mut shown = self.shown.lock();
+        if let Some(runs) = shown.runs.get_mut(&run.player) {
+            runs.retain(|(other, _)| !Arc::ptr_eq(other, run));
             if runs.is_empty() {
-                stage.runs.remove(&run.player);
+                shown.runs.remove(&run.player);
             }
         }
         run.inspect_if_observed(self.node.clock.now(), |played| {
-            self.publish(run, &FeedNews::Left { at: Position::of(run, played.seq()) });
+            self.publish(run, &FeedMessage::Left { at: Position::of(run, played.seq()) });
         });
     }
 
@@ -98,7 +98,7 @@ impl RunObserver for Feed {
         let at = Position::of(run, entry.seq);
         self.publish(
             run,
-            &FeedNews::Moved { at, time_ms: entry.time_ms, diff: entry.diff.to_ints() },
+            &FeedMessage::Moved { at, time_ms: entry.time_ms, diff: entry.diff.to_ints() },
         );
     }
 }

@@ -9,12 +9,12 @@ use parlor_shared::{
 };
 
 use super::{
-    messages::{Crowd, FeedNews, Lease, Position, feed_topic, lease_topic},
-    watched_run::Sighting,
-    watchers::{Gallery, Watcher},
+    messages::{FeedMessage, Lease, Position, WatcherList, feed_topic, lease_topic},
+    watched_run::WatchedRun,
+    watchers::{Watcher, Watchers},
 };
 use crate::{
-    features::{access::Sight, friends::privacy_topic},
+    features::{access::Visibility, friends::privacy_topic},
     platform::{
         error::Result,
         mailbox::Broadcast,
@@ -25,35 +25,35 @@ use crate::{
 };
 
 /// How long the first watcher waits for a node to say that it has the player.
-const FIRST_ANSWER_PATIENCE: Duration = Duration::from_millis(250);
+const FIRST_ANSWER_TIMEOUT: Duration = Duration::from_millis(250);
 /// After this many unanswered leases the player's node is taken to be gone.
 const MAX_UNANSWERED_LEASES: u32 = 2;
 /// Fan-out pauses this often, so that a crowd of watchers does not delay moves.
-const WATCHERS_PER_TURN: usize = 64;
+const WATCHERS_PER_YIELD: usize = 64;
 /// Access, and an absent player's run, are read again this often, in case news of them was lost.
 const TICKS_PER_CHECK: u32 = 8;
 
 pub enum WatchMessage {
-    Feed(FeedNews),
+    Feed(FeedMessage),
     PrivacyChanged,
 }
 
-pub struct Relay {
+pub struct WatchRoom {
     node: Arc<Node>,
-    gallery: Gallery,
-    sighting: Option<Sighting>,
+    watchers: Watchers,
+    watched: Option<WatchedRun>,
     has_looked: bool,
     has_asked_for_snapshot: bool,
     unanswered_leases: u32,
     ticks_until_check: u32,
 }
 
-impl Relay {
-    pub fn new(node: Arc<Node>, gallery: Gallery) -> Self {
+impl WatchRoom {
+    pub fn new(node: Arc<Node>, watchers: Watchers) -> Self {
         Self {
             node,
-            gallery,
-            sighting: None,
+            watchers,
+            watched: None,
             has_looked: false,
             has_asked_for_snapshot: false,
             unanswered_leases: 0,
@@ -62,14 +62,14 @@ impl Relay {
     }
 
     fn lease(&self, wants_snapshot: bool) {
-        let (player, node, crowd) =
-            (self.gallery.player, self.node.id.clone(), self.gallery.crowd());
-        self.node.live.publish(&lease_topic(), &Lease { player, wants_snapshot, node, crowd });
+        let (player, node, list) =
+            (self.watchers.player, self.node.id.clone(), self.watchers.list());
+        self.node.pubsub.publish(&lease_topic(), &Lease { player, wants_snapshot, node, list });
     }
 
     /// A larger crowd is only counted, with the next tick's lease.
     fn name_watchers(&self) {
-        if self.gallery.crowd().count as usize <= Crowd::MAX_NAMED {
+        if self.watchers.list().count as usize <= WatcherList::MAX_NAMED {
             self.lease(false);
         }
     }
@@ -83,27 +83,27 @@ impl Relay {
 
     async fn look_for_player(&mut self, feed: &mut Subscription<WatchMessage>) -> Result<()> {
         self.lease(true);
-        let patience = tokio::time::Instant::now() + FIRST_ANSWER_PATIENCE;
-        while self.sighting.is_none()
-            && let Ok(news) = tokio::time::timeout_at(patience, feed.next()).await
+        let deadline = tokio::time::Instant::now() + FIRST_ANSWER_TIMEOUT;
+        while self.watched.is_none()
+            && let Ok(message) = tokio::time::timeout_at(deadline, feed.next()).await
         {
-            self.hear(news, &mut Members::new()).await?;
+            self.handle_message(message, &mut Members::new()).await?;
         }
-        if self.sighting.is_none() {
-            self.sighting = Sighting::after(None, &self.node, self.gallery.player).await?;
+        if self.watched.is_none() {
+            self.watched = WatchedRun::after(None, &self.node, self.watchers.player).await?;
         }
         self.has_looked = true;
         Ok(())
     }
 
-    async fn introduce_to_all(&mut self, members: &mut Members<Watcher>) -> Result<()> {
-        self.gallery.introduce_to_all(members, self.sighting.as_ref()).await
+    async fn send_views(&mut self, members: &mut Members<Watcher>) -> Result<()> {
+        self.watchers.send_views(members, self.watched.as_ref()).await
     }
 
     /// If the database is down, every tick tries again.
     async fn check_watchers(&mut self, members: &mut Members<Watcher>) -> Result<()> {
         self.ticks_until_check = 0;
-        self.gallery.check_all(members, self.sighting.as_ref()).await?;
+        self.watchers.check_all(members, self.watched.as_ref()).await?;
         self.ticks_until_check = TICKS_PER_CHECK;
         Ok(())
     }
@@ -115,7 +115,7 @@ impl Relay {
         diff: Diff,
         members: &mut Members<Watcher>,
     ) -> Result<()> {
-        let Some(seen) = self.sighting.as_mut().filter(|seen| seen.is_same_epoch(at)) else {
+        let Some(seen) = self.watched.as_mut().filter(|seen| seen.is_same_epoch(at)) else {
             return Ok(());
         };
         if at.seq <= seen.run.seq() {
@@ -125,50 +125,54 @@ impl Relay {
             self.ask_for_snapshot();
             return Ok(());
         }
-        self.gallery.forget_introductions();
-        let (player, run) = (self.gallery.player, &seen.run);
+        self.watchers.forget_views();
+        let (player, run) = (self.watchers.player, &seen.run);
         let moved = Broadcast::of(ServerMessage::Seen(Seen { player, seq: at.seq, time_ms, diff }));
         let progressed = Broadcast::of(progress_of(player, run));
         for (count, member) in (1..).zip(members.values()) {
-            match member.guest.sight() {
-                Sight::Full => member.send(&moved),
-                Sight::ProgressOnly => member.send(&progressed),
-                Sight::Nothing => {}
+            match member.state.visibility() {
+                Visibility::Full => member.send(&moved),
+                Visibility::ProgressOnly => member.send(&progressed),
+                Visibility::Nothing => {}
             }
-            if count % WATCHERS_PER_TURN == 0 {
+            if count % WATCHERS_PER_YIELD == 0 {
                 tokio::task::yield_now().await;
             }
         }
-        if run.is_over() { self.introduce_to_all(members).await } else { Ok(()) }
+        if run.is_over() { self.send_views(members).await } else { Ok(()) }
     }
 
-    async fn follow_feed(&mut self, news: FeedNews, members: &mut Members<Watcher>) -> Result<()> {
-        let seen = self.sighting.as_ref();
-        match news {
-            FeedNews::Moved { at, time_ms, diff } => {
+    async fn follow_feed(
+        &mut self,
+        message: FeedMessage,
+        members: &mut Members<Watcher>,
+    ) -> Result<()> {
+        let seen = self.watched.as_ref();
+        match message {
+            FeedMessage::Moved { at, time_ms, diff } => {
                 return self.pass_on(at, time_ms, Diff::from_ints(&diff)?, members).await;
             }
 
-            FeedNews::Left { at } => {
-                if let Some(seen) = self.sighting.as_mut().filter(|seen| seen.position() == at) {
+            FeedMessage::Left { at } => {
+                if let Some(seen) = self.watched.as_mut().filter(|seen| seen.position() == at) {
                     seen.shown_at = None;
-                    return self.introduce_to_all(members).await;
+                    return self.send_views(members).await;
                 }
             }
-            FeedNews::Still { at, shown_at } | FeedNews::Snapshot { at, shown_at, .. }
+            FeedMessage::Still { at, shown_at } | FeedMessage::Snapshot { at, shown_at, .. }
                 if seen.is_some_and(|seen| !seen.gives_way_to(at, shown_at)) => {}
-            FeedNews::Still { at, .. } | FeedNews::Snapshot { at, .. }
+            FeedMessage::Still { at, .. } | FeedMessage::Snapshot { at, .. }
                 if seen.is_some_and(|seen| seen.position() == at && seen.shown_at.is_some()) =>
             {
                 self.unanswered_leases = 0;
             }
-            FeedNews::Still { .. } => self.ask_for_snapshot(),
-            FeedNews::Snapshot { at, shown_at, info, state } => {
+            FeedMessage::Still { .. } => self.ask_for_snapshot(),
+            FeedMessage::Snapshot { at, shown_at, info, state } => {
                 let run = Run::restore(self.node.game(&info.game)?, &state)?;
-                self.sighting =
-                    Some(Sighting { info, epoch: at.epoch, run, shown_at: Some(shown_at) });
+                self.watched =
+                    Some(WatchedRun { info, epoch: at.epoch, run, shown_at: Some(shown_at) });
                 self.unanswered_leases = 0;
-                return self.introduce_to_all(members).await;
+                return self.send_views(members).await;
             }
         }
         Ok(())
@@ -176,10 +180,10 @@ impl Relay {
 
     /// With no node to ask, the database has the last word.
     async fn fall_back_on_store(&mut self, members: &mut Members<Watcher>) -> Result<()> {
-        let stored = Sighting::after(self.sighting.as_ref(), &self.node, self.gallery.player);
+        let stored = WatchedRun::after(self.watched.as_ref(), &self.node, self.watchers.player);
         let Some(stored) = stored.await? else { return Ok(()) };
-        self.sighting = Some(stored);
-        self.introduce_to_all(members).await
+        self.watched = Some(stored);
+        self.send_views(members).await
     }
 }
 
@@ -187,36 +191,40 @@ fn progress_of(player: PlayerId, run: &Run) -> Event {
     Event::Progress { player, progress: run.board().progress(), moves: run.tally().moves }
 }
 
-impl Room for Relay {
+impl Room for WatchRoom {
     type Key = PlayerId;
-    type Guest = Watcher;
-    type News = WatchMessage;
+    type MemberState = Watcher;
+    type Message = WatchMessage;
     const TICK: Duration = Duration::from_millis(1500);
 
     fn subscribe(&self, subscription: &mut Subscription<WatchMessage>) {
-        subscription.add(feed_topic(self.gallery.player), WatchMessage::Feed);
-        subscription.add(privacy_topic(self.gallery.player), |()| WatchMessage::PrivacyChanged);
+        subscription.add(feed_topic(self.watchers.player), WatchMessage::Feed);
+        subscription.add(privacy_topic(self.watchers.player), |()| WatchMessage::PrivacyChanged);
     }
 
-    async fn admit(
+    async fn on_join(
         &mut self,
         newcomer: &mut Member<Watcher>,
         feed: &mut Subscription<WatchMessage>,
     ) -> Result<()> {
-        self.gallery.check(&newcomer.guest).await?;
+        self.watchers.check(&newcomer.state).await?;
         if !self.has_looked {
             self.look_for_player(feed).await?;
             // The door may have changed during that wait.
-            self.gallery.check(&newcomer.guest).await?;
+            self.watchers.check(&newcomer.state).await?;
         }
-        self.gallery.seat(newcomer, self.sighting.as_ref()).await?;
+        self.watchers.add(newcomer, self.watched.as_ref()).await?;
         self.name_watchers();
         Ok(())
     }
 
-    async fn hear(&mut self, news: WatchMessage, members: &mut Members<Watcher>) -> Result<()> {
-        match news {
-            WatchMessage::Feed(news) => self.follow_feed(news, members).await,
+    async fn handle_message(
+        &mut self,
+        message: WatchMessage,
+        members: &mut Members<Watcher>,
+    ) -> Result<()> {
+        match message {
+            WatchMessage::Feed(message) => self.follow_feed(message, members).await,
             WatchMessage::PrivacyChanged => {
                 self.check_watchers(members).await?;
                 self.name_watchers();
@@ -234,17 +242,17 @@ impl Room for Relay {
         if is_check_due {
             self.check_watchers(members).await?;
         }
-        self.gallery.check_rivals(members).await?;
+        self.watchers.check_rivals(members).await?;
         let now = self.node.clock.now();
-        let is_unsettled = self.sighting.as_ref().is_some_and(|seen| seen.is_unsettled(now));
+        let is_unsettled = self.watched.as_ref().is_some_and(|seen| seen.is_unsettled(now));
         if self.unanswered_leases > MAX_UNANSWERED_LEASES && (is_unsettled || is_check_due) {
             self.fall_back_on_store(members).await?;
         }
-        self.gallery.introduce_where_owed(members, self.sighting.as_ref()).await
+        self.watchers.send_owed_views(members, self.watched.as_ref()).await
     }
 
-    fn dismiss(&mut self, watcher: &Watcher) {
-        self.gallery.unseat(watcher);
+    fn on_leave(&mut self, watcher: &Watcher) {
+        self.watchers.remove(watcher);
         self.name_watchers();
     }
 }

@@ -8,11 +8,11 @@ use parlor_shared::{
 
 use super::messages::Position;
 use crate::{
-    features::{access::Sight, runs},
+    features::{access::Visibility, runs},
     platform::{error::Result, node::Node},
 };
 
-pub struct Sighting {
+pub struct WatchedRun {
     pub info: RunInfo,
     pub epoch: u32,
     pub run: Run,
@@ -20,7 +20,7 @@ pub struct Sighting {
     pub shown_at: Option<Timestamp>,
 }
 
-impl Sighting {
+impl WatchedRun {
     /// The run that the player opened last, as it is saved, unless `seen` is as good.
     pub async fn after(seen: Option<&Self>, node: &Node, player: PlayerId) -> Result<Option<Self>> {
         let (db, now) = (&node.db, node.clock.now());
@@ -64,11 +64,11 @@ impl Sighting {
             || self.run.is_overdue((now - self.info.starts_at).max(0).unsigned_abs())
     }
 
-    pub fn view(&self, sight: Sight) -> View {
-        match sight {
-            Sight::Nothing => View::Nothing,
-            Sight::Full => View::Board { state: Box::new(self.run.state()) },
-            Sight::ProgressOnly => View::Progress {
+    pub fn view(&self, visibility: Visibility) -> View {
+        match visibility {
+            Visibility::Nothing => View::Nothing,
+            Visibility::Full => View::Board { state: Box::new(self.run.state()) },
+            Visibility::ProgressOnly => View::Progress {
                 progress: self.run.board().progress(),
                 moves: self.run.tally().moves,
             },

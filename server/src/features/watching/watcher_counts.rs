@@ -9,7 +9,7 @@ use std::{
 use parking_lot::Mutex;
 use parlor_shared::protocol::{Event, PlayerId};
 
-use super::messages::{Crowd, Lease};
+use super::messages::{Lease, WatcherList};
 use crate::{features::presence::Presence, platform::pubsub::Subscription};
 
 /// A node that has said nothing for this long has lost its watchers.
@@ -17,55 +17,55 @@ const SILENCE: Duration = Duration::from_secs(6);
 const SWEEP_INTERVAL: Duration = Duration::from_secs(2);
 
 /// By node, with when it last spoke.
-type Crowds = BTreeMap<String, (Crowd, Instant)>;
+type WatcherLists = BTreeMap<String, (WatcherList, Instant)>;
 
-pub struct Onlookers {
+pub struct WatcherCounts {
     presence: Arc<Presence>,
-    crowds: Mutex<HashMap<PlayerId, Crowds>>,
+    lists: Mutex<HashMap<PlayerId, WatcherLists>>,
 }
 
-fn summary(crowds: &Crowds) -> Event {
-    let mut all = Crowd::default();
-    for (crowd, _) in crowds.values() {
+fn summary(lists: &WatcherLists) -> Event {
+    let mut all = WatcherList::default();
+    for (list, _) in lists.values() {
         let is_new = |player: &&_| !all.named.contains(*player);
-        let new: Vec<_> = crowd.named.iter().filter(is_new).cloned().collect();
+        let new: Vec<_> = list.named.iter().filter(is_new).cloned().collect();
         // Someone may watch through two nodes at once.
-        all.count += crowd.count.saturating_sub((crowd.named.len() - new.len()) as u32);
+        all.count += list.count.saturating_sub((list.named.len() - new.len()) as u32);
         all.named.extend(new);
     }
-    all.named.truncate(Crowd::MAX_NAMED);
+    all.named.truncate(WatcherList::MAX_NAMED);
     Event::Watchers { count: all.count, players: all.named }
 }
 
-impl Onlookers {
+impl WatcherCounts {
     pub fn new(presence: Arc<Presence>) -> Self {
-        Self { presence, crowds: Mutex::default() }
+        Self { presence, lists: Mutex::default() }
     }
 
     pub fn of(&self, player: PlayerId) -> Option<Event> {
-        self.crowds.lock().get(&player).map(summary)
+        self.lists.lock().get(&player).map(summary)
     }
 
     /// Returns whether any watcher is left.
     fn change(
         &self,
         player: PlayerId,
-        crowds: &mut Crowds,
-        change: impl FnOnce(&mut Crowds),
+        lists: &mut WatcherLists,
+        change: impl FnOnce(&mut WatcherLists),
     ) -> bool {
-        let before = summary(crowds);
-        change(crowds);
-        crowds.retain(|_, (crowd, heard_at)| crowd.count > 0 && heard_at.elapsed() < SILENCE);
-        let after = summary(crowds);
+        let before = summary(lists);
+        change(lists);
+        lists.retain(|_, (list, heard_at)| list.count > 0 && heard_at.elapsed() < SILENCE);
+        let after = summary(lists);
         if after != before {
             self.presence.tell(player, after);
         }
-        !crowds.is_empty()
+        !lists.is_empty()
     }
 
-    fn hear(&self, Lease { player, node, crowd, .. }: Lease) {
-        let mut all = self.crowds.lock();
-        let note = |crowds: &mut Crowds| drop(crowds.insert(node, (crowd, Instant::now())));
+    fn handle_message(&self, Lease { player, node, list, .. }: Lease) {
+        let mut all = self.lists.lock();
+        let note = |lists: &mut WatcherLists| drop(lists.insert(node, (list, Instant::now())));
         if !self.presence.has(player) || !self.change(player, all.entry(player).or_default(), note)
         {
             all.remove(&player);
@@ -76,9 +76,9 @@ impl Onlookers {
         let mut sweeps = tokio::time::interval(SWEEP_INTERVAL);
         loop {
             tokio::select! {
-                lease = leases.next() => self.hear(lease),
+                lease = leases.next() => self.handle_message(lease),
                 _ = sweeps.tick() => {
-                    self.crowds.lock().retain(|&player, crowds| self.change(player, crowds, |_| {}));
+                    self.lists.lock().retain(|&player, lists| self.change(player, lists, |_| {}));
                 }
             }
         }

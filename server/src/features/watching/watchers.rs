@@ -7,10 +7,10 @@ use std::{
 
 use parlor_shared::protocol::{Event, Player, PlayerId, RunId, View, Watched};
 
-use super::{messages::Crowd, watched_run::Sighting};
+use super::{messages::WatcherList, watched_run::WatchedRun};
 use crate::{
     features::{
-        access::{Access, Door, Sight, Subject, Viewer},
+        access::{Access, Privacy, Subject, Viewer, Visibility},
         players::Account,
     },
     platform::{
@@ -34,7 +34,7 @@ enum Shown {
     /// They are owed a `watching`, and get nothing until they have it.
     NotYet,
     NoRun,
-    Run(RunId, Sight),
+    Run(RunId, Visibility),
     /// They have been told that they may no longer watch.
     Ended,
 }
@@ -44,8 +44,8 @@ impl Watcher {
         Self { account, link, gives_up_rank, shown: Shown::NotYet, races: Vec::new() }
     }
 
-    pub fn sight(&self) -> Sight {
-        if let Shown::Run(_, sight) = self.shown { sight } else { Sight::Nothing }
+    pub fn visibility(&self) -> Visibility {
+        if let Shown::Run(_, visibility) = self.shown { visibility } else { Visibility::Nothing }
     }
 
     fn viewer(&self) -> Viewer<'_> {
@@ -53,69 +53,69 @@ impl Watcher {
     }
 }
 
-pub struct Gallery {
+pub struct Watchers {
     pub player: PlayerId,
     access: Arc<Access>,
     /// `None` before it is read, and once the player is erased.
-    door: Option<Door>,
+    privacy: Option<Privacy>,
     /// Those who are seated were judged by an earlier door.
-    has_door_changed: bool,
+    has_privacy_changed: bool,
     /// Each watcher but the player, with their number of sockets.
-    onlookers: BTreeMap<PlayerId, (Player, u32)>,
+    others: BTreeMap<PlayerId, (Player, u32)>,
     /// The `watching` for each sight and link, while the replica has not changed.
-    introductions: HashMap<(Sight, Option<String>), Arc<Broadcast>>,
+    views: HashMap<(Visibility, Option<String>), Arc<Broadcast>>,
 }
 
-impl Gallery {
+impl Watchers {
     pub fn new(access: Arc<Access>, player: PlayerId) -> Self {
-        let (onlookers, introductions) = Default::default();
-        Self { player, access, door: None, has_door_changed: false, onlookers, introductions }
+        let (others, views) = Default::default();
+        Self { player, access, privacy: None, has_privacy_changed: false, others, views }
     }
 
-    pub fn crowd(&self) -> Crowd {
+    pub fn list(&self) -> WatcherList {
         let named =
-            self.onlookers.values().take(Crowd::MAX_NAMED).map(|(player, _)| player.clone());
-        Crowd { count: self.onlookers.len() as u32, named: named.collect() }
+            self.others.values().take(WatcherList::MAX_NAMED).map(|(player, _)| player.clone());
+        WatcherList { count: self.others.len() as u32, named: named.collect() }
     }
 
     /// Call it when the replica changes.
-    pub fn forget_introductions(&mut self) {
-        self.introductions.clear();
+    pub fn forget_views(&mut self) {
+        self.views.clear();
     }
 
     /// Fails unless the newcomer may watch.
     pub async fn check(&mut self, newcomer: &Watcher) -> Result<()> {
         // The news of a friendship that was just made may still be on its way.
-        self.read_door().await?;
+        self.read_privacy().await?;
         if self.may_stay(newcomer).await? { Ok(()) } else { Err(Error::not_found("player")) }
     }
 
-    pub async fn seat(
+    pub async fn add(
         &mut self,
         newcomer: &mut Member<Watcher>,
-        seen: Option<&Sighting>,
+        seen: Option<&WatchedRun>,
     ) -> Result<()> {
-        if let Some(seen) = seen.filter(|_| newcomer.guest.gives_up_rank)
-            && self.sight(&newcomer.guest, seen).await? == Sight::ProgressOnly
+        if let Some(seen) = seen.filter(|_| newcomer.state.gives_up_rank)
+            && self.visibility(&newcomer.state, seen).await? == Visibility::ProgressOnly
         {
-            self.access.give_up_rank(&newcomer.guest.account, &seen.info).await?;
+            self.access.give_up_rank(&newcomer.state.account, &seen.info).await?;
         }
-        self.introduce(newcomer, seen).await?;
-        let account = &newcomer.guest.account;
+        self.send_view(newcomer, seen).await?;
+        let account = &newcomer.state.account;
         if account.id != self.player {
-            self.onlookers.entry(account.id).or_insert_with(|| (account.player(), 0)).1 += 1;
+            self.others.entry(account.id).or_insert_with(|| (account.player(), 0)).1 += 1;
         }
         Ok(())
     }
 
-    pub fn unseat(&mut self, watcher: &Watcher) {
+    pub fn remove(&mut self, watcher: &Watcher) {
         let id = watcher.account.id;
         if let Some((_, sockets)) =
-            self.onlookers.get_mut(&id).filter(|_| watcher.shown != Shown::Ended)
+            self.others.get_mut(&id).filter(|_| watcher.shown != Shown::Ended)
         {
             *sockets -= 1;
             if *sockets == 0 {
-                self.onlookers.remove(&id);
+                self.others.remove(&id);
             }
         }
     }
@@ -124,128 +124,131 @@ impl Gallery {
     pub async fn check_all(
         &mut self,
         members: &mut Members<Watcher>,
-        seen: Option<&Sighting>,
+        seen: Option<&WatchedRun>,
     ) -> Result<()> {
-        self.read_door().await?;
-        if !self.has_door_changed {
+        self.read_privacy().await?;
+        if !self.has_privacy_changed {
             return Ok(());
         }
-        for member in members.values_mut().filter(|member| member.guest.shown != Shown::Ended) {
-            if self.may_stay(&member.guest).await? {
-                member.guest.shown = Shown::NotYet;
+        for member in members.values_mut().filter(|member| member.state.shown != Shown::Ended) {
+            if self.may_stay(&member.state).await? {
+                member.state.shown = Shown::NotYet;
             } else {
-                self.show_out(member);
+                self.evict(member);
             }
         }
-        self.has_door_changed = false;
-        self.introduce_where_owed(members, seen).await
+        self.has_privacy_changed = false;
+        self.send_owed_views(members, seen).await
     }
 
     /// Shows out the rivals who no longer share a race with the player, and judges anew those who
     /// have left one of several. No news tells of that, so call it often.
     pub async fn check_rivals(&mut self, members: &mut Members<Watcher>) -> Result<()> {
-        let Some(door) = &self.door else { return Ok(()) };
+        let Some(privacy) = &self.privacy else { return Ok(()) };
         let is_rival = |member: &&mut Member<Watcher>| {
-            member.guest.shown != Shown::Ended && door.needs_a_race(member.guest.viewer())
+            member.state.shown != Shown::Ended && privacy.needs_a_race(member.state.viewer())
         };
         let watching: Vec<_> = members.values_mut().filter(is_rival).collect();
         if watching.is_empty() {
             return Ok(());
         }
-        let rivals = self.access.rivals(door).await?;
+        let rivals = self.access.rivals(privacy).await?;
         for member in watching {
-            let shared = rivals.iter().filter(|(rival, _)| *rival == member.guest.account.id);
+            let shared = rivals.iter().filter(|(rival, _)| *rival == member.state.account.id);
             let races: Vec<_> = shared.map(|(_, code)| code.clone()).collect();
             if races.is_empty() {
-                self.show_out(member);
-            } else if member.guest.races.iter().any(|code| !races.contains(code)) {
-                member.guest.shown = Shown::NotYet;
+                self.evict(member);
+            } else if member.state.races.iter().any(|code| !races.contains(code)) {
+                member.state.shown = Shown::NotYet;
             }
-            member.guest.races = races;
+            member.state.races = races;
         }
         Ok(())
     }
 
-    fn show_out(&mut self, member: &mut Member<Watcher>) {
-        self.unseat(&member.guest);
-        member.guest.shown = Shown::Ended;
+    fn evict(&mut self, member: &mut Member<Watcher>) {
+        self.remove(&member.state);
+        member.state.shown = Shown::Ended;
         member.send(&Broadcast::of(Event::WatchEnded { player: self.player }));
     }
 
-    pub async fn introduce_to_all(
+    pub async fn send_views(
         &mut self,
         members: &mut Members<Watcher>,
-        seen: Option<&Sighting>,
+        seen: Option<&WatchedRun>,
     ) -> Result<()> {
-        self.forget_introductions();
-        let mut introduced = Ok(());
-        for member in members.values_mut().filter(|member| member.guest.shown != Shown::Ended) {
-            match introduced {
-                Ok(()) => introduced = self.introduce(member, seen).await,
+        self.forget_views();
+        let mut sent = Ok(());
+        for member in members.values_mut().filter(|member| member.state.shown != Shown::Ended) {
+            match sent {
+                Ok(()) => sent = self.send_view(member, seen).await,
                 // The database is down, and the next tick tries again.
-                Err(_) => member.guest.shown = Shown::NotYet,
+                Err(_) => member.state.shown = Shown::NotYet,
             }
         }
-        introduced
+        sent
     }
 
-    pub async fn introduce_where_owed(
+    pub async fn send_owed_views(
         &mut self,
         members: &mut Members<Watcher>,
-        seen: Option<&Sighting>,
+        seen: Option<&WatchedRun>,
     ) -> Result<()> {
-        for member in members.values_mut().filter(|member| member.guest.shown == Shown::NotYet) {
-            self.introduce(member, seen).await?;
+        for member in members.values_mut().filter(|member| member.state.shown == Shown::NotYet) {
+            self.send_view(member, seen).await?;
         }
         Ok(())
     }
 
-    async fn introduce(
+    async fn send_view(
         &mut self,
         member: &mut Member<Watcher>,
-        seen: Option<&Sighting>,
+        seen: Option<&WatchedRun>,
     ) -> Result<()> {
-        let watcher = &mut member.guest;
+        let watcher = &mut member.state;
         // Until access is decided, the watcher gets nothing of this run.
-        let sight = match (seen, std::mem::replace(&mut watcher.shown, Shown::NotYet)) {
-            (None, _) => Sight::Nothing,
-            (Some(seen), Shown::Run(run, Sight::Full)) if run == seen.info.id => Sight::Full,
-            (Some(seen), _) => self.sight(watcher, seen).await?,
+        let visibility = match (seen, std::mem::replace(&mut watcher.shown, Shown::NotYet)) {
+            (None, _) => Visibility::Nothing,
+            (Some(seen), Shown::Run(run, Visibility::Full)) if run == seen.info.id => {
+                Visibility::Full
+            }
+            (Some(seen), _) => self.visibility(watcher, seen).await?,
         };
-        let Some(door) = &self.door else { return Ok(()) };
-        watcher.shown = seen.map_or(Shown::NoRun, |seen| Shown::Run(seen.info.id, sight));
-        let seen = seen.filter(|_| sight != Sight::Nothing);
+        let Some(privacy) = &self.privacy else { return Ok(()) };
+        watcher.shown = seen.map_or(Shown::NoRun, |seen| Shown::Run(seen.info.id, visibility));
+        let seen = seen.filter(|_| visibility != Visibility::Nothing);
         let link = watcher.link.clone();
-        member.send(self.introductions.entry((sight, link.clone())).or_insert_with(|| {
+        member.send(self.views.entry((visibility, link.clone())).or_insert_with(|| {
             Broadcast::of(Event::Watching(Watched {
                 code: link.unwrap_or_default(),
-                player: door.owner.player(),
+                player: privacy.owner.player(),
                 run: seen.map(|seen| seen.info.clone()),
                 is_live: seen.is_some_and(|seen| seen.shown_at.is_some()),
-                view: seen.map_or(View::Nothing, |seen| seen.view(sight)),
+                view: seen.map_or(View::Nothing, |seen| seen.view(visibility)),
                 outcome: seen.and_then(|seen| seen.run.outcome()),
             }))
         }));
         Ok(())
     }
 
-    async fn read_door(&mut self) -> Result<()> {
-        let door = self.access.door(self.player).await?;
-        if door != self.door {
-            self.has_door_changed = self.door.is_some();
-            self.door = door;
-            self.forget_introductions();
+    async fn read_privacy(&mut self) -> Result<()> {
+        let privacy = self.access.privacy(self.player).await?;
+        if privacy != self.privacy {
+            self.has_privacy_changed = self.privacy.is_some();
+            self.privacy = privacy;
+            self.forget_views();
         }
         Ok(())
     }
 
     async fn may_stay(&self, watcher: &Watcher) -> Result<bool> {
-        let Some(door) = &self.door else { return Ok(false) };
-        Ok(self.access.sight(watcher.viewer(), Subject::Feed(door)).await? == Sight::Full)
+        let Some(privacy) = &self.privacy else { return Ok(false) };
+        Ok(self.access.visibility(watcher.viewer(), Subject::Feed(privacy)).await?
+            == Visibility::Full)
     }
 
-    async fn sight(&self, watcher: &Watcher, seen: &Sighting) -> Result<Sight> {
-        let Some(door) = &self.door else { return Ok(Sight::Nothing) };
-        self.access.sight(watcher.viewer(), Subject::Run(door, &seen.info)).await
+    async fn visibility(&self, watcher: &Watcher, seen: &WatchedRun) -> Result<Visibility> {
+        let Some(privacy) = &self.privacy else { return Ok(Visibility::Nothing) };
+        self.access.visibility(watcher.viewer(), Subject::Run(privacy, &seen.info)).await
     }
 }

@@ -1,8 +1,8 @@
 //! A lock that one node holds at a time.
 
 use super::{
-    Backend, Store,
-    postgres::{Loan, Priority},
+    Backend, Database,
+    postgres::{PooledConnection, Priority},
 };
 use crate::platform::error::Result;
 
@@ -11,19 +11,19 @@ const BEGIN_HOLDING: &str = "BEGIN; SET LOCAL idle_in_transaction_session_timeou
 
 /// Held until it is dropped.
 pub struct AdvisoryLock {
-    _transaction: Loan,
+    _transaction: PooledConnection,
 }
 
-impl Store {
+impl Database {
     /// `None` on SQLite, which has one node.
     pub async fn lock(&self, key: i64) -> Result<Option<AdvisoryLock>> {
         let Backend::Postgres(pool) = &self.backend else { return Ok(None) };
-        self.patiently(async {
-            let mut loan = pool.borrow(Priority::Normal).await?;
-            loan.hold(BEGIN_HOLDING).await?;
+        self.with_timeout(async {
+            let mut pooled = pool.borrow(Priority::Normal).await?;
+            pooled.hold(BEGIN_HOLDING).await?;
             let lock = sqlx::query("SELECT pg_advisory_xact_lock($1)").bind(key);
-            lock.execute(loan.connection()).await?;
-            Ok(Some(AdvisoryLock { _transaction: loan }))
+            lock.execute(pooled.connection()).await?;
+            Ok(Some(AdvisoryLock { _transaction: pooled }))
         })
         .await
     }

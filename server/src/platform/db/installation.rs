@@ -1,8 +1,8 @@
 //! What is decided once per database, by whichever node starts first.
 
-use parlor_shared::{day::Day, dice::Seed};
+use parlor_shared::{day::Day, rng::Seed};
 
-use super::{Backend, Store, statement::sql};
+use super::{Backend, Database, statement::sql};
 use crate::platform::{
     error::{Error, Result},
     tokens,
@@ -19,7 +19,7 @@ pub struct Installation {
     pub secret: String,
 }
 
-impl Store {
+impl Database {
     /// `today` and `secret` count only if this node is the first.
     pub async fn installation(&self, today: Day, secret: Seed) -> Result<Installation> {
         let first_day = self.setting("first_day", today.to_string()).await?;

@@ -14,7 +14,7 @@ use std::{path::Path, time::Duration};
 
 use anyhow::Context;
 use futures_util::TryFutureExt;
-use parlor_shared::{day::Timestamp, flat::Flat, protocol::PlayerId};
+use parlor_shared::{day::Timestamp, protocol::PlayerId};
 use sqlx::Connection as _;
 
 pub(crate) use self::statement::{sql_with_ids, sql_with_rows};
@@ -38,7 +38,7 @@ use crate::platform::{
 };
 
 /// How long any one use of the database may take.
-const PATIENCE: Duration = Duration::from_secs(5);
+const TIMEOUT: Duration = Duration::from_secs(5);
 
 /// How many a piece of work sends to Postgres. One is atomic by itself, which saves two round trips.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,7 +47,7 @@ pub enum Statements {
     Many,
 }
 
-pub struct Store {
+pub struct Database {
     backend: Backend,
 }
 
@@ -56,7 +56,7 @@ enum Backend {
     Sqlite(Sqlite),
 }
 
-impl Store {
+impl Database {
     /// Connects and migrates: to Postgres if there is a URL, else to SQLite in the data folder.
     /// What is erased from `personal_tables` is wiped out of SQLite's files.
     pub async fn open(
@@ -91,13 +91,13 @@ impl Store {
         let Backend::Postgres(pool) = &self.backend else {
             return self.all::<()>(sql("SELECT 1")).await.map(|_| clock::system_time());
         };
-        self.patiently(async {
-            let mut loan = pool.borrow(Priority::Normal).await?;
+        self.with_timeout(async {
+            let mut pooled = pool.borrow(Priority::Normal).await?;
             let asked = std::time::Instant::now();
             let query =
                 sqlx::query_scalar("SELECT (extract(epoch FROM clock_timestamp()) * 1000)::int8");
-            let time: i64 = query.fetch_one(loan.connection()).await?;
-            loan.give_back(time + clock::millis(asked.elapsed()) / 2)
+            let time: i64 = query.fetch_one(pooled.connection()).await?;
+            pooled.release(time + clock::millis(asked.elapsed()) / 2)
         })
         .await
     }
@@ -192,12 +192,12 @@ impl Store {
 
     // These three are not generic, since each copy of sqlx's futures is slow to compile.
     async fn fetch(&self, priority: Priority, query: Statement) -> Result<Vec<AnyRow>> {
-        self.patiently(async {
+        self.with_timeout(async {
             match &self.backend {
                 Backend::Postgres(pool) => {
-                    let mut loan = pool.borrow(priority).await?;
-                    let rows = Connection::Postgres(loan.connection()).fetch(query).await?;
-                    loan.give_back(rows)
+                    let mut pooled = pool.borrow(priority).await?;
+                    let rows = Connection::Postgres(pooled.connection()).fetch(query).await?;
+                    pooled.release(rows)
                 }
                 Backend::Sqlite(sqlite) => {
                     Connection::Sqlite(&mut *sqlite.readers.acquire().await?).fetch(query).await
@@ -225,20 +225,20 @@ impl Store {
         statements: Statements,
         work: AnyWork,
     ) -> Result<AnyResult> {
-        self.patiently(async {
+        self.with_timeout(async {
             match &self.backend {
                 Backend::Sqlite(sqlite) => sqlite.transact(work).await,
                 Backend::Postgres(pool) if statements == Statements::One => {
-                    let mut loan = pool.borrow(priority).await?;
-                    let result = work(Connection::Postgres(loan.connection())).await?;
-                    loan.give_back(result)
+                    let mut pooled = pool.borrow(priority).await?;
+                    let result = work(Connection::Postgres(pooled.connection())).await?;
+                    pooled.release(result)
                 }
                 Backend::Postgres(pool) => {
-                    let mut loan = pool.borrow(priority).await?;
-                    let mut transaction = loan.connection().begin().await?;
+                    let mut pooled = pool.borrow(priority).await?;
+                    let mut transaction = pooled.connection().begin().await?;
                     let result = work(Connection::Postgres(&mut transaction)).await?;
                     transaction.commit().await?;
-                    loan.give_back(result)
+                    pooled.release(result)
                 }
             }
         })
@@ -246,11 +246,11 @@ impl Store {
     }
 
     /// Boxed, because sqlx's futures take kilobytes and every caller's future would grow by as much.
-    fn patiently<T>(
+    fn with_timeout<T>(
         &self,
         work: impl Future<Output = Result<T>>,
     ) -> impl Future<Output = Result<T>> {
-        let timed = Box::pin(tokio::time::timeout(PATIENCE, work));
+        let timed = Box::pin(tokio::time::timeout(TIMEOUT, work));
         async move {
             let outcome = timed.await.map_err(|_| Error::Timeout("the database"))?;
             if let (Backend::Postgres(pool), Err(Error::Database(error))) =

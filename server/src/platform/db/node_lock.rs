@@ -8,7 +8,7 @@ use anyhow::anyhow;
 use sqlx::{ConnectOptions, Executor, PgConnection};
 use tokio::time::{Instant, sleep};
 
-use super::{Backend, Store, postgres::Pool};
+use super::{Backend, Database, postgres::Pool};
 use crate::platform::error::{Error, Result};
 
 /// Any pair of numbers that no other user of the database locks.
@@ -48,7 +48,7 @@ async fn require_primary(connection: &mut PgConnection) -> Result<()> {
     is_writable.then_some(()).ok_or(Error::Internal("Postgres is read-only".into()))
 }
 
-impl Store {
+impl Database {
     /// `None` on SQLite, whose data folder has a lock of its own.
     pub async fn lock_node(&self, sharing: Sharing) -> anyhow::Result<Option<NodeLock>> {
         let Backend::Postgres(pool) = &self.backend else { return Ok(None) };
@@ -80,7 +80,7 @@ impl Store {
         let Backend::Postgres(pool) = &self.backend else { return std::future::pending().await };
         let sharing = lock.sharing;
         loop {
-            while self.patiently(require_primary(&mut lock.connection)).await.is_ok() {
+            while self.with_timeout(require_primary(&mut lock.connection)).await.is_ok() {
                 sleep(HEARTBEAT).await;
             }
             drop(lock);
@@ -108,7 +108,7 @@ impl Store {
             Sharing::Alone => "SELECT pg_try_advisory_lock($1, $2)",
             Sharing::ThroughRedis => "SELECT pg_try_advisory_lock_shared($1, $2)",
         };
-        self.patiently(async {
+        self.with_timeout(async {
             let mut connection = pool.options.connect().await?;
             require_primary(&mut connection).await?;
             connection.execute(END_WHEN_SILENT).await?;

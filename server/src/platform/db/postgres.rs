@@ -14,7 +14,7 @@ use parking_lot::Mutex;
 use sqlx::{ConnectOptions, Connection, Executor, PgConnection, postgres::PgConnectOptions};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use super::PATIENCE;
+use super::TIMEOUT;
 use crate::platform::{error::Result, service_url::ServiceUrl};
 
 const CONNECTIONS: usize = 12;
@@ -31,8 +31,8 @@ const TRUSTED_IDLE: Duration = Duration::from_secs(1);
 /// while its table was empty must use that too.
 const SESSION_SETTINGS: &str = "SET idle_in_transaction_session_timeout = '3s';
     SET statement_timeout = '5s'; SET enable_seqscan = off; SET jit = off";
-const PING_PATIENCE: Duration = Duration::from_secs(2);
-const CLOSING_PATIENCE: Duration = Duration::from_secs(1);
+const PING_TIMEOUT: Duration = Duration::from_secs(2);
+const CLOSING_TIMEOUT: Duration = Duration::from_secs(1);
 const RETRY_DELAY: Duration = Duration::from_millis(100);
 
 /// Saving has connections of its own, so that no crowd of requests can keep it waiting.
@@ -42,26 +42,26 @@ pub enum Priority {
     Saving,
 }
 
-struct Pooled {
+struct OpenConnection {
     connection: PgConnection,
     opened_at: Instant,
 }
 
 /// With when each was last used. The latest is taken first, since it needs no ping.
-type Idle = Mutex<Vec<(Pooled, Instant)>>;
+type Idle = Mutex<Vec<(OpenConnection, Instant)>>;
 
 pub struct Pool {
     pub options: Box<PgConnectOptions>,
-    turns: Arc<Semaphore>,
-    turns_for_saving: Arc<Semaphore>,
+    permits: Arc<Semaphore>,
+    permits_for_saving: Arc<Semaphore>,
     idle: Arc<Idle>,
     /// Connections from before this are not used again.
     renewed_at: Mutex<Instant>,
 }
 
 /// A connection on loan. If it is dropped, it has to prove sound before it is used again.
-pub struct Loan {
-    parts: Option<(Pooled, OwnedSemaphorePermit)>,
+pub struct PooledConnection {
+    parts: Option<(OpenConnection, OwnedSemaphorePermit)>,
     idle: Arc<Idle>,
     must_roll_back: bool,
 }
@@ -72,7 +72,7 @@ fn options(url: &ServiceUrl) -> sqlx::Result<PgConnectOptions> {
 
 /// A connection outside the pool, with no limit on how long its work takes.
 pub async fn connect(url: &ServiceUrl) -> anyhow::Result<PgConnection> {
-    let connected = tokio::time::timeout(PATIENCE, options(url)?.connect()).await;
+    let connected = tokio::time::timeout(TIMEOUT, options(url)?.connect()).await;
     connected.context("it does not answer")?.map_err(|error| match error {
         // Its full text ends in a line number of Postgres's own source, which only misleads.
         sqlx::Error::Database(refusal) => anyhow::Error::msg(refusal.message().to_owned()),
@@ -87,34 +87,38 @@ impl Pool {
         first.close().await?;
         Ok(Self {
             options: Box::new(options(url)?),
-            turns: Arc::new(Semaphore::new(CONNECTIONS)),
-            turns_for_saving: Arc::new(Semaphore::new(CONNECTIONS_FOR_SAVING)),
+            permits: Arc::new(Semaphore::new(CONNECTIONS)),
+            permits_for_saving: Arc::new(Semaphore::new(CONNECTIONS_FOR_SAVING)),
             idle: Arc::default(),
             renewed_at: Mutex::new(Instant::now()),
         })
     }
 
     /// It waits for as long as Postgres is away, so give it a time limit.
-    pub async fn borrow(&self, priority: Priority) -> Result<Loan> {
-        let turns = match priority {
-            Priority::Normal => self.turns.clone(),
-            Priority::Saving => self.turns_for_saving.clone(),
+    pub async fn borrow(&self, priority: Priority) -> Result<PooledConnection> {
+        let permits = match priority {
+            Priority::Normal => self.permits.clone(),
+            Priority::Saving => self.permits_for_saving.clone(),
         };
-        let turn = turns.acquire_owned().await.map_err(|_| sqlx::Error::PoolClosed)?;
-        let pooled = loop {
-            let Some((mut pooled, used_at)) = self.idle.lock().pop() else {
+        let permit = permits.acquire_owned().await.map_err(|_| sqlx::Error::PoolClosed)?;
+        let open = loop {
+            let Some((mut open, used_at)) = self.idle.lock().pop() else {
                 break self.connect().await?;
             };
-            if self.is_outdated(&pooled) {
+            if self.is_outdated(&open) {
                 continue;
             }
-            if used_at.elapsed() <= TRUSTED_IDLE || answers(pooled.connection.ping()).await {
-                break pooled;
+            if used_at.elapsed() <= TRUSTED_IDLE || answers(open.connection.ping()).await {
+                break open;
             }
             // Whatever broke this one has broken those that rested even longer.
             self.idle.lock().retain(|(_, other_used_at)| *other_used_at > used_at);
         };
-        Ok(Loan { parts: Some((pooled, turn)), idle: self.idle.clone(), must_roll_back: false })
+        Ok(PooledConnection {
+            parts: Some((open, permit)),
+            idle: self.idle.clone(),
+            must_roll_back: false,
+        })
     }
 
     /// After a failover, connections may still reach the server that is now read-only.
@@ -130,24 +134,24 @@ impl Pool {
     }
 
     pub async fn close(&self) {
-        self.turns.close();
-        self.turns_for_saving.close();
+        self.permits.close();
+        self.permits_for_saving.close();
         let idle = std::mem::take(&mut *self.idle.lock());
-        let closing = join_all(idle.into_iter().map(|(pooled, _)| pooled.connection.close()));
-        tokio::time::timeout(CLOSING_PATIENCE, closing).await.ok();
+        let closing = join_all(idle.into_iter().map(|(open, _)| open.connection.close()));
+        tokio::time::timeout(CLOSING_TIMEOUT, closing).await.ok();
     }
 
-    fn is_outdated(&self, pooled: &Pooled) -> bool {
-        pooled.opened_at < *self.renewed_at.lock() || pooled.opened_at.elapsed() > LONGEST_LIFE
+    fn is_outdated(&self, open: &OpenConnection) -> bool {
+        open.opened_at < *self.renewed_at.lock() || open.opened_at.elapsed() > LONGEST_LIFE
     }
 
-    async fn connect(&self) -> sqlx::Result<Pooled> {
+    async fn connect(&self) -> sqlx::Result<OpenConnection> {
         loop {
             let opened_at = Instant::now();
             match self.options.connect().await {
                 Ok(mut connection) => {
                     connection.execute(SESSION_SETTINGS).await?;
-                    return Ok(Pooled { connection, opened_at });
+                    return Ok(OpenConnection { connection, opened_at });
                 }
                 Err(error) if is_restarting(&error) => tokio::time::sleep(RETRY_DELAY).await,
                 Err(error) => return Err(error),
@@ -165,10 +169,10 @@ fn is_restarting(error: &sqlx::Error) -> bool {
 }
 
 async fn answers<T>(request: impl Future<Output = sqlx::Result<T>>) -> bool {
-    matches!(tokio::time::timeout(PING_PATIENCE, request).await, Ok(Ok(_)))
+    matches!(tokio::time::timeout(PING_TIMEOUT, request).await, Ok(Ok(_)))
 }
 
-impl Loan {
+impl PooledConnection {
     pub fn connection(&mut self) -> &mut PgConnection {
         &mut self.parts.as_mut().expect("they are taken only as the loan ends").0.connection
     }
@@ -181,26 +185,26 @@ impl Loan {
     }
 
     /// Ends the loan after a use that has gone well, and passes on what that gave.
-    pub fn give_back<T>(mut self, result: T) -> Result<T> {
-        if let Some((pooled, _turn)) = self.parts.take() {
-            self.idle.lock().push((pooled, Instant::now()));
+    pub fn release<T>(mut self, result: T) -> Result<T> {
+        if let Some((open, _permit)) = self.parts.take() {
+            self.idle.lock().push((open, Instant::now()));
         }
         Ok(result)
     }
 }
 
-impl Drop for Loan {
+impl Drop for PooledConnection {
     fn drop(&mut self) {
-        let Some((mut pooled, turn)) = self.parts.take() else { return };
+        let Some((mut open, permit)) = self.parts.take() else { return };
         let (idle, must_roll_back) = (self.idle.clone(), self.must_roll_back);
         tokio::spawn(async move {
             // A ping also sends the rollback of a dropped `Transaction`.
             let is_sound = match must_roll_back {
-                true => answers(pooled.connection.execute("ROLLBACK")).await,
-                false => answers(pooled.connection.ping()).await,
+                true => answers(open.connection.execute("ROLLBACK")).await,
+                false => answers(open.connection.ping()).await,
             };
-            idle.lock().extend(is_sound.then(|| (pooled, Instant::now())));
-            drop(turn);
+            idle.lock().extend(is_sound.then(|| (open, Instant::now())));
+            drop(permit);
         });
     }
 }

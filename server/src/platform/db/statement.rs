@@ -13,7 +13,7 @@ use sqlx::{
     sqlite::{SqliteArguments, SqliteRow},
 };
 
-use crate::platform::{error::Result, population::League};
+use crate::platform::{error::Result, population::Population};
 
 /// A row as its database sent it.
 pub enum AnyRow {
@@ -153,7 +153,7 @@ values! {
     String => |text| Self::Text(Some(text));
     Option<String> => |text| Self::Text(text);
     Day => |day| day.to_string().into();
-    League => |league| league.name().into();
+    Population => |population| population.name().into();
     Vec<u8> => |bytes| Self::Bytes(bytes);
     bool => |flag| Self::Bool(flag);
     Vec<i64> => |ids| Self::Ids(ids);

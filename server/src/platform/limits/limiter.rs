@@ -7,25 +7,25 @@ use parlor_shared::protocol::{ErrorCode, PlayerId};
 use super::{
     Limits,
     address::{Address, TrustedProxies},
-    open_counts::{Census, Counted, Excess},
-    rate::Allowances,
+    open_counts::{Counted, Excess, OpenCounts},
+    rate::TokenBuckets,
 };
 use crate::platform::{
     error::{Error, Result},
-    population::League,
+    population::Population,
 };
 
 pub struct Limiter {
     pub limits: Limits,
     pub proxies: TrustedProxies,
-    connections: Census<Address>,
-    sockets: Census<Address>,
-    players: Census<PlayerId>,
-    address_requests: Allowances<Address>,
-    player_requests: Allowances<PlayerId>,
-    guests: Allowances<Address>,
-    recoveries: Allowances<Address>,
-    operator_tokens: Allowances<Address>,
+    connections: OpenCounts<Address>,
+    sockets: OpenCounts<Address>,
+    players: OpenCounts<PlayerId>,
+    address_requests: TokenBuckets<Address>,
+    player_requests: TokenBuckets<PlayerId>,
+    guests: TokenBuckets<Address>,
+    recoveries: TokenBuckets<Address>,
+    operator_tokens: TokenBuckets<Address>,
 }
 
 /// Keeps a connection or socket counted until it is dropped.
@@ -46,14 +46,14 @@ fn require(is_granted: bool, what: &str) -> Result<()> {
 impl Limiter {
     pub fn new(limits: Limits, proxies: TrustedProxies) -> Self {
         Self {
-            connections: Census::new(usize::MAX),
-            sockets: Census::new(usize::MAX),
-            players: Census::new(limits.players as usize),
-            address_requests: Allowances::new(limits.requests_per_address),
-            player_requests: Allowances::new(limits.requests_per_player),
-            guests: Allowances::new(limits.guests_per_address),
-            recoveries: Allowances::new(limits.failed_recoveries_per_address),
-            operator_tokens: Allowances::new(limits.wrong_operator_tokens_per_address),
+            connections: OpenCounts::new(usize::MAX),
+            sockets: OpenCounts::new(usize::MAX),
+            players: OpenCounts::new(limits.players as usize),
+            address_requests: TokenBuckets::new(limits.requests_per_address),
+            player_requests: TokenBuckets::new(limits.requests_per_player),
+            guests: TokenBuckets::new(limits.guests_per_address),
+            recoveries: TokenBuckets::new(limits.failed_recoveries_per_address),
+            operator_tokens: TokenBuckets::new(limits.wrong_operator_tokens_per_address),
             limits,
             proxies,
         }
@@ -87,11 +87,11 @@ impl Limiter {
         socket: &mut Admission,
         address: Address,
         player: PlayerId,
-        league: League,
+        population: Population,
     ) -> Result<()> {
-        self.admit_known_request(address, player, league)?;
+        self.admit_known_request(address, player, population)?;
         let mut most = self.limits.sockets_per_player;
-        if league == League::Bots {
+        if population == Population::Bots {
             (socket.address, most) = (None, u32::MAX);
         }
         socket.player = Some(self.players.count(player, most).map_err(|excess| match excess {
@@ -111,9 +111,9 @@ impl Limiter {
         &self,
         address: Address,
         player: PlayerId,
-        league: League,
+        population: Population,
     ) -> Result<()> {
-        if league == League::Bots {
+        if population == Population::Bots {
             self.address_requests.refund(&address);
             return Ok(());
         }

@@ -12,7 +12,7 @@ use std::time::Duration;
 pub use self::{
     address::{Address, TrustedProxies},
     limiter::{Admission, Limiter},
-    rate::{Allowance, Allowances, Rate},
+    rate::{Rate, TokenBucket, TokenBuckets},
 };
 
 pub const DEFAULT_MAX_PLAYERS: u32 = 20_000;

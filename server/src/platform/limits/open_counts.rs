@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 
 type Counts<K> = Arc<Mutex<HashMap<K, u32>>>;
 
-pub struct Census<K> {
+pub struct OpenCounts<K> {
     counts: Counts<K>,
     most_keys: usize,
 }
@@ -27,7 +27,7 @@ pub enum Excess {
     ForThisKey,
 }
 
-impl<K: Eq + Hash + Copy> Census<K> {
+impl<K: Eq + Hash + Copy> OpenCounts<K> {
     pub fn new(most_keys: usize) -> Self {
         Self { counts: Arc::default(), most_keys }
     }

@@ -37,9 +37,9 @@ impl Rate {
 }
 
 /// What is left of a [`Rate`], as the time at which it will be whole again.
-pub struct Allowance(Instant);
+pub struct TokenBucket(Instant);
 
-impl Allowance {
+impl TokenBucket {
     pub fn whole(now: Instant) -> Self {
         Self(now)
     }
@@ -56,12 +56,12 @@ impl Allowance {
 }
 
 /// An allowance for each key. Those that are whole again are forgotten.
-pub struct Allowances<K> {
+pub struct TokenBuckets<K> {
     rate: Rate,
-    spent: Mutex<HashMap<K, Allowance>>,
+    spent: Mutex<HashMap<K, TokenBucket>>,
 }
 
-impl<K: Eq + Hash> Allowances<K> {
+impl<K: Eq + Hash> TokenBuckets<K> {
     pub fn new(rate: Rate) -> Self {
         Self { rate, spent: Mutex::default() }
     }
@@ -72,15 +72,15 @@ impl<K: Eq + Hash> Allowances<K> {
 
     /// For what turns out not to count, once it has been let in.
     pub fn refund(&self, key: &K) {
-        if let Some(Allowance(whole_at)) = self.spent.lock().get_mut(key) {
+        if let Some(TokenBucket(whole_at)) = self.spent.lock().get_mut(key) {
             *whole_at = whole_at.checked_sub(self.rate.interval).unwrap_or(*whole_at);
         }
     }
 
     fn spend_at(&self, key: K, now: Instant) -> bool {
         let mut spent = self.spent.lock();
-        expiry::make_room(&mut spent, 1, |Allowance(whole_at)| *whole_at > now);
-        spent.entry(key).or_insert(Allowance::whole(now)).spend(self.rate, now)
+        expiry::make_room(&mut spent, 1, |TokenBucket(whole_at)| *whole_at > now);
+        spent.entry(key).or_insert(TokenBucket::whole(now)).spend(self.rate, now)
     }
 }
 
@@ -92,22 +92,22 @@ mod tests {
 
     #[test]
     fn each_key_has_its_burst_and_then_its_rate() {
-        let (allowances, now) = (Allowances::new(RATE), Instant::now());
+        let (buckets, now) = (TokenBuckets::new(RATE), Instant::now());
         let granted = |key, seconds| {
             let at = now + Duration::from_secs(seconds);
-            (0..100).filter(|_| allowances.spend_at(key, at)).count()
+            (0..100).filter(|_| buckets.spend_at(key, at)).count()
         };
         assert_eq!([granted('a', 0), granted('b', 0), granted('a', 3)], [20, 20, 6]);
-        allowances.refund(&'a');
+        buckets.refund(&'a');
         assert_eq!([granted('a', 3), granted('a', 1000)], [1, 20]);
     }
 
     #[test]
     fn keys_that_have_rested_take_no_memory() {
-        let (allowances, now) = (Allowances::new(RATE), Instant::now());
+        let (buckets, now) = (TokenBuckets::new(RATE), Instant::now());
         for key in 0..10_000 {
-            assert!(allowances.spend_at(key, now + Duration::from_millis(key * 100)));
+            assert!(buckets.spend_at(key, now + Duration::from_millis(key * 100)));
         }
-        assert!(allowances.spent.lock().capacity() < 32);
+        assert!(buckets.spent.lock().capacity() < 32);
     }
 }

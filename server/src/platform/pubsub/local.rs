@@ -15,12 +15,12 @@ pub struct Subscriber {
     pub queue: mpsc::Sender<(usize, Bytes)>,
 }
 
-pub struct Switchboard {
+pub struct LocalPubSub {
     topics: RwLock<HashMap<String, Vec<Subscriber>>>,
     changes: Option<mpsc::UnboundedSender<Change>>,
 }
 
-impl Switchboard {
+impl LocalPubSub {
     pub fn new(changes: Option<mpsc::UnboundedSender<Change>>) -> Self {
         Self { topics: RwLock::default(), changes }
     }

@@ -12,28 +12,28 @@ use std::{convert::identity, sync::Arc};
 use parlor_shared::protocol::Format;
 use serde::{Serialize, de::DeserializeOwned};
 
-use self::{local::Switchboard, redis::RedisBus};
+use self::{local::LocalPubSub, redis::RedisPubSub};
 pub use self::{subscription::Subscription, topic::Topic};
-use crate::platform::{error::Result, redis::RedisLink, tasks::Tasks};
+use crate::platform::{error::Result, redis::RedisConnection, tasks::Tasks};
 
-pub struct Live {
-    switchboard: Arc<Switchboard>,
-    redis: Option<RedisBus>,
+pub struct PubSub {
+    local: Arc<LocalPubSub>,
+    redis: Option<RedisPubSub>,
 }
 
-impl Live {
-    pub fn start(redis: Option<&Arc<RedisLink>>, tasks: &Tasks) -> Self {
+impl PubSub {
+    pub fn start(redis: Option<&Arc<RedisConnection>>, tasks: &Tasks) -> Self {
         let Some(redis) = redis else {
-            return Self { switchboard: Arc::new(Switchboard::new(None)), redis: None };
+            return Self { local: Arc::new(LocalPubSub::new(None)), redis: None };
         };
-        let (redis, switchboard) = RedisBus::start(redis, tasks);
-        Self { switchboard, redis: Some(redis) }
+        let (redis, local) = RedisPubSub::start(redis, tasks);
+        Self { local, redis: Some(redis) }
     }
 
     /// Sends to every subscriber on every node, this one included. It never waits.
     pub fn publish<M: Serialize>(&self, topic: &Topic<M>, message: &M) {
         let payload = Format::MessagePack.encode(message).into();
-        self.switchboard.deliver(topic.name(), &payload);
+        self.local.deliver(topic.name(), &payload);
         if let Some(redis) = &self.redis {
             redis.publish(topic.name(), payload);
         }
@@ -51,7 +51,7 @@ impl Live {
     }
 
     pub fn empty_subscription<M>(&self) -> Subscription<M> {
-        Subscription::new(self.switchboard.clone())
+        Subscription::new(self.local.clone())
     }
 
     /// Whether another node may be listening; true when in doubt.

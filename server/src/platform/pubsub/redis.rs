@@ -14,10 +14,10 @@ use futures_util::StreamExt;
 use redis::aio::{PubSubSink, PubSubStream};
 use tokio::sync::mpsc;
 
-use super::local::{Change, Switchboard};
+use super::local::{Change, LocalPubSub};
 use crate::platform::{
     error::{Error, Result},
-    redis::{RedisLink, check_publishing, patiently},
+    redis::{RedisConnection, check_publishing, with_timeout},
     tasks::Tasks,
 };
 
@@ -31,50 +31,50 @@ const RETRY_DELAY: Duration = Duration::from_millis(500);
 /// Begins each payload, so that a node knows its own echo.
 type Sender = [u8; 8];
 
-pub struct RedisBus {
-    link: Arc<RedisLink>,
+pub struct RedisPubSub {
+    server: Arc<RedisConnection>,
     outgoing: mpsc::Sender<(String, Bytes)>,
     is_subscribed: Arc<AtomicBool>,
 }
 
-impl RedisBus {
-    pub fn start(link: &Arc<RedisLink>, tasks: &Tasks) -> (Self, Arc<Switchboard>) {
+impl RedisPubSub {
+    pub fn start(server: &Arc<RedisConnection>, tasks: &Tasks) -> (Self, Arc<LocalPubSub>) {
         let me: Sender = rand::random();
         let (outgoing, to_publish) = mpsc::channel(MAX_WAITING_MESSAGES);
         let (changes, to_subscribe) = mpsc::unbounded_channel();
-        let switchboard = Arc::new(Switchboard::new(Some(changes)));
-        tasks.spawn(publish_forever(link.clone(), me, to_publish));
+        let local = Arc::new(LocalPubSub::new(Some(changes)));
+        tasks.spawn(publish_forever(server.clone(), me, to_publish));
         let is_subscribed = Arc::new(AtomicBool::new(true));
         let listener = Listener {
-            link: link.clone(),
+            server: server.clone(),
             me,
-            switchboard: switchboard.clone(),
+            local: local.clone(),
             is_subscribed: is_subscribed.clone(),
         };
         tasks.spawn(listener.listen_forever(to_subscribe));
-        (Self { link: link.clone(), outgoing, is_subscribed }, switchboard)
+        (Self { server: server.clone(), outgoing, is_subscribed }, local)
     }
 
     pub async fn check(&self) -> Result<()> {
-        check_publishing(&self.link).await?;
+        check_publishing(&self.server).await?;
         let is_subscribed = self.is_subscribed.load(Ordering::Relaxed);
         is_subscribed.then_some(()).ok_or(Error::Internal("Redis takes no subscription".into()))
     }
 
     pub fn publish(&self, topic: &str, payload: Bytes) {
-        self.outgoing.try_send((format!("{}{topic}", self.link.prefix), payload)).ok();
+        self.outgoing.try_send((format!("{}{topic}", self.server.prefix), payload)).ok();
     }
 
     pub async fn listeners(&self, topic: &str) -> Result<u64> {
-        let channel = format!("{}{topic}", self.link.prefix);
+        let channel = format!("{}{topic}", self.server.prefix);
         let ((_, count),): ((String, u64),) =
-            self.link.run(redis::pipe().cmd("PUBSUB").arg("NUMSUB").arg(channel)).await?;
+            self.server.run(redis::pipe().cmd("PUBSUB").arg("NUMSUB").arg(channel)).await?;
         Ok(count)
     }
 }
 
 async fn publish_forever(
-    link: Arc<RedisLink>,
+    server: Arc<RedisConnection>,
     me: Sender,
     mut waiting: mpsc::Receiver<(String, Bytes)>,
 ) {
@@ -84,7 +84,7 @@ async fn publish_forever(
         for (channel, payload) in messages.drain(..) {
             commands.publish(channel, [&me[..], &payload].concat()).ignore();
         }
-        if link.run::<()>(&commands).await.is_err() {
+        if server.run::<()>(&commands).await.is_err() {
             tokio::time::sleep(RETRY_DELAY).await;
             // Subscribers heal by themselves, and old news would only delay that.
             while waiting.try_recv().is_ok() {}
@@ -95,16 +95,16 @@ async fn publish_forever(
 }
 
 struct Listener {
-    link: Arc<RedisLink>,
+    server: Arc<RedisConnection>,
     me: Sender,
-    switchboard: Arc<Switchboard>,
+    local: Arc<LocalPubSub>,
     is_subscribed: Arc<AtomicBool>,
 }
 
 impl Listener {
     async fn listen_forever(self, mut changes: mpsc::UnboundedReceiver<Change>) {
         loop {
-            if let Ok(connection) = patiently(self.link.client.get_async_pubsub()).await {
+            if let Ok(connection) = with_timeout(self.server.client.get_async_pubsub()).await {
                 let (sink, stream) = connection.split();
                 let error = tokio::select! {
                     Err(error) = self.keep_subscribed(sink, &mut changes) => error,
@@ -124,7 +124,7 @@ impl Listener {
         mut sink: PubSubSink,
         changes: &mut mpsc::UnboundedReceiver<Change>,
     ) -> Result<()> {
-        for topic in self.switchboard.topics() {
+        for topic in self.local.topics() {
             self.follow(&mut sink, &topic).await?;
         }
         self.is_subscribed.store(true, Ordering::Relaxed);
@@ -132,29 +132,29 @@ impl Listener {
             match tokio::time::timeout(PING_INTERVAL, changes.recv()).await {
                 Ok(Some((topic, _done))) => self.follow(&mut sink, &topic).await?,
                 Ok(None) => return Ok(()),
-                Err(_idle) => patiently(sink.ping::<()>()).await?,
+                Err(_idle) => with_timeout(sink.ping::<()>()).await?,
             }
         }
     }
 
     /// Subscribes or unsubscribes, whichever the switchboard needs now.
     async fn follow(&self, sink: &mut PubSubSink, topic: &str) -> Result<()> {
-        let channel = format!("{}{topic}", self.link.prefix);
-        if self.switchboard.has(topic) {
-            patiently(sink.subscribe(channel)).await
+        let channel = format!("{}{topic}", self.server.prefix);
+        if self.local.has(topic) {
+            with_timeout(sink.subscribe(channel)).await
         } else {
-            patiently(sink.unsubscribe(channel)).await
+            with_timeout(sink.unsubscribe(channel)).await
         }
     }
 
     async fn deliver(&self, mut stream: PubSubStream) {
         while let Some(message) = stream.next().await {
-            let topic = message.get_channel_name().strip_prefix(&self.link.prefix);
+            let topic = message.get_channel_name().strip_prefix(&self.server.prefix);
             if let (Some(topic), Some((sender, payload))) =
                 (topic, message.get_payload_bytes().split_first_chunk())
                 && *sender != self.me
             {
-                self.switchboard.deliver(topic, &Bytes::copy_from_slice(payload));
+                self.local.deliver(topic, &Bytes::copy_from_slice(payload));
             }
         }
     }

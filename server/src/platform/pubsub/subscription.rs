@@ -11,7 +11,7 @@ use tokio::{
 };
 
 use super::{
-    local::{Subscriber, Switchboard},
+    local::{LocalPubSub, Subscriber},
     topic::Topic,
 };
 
@@ -26,13 +26,13 @@ pub struct Subscription<M> {
     unconfirmed: Vec<oneshot::Receiver<()>>,
     queue: mpsc::Sender<(usize, Bytes)>,
     messages: mpsc::Receiver<(usize, Bytes)>,
-    switchboard: Arc<Switchboard>,
+    local: Arc<LocalPubSub>,
 }
 
 impl<M> Subscription<M> {
-    pub(super) fn new(switchboard: Arc<Switchboard>) -> Self {
+    pub(super) fn new(local: Arc<LocalPubSub>) -> Self {
         let (queue, messages) = mpsc::channel(MAX_WAITING_MESSAGES);
-        Self { topics: Vec::new(), unconfirmed: Vec::new(), queue, messages, switchboard }
+        Self { topics: Vec::new(), unconfirmed: Vec::new(), queue, messages, local }
     }
 
     pub fn add<T: DeserializeOwned + 'static>(&mut self, topic: Topic<T>, convert: fn(T) -> M)
@@ -40,7 +40,7 @@ impl<M> Subscription<M> {
         M: 'static,
     {
         let subscriber = Subscriber { number: self.topics.len(), queue: self.queue.clone() };
-        self.unconfirmed.push(self.switchboard.subscribe(topic.name(), subscriber));
+        self.unconfirmed.push(self.local.subscribe(topic.name(), subscriber));
         let decode = move |payload: &[u8]| rmp_serde::from_slice(payload).ok().map(convert);
         self.topics.push((topic.name().to_owned(), Box::new(decode)));
     }
@@ -66,7 +66,7 @@ impl<M> Drop for Subscription<M> {
     fn drop(&mut self) {
         self.messages.close();
         for (topic, _) in &self.topics {
-            self.switchboard.forget_closed(topic);
+            self.local.forget_closed(topic);
         }
     }
 }
@@ -77,7 +77,7 @@ mod tests {
 
     #[tokio::test]
     async fn two_topics_keep_their_order_and_end_with_the_subscription() {
-        let local = Arc::new(Switchboard::new(None));
+        let local = Arc::new(LocalPubSub::new(None));
         let mut subscription = Subscription::new(local.clone());
         subscription.add(Topic::<u8>::new("numbers"), Some);
         subscription.add(Topic::new("signals"), |()| None);

@@ -2,24 +2,24 @@
 
 use redis::{ErrorKind, ServerErrorKind};
 
-use super::{RedisLink, patiently};
+use super::{RedisConnection, with_timeout};
 use crate::platform::error::{Error, Result};
 
 const NAME: &str = "check";
 
-pub async fn check_publishing(link: &RedisLink) -> Result<()> {
-    let channel = format!("{}{NAME}", link.prefix);
+pub async fn check_publishing(server: &RedisConnection) -> Result<()> {
+    let channel = format!("{}{NAME}", server.prefix);
     let mut commands = redis::pipe();
     commands.publish(&channel, "").ignore();
     commands.cmd("PUBSUB").arg("NUMSUB").arg(&channel).ignore();
-    link.run(&commands).await
+    server.run(&commands).await
 }
 
 /// It takes a connection of its own, so it is only for the start.
-pub async fn check_subscribing(link: &RedisLink) -> Result<()> {
-    patiently(async {
-        let channel = format!("{}{NAME}", link.prefix);
-        let (mut sink, _messages) = link.client.get_async_pubsub().await?.split();
+pub async fn check_subscribing(server: &RedisConnection) -> Result<()> {
+    with_timeout(async {
+        let channel = format!("{}{NAME}", server.prefix);
+        let (mut sink, _messages) = server.client.get_async_pubsub().await?.split();
         sink.ping::<()>().await?;
         sink.subscribe(&channel).await?;
         sink.unsubscribe(&channel).await

@@ -16,11 +16,11 @@ use crate::platform::{
     service_url::ServiceUrl,
 };
 
-const PATIENCE: Duration = Duration::from_secs(2);
+const TIMEOUT: Duration = Duration::from_secs(2);
 /// After a timeout, calls fail at once for this long, so that not every caller waits one out.
 const PAUSE_AFTER_TIMEOUT: Duration = Duration::from_secs(1);
 
-pub struct RedisLink {
+pub struct RedisConnection {
     pub client: Client,
     /// Begins every key and channel. Pub/sub ignores database numbers, so they cannot do this.
     pub prefix: String,
@@ -29,7 +29,7 @@ pub struct RedisLink {
     timed_out_at: Mutex<Option<Instant>>,
 }
 
-impl RedisLink {
+impl RedisConnection {
     /// It connects when it is first used.
     pub fn new(url: &ServiceUrl, prefix: String) -> Result<Self> {
         Ok(Self {
@@ -47,7 +47,7 @@ impl RedisLink {
             return Err(Error::Timeout("Redis"));
         }
         let result =
-            patiently(async { commands.query_async(&mut self.connect().await?).await }).await;
+            with_timeout(async { commands.query_async(&mut self.connect().await?).await }).await;
         if let Err(Error::Timeout(_)) = result {
             *self.timed_out_at.lock() = Some(Instant::now());
         }
@@ -70,6 +70,6 @@ impl RedisLink {
     }
 }
 
-pub async fn patiently<T>(work: impl Future<Output = RedisResult<T>>) -> Result<T> {
-    Ok(tokio::time::timeout(PATIENCE, work).await.map_err(|_| Error::Timeout("Redis"))??)
+pub async fn with_timeout<T>(work: impl Future<Output = RedisResult<T>>) -> Result<T> {
+    Ok(tokio::time::timeout(TIMEOUT, work).await.map_err(|_| Error::Timeout("Redis"))??)
 }

@@ -45,7 +45,8 @@ pub async fn serve(
     {
         match node.limiter.admit_connection(peer.ip()) {
             Ok(admission) => {
-                let served = converse(node.clone(), router.clone(), stream, peer, stop.clone());
+                let served =
+                    serve_messages(node.clone(), router.clone(), stream, peer, stop.clone());
                 tokio::spawn(async move {
                     served.await;
                     drop(admission);
@@ -56,7 +57,7 @@ pub async fn serve(
     }
 }
 
-async fn converse(
+async fn serve_messages(
     node: Arc<Node>,
     router: Router,
     stream: TcpStream,

@@ -133,7 +133,7 @@ async fn replay(
 
 #[cfg(test)]
 mod tests {
-    use parlor_shared::protocol::{Circle, api::Guest};
+    use parlor_shared::protocol::{FriendList, api::Guest};
 
     use crate::{
         app::{Config, Server},
@@ -153,8 +153,9 @@ mod tests {
         let http = reqwest::Client::builder().no_proxy().build().unwrap();
         let guest = http.post(url("/api/v1/guests")).send().await.unwrap();
         let Guest { token, .. } = guest.json().await.unwrap();
-        let circle = http.get(url("/api/v1/me/friends")).bearer_auth(token).send().await.unwrap();
-        let Circle { friend_code, .. } = circle.json().await.unwrap();
+        let friend_list =
+            http.get(url("/api/v1/me/friends")).bearer_auth(token).send().await.unwrap();
+        let FriendList { friend_code, .. } = friend_list.json().await.unwrap();
 
         // With no catalogue, a message is its key.
         for title in ["<title>page.friend</title>", "<title>page.title</title>"] {

@@ -18,10 +18,10 @@ use tokio::time::timeout;
 use tungstenite::{Message, protocol::CloseFrame};
 
 use super::{
-    ending::{End, hang_up},
-    frames::Wire,
-    limiter::Meter,
-    registry::{Enrolment, FROZE},
+    ending::{End, disconnect},
+    frames::FrameSocket,
+    limiter::SocketLimiter,
+    registry::{FROZE, Registration},
     session::Session,
 };
 use crate::{
@@ -29,13 +29,13 @@ use crate::{
     platform::{
         error::Error,
         limits::Address,
-        mailbox::{Hangup, Notice, TOO_SLOW},
+        mailbox::{Disconnect, Notice, TOO_SLOW},
     },
 };
 
-const HELLO_PATIENCE: Duration = Duration::from_secs(10);
-const SEND_PATIENCE: Duration = Duration::from_secs(10);
-const CLOSE_PATIENCE: Duration = Duration::from_secs(1);
+const HELLO_TIMEOUT: Duration = Duration::from_secs(10);
+const SEND_TIMEOUT: Duration = Duration::from_secs(10);
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
 const SAVING_NOTICE_INTERVAL: Duration = Duration::from_secs(2);
 const MAX_CLOSE_REASON_BYTES: usize = 123;
 /// The histogram has one lock for all sockets, so most moves are kept away from it.
@@ -49,61 +49,61 @@ pub struct Caller {
 
 struct Connection {
     features: Arc<Features>,
-    socket: Box<Wire>,
+    socket: Box<FrameSocket>,
     format: Format,
-    enrolment: Enrolment,
-    meter: Meter,
+    registration: Registration,
+    limiter: SocketLimiter,
 }
 
 // What happens once or seldom is boxed, to keep each player's task small.
 pub async fn serve(
     features: Arc<Features>,
-    enrolment: Enrolment,
-    socket: Box<Wire>,
+    registration: Registration,
+    socket: Box<FrameSocket>,
     format: Format,
     caller: Box<Caller>,
 ) {
     let mut connection =
-        Connection { features, socket, format, enrolment, meter: Meter::default() };
+        Connection { features, socket, format, registration, limiter: SocketLimiter::default() };
     // Not inside the `match`, which would keep the box for as long as the socket lives.
-    let greeted = Box::pin(connection.greet(caller)).await;
-    let end = match greeted {
-        Ok(mut session) => connection.converse(&mut session).await,
+    let session = Box::pin(connection.handshake(caller)).await;
+    let end = match session {
+        Ok(mut session) => connection.serve_messages(&mut session).await,
         Err(end) => end,
     };
-    if let End::Hangup(hangup) = end {
+    if let End::Disconnect(disconnect) = end {
         let metrics = &connection.features.node.metrics;
-        metrics.hangups.get_or_create(&[("code", hangup.code as u16)]).inc();
-        metrics.slow_readers.inc_by((hangup.reason == TOO_SLOW).into());
-        tracing::debug!(code = ?hangup.code, reason = ?hangup.reason, "closing a socket");
-        Box::pin(timeout(CLOSE_PATIENCE, connection.close(*hangup))).await.ok();
+        metrics.hangups.get_or_create(&[("code", disconnect.code as u16)]).inc();
+        metrics.slow_readers.inc_by((disconnect.reason == TOO_SLOW).into());
+        tracing::debug!(code = ?disconnect.code, reason = ?disconnect.reason, "closing a socket");
+        Box::pin(timeout(CLOSE_TIMEOUT, connection.close(*disconnect))).await.ok();
     }
 }
 
 impl Connection {
-    async fn greet(&mut self, caller: Box<Caller>) -> Result<Box<Session>, End> {
+    async fn handshake(&mut self, caller: Box<Caller>) -> Result<Box<Session>, End> {
         let features = self.features.clone();
-        self.meter = Meter::start(&features.node.limiter, caller.address)?;
-        let no_hello = || hang_up(CloseCode::BadFrame, "the first message must be hello");
-        let first = timeout(HELLO_PATIENCE, self.receive()).await.map_err(|_| no_hello())??;
+        self.limiter = SocketLimiter::start(&features.node.limiter, caller.address)?;
+        let no_hello = || disconnect(CloseCode::BadFrame, "the first message must be hello");
+        let first = timeout(HELLO_TIMEOUT, self.receive()).await.map_err(|_| no_hello())??;
         let ClientMessage::Request(Request::Hello { protocol, token }) = first else {
             return Err(no_hello());
         };
         if protocol != protocol::VERSION {
             let reason = format!("this server speaks protocol {}", protocol::VERSION);
-            return Err(hang_up(CloseCode::WrongVersion, reason));
+            return Err(disconnect(CloseCode::WrongVersion, reason));
         }
         let token = if token.is_some() { token } else { caller.token? };
         let account = features.players.authenticate(token.as_deref()).await?;
-        self.meter.seat(&features.node.limiter, caller.address, &account)?;
+        self.limiter.seat(&features.node.limiter, caller.address, &account)?;
         let session =
-            Box::new(Session::new(features.clone(), account, self.enrolment.mailbox().clone()));
+            Box::new(Session::new(features.clone(), account, self.registration.mailbox().clone()));
         self.send([session.welcome().into()]).await?;
         Ok(session)
     }
 
-    async fn converse(&mut self, session: &mut Session) -> End {
-        let mailbox = self.enrolment.mailbox().clone();
+    async fn serve_messages(&mut self, session: &mut Session) -> End {
+        let mailbox = self.registration.mailbox().clone();
         loop {
             let step = tokio::select! {
                 message = self.receive() => match message {
@@ -121,9 +121,9 @@ impl Connection {
     async fn receive(&mut self) -> Result<ClientMessage, End> {
         loop {
             let frame = self.socket.receive().await?;
-            check_freshness(&self.enrolment)?;
-            self.meter.count_frame(&self.features.node.limiter)?;
-            self.enrolment.note_sign_of_life();
+            check_freshness(&self.registration)?;
+            self.limiter.count_frame(&self.features.node.limiter)?;
+            self.registration.note_sign_of_life();
             match (frame, self.format) {
                 (Message::Binary(bytes), Format::MessagePack) => {
                     return Ok(self.format.decode_client(&bytes)?);
@@ -133,7 +133,7 @@ impl Connection {
                 }
                 (Message::Binary(_) | Message::Text(_), _) => {
                     let reason = "send binary frames for parlor.msgpack, and text for parlor.json";
-                    return Err(hang_up(CloseCode::BadFrame, reason));
+                    return Err(disconnect(CloseCode::BadFrame, reason));
                 }
                 // The library answers these; after a close the stream ends.
                 (
@@ -145,7 +145,7 @@ impl Connection {
     }
 
     async fn respond(&mut self, session: &mut Session, message: ClientMessage) -> Result<(), End> {
-        match self.meter.refusal(&self.features.node.limiter, &message) {
+        match self.limiter.refusal(&self.features.node.limiter, &message) {
             Some(refusal) => Box::pin(self.send([refusal])).await,
             None if is_timed(&message) => Box::pin(self.answer_and_time(session, message)).await,
             None => self.answer(session.handle(message)).await,
@@ -182,8 +182,8 @@ impl Connection {
     ) -> Result<T, End> {
         loop {
             // Work that a freeze interrupts is dropped, like the frames that wait behind it.
-            let enrolment = &self.enrolment;
-            let work = poll_fn(|task| match check_freshness(enrolment) {
+            let registration = &self.registration;
+            let work = poll_fn(|task| match check_freshness(registration) {
                 Ok(()) => work.poll_unpin(task).map(Ok),
                 Err(end) => Poll::Ready(Err(end)),
             });
@@ -192,7 +192,7 @@ impl Connection {
             }
             self.send([Event::Saving.into()]).await?;
             // The client cannot be heard while its frames are not read.
-            self.enrolment.note_sign_of_life();
+            self.registration.note_sign_of_life();
         }
     }
 
@@ -208,9 +208,9 @@ impl Connection {
                     frames.push(frame(self.format, broadcast.encoded(self.format)));
                 }
                 Notice::Broadcast { .. } => {}
-                Notice::Probe => frames.push(Message::Ping(Bytes::new())),
-                Notice::CheckRun => Box::pin(self.answer(session.check_run())).await?,
-                Notice::Hangup(hangup) => return Err(End::Hangup(hangup)),
+                Notice::Heartbeat => frames.push(Message::Ping(Bytes::new())),
+                Notice::Wake => Box::pin(self.answer(session.check_run())).await?,
+                Notice::Disconnect(disconnect) => return Err(End::Disconnect(disconnect)),
             }
         }
         self.write(frames.into_iter()).await
@@ -229,14 +229,14 @@ impl Connection {
         // A write seldom waits, so it seldom needs a timer.
         let written = match writing.as_mut().now_or_never() {
             Some(written) => written,
-            None => Box::pin(timeout(SEND_PATIENCE, writing))
+            None => Box::pin(timeout(SEND_TIMEOUT, writing))
                 .await
-                .map_err(|_| hang_up(CloseCode::TryAgain, TOO_SLOW))?,
+                .map_err(|_| disconnect(CloseCode::TryAgain, TOO_SLOW))?,
         };
         written.map_err(|_| End::Lost)
     }
 
-    async fn close(&mut self, Hangup { code, mut reason }: Hangup) {
+    async fn close(&mut self, Disconnect { code, mut reason }: Disconnect) {
         reason.truncate(reason.floor_char_boundary(MAX_CLOSE_REASON_BYTES));
         let frame = CloseFrame { code: (code as u16).into(), reason: reason.into() };
         self.socket.send([Message::Close(Some(frame))]).await.ok();
@@ -261,6 +261,6 @@ fn frame(format: Format, encoded: Bytes) -> Message {
     }
 }
 
-fn check_freshness(enrolment: &Enrolment) -> Result<(), End> {
-    if enrolment.is_stale() { Err(hang_up(CloseCode::TryAgain, FROZE)) } else { Ok(()) }
+fn check_freshness(registration: &Registration) -> Result<(), End> {
+    if registration.is_stale() { Err(disconnect(CloseCode::TryAgain, FROZE)) } else { Ok(()) }
 }

@@ -2,22 +2,22 @@
 
 use parlor_shared::protocol::{CloseCode, DecodeError, ErrorCode};
 
-use crate::platform::{error::Error, mailbox::Hangup};
+use crate::platform::{error::Error, mailbox::Disconnect};
 
 pub enum End {
     /// The client has gone, or no longer reads.
     Lost,
-    Hangup(Box<Hangup>),
+    Disconnect(Box<Disconnect>),
 }
 
-pub fn hang_up(code: CloseCode, reason: impl ToString) -> End {
-    End::Hangup(Box::new(Hangup::new(code, reason)))
+pub fn disconnect(code: CloseCode, reason: impl ToString) -> End {
+    End::Disconnect(Box::new(Disconnect::new(code, reason)))
 }
 
 impl From<DecodeError> for End {
     fn from(error: DecodeError) -> Self {
         let is_too_large = error == DecodeError::TooLarge;
-        hang_up(if is_too_large { CloseCode::FrameTooLarge } else { CloseCode::BadFrame }, error)
+        disconnect(if is_too_large { CloseCode::FrameTooLarge } else { CloseCode::BadFrame }, error)
     }
 }
 
@@ -29,7 +29,7 @@ impl From<Error> for End {
             ErrorCode::Unavailable | ErrorCode::Internal => CloseCode::TryAgain,
             _ => CloseCode::Unauthorized,
         };
-        hang_up(code, problem)
+        disconnect(code, problem)
     }
 }
 

@@ -27,12 +27,12 @@ const READ_BUFFER_BYTES: usize = 128;
 /// Frames that are ready together share a write, up to about this size.
 const WRITE_BUFFER_BYTES: usize = 4096;
 
-pub struct Wire {
+pub struct FrameSocket {
     stream: TcpStream,
     frames: WebSocketContext,
 }
 
-impl Wire {
+impl FrameSocket {
     /// `None` unless the connection is one of our own listener's.
     pub fn over(connection: Upgraded) -> Option<Self> {
         let connection = connection.downcast::<TokioIo<TcpStream>>().ok()?;

@@ -10,44 +10,48 @@ use std::{
 
 use tokio::time::Instant;
 
-pub const BEAT: Duration = Duration::from_secs(1);
+pub const HEARTBEAT_INTERVAL: Duration = Duration::from_secs(1);
 /// Less than a client waits before it gives a socket up.
 const LONGEST_GAP_SECONDS: u32 = 5;
 
-pub struct Vigil {
+pub struct FreezeDetector {
     began: Instant,
-    last_beat: AtomicU32,
+    last_heartbeat: AtomicU32,
     freezes: AtomicU32,
 }
 
 /// The stretch between two freezes.
 #[derive(Clone, Copy)]
-pub struct Spell(u32);
+pub struct FreezeCount(u32);
 
-impl Vigil {
+impl FreezeDetector {
     pub fn new() -> Self {
-        Self { began: Instant::now(), last_beat: AtomicU32::new(0), freezes: AtomicU32::new(0) }
+        Self {
+            began: Instant::now(),
+            last_heartbeat: AtomicU32::new(0),
+            freezes: AtomicU32::new(0),
+        }
     }
 
-    pub fn spell(&self) -> Spell {
-        Spell(self.freezes.load(SeqCst))
+    pub fn freeze_count(&self) -> FreezeCount {
+        FreezeCount(self.freezes.load(SeqCst))
     }
 
     /// True from the moment of waking, even for a task that runs before the next beat.
-    pub fn has_frozen_since(&self, spell: Spell) -> bool {
-        self.is_overdue() || self.freezes.load(SeqCst) != spell.0
+    pub fn has_frozen_since(&self, freeze_count: FreezeCount) -> bool {
+        self.is_overdue() || self.freezes.load(SeqCst) != freeze_count.0
     }
 
-    /// Call it every [`BEAT`]. Returns whether the process has just woken.
-    pub fn beat(&self) -> bool {
+    /// Call it every [`HEARTBEAT_INTERVAL`]. Returns whether the process has just woken.
+    pub fn heartbeat(&self) -> bool {
         let has_woken = self.is_overdue();
         self.freezes.fetch_add(has_woken.into(), SeqCst);
-        self.last_beat.store(self.seconds(), SeqCst);
+        self.last_heartbeat.store(self.seconds(), SeqCst);
         has_woken
     }
 
     fn is_overdue(&self) -> bool {
-        self.seconds() > self.last_beat.load(SeqCst) + LONGEST_GAP_SECONDS
+        self.seconds() > self.last_heartbeat.load(SeqCst) + LONGEST_GAP_SECONDS
     }
 
     fn seconds(&self) -> u32 {
@@ -61,14 +65,14 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn a_freeze_shows_before_and_after_the_next_beat_but_not_to_later_sockets() {
-        let vigil = Vigil::new();
-        let before = vigil.spell();
+        let freeze_detector = FreezeDetector::new();
+        let before = freeze_detector.freeze_count();
         tokio::time::advance(Duration::from_secs(4)).await;
-        assert!(!vigil.beat() && !vigil.has_frozen_since(before));
+        assert!(!freeze_detector.heartbeat() && !freeze_detector.has_frozen_since(before));
 
         tokio::time::advance(Duration::from_secs(6)).await;
-        assert!(vigil.has_frozen_since(before));
-        assert!(vigil.beat() && vigil.has_frozen_since(before));
-        assert!(!vigil.has_frozen_since(vigil.spell()));
+        assert!(freeze_detector.has_frozen_since(before));
+        assert!(freeze_detector.heartbeat() && freeze_detector.has_frozen_since(before));
+        assert!(!freeze_detector.has_frozen_since(freeze_detector.freeze_count()));
     }
 }

@@ -4,36 +4,36 @@ use std::time::Instant;
 
 use parlor_shared::protocol::{ClientMessage, CloseCode, Event, PlayerId, Request, ServerMessage};
 
-use super::ending::{End, hang_up};
+use super::ending::{End, disconnect};
 use crate::{
     features::players::Account,
     platform::{
         error::Result,
-        limits::{Address, Admission, Allowance, Limiter},
-        population::League,
+        limits::{Address, Admission, Limiter, TokenBucket},
+        population::Population,
     },
 };
 
 #[derive(Default)]
-pub struct Meter {
+pub struct SocketLimiter {
     admission: Admission,
     /// Bots have none. It is the socket's own, so a move takes no lock for it.
-    frames: Option<Allowance>,
+    frames: Option<TokenBucket>,
     /// Whose allowance its requests are taken from.
     payer: Option<PlayerId>,
 }
 
-impl Meter {
+impl SocketLimiter {
     pub fn start(limiter: &Limiter, address: Address) -> Result<Self> {
         let admission = limiter.admit_socket(address)?;
-        Ok(Self { admission, frames: Some(Allowance::whole(Instant::now())), payer: None })
+        Ok(Self { admission, frames: Some(TokenBucket::whole(Instant::now())), payer: None })
     }
 
     pub fn seat(&mut self, limiter: &Limiter, address: Address, player: &Account) -> Result<()> {
-        limiter.seat(&mut self.admission, address, player.id, player.league)?;
-        match player.league {
-            League::People => self.payer = Some(player.id),
-            League::Bots => self.frames = None,
+        limiter.seat(&mut self.admission, address, player.id, player.population)?;
+        match player.population {
+            Population::People => self.payer = Some(player.id),
+            Population::Bots => self.frames = None,
         }
         Ok(())
     }
@@ -41,7 +41,7 @@ impl Meter {
     pub fn count_frame(&mut self, limiter: &Limiter) -> Result<(), End> {
         let rate = limiter.limits.frames_per_socket;
         if self.frames.as_mut().is_some_and(|frames| !frames.spend(rate, Instant::now())) {
-            return Err(hang_up(CloseCode::TooMany, "too many frames a second"));
+            return Err(disconnect(CloseCode::TooMany, "too many frames a second"));
         }
         Ok(())
     }

@@ -20,8 +20,8 @@ use axum::{
 };
 use parlor_shared::protocol::{ErrorCode, Format};
 
-pub use self::registry::Roster;
-use self::{connection::Caller, frames::Wire};
+pub use self::registry::SocketRegistry;
+use self::{connection::Caller, frames::FrameSocket};
 use crate::{
     features::{Features, players},
     platform::{
@@ -31,12 +31,12 @@ use crate::{
     },
 };
 
-pub fn router(features: &Arc<Features>, sockets: &Arc<Roster>) -> Router<Arc<Node>> {
+pub fn router(features: &Arc<Features>, sockets: &Arc<SocketRegistry>) -> Router<Arc<Node>> {
     Router::new().route("/ws", get(accept)).layer(Extension((features.clone(), sockets.clone())))
 }
 
 async fn accept(
-    Extension((features, sockets)): Extension<(Arc<Features>, Arc<Roster>)>,
+    Extension((features, sockets)): Extension<(Arc<Features>, Arc<SocketRegistry>)>,
     Extension(address): Extension<Address>,
     request: Request,
 ) -> Result<Response> {
@@ -52,13 +52,13 @@ async fn accept(
     }
     let upgraded = hyper::upgrade::on(request);
     tokio::spawn(async move {
-        let wire = upgraded.await.ok().and_then(Wire::over)?;
+        let frames = upgraded.await.ok().and_then(FrameSocket::over)?;
         let (format, caller) = (asked.unwrap_or(Format::MessagePack), Caller { address, token });
         // A task of its own, so that the one which held the handshake's state is freed.
         Some(tokio::spawn(connection::serve(
             features,
-            sockets.enrol(),
-            Box::new(wire),
+            sockets.register(),
+            Box::new(frames),
             format,
             Box::new(caller),
         )))

@@ -15,24 +15,24 @@ use prometheus_client::metrics::gauge::Gauge;
 use tokio::time::{Instant, sleep, sleep_until, timeout};
 use tokio_util::task::{TaskTracker, task_tracker::TaskTrackerToken};
 
-use super::freeze_detector::{BEAT, Spell, Vigil};
+use super::freeze_detector::{FreezeCount, FreezeDetector, HEARTBEAT_INTERVAL};
 use crate::platform::mailbox::{Mailbox, Notice};
 
 const ROUND: Duration = Duration::from_secs(5);
 /// 25 seconds, which also keeps a proxy from closing the tunnel.
-const SILENT_ROUNDS_BEFORE_PROBE: u32 = 5;
-const SILENT_ROUNDS_BEFORE_HANGUP: u32 = 12;
+const SILENT_ROUNDS_BEFORE_HEARTBEAT: u32 = 5;
+const SILENT_ROUNDS_BEFORE_DISCONNECT: u32 = 12;
 /// A hundred sockets a second, which other nodes and the proxy take in without a queue.
 const GAP_BETWEEN_DEPARTURES: Duration = Duration::from_millis(10);
-const CLOSING_PATIENCE: Duration = Duration::from_secs(3);
+const CLOSING_TIMEOUT: Duration = Duration::from_secs(3);
 pub const FROZE: &str = "the server stood still";
 
-pub struct Roster {
+pub struct SocketRegistry {
     sockets: Mutex<HashMap<u64, Arc<Entry>>>,
-    enrolled: AtomicU64,
+    registered: AtomicU64,
     open: TaskTracker,
     count: Gauge,
-    vigil: Vigil,
+    freeze_detector: FreezeDetector,
 }
 
 struct Entry {
@@ -41,38 +41,38 @@ struct Entry {
 }
 
 /// A socket's place on the roster, given up when dropped.
-pub struct Enrolment {
-    roster: Arc<Roster>,
+pub struct Registration {
+    registry: Arc<SocketRegistry>,
     id: u64,
     entry: Arc<Entry>,
-    spell: Spell,
+    freeze_count: FreezeCount,
     _open: TaskTrackerToken,
 }
 
-impl Roster {
+impl SocketRegistry {
     pub fn new(count: Gauge) -> Self {
         Self {
             sockets: Mutex::default(),
-            enrolled: AtomicU64::new(0),
+            registered: AtomicU64::new(0),
             open: TaskTracker::new(),
             count,
-            vigil: Vigil::new(),
+            freeze_detector: FreezeDetector::new(),
         }
     }
 
-    pub fn enrol(self: &Arc<Self>) -> Enrolment {
-        let id = self.enrolled.fetch_add(1, Relaxed);
+    pub fn register(self: &Arc<Self>) -> Registration {
+        let id = self.registered.fetch_add(1, Relaxed);
         let entry = Arc::new(Entry { mailbox: Arc::default(), silent_rounds: AtomicU32::new(0) });
         self.sockets.lock().insert(id, entry.clone());
         self.count.inc();
         if self.is_closing() {
             announce_restart(&entry);
         }
-        Enrolment {
-            roster: self.clone(),
+        Registration {
+            registry: self.clone(),
             id,
             entry,
-            spell: self.vigil.spell(),
+            freeze_count: self.freeze_detector.freeze_count(),
             _open: self.open.token(),
         }
     }
@@ -87,27 +87,27 @@ impl Roster {
         let entries: Vec<_> = self.sockets.lock().values().cloned().collect();
         let count = u32::try_from(entries.len()).unwrap_or(u32::MAX);
         let gap = GAP_BETWEEN_DEPARTURES.min(within / count.max(1));
-        let mut turn = Instant::now();
+        let mut due = Instant::now();
         for entry in entries {
-            if turn > Instant::now() {
-                sleep_until(turn).await;
+            if due > Instant::now() {
+                sleep_until(due).await;
             }
             announce_restart(&entry);
-            turn += gap;
+            due += gap;
         }
-        timeout(CLOSING_PATIENCE, self.open.wait()).await.ok();
+        timeout(CLOSING_TIMEOUT, self.open.wait()).await.ok();
     }
 
-    pub async fn keep_vigil_forever(self: Arc<Self>) {
+    pub async fn detect_freezes_forever(self: Arc<Self>) {
         loop {
-            if self.vigil.beat() {
+            if self.freeze_detector.heartbeat() {
                 tracing::warn!("this process stood still; its players are told to reconnect");
                 let sockets = self.sockets.lock();
                 sockets
                     .values()
-                    .for_each(|entry| entry.mailbox.hang_up(CloseCode::TryAgain, FROZE));
+                    .for_each(|entry| entry.mailbox.disconnect(CloseCode::TryAgain, FROZE));
             }
-            sleep(BEAT).await;
+            sleep(HEARTBEAT_INTERVAL).await;
         }
     }
 
@@ -116,11 +116,11 @@ impl Roster {
             sleep(ROUND).await;
             for entry in self.sockets.lock().values() {
                 match entry.silent_rounds.fetch_add(1, Relaxed) + 1 {
-                    SILENT_ROUNDS_BEFORE_PROBE => entry.mailbox.post(Notice::Probe),
-                    SILENT_ROUNDS_BEFORE_HANGUP.. => {
+                    SILENT_ROUNDS_BEFORE_HEARTBEAT => entry.mailbox.post(Notice::Heartbeat),
+                    SILENT_ROUNDS_BEFORE_DISCONNECT.. => {
                         entry
                             .mailbox
-                            .hang_up(CloseCode::TryAgain, "the client was silent for a minute");
+                            .disconnect(CloseCode::TryAgain, "the client was silent for a minute");
                     }
                     _ => {}
                 }
@@ -130,17 +130,17 @@ impl Roster {
 }
 
 fn announce_restart(entry: &Entry) {
-    entry.mailbox.hang_up(CloseCode::Restarting, "the server is restarting");
+    entry.mailbox.disconnect(CloseCode::Restarting, "the server is restarting");
 }
 
-impl Enrolment {
+impl Registration {
     pub fn mailbox(&self) -> &Arc<Mailbox> {
         &self.entry.mailbox
     }
 
     /// Whether the process has stood still since this socket opened.
     pub fn is_stale(&self) -> bool {
-        self.roster.vigil.has_frozen_since(self.spell)
+        self.registry.freeze_detector.has_frozen_since(self.freeze_count)
     }
 
     pub fn note_sign_of_life(&self) {
@@ -148,10 +148,10 @@ impl Enrolment {
     }
 }
 
-impl Drop for Enrolment {
+impl Drop for Registration {
     fn drop(&mut self) {
-        self.roster.sockets.lock().remove(&self.id);
-        self.roster.count.dec();
+        self.registry.sockets.lock().remove(&self.id);
+        self.registry.count.dec();
     }
 }
 
@@ -161,31 +161,31 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn a_silent_socket_is_probed_and_then_closed() {
-        let roster = Arc::new(Roster::new(Gauge::default()));
-        let socket = roster.enrol();
+        let registry = Arc::new(SocketRegistry::new(Gauge::default()));
+        let socket = registry.register();
         let began = Instant::now();
-        tokio::spawn(roster.find_silent_forever());
+        tokio::spawn(registry.find_silent_forever());
 
-        assert!(matches!(socket.mailbox().collect().await[0], Notice::Probe));
+        assert!(matches!(socket.mailbox().collect().await[0], Notice::Heartbeat));
         assert_eq!(began.elapsed().as_secs(), 25);
         socket.note_sign_of_life();
-        assert!(matches!(socket.mailbox().collect().await[0], Notice::Probe));
-        assert!(matches!(socket.mailbox().collect().await[0], Notice::Hangup(_)));
+        assert!(matches!(socket.mailbox().collect().await[0], Notice::Heartbeat));
+        assert!(matches!(socket.mailbox().collect().await[0], Notice::Disconnect(_)));
         assert_eq!(began.elapsed().as_secs(), 25 + 60);
     }
 
     /// When each of so many sockets is told to go, in milliseconds and in order.
     async fn departures(count: usize, within: Duration) -> Vec<u128> {
-        let (roster, began) = (Arc::new(Roster::new(Gauge::default())), Instant::now());
+        let (registry, began) = (Arc::new(SocketRegistry::new(Gauge::default())), Instant::now());
         let mut sockets = tokio::task::JoinSet::new();
         for _ in 0..count {
-            let socket = roster.enrol();
+            let socket = registry.register();
             sockets.spawn(async move {
-                assert!(matches!(socket.mailbox().collect().await[0], Notice::Hangup(_)));
+                assert!(matches!(socket.mailbox().collect().await[0], Notice::Disconnect(_)));
                 began.elapsed().as_millis()
             });
         }
-        roster.close_all(within).await;
+        registry.close_all(within).await;
         let mut times = sockets.join_all().await;
         times.sort_unstable();
         times

@@ -12,9 +12,9 @@ use crate::{
         Features,
         free_play::StartRequest,
         leaderboards::Choice,
-        play::{Asker, Deliveries, Driver, Opened, Playing, Replies},
+        play::{Deliveries, Driver, Opened, Replies, Requester, RunSession},
         players::Account,
-        presence::Attendance,
+        presence::OnlineGuard,
         watching::{Target, Watchlist},
     },
     platform::{
@@ -29,19 +29,19 @@ pub struct Session {
     features: Arc<Features>,
     account: Account,
     mailbox: Arc<Mailbox>,
-    playing: Option<Playing>,
+    playing: Option<RunSession>,
     deliveries: Deliveries,
     watchlist: Watchlist,
     leaderboard: Option<Membership>,
     friends: Option<Membership>,
     /// With the code that it was joined by.
     lobby: Option<(String, Membership)>,
-    attendance: Arc<Attendance>,
+    online: Arc<OnlineGuard>,
 }
 
 impl Session {
     pub fn new(features: Arc<Features>, account: Account, mailbox: Arc<Mailbox>) -> Self {
-        let attendance = features.presence.attend(&account, &mailbox);
+        let online = features.presence.mark_online(&account, &mailbox);
         let (playing, watchlist, leaderboard, friends, lobby) = Default::default();
         let deliveries = Deliveries::new();
         Self {
@@ -54,7 +54,7 @@ impl Session {
             leaderboard,
             friends,
             lobby,
-            attendance,
+            online,
         }
     }
 
@@ -74,7 +74,7 @@ impl Session {
     }
 
     pub fn holds(&self, membership: Option<u64>) -> bool {
-        let heat = self.playing.as_ref().and_then(Playing::heat);
+        let heat = self.playing.as_ref().and_then(RunSession::heat);
         let lobby = self.lobby.as_ref().map(|(_, membership)| membership);
         let single = [heat, lobby, self.leaderboard.as_ref(), self.friends.as_ref()];
         let mut held = single.into_iter().flatten().chain(self.watchlist.memberships());
@@ -101,7 +101,7 @@ impl Session {
                 let reply = Box::pin(self.serve(request)).await.unwrap_or_else(failed);
                 // A delivery may take this socket's own run, which must not be told after it.
                 let takeover = self.playing.as_mut().filter(|_| is_delivery);
-                let takeover = takeover.and_then(Playing::report_takeover);
+                let takeover = takeover.and_then(RunSession::report_takeover);
                 Ok(takeover.into_iter().chain(reply).map(ServerMessage::from).collect())
             }
         }
@@ -115,13 +115,14 @@ impl Session {
     }
 
     async fn serve(&mut self, request: Request) -> Result<Option<Event>> {
-        let asker = Asker { mailbox: self.mailbox.clone(), at: self.features.node.clock.now() };
-        let (play, mut _turn) = (self.features.play.clone(), None);
+        let requester =
+            Requester { mailbox: self.mailbox.clone(), at: self.features.node.clock.now() };
+        let (play, mut _permit) = (self.features.play.clone(), None);
         if request.opens_a_run() {
             self.playing = None;
             // A player's own board waits for the solver, and must not hold a turn meanwhile.
             if !matches!(request, Request::Start { setup: Some(_), .. }) {
-                _turn = Some(play.await_turn_to_open().await?);
+                _permit = Some(play.permit_to_open().await?);
             }
         }
         let Self { features, account, mailbox, deliveries, watchlist, lobby, .. } = self;
@@ -133,26 +134,28 @@ impl Session {
             Request::Start { game, mode, day, setup, rules_version } => {
                 let game = features.node.game_with_rules(&game, rules_version)?;
                 let request = StartRequest { game, mode, day, setup };
-                opened = Some(features.free_play.start(account, &request, &asker).await?);
+                opened = Some(features.free_play.start(account, &request, &requester).await?);
             }
             Request::Race { game, rules_version } => {
                 let game = features.node.game_with_rules(&game, rules_version)?;
-                opened = Some(features.heats.enter(account, game, &asker).await?);
+                opened = Some(features.heats.enter(account, game, &requester).await?);
             }
             Request::RaceGhost { run, code, rules_version } => {
                 let ghost = (run, code.as_deref());
-                opened =
-                    Some(features.heats.challenge(account, ghost, rules_version, &asker).await?);
+                opened = Some(
+                    features.heats.challenge(account, ghost, rules_version, &requester).await?,
+                );
             }
             Request::EnterRace { code, rules_version } => {
-                opened = Some(races.enter(account, &code, rules_version, &asker).await?);
+                opened = Some(races.enter(account, &code, rules_version, &requester).await?);
             }
             Request::Resume { run, epoch } => {
-                opened = Some(features.play.resume(account, run, epoch, &asker).await?);
+                opened = Some(features.play.resume(account, run, epoch, &requester).await?);
             }
             Request::Deliver { run, after, actions } => {
-                let delivered =
-                    deliveries.take(&features.play, account, &asker, run, after, &actions).await?;
+                let delivered = deliveries
+                    .take(&features.play, account, &requester, run, after, &actions)
+                    .await?;
                 return Ok(Some(Event::Delivered(delivered)));
             }
             Request::Leave => self.playing = None,
@@ -173,7 +176,7 @@ impl Session {
             }
 
             Request::Follow { game, board, friends } => {
-                let choice = Choice { game: &game, board: &board, among_friends: friends };
+                let choice = Choice { game: &game, leaderboard: &board, among_friends: friends };
                 self.leaderboard =
                     Some(features.leaderboards.follow(account, choice, mailbox).await?);
             }
@@ -193,7 +196,7 @@ impl Session {
             Request::Rematch { round } => races.rematch(account, joined()?, round).await?,
 
             Request::Ping { sent } => {
-                let saved = self.playing.as_ref().and_then(Playing::saved);
+                let saved = self.playing.as_ref().and_then(RunSession::saved);
                 return Ok(Some(Event::Pong { sent, now: features.node.clock.now(), saved }));
             }
             Request::Hello { .. } => return Ok(Some(self.welcome())),
@@ -214,7 +217,7 @@ impl Session {
             self.mailbox
                 .post(Notice::Broadcast { membership: None, broadcast: Broadcast::of(watchers) });
         }
-        let playing = self.playing.insert(Playing::new(driver, heat, &self.attendance));
+        let playing = self.playing.insert(RunSession::new(driver, heat, &self.online));
         Ok(playing.present(&self.mailbox))
     }
 }

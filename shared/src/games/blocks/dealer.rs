@@ -10,8 +10,8 @@ use super::{
     rules::Rules,
 };
 use crate::{
-    dice::{Dice, Seed},
     game::DealError,
+    rng::{Seed, SeededRng},
 };
 
 /// Nearly every draw can be finished, so the last attempt is never reached in practice.
@@ -35,7 +35,7 @@ impl Supply {
                 pieces.chunks(size.max(1).into()).nth(number as usize).unwrap_or_default().to_vec()
             }
             Self::EndlessV1 { seed, set } => {
-                draw(set, size.into(), &mut Dice::for_stream(*seed, number.into()))
+                draw(set, size.into(), &mut SeededRng::for_stream(*seed, number.into()))
             }
         }
     }
@@ -53,8 +53,8 @@ pub(super) fn deal(rules: Rules, set: PieceSet, seed: Seed) -> Result<(Board, Su
     let supply = match rules.piece_limit {
         None => Supply::EndlessV1 { seed, set },
         Some(count) => {
-            let mut dice = Dice::new(seed);
-            let mut draws = (0..ATTEMPTS).map(|_| Supply::Listed(draw(&set, count, &mut dice)));
+            let mut rng = SeededRng::new(seed);
+            let mut draws = (0..ATTEMPTS).map(|_| Supply::Listed(draw(&set, count, &mut rng)));
             draws.find(|supply| supply.proof(&rules).is_some()).ok_or(DealError::OverBudget)?
         }
     };
@@ -62,11 +62,11 @@ pub(super) fn deal(rules: Rules, set: PieceSet, seed: Seed) -> Result<(Board, Su
     Ok((Board::new(rules, tray, next), supply))
 }
 
-fn draw(set: &PieceSet, count: u32, dice: &mut Dice) -> Vec<Piece> {
+fn draw(set: &PieceSet, count: u32, rng: &mut SeededRng) -> Vec<Piece> {
     let piece = |_| {
-        let family = Family::VARIANTS.get(dice.weighted(&set.weights)).unwrap_or(&Family::Single);
+        let family = Family::VARIANTS.get(rng.weighted(&set.weights)).unwrap_or(&Family::Single);
         let pieces = family.pieces(set.upright);
-        pieces[dice.below(pieces.len())]
+        pieces[rng.below(pieces.len())]
     };
     (0..count).map(piece).collect()
 }

@@ -35,19 +35,19 @@ pub(super) struct Grid {
 
 /// A piece's cells at the grid's top left.
 #[derive(Clone, Copy)]
-pub(super) struct Stamp {
+pub(super) struct PieceMask {
     bits: u128,
     height: u8,
     width: u8,
 }
 
-impl From<Piece> for Stamp {
+impl From<Piece> for PieceMask {
     fn from(piece: Piece) -> Self {
         Self { bits: bits_of(piece.cells()), height: piece.height(), width: piece.width() }
     }
 }
 
-impl Stamp {
+impl PieceMask {
     fn at(self, row: u8, column: u8) -> u128 {
         self.bits << (STRIDE * row + column)
     }
@@ -63,24 +63,24 @@ impl Grid {
         Self { size, filled: bits_of(filled), first_row: (1 << size) - 1, first_column }
     }
 
-    pub fn contains(self, stamp: Stamp, row: u8, column: u8) -> bool {
+    pub fn contains(self, stamp: PieceMask, row: u8, column: u8) -> bool {
         row.saturating_add(stamp.height) <= self.size
             && column.saturating_add(stamp.width) <= self.size
     }
 
-    pub fn fits(self, stamp: Stamp, row: u8, column: u8) -> bool {
+    pub fn fits(self, stamp: PieceMask, row: u8, column: u8) -> bool {
         self.contains(stamp, row, column) && self.filled & stamp.at(row, column) == 0
     }
 
     /// Every `(row, column)` at which the piece fits.
-    pub fn places(self, stamp: Stamp) -> impl Iterator<Item = (u8, u8)> {
+    pub fn places(self, stamp: PieceMask) -> impl Iterator<Item = (u8, u8)> {
         let all =
             (0..self.size).flat_map(move |row| (0..self.size).map(move |column| (row, column)));
         all.filter(move |&(row, column)| self.fits(stamp, row, column))
     }
 
     /// The grid after placing a piece that fits, and the lines that this cleared.
-    pub fn place(self, stamp: Stamp, row: u8, column: u8) -> (Self, Lines) {
+    pub fn place(self, stamp: PieceMask, row: u8, column: u8) -> (Self, Lines) {
         let filled = self.filled | stamp.at(row, column);
         let (mut lines, mut cleared) = (Lines::default(), 0);
         let mut clear_if_full = |line: u128| {

@@ -2,7 +2,7 @@
 
 use super::{
     board::Board,
-    grid::{Grid, Stamp},
+    grid::{Grid, PieceMask},
     moves::Move,
     piece::Piece,
     rules::Rules,
@@ -50,7 +50,7 @@ pub(super) fn plan_deal(rules: &Rules, pieces: &[Piece]) -> Option<Vec<Move>> {
     let grid = Grid::new(rules.size, std::iter::empty());
     let mut beam = vec![Plan { grid, placed: 0, moves: Vec::new() }];
     for tray in pieces.chunks(rules.tray_size.into()) {
-        let tray: Vec<_> = (0..).zip(tray.iter().copied().map(Stamp::from)).collect();
+        let tray: Vec<_> = (0..).zip(tray.iter().copied().map(PieceMask::from)).collect();
         beam.iter_mut().for_each(|plan| plan.placed = 0);
         for _ in &tray {
             beam = place_one(&beam, &tray)?;
@@ -60,7 +60,7 @@ pub(super) fn plan_deal(rules: &Rules, pieces: &[Piece]) -> Option<Vec<Move>> {
 }
 
 /// The tidiest plans that are one piece longer, best first; `None` if nothing fits.
-fn place_one(beam: &[Plan], tray: &[(u8, Stamp)]) -> Option<Vec<Plan>> {
+fn place_one(beam: &[Plan], tray: &[(u8, PieceMask)]) -> Option<Vec<Plan>> {
     let mut options = Vec::new();
     for plan in beam {
         for &(slot, stamp) in tray.iter().filter(|(slot, _)| plan.placed >> slot & 1 == 0) {

@@ -10,8 +10,8 @@ use super::{
     solver,
 };
 use crate::{
-    dice::Dice,
-    game::{DAILY, DealError, Mode, Order, Terms, UNLIMITED},
+    game::{DAILY, DealError, DealRequest, Mode, Terms, UNLIMITED},
+    rng::SeededRng,
 };
 
 const DAILY_SIZE: u8 = 10;
@@ -43,27 +43,27 @@ impl Variant {
     }
 
     /// The first round, and those after it.
-    pub(super) fn deal(self, order: &Order<'_>) -> Result<(Board, Vec<Round>), DealError> {
+    pub(super) fn deal(self, order: &DealRequest<'_>) -> Result<(Board, Vec<Round>), DealError> {
         let (rule, sizes) = match self {
             Self::Daily => (Rule::of_day(order.day), DAILY_SIZE..=DAILY_SIZE),
             Self::Single { rule, size } => (rule, size..=size),
             Self::Tower(rule) => (rule, SIZES),
         };
-        let (count, mut dice) = (sizes.len() as u8, Dice::new(order.seed));
-        let rounds: Option<Vec<_>> = sizes.map(|size| deal_round(rule, size, &mut dice)).collect();
+        let (count, mut rng) = (sizes.len() as u8, SeededRng::new(order.seed));
+        let rounds: Option<Vec<_>> = sizes.map(|size| deal_round(rule, size, &mut rng)).collect();
         let (first, later) =
             rounds.as_deref().and_then(<[_]>::split_first).ok_or(DealError::OverBudget)?;
         Ok((Board::new(rule, first.clone(), count), later.to_vec()))
     }
 }
 
-fn deal_round(rule: Rule, size: u8, dice: &mut Dice) -> Option<Round> {
+fn deal_round(rule: Rule, size: u8, rng: &mut SeededRng) -> Option<Round> {
     let par = rule.commonest_par(size)?;
     let has_par = |slabs: &Slabs| {
         let solution = solver::solve(rule, slabs, solver::BUDGET);
         solution.shortest && solution.moves.len() == par as usize
     };
-    let slabs = (0..ATTEMPTS).map(|_| Slabs::shuffled(size, dice)).find(has_par)?;
+    let slabs = (0..ATTEMPTS).map(|_| Slabs::shuffled(size, rng)).find(has_par)?;
     Some(Round { slabs, par })
 }
 

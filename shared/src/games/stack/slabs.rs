@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{moves::Change, rule::SIZES};
-use crate::{dice::Dice, flat::Malformed};
+use crate::{flat::Malformed, rng::SeededRng};
 
 /// The widths 1 to n from the top down, for an n of at most 16. Sorted is narrowest on top.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -12,9 +12,9 @@ pub struct Slabs(Vec<u8>);
 
 impl Slabs {
     /// Any order, the sorted one included. `size` is brought within [`SIZES`].
-    pub fn shuffled(size: u8, dice: &mut Dice) -> Self {
+    pub fn shuffled(size: u8, rng: &mut SeededRng) -> Self {
         let mut widths: Vec<_> = (1..=size.clamp(*SIZES.start(), *SIZES.end())).collect();
-        dice.shuffle(&mut widths);
+        rng.shuffle(&mut widths);
         Self(widths)
     }
 

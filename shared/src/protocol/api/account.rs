@@ -45,7 +45,7 @@ pub const MAX_BOTS_PER_REQUEST: u32 = 500;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-pub struct BotOrder {
+pub struct BotRequest {
     pub count: u32,
 }
 
@@ -109,7 +109,7 @@ pub struct Device {
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-pub struct QrOrder {
+pub struct QrRequest {
     /// At most 256 bytes.
     pub text: String,
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{people::Tie, playing::Best};
+use super::{people::Relationship, playing::Best};
 use crate::{
     day::{Day, Timestamp},
     game::Outcome,
@@ -29,7 +29,7 @@ pub struct FinishedRun {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Profile {
     pub player: Player,
-    pub tie: Tie,
+    pub tie: Relationship,
     pub created_at: Timestamp,
     pub today: Day,
     /// Days in a row with a finished daily, up to today or yesterday.

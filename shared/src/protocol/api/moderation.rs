@@ -9,7 +9,7 @@ use crate::{
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-pub struct Dossier {
+pub struct PlayerSummary {
     pub player: Player,
     pub created_at: Timestamp,
     pub is_banned: bool,
@@ -27,7 +27,7 @@ pub struct NewName {
 /// A finished run with its player.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-pub struct Case {
+pub struct PlayerRun {
     pub player: Player,
     pub run: RunInfo,
     pub result: RunResult,

@@ -8,7 +8,7 @@ use crate::protocol::model::{Player, PlayerId};
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
-pub enum Tie {
+pub enum Relationship {
     Own,
     Friend,
     /// They have asked, and wait for an answer.
@@ -23,14 +23,14 @@ pub enum Tie {
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-pub struct Acquaintance {
+pub struct FriendCodeOwner {
     pub player: Player,
-    pub tie: Tie,
+    pub tie: Relationship,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-pub struct Someone {
+pub struct PlayerRef {
     pub player: PlayerId,
 }
 
@@ -43,7 +43,7 @@ pub struct Block {
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-pub struct RaceOrder {
+pub struct RaceRequest {
     pub game: String,
     /// Race today's daily, as each racer's ranked attempt, in place of a fresh deal.
     #[serde(default)]

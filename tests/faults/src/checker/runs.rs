@@ -49,11 +49,11 @@ pub async fn check(
                 i64::from(paid) - i64::from(price) * bought.count() as i64;
         }
     }
-    for sight in &record.last_sights {
+    for sight in &record.last_views {
         let id = sight.as_ref().map(|(id, _)| id);
         let is_right = sight
             .as_ref()
-            .is_some_and(|(id, picture)| replayed.get(id).is_some_and(|run| picture.shows(run)));
+            .is_some_and(|(id, view)| replayed.get(id).is_some_and(|run| view.shows(run)));
         findings
             .note(Check::Watchers, holds(is_right, || format!("one ended elsewhere in {id:?}")));
     }

@@ -21,17 +21,19 @@ pub fn line(play: Play, game: Game, run: &RunInfo, is_newcomer: bool) -> AnyView
     let lesson_moves = if is_newcomer { LESSON_MOVES } else { 1 };
     let advice = move |run: &Run| match run.tally().hint {
         Some(Hint::Undo { times }) => Some(t!("hint.undo", count = times)),
-        _ if run.tally().moves < lesson_moves => game.remark(run).or_else(|| Some(lesson.clone())),
-        _ => game.remark(run),
+        _ if run.tally().moves < lesson_moves => {
+            game.position_note(run).or_else(|| Some(lesson.clone()))
+        }
+        _ => game.position_note(run),
     };
     let line = Memo::new(move |_| match play.refusal() {
         Some(Refusal::NotEnoughCoins) => {
-            let price = play.table.with_run(|run| run.terms().tool_price)?;
+            let price = play.model.with_run(|run| run.terms().tool_price)?;
             price.map(|price| t!("buy.short", price = price))
         }
         Some(refusal) => Some(text::refusal(game.name(), &refusal)),
         None if play.is_saving.get() => Some(t!("saving")),
-        None => play.table.with_run(&advice).flatten(),
+        None => play.model.with_run(&advice).flatten(),
     });
     view! {
         <p class="coach" class:bad=move || play.refusal().is_some() aria-live="polite" data-keys=t!("board.keys")>

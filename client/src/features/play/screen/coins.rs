@@ -25,7 +25,7 @@ pub fn balance(play: Play, record: Remote<Record>) -> Memo<Option<u64>> {
             let bought = run.tally().hints_bought + run.tally().restarts_bought;
             Some(u64::from(bought * run.terms().tool_price?))
         };
-        play.table.with_run(spent).flatten().unwrap_or(0)
+        play.model.with_run(spent).flatten().unwrap_or(0)
     });
     Effect::new(move || {
         let was_paid = play.result.get().is_some_and(|result| result.coins_paid > 0);
@@ -41,35 +41,37 @@ pub fn balance(play: Play, record: Remote<Record>) -> Memo<Option<u64>> {
 /// `pays` is whether a win would still earn anything.
 pub fn view(play: Play, game: Game, balance: Memo<Option<u64>>, pays: Signal<bool>) -> AnyView {
     let earned = Memo::new(move |_| {
-        play.table.with_run(|run| game.coins_earned(run)).filter(|_| pays.get()).unwrap_or(0)
+        play.model.with_run(|run| game.coins_earned(run)).filter(|_| pays.get()).unwrap_or(0)
     });
-    let purse = NodeRef::<html::Div>::new();
+    let counter = NodeRef::<html::Div>::new();
     Effect::new(move || {
-        let Some(Prize { place, time }) = play.table.prize() else { return };
-        let Some(purse) = purse.get_untracked().filter(|_| pays.get_untracked()) else { return };
+        let Some(Prize { place, time }) = play.model.prize() else { return };
+        let Some(counter) = counter.get_untracked().filter(|_| pays.get_untracked()) else {
+            return;
+        };
         browser::after_next_frame(Box::new(move || {
-            let home = purse.get_bounding_client_rect();
-            browser::set_style(&purse, "--x", place.x - home.x() - home.width() / 2.0, "px");
-            browser::set_style(&purse, "--y", place.y - home.y(), "px");
-            browser::set_style(&purse, "--wait", (time - browser::now()).max(0.0), "ms");
-            browser::replay(&purse);
+            let home = counter.get_bounding_client_rect();
+            browser::set_style(&counter, "--x", place.x - home.x() - home.width() / 2.0, "px");
+            browser::set_style(&counter, "--y", place.y - home.y(), "px");
+            browser::set_style(&counter, "--wait", (time - browser::now()).max(0.0), "ms");
+            browser::replay(&counter);
         }));
         sound::play_at(Sound::Coins, time + FLIGHT_TIME);
     });
     let label = move || {
         let coins = t!("coins", count = balance.get()?);
         Some(if earned.get() > 0 {
-            t!("purse", coins = coins, earned = earned.get())
+            t!("balance", coins = coins, earned = earned.get())
         } else {
             coins
         })
     };
     view! {
-        <div class="purse" node_ref=purse role="img" aria-label=label>
+        <div class="balance" node_ref=counter role="img" aria-label=label>
             {ui::coin()}
             <strong>{move || balance.get().map(format::number)}</strong>
             <span class="tag" hidden=move || earned.get() == 0>
-                {move || t!("purse.earned", count = earned.get())}
+                {move || t!("balance.earned", count = earned.get())}
             </span>
             <span class="flight">{(0..FLYING_COINS).map(|_| ui::coin()).collect_view()}</span>
         </div>

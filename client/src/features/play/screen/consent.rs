@@ -9,7 +9,7 @@ use crate::{
     address,
     features::dailies::{self, Consent, TO_RACE},
     games::{self, Game},
-    net::{Link, Remote},
+    net::{Connection, Remote},
     platform::navigation,
     ui::{self, not_found},
 };
@@ -33,14 +33,14 @@ enum Stage {
 /// For "Race now". A newcomer is shown the lesson first.
 pub fn before_race(game: &str, race: Race) -> AnyView {
     let Some(game) = games::find(game) else { return not_found() };
-    let link = Link::get();
+    let connection = Connection::get();
     let stage = RwSignal::new(Stage::Connecting);
     let press = TO_RACE.take(game.name());
     Effect::new(move || {
-        if link.welcomes() > 0 && matches!(stage.get_untracked(), Stage::Connecting) {
+        if connection.welcomes() > 0 && matches!(stage.get_untracked(), Stage::Connecting) {
             stage.set(match press {
-                _ if !lesson::knows_race(game, dailies::today(link)) => Stage::Asking,
-                Some(press) if press.stands(link) => Stage::Open(press),
+                _ if !lesson::knows_race(game, dailies::today(connection)) => Stage::Asking,
+                Some(press) if press.stands(connection) => Stage::Open(press),
                 _ => Stage::Checking,
             });
         }
@@ -50,8 +50,8 @@ pub fn before_race(game: &str, race: Race) -> AnyView {
             Stage::Connecting => ui::loading(),
             Stage::Checking => check(game, stage),
             Stage::Asking => {
-                let agree = move || stage.set(Stage::Open(Consent::for_today(link)));
-                lesson::card(game, dailies::today(link), agree)
+                let agree = move || stage.set(Stage::Open(Consent::for_today(connection)));
+                lesson::card(game, dailies::today(connection), agree)
             }
             Stage::Open(consent) => {
                 return race.run(while_it_stands(consent, move || stage.set(Stage::Checking)));
@@ -83,9 +83,9 @@ fn while_it_stands(
     consent: Consent,
     lapse: impl Fn() + Send + Sync + 'static,
 ) -> Callback<(), bool> {
-    let link = Link::get();
+    let connection = Connection::get();
     Callback::new(move |()| {
-        let stands = consent.stands(link);
+        let stands = consent.stands(connection);
         if !stands {
             lapse();
         }
@@ -94,14 +94,18 @@ fn while_it_stands(
 }
 
 fn check(game: Game, stage: RwSignal<Stage>) -> AnyView {
-    let link = Link::get();
+    let connection = Connection::get();
     let dailies = Remote::new(dailies::api::dailies);
     Effect::new(move || {
         let Some(dailies) = dailies.value() else { return };
         let daily = dailies.games.iter().find(|daily| daily.game == game.name());
         let is_spent = daily.is_some_and(|daily| daily.attempt != Attempt::Unused)
-            && untrack(|| link.time_until(dailies.next_at)) > MIDNIGHT_MARGIN_MS;
-        stage.set(if is_spent { Stage::Open(Consent::for_today(link)) } else { Stage::Asking });
+            && untrack(|| connection.time_until(dailies.next_at)) > MIDNIGHT_MARGIN_MS;
+        stage.set(if is_spent {
+            Stage::Open(Consent::for_today(connection))
+        } else {
+            Stage::Asking
+        });
     });
     ui::when_loaded(dailies, |_| ui::loading())
 }

@@ -12,11 +12,11 @@ use crate::{
     address,
     features::{
         dailies, heats,
-        leaderboards::{BoardId, LiveBoard, Standings},
+        leaderboards::{LeaderboardId, LiveLeaderboard, Standings},
         play::{Play, driver, setups},
     },
     games::{Game, emblem},
-    net::{Link, Remote},
+    net::{Connection, Remote},
     sound::{self, Sound},
     text::{format, t},
     ui::{self, Icon, home_button},
@@ -30,21 +30,21 @@ pub fn when_due(
     game: Game,
     run: RunInfo,
     best: Memo<Option<Outcome>>,
-    live: LiveBoard,
+    live: LiveLeaderboard,
 ) -> AnyView {
     // A run that was over when it was opened has had its fanfare.
     let was_played = StoredValue::new(false);
     // Soon after the result, the best may be this very run.
     let best_before = StoredValue::new(None);
     let is_due = Memo::new(move |was_due| {
-        if play.table.glance(Run::is_over) == Some(false) {
+        if play.model.with_phase(Run::is_over) == Some(false) {
             was_played.set_value(true);
         }
         if play.result.read().is_none() {
             best_before.set_value(best.get());
             return false;
         }
-        was_due == Some(&true) || play.table.is_still()
+        was_due == Some(&true) || play.model.is_still()
     });
     (move || {
         let result = play.result.get().filter(|_| is_due.get())?;
@@ -60,7 +60,7 @@ fn sheet(
     run: &RunInfo,
     result: &RunResult,
     best: Option<Outcome>,
-    live: LiveBoard,
+    live: LiveLeaderboard,
     is_fresh: bool,
 ) -> AnyView {
     let Outcome { ending, merit, .. } = result.outcome;
@@ -85,8 +85,8 @@ fn sheet(
         _ => (cause, is_record.then(|| t!("ending.best"))),
     };
     // In a heat, the place is the news. It may change until the last racer is in.
-    let link = Link::get();
-    let verdict = Memo::new(move |_| heats::verdict(link, &play.lanes.read()));
+    let connection = Connection::get();
+    let verdict = Memo::new(move |_| heats::verdict(connection, &play.lanes.read()));
     let heading = move || verdict.get().unwrap_or_else(|| heading.clone());
     let tags = [
         news,
@@ -133,7 +133,7 @@ fn sheet(
                 <div class="sheet-body" tabindex="0">
                     {(merit.stars > 0).then(|| ui::stars(merit.stars))}
                     <strong class="headline">{format::outcome(&result.outcome)}</strong>
-                    <p>{reckoning(&result.outcome)}</p>
+                    <p>{breakdown(&result.outcome)}</p>
                     <p>{game.summary(&result.outcome)}</p>
                     <div class="tags">{tags.collect_view()} {rank(live, result.is_best, is_race)} {run.day.map(|_| streak())}</div>
                     {coins}
@@ -181,7 +181,7 @@ fn badge(game: Game, run: &RunInfo, is_record: bool) -> AnyView {
 }
 
 /// How the headline came about.
-fn reckoning(&Outcome { moves, clock_ms, merit, .. }: &Outcome) -> Option<String> {
+fn breakdown(&Outcome { moves, clock_ms, merit, .. }: &Outcome) -> Option<String> {
     let par = merit.par?;
     Some(match merit.race_time_ms {
         Some(time_ms) if moves > par => t!(
@@ -196,22 +196,22 @@ fn reckoning(&Outcome { moves, clock_ms, merit, .. }: &Outcome) -> Option<String
 }
 
 /// A leaderboard holds only the player's best, which may be an earlier run.
-fn rank(live: LiveBoard, is_best: bool, is_race: bool) -> AnyView {
-    let link = Link::get();
+fn rank(live: LiveLeaderboard, is_best: bool, is_race: bool) -> AnyView {
+    let connection = Connection::get();
     let key = match is_best {
         true if is_race => "ending.rank_of_day",
         true => "ending.rank",
         false => "ending.rank_of_best",
     };
     let tag = move || {
-        let rank = live.neighbours.read().iter().find(|row| link.is_me(row.player.id))?.rank;
+        let rank = live.neighbours.read().iter().find(|row| connection.is_me(row.player.id))?.rank;
         let [rank, total] = [rank, live.total.get()?.ok()?.max(rank)].map(format::number);
         Some(view! { <span class="tag">{t!(key, rank = rank, total = total)}</span> })
     };
     tag.into_any()
 }
 
-fn leaderboard(id: BoardId, live: LiveBoard) -> AnyView {
+fn leaderboard(id: LeaderboardId, live: LiveLeaderboard) -> AnyView {
     view! {
         <section class="section">
             <header>

@@ -15,7 +15,7 @@ use crate::{
 };
 
 fn name(game: Game, mode: &str, day: Day) -> String {
-    format!("{}.{}", game.name(), game.primer(mode, day))
+    format!("{}.{}", game.name(), game.tutorial_mode(mode, day))
 }
 
 /// Whether the player has yet to make a move under this run's rules. Their first is noted.
@@ -23,7 +23,7 @@ pub fn is_new(play: Play, game: Game, run: &RunInfo) -> bool {
     let lesson = name(game, &run.mode, games::day_of(run));
     let is_new = !untrack(|| settings::has_seen(&lesson));
     Effect::new(move || {
-        if is_new && play.table.with_run(|run| run.tally().moves > 0) == Some(true) {
+        if is_new && play.model.with_run(|run| run.tally().moves > 0) == Some(true) {
             settings::mark_seen(&lesson);
         }
     });
@@ -58,7 +58,7 @@ pub fn card(game: Game, day: Day, agree: impl Fn() + 'static) -> AnyView {
                 <li>{Icon::Clock.view()} {t!("lesson.stakes")}</li>
             </ul>
             <div class="actions">
-                <a class="button" href=address::start(game.name(), &game.primer(DAILY, day))>
+                <a class="button" href=address::start(game.name(), &game.tutorial_mode(DAILY, day))>
                     {t!("lesson.practise")}
                 </a>
                 <button class="button accent" on:click=ready>

@@ -90,11 +90,11 @@ impl Menu {
     }
 
     fn is_timed(self) -> bool {
-        self.play.table.glance(|run| run.terms().time_limit_ms.is_some()) == Some(true)
+        self.play.model.with_phase(|run| run.terms().time_limit_ms.is_some()) == Some(true)
     }
 
     fn open(self) {
-        match self.play.table.with_run(|run| run.terms().pause) {
+        match self.play.model.with_run(|run| run.terms().pause) {
             Some(true) => self.play.act(&Action::Pause),
             _ => self.is_raised.set(true),
         }

@@ -30,10 +30,10 @@ use crate::{
     board::Stage,
     features::{
         heats,
-        leaderboards::{BoardId, LiveBoard, Standings},
+        leaderboards::{LeaderboardId, LiveLeaderboard, Standings},
     },
     games::{self, Game, Viewer},
-    net::{Link, Remote},
+    net::{Connection, Remote},
     platform::{
         browser,
         navigation::{self, parameter},
@@ -91,28 +91,28 @@ fn open(
     });
     (move || match play.info.get() {
         Some(info) => {
-            games::find(&info.game).map_or_else(not_found, |game| table(play, game, info))
+            games::find(&info.game).map_or_else(not_found, |game| run_view(play, game, info))
         }
         None => overlay::before_run(play, front.clone()),
     })
     .into_any()
 }
 
-fn table(play: Play, game: Game, info: RunInfo) -> AnyView {
+fn run_view(play: Play, game: Game, info: RunInfo) -> AnyView {
     let title = game.full_title(&info);
     ui::set_title(&title);
     let board = leaderboard_of(game, &info);
     let (has_board, is_race) = (board.is_some(), driver::is_race(&info));
-    let live = LiveBoard::follow(move || board.clone());
+    let live = LiveLeaderboard::follow(move || board.clone());
 
     let mode = info.mode.clone();
     let record = Remote::new(move || games::api::record_in(game.name(), mode.clone()));
     let best = Memo::new(move |_| Some(record.value()?.bests.first()?.outcome));
     let level = game.level(&info.mode).map(|(group, number)| Gauge::new(group, number));
-    game.accompany(&info, play.table, best);
+    game.on_run_shown(&info, play.model, best);
     // No gauge is finer than a second, and the clock ticks more often.
     let second =
-        Memo::new(move |_| play.table.with_run(|run| run.tally().clock_ms(play.time_ms()) / 1_000));
+        Memo::new(move |_| play.model.with_run(|run| run.tally().clock_ms(play.time_ms()) / 1_000));
     let gauges = Memo::new(move |_| {
         _ = second.get();
         let read = |run: &Run| {
@@ -122,7 +122,7 @@ fn table(play: Play, game: Game, info: RunInfo) -> AnyView {
                 Viewer::Player { best: best.get() },
             )
         };
-        let mut gauges = play.table.with_run(read).unwrap_or_default();
+        let mut gauges = play.model.with_run(read).unwrap_or_default();
         gauges.iter_mut().zip(&level).for_each(|(first, level)| first.clone_from(level));
         gauges
     });
@@ -135,7 +135,7 @@ fn table(play: Play, game: Game, info: RunInfo) -> AnyView {
         None => tools::resign(play, is_race),
     };
     let is_live = Memo::new(move |_| {
-        play.phase.get() == Phase::Playing && play.table.glance(Run::is_over) == Some(false)
+        play.phase.get() == Phase::Playing && play.model.with_phase(Run::is_over) == Some(false)
     });
     let is_ranked_mode = has_board && !is_race;
     let standings = has_board.then(|| {
@@ -165,7 +165,7 @@ fn table(play: Play, game: Game, info: RunInfo) -> AnyView {
             <h1 class="unseen">{title}</h1>
             <header class="run-bar">{menu.button()} {scoreboard(play, gauges)} {corner}</header>
             <div class="run-lanes">{move || has_heat.get().then(|| heats::with_overtakes(lanes, game))}</div>
-            <Stage table=play.table is_live on_action=act />
+            <Stage model=play.model is_live on_action=act />
             {coach}
             {tools::bar(play, game, is_ranked_mode, balance)}
             {standings}
@@ -180,7 +180,7 @@ fn table(play: Play, game: Game, info: RunInfo) -> AnyView {
 /// The gauges, of which the largest jumps whenever the run makes progress.
 fn scoreboard(play: Play, gauges: Memo<Vec<Gauge>>) -> AnyView {
     let holder = NodeRef::<html::Div>::new();
-    let progress = Memo::new(move |_| play.table.with_run(|run| run.board().progress()));
+    let progress = Memo::new(move |_| play.model.with_run(|run| run.board().progress()));
     Effect::new(move |before: Option<Option<u64>>| {
         let now = progress.get();
         if before.flatten().zip(now).is_some_and(|(before, now)| now > before) {
@@ -193,11 +193,11 @@ fn scoreboard(play: Play, gauges: Memo<Vec<Gauge>>) -> AnyView {
 
 /// The heat, in which the player's own lane moves with the board, ahead of the server's word.
 fn own_lanes(play: Play) -> Memo<Vec<Lane>> {
-    let link = Link::get();
+    let connection = Connection::get();
     Memo::new(move |_| {
         let mut lanes = play.lanes.get();
-        for lane in lanes.iter_mut().filter(|lane| heats::is_mine(link, lane)) {
-            lane.progress = play.table.with_run(|run| run.board().progress()).unwrap_or(0);
+        for lane in lanes.iter_mut().filter(|lane| heats::is_mine(connection, lane)) {
+            lane.progress = play.model.with_run(|run| run.board().progress()).unwrap_or(0);
         }
         lanes
     })
@@ -222,11 +222,11 @@ fn focused() -> NodeRef<html::Div> {
     panel
 }
 
-fn leaderboard_of(game: Game, run: &RunInfo) -> Option<BoardId> {
+fn leaderboard_of(game: Game, run: &RunInfo) -> Option<LeaderboardId> {
     let board = match run.kind {
         RunKind::Daily => run.day?.to_string(),
         RunKind::Free => game.mode(&run.mode).filter(|mode| mode.has_leaderboard)?.name,
         _ => return None,
     };
-    Some(BoardId { game: game.name(), board })
+    Some(LeaderboardId { game: game.name(), board })
 }

@@ -10,14 +10,14 @@ use crate::{
         play::{Play, driver::Phase},
     },
     games::{Game, day_of},
-    net::Link,
+    net::Connection,
     text::{self, t},
     ui::{self, Icon, home_button},
 };
 
 /// Until the server has said which run it is. `front` is the address of its game.
 pub fn before_run(play: Play, front: String) -> AnyView {
-    let link = Link::get();
+    let connection = Connection::get();
     let content = move || match play.phase.get() {
         Phase::Failed(ErrorCode::Locked) => {
             let way_on = view! {
@@ -28,7 +28,7 @@ pub fn before_run(play: Play, front: String) -> AnyView {
             ui::notice(Icon::Lock, t!("locked"), text::error(ErrorCode::Locked), way_on.into_any())
         }
         Phase::Failed(code) => failure(play, code),
-        _ if link.is_lost() => ui::failure(ErrorCode::Unavailable, Callback::new(|()| {})),
+        _ if connection.is_lost() => ui::failure(ErrorCode::Unavailable, Callback::new(|()| {})),
         _ => ui::loading(),
     };
     view! { <main class="overlay">{way_out()} {content}</main> }.into_any()
@@ -43,7 +43,8 @@ pub fn during_run(play: Play, game: Game, run: RunInfo, lanes: Memo<Vec<Lane>>) 
             }
             Phase::Failed(code) => failure(play, code),
             Phase::Superseded => {
-                let actions = ways_on(t!("elsewhere.take"), Callback::new(move |()| play.insist()));
+                let actions =
+                    ways_on(t!("elsewhere.take"), Callback::new(move |()| play.retry_now()));
                 ui::notice(Icon::Devices, t!("elsewhere"), t!("elsewhere.detail"), actions)
             }
             Phase::Playing => return None,
@@ -64,7 +65,7 @@ fn failure(play: Play, code: ErrorCode) -> AnyView {
         ErrorCode::Unavailable | ErrorCode::TooFast | ErrorCode::Internal | ErrorCode::OverBudget
     );
     let actions = if may_pass {
-        ways_on(t!("retry"), Callback::new(move |()| play.insist()))
+        ways_on(t!("retry"), Callback::new(move |()| play.retry_now()))
     } else {
         home_button()
     };

@@ -6,7 +6,7 @@ use parlor_shared::protocol::{Lane, Review, RunInfo, RunKind, RunResult};
 use crate::{
     address,
     games::Game,
-    net::Link,
+    net::Connection,
     platform::navigation,
     text::{format, t},
     ui::{self, Icon},
@@ -14,14 +14,14 @@ use crate::{
 
 /// For the ending of the player's own run. `lanes` are those of its heat.
 pub fn after_run(game: Game, run: &RunInfo, result: &RunResult, lanes: Memo<Vec<Lane>>) -> AnyView {
-    let (link, id, boast) = (Link::get(), run.id, boast(game, run, result));
+    let (connection, id, share_text) = (Connection::get(), run.id, share_text(game, run, result));
     let share =
-        ui::face("small", Icon::Share, t!("share")).on_press(move || ui::share(boast.clone()));
+        ui::face("small", Icon::Share, t!("share")).on_press(move || ui::share(share_text.clone()));
     let replay = address::in_race(&address::replay(id));
     let replay = ui::face("small", Icon::Play, t!("ending.replay")).leads_to(replay);
     let wall = ui::live(move || {
         let is_racing = |lane: &Lane| {
-            let is_rival = lane.player.as_ref().is_some_and(|player| !link.is_me(player.id));
+            let is_rival = lane.player.as_ref().is_some_and(|player| !connection.is_me(player.id));
             is_rival && !lane.ghost && lane.outcome.is_none()
         };
         let wall = || {
@@ -60,7 +60,7 @@ pub fn review_note(result: &RunResult) -> AnyView {
 }
 
 /// It holds figures only, so it spoils nothing.
-fn boast(game: Game, run: &RunInfo, RunResult { outcome, .. }: &RunResult) -> String {
+fn share_text(game: Game, run: &RunInfo, RunResult { outcome, .. }: &RunResult) -> String {
     let stars = outcome.merit.stars;
     let mut figures = vec![format::outcome(outcome), t!("moves", count = outcome.moves)];
     figures.dedup();

@@ -25,7 +25,7 @@ struct Tool {
     price: Option<u32>,
 }
 
-fn ware(action: &Action) -> Option<run::Tool> {
+fn tool_for_sale(action: &Action) -> Option<run::Tool> {
     match action {
         Action::Hint => Some(run::Tool::Hint),
         Action::Restart => Some(run::Tool::Restart),
@@ -42,7 +42,8 @@ fn tools(game: Game, run: &Run) -> Vec<Tool> {
     let tool = |is_offered: bool, action: Action, icon, label, left: Option<(u32, u32)>| {
         let is_usable = allows(run, &action);
         let left = left.filter(|&(allowance, _)| allowance < UNLIMITED).map(|(_, left)| left);
-        let price = terms.tool_price.filter(|_| left == Some(0) && ware(&action).is_some());
+        let price =
+            terms.tool_price.filter(|_| left == Some(0) && tool_for_sale(&action).is_some());
         is_offered.then_some(Tool { action, icon, label, left, is_usable, price })
     };
     let counted = |action, icon, label, allowance: u32, left| {
@@ -65,12 +66,12 @@ fn tools(game: Game, run: &Run) -> Vec<Tool> {
 
 /// A tool asks first where it costs something: coins, or the run's place on a leaderboard.
 pub fn bar(play: Play, game: Game, is_ranked_mode: bool, balance: Memo<Option<u64>>) -> AnyView {
-    let tools = Memo::new(move |_| play.table.with_run(|run| tools(game, run)).unwrap_or_default());
+    let tools = Memo::new(move |_| play.model.with_run(|run| tools(game, run)).unwrap_or_default());
     let (is_asking, is_selling) = (RwSignal::new(false), RwSignal::new(false));
     let asked = RwSignal::new(Action::Undo);
     // An unusable tool still answers a press, with the reason.
     let press = move |action: &Action, price: Option<u32>| {
-        let Some(run) = play.table.with_run(Run::clone) else { return };
+        let Some(run) = play.model.with_run(Run::clone) else { return };
         let helps = allows(&run, action) && matches!(action, Action::Undo | Action::Hint);
         let is_short =
             |price| balance.get_untracked().is_some_and(|coins| coins < u64::from(price));
@@ -130,12 +131,12 @@ fn sale(
         _ => t!("buy.hint"),
     });
     let consequence = Signal::derive(move || {
-        let price = play.table.glance(|run| run.terms().tool_price).flatten().unwrap_or(0);
+        let price = play.model.with_phase(|run| run.terms().tool_price).flatten().unwrap_or(0);
         t!("buy.cost", price = price, balance = balance.get().unwrap_or(0))
     });
     let buy = move |()| {
         let action = asked.get_untracked();
-        if let Some(tool) = ware(&action) {
+        if let Some(tool) = tool_for_sale(&action) {
             play.act(&Action::Buy(tool));
             play.act(&action);
         }
@@ -145,7 +146,7 @@ fn sale(
 
 pub fn resign(play: Play, is_race: bool) -> AnyView {
     let is_asking = RwSignal::new(false);
-    let is_offered = move || play.table.glance(|run| !run.terms().until_won) == Some(true);
+    let is_offered = move || play.model.with_phase(|run| !run.terms().until_won) == Some(true);
     view! {
         <button
             class="button round"

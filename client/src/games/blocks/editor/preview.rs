@@ -2,15 +2,15 @@
 
 use leptos::{html, prelude::*};
 use parlor_shared::{
-    dice::Seed,
     game::Game,
     games::blocks::{Blocks, Board, Diff, Setup, Supply},
+    rng::Seed,
     run::Run,
 };
 
 use super::Editor;
 use crate::{
-    board::{Stage, Table},
+    board::{BoardModel, Stage},
     games::{
         BoardView,
         blocks::{BlocksView, own::colours},
@@ -23,18 +23,18 @@ use crate::{
 const CELLS_PER_PIECE: u32 = 6;
 
 pub fn picture(editor: Editor, best: Memo<u64>) -> AnyView {
-    let (table, frame) = (Table::new(), NodeRef::<html::Div>::new());
+    let (model, frame) = (BoardModel::new(), NodeRef::<html::Div>::new());
     let setup = Memo::new(move |_| editor.reading.read().settings.setup());
     Effect::new(move || {
         if let Some(run) = sample_run(&setup.read()) {
-            table.clear();
-            table.show(&run, None, &|run| BlocksView.scene(run));
+            model.clear();
+            model.show(&run, None, &|run| BlocksView.scene(run));
         }
     });
     Effect::new(move || {
         if let Some(frame) = frame.get() {
-            colours::dress(&frame, &editor.reading.read().settings.colours);
-            table.recolour();
+            colours::apply_colours(&frame, &editor.reading.read().settings.colours);
+            model.recolour();
         }
     });
     let imported = move || {
@@ -49,7 +49,7 @@ pub fn picture(editor: Editor, best: Memo<u64>) -> AnyView {
                 <small>{imported}</small>
             </p>
             <div role="img" aria-label=t!("blocks.edit.preview")>
-                <div inert><Stage table is_live=false /></div>
+                <div inert><Stage model is_live=false /></div>
             </div>
         </div>
     }

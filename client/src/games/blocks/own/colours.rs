@@ -8,7 +8,7 @@ const CLASS: &str = "own-colours";
 /// The opacity, in hexadecimal, at which the score's colour makes frames and mats.
 const FAINT: &str = "2e";
 
-pub fn dress(element: &HtmlElement, colours: &Colours) {
+pub fn apply_colours(element: &HtmlElement, colours: &Colours) {
     let set =
         |token: &str, value: String| _ = HtmlElement::style(element).set_property(token, &value);
     set("--own-page", colours.page.to_string());
@@ -23,9 +23,9 @@ pub fn dress(element: &HtmlElement, colours: &Colours) {
 }
 
 /// Until the current component is gone.
-pub fn dress_page(colours: &Colours) {
+pub fn colour_page(colours: &Colours) {
     let Some(body) = document().body() else { return };
-    dress(&body, colours);
+    apply_colours(&body, colours);
     _ = body.class_list().add_1(CLASS);
     on_cleanup(|| {
         if let Some(body) = document().body() {

@@ -7,7 +7,7 @@ use parlor_shared::{
 use serde_json::Value;
 
 use super::shades::{COLOURS, shades};
-use crate::{platform::browser::Memory, ui::Drafts};
+use crate::{platform::browser::StorageKey, ui::Drafts};
 
 const KEY: &str = "parlor.pour.draft";
 const FIRST_CUPS: usize = 5;
@@ -43,10 +43,10 @@ impl Draft {
 /// The device's drafts, with any that an earlier release left in this tab.
 pub fn open() -> Drafts {
     let drafts = Drafts::new(KEY);
-    if let Some(line) = Memory::OfTab(KEY).get() {
+    if let Some(line) = StorageKey::Session(KEY).get() {
         drafts.keep(line);
         drafts.set_aside();
-        Memory::OfTab(KEY).clear();
+        StorageKey::Session(KEY).clear();
     }
     drafts
 }

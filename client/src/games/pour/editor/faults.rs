@@ -41,7 +41,9 @@ pub fn of_text(error: &ReadError) -> Vec<String> {
         ReadError::Ambiguous(ambiguity) => of_ambiguity(ambiguity),
         ReadError::Tree(TreeError::Syntax { line }) => t!("pour.fault.syntax", line = *line),
         ReadError::Tree(TreeError::SeveralLists) => t!("pour.fault.several_lists"),
-        ReadError::Order(UnclearOrder(remark)) => t!("pour.doubt.order", remark = *remark),
+        ReadError::DealRequest(UnclearOrder(position_note)) => {
+            t!("pour.doubt.order", position_note = *position_note)
+        }
         ReadError::Counts => t!("pour.fault.counts"),
         ReadError::TwoCapacities { one, other } => {
             t!("pour.fault.capacities", one = *one, other = *other)

@@ -18,7 +18,7 @@ use super::{Game, Stage, solve};
 
 impl Game {
     /// Checks a message against the replica, and returns what to send.
-    pub fn hear(&mut self, message: ServerMessage) -> Vec<ClientMessage> {
+    pub fn handle_message(&mut self, message: ServerMessage) -> Vec<ClientMessage> {
         match message {
             ServerMessage::Answer(answer) => self.confirm(&answer),
             ServerMessage::Seen(_) => self.distrust("a player got a watcher's diff"),
@@ -28,11 +28,11 @@ impl Game {
                     let left = Duration::from_millis((run.starts_at - now).max(0).unsigned_abs());
                     let ends = Instant::now() + left;
                     self.arrive(Stage::Countdown { ends });
-                    self.trial.record(|record| record.note_play(self.bot, ends));
+                    self.test.record(|record| record.note_play(self.bot, ends));
                 }
                 Event::Standings { top: rows, .. } | Event::Neighbours { rows, .. } => {
                     if let Some(delay) = self.follower.as_mut().and_then(|it| it.see(&rows)) {
-                        self.trial.scoreboard.count(|counts| counts.standings.add(delay));
+                        self.test.stats.count(|counts| counts.standings.add(delay));
                         return vec![Request::Unfollow.into()];
                     }
                 }
@@ -47,7 +47,7 @@ impl Game {
                 Event::Error { request, error } => {
                     // Like a lost socket, an outage shows in the latency and the reconnects.
                     if error.code != ErrorCode::Unavailable {
-                        self.trial.scoreboard.error(format!("{request} failed: {error}"));
+                        self.test.stats.error(format!("{request} failed: {error}"));
                     }
                     self.wants_to_reconnect = true;
                 }
@@ -59,7 +59,7 @@ impl Game {
 
     fn arrive(&mut self, stage: Stage) {
         if let Stage::Joining { since, .. } = std::mem::replace(&mut self.stage, stage) {
-            self.trial.scoreboard.count(|counts| counts.join.add(since.elapsed()));
+            self.test.stats.count(|counts| counts.join.add(since.elapsed()));
         }
     }
 
@@ -71,7 +71,7 @@ impl Game {
 
     fn confirm(&mut self, answer: &Answer) {
         if let Some(replica) = &self.replica {
-            self.trial.record(|record| {
+            self.test.record(|record| {
                 record.run(replica.info().id).note_saved(answer.saved);
                 let due = self.in_flight.front().map_or_else(Instant::now, |&(_, due)| due);
                 record.note_play(self.bot, due);
@@ -94,7 +94,12 @@ impl Game {
     fn open(&mut self, snapshot: &Snapshot) -> Vec<ClientMessage> {
         let before = self.replica.take();
         let mut tail = before.as_ref().map(|before| before.tail().clone());
-        if self.trial.drill.as_ref().is_some_and(|drill| drill.drops_unsaved_moves) {
+        if self
+            .test
+            .fault_recorder
+            .as_ref()
+            .is_some_and(|fault_recorder| fault_recorder.drops_unsaved_moves)
+        {
             tail = None;
             self.forget_run();
         }
@@ -109,7 +114,7 @@ impl Game {
         let follow = self.follower.as_mut().and_then(|follower| follower.open(&snapshot.run));
         let mut messages: Vec<_> = replica.unanswered().chain(follow.map(Into::into)).collect();
         // Now, since all the bots' first moves are due within one second.
-        if self.line.is_empty() && self.programme.needs_the_solver() && replica.tail().is_empty() {
+        if self.line.is_empty() && self.workload.needs_the_solver() && replica.tail().is_empty() {
             self.line = solve(replica.predicted());
         }
         self.replica = Some(replica);
@@ -122,40 +127,39 @@ impl Game {
 
     /// The server may have forgotten only what it had not called saved.
     fn compare(&self, before: &Replica, after: &Replica) {
-        let (ours, theirs, scoreboard) =
-            (before.confirmed(), after.confirmed(), &self.trial.scoreboard);
-        scoreboard.lost(
+        let (ours, theirs, stats) = (before.confirmed(), after.confirmed(), &self.test.stats);
+        stats.lost(
             before.tail().saved().saturating_sub(theirs.seq()).into(),
             "a saved move was gone",
         );
         if ours.seq() == theirs.seq() && ours != theirs {
-            scoreboard.mismatch("a stored run differed from the one that was played");
+            stats.mismatch("a stored run differed from the one that was played");
         }
     }
 
     fn finish(&mut self, result: &RunResult) -> Vec<ClientMessage> {
         if let Some(run) = self.replica.as_ref().map(Replica::info) {
-            self.trial.record(|record| record.run(run.id).result = Some(result.clone()));
+            self.test.record(|record| record.run(run.id).result = Some(result.clone()));
             self.follower.iter_mut().for_each(|follower| follower.finish(run, result));
             self.finished.push(FinishedRun { run: run.clone(), result: result.clone() });
         }
-        if let Some(sightline) = &self.sightline {
-            *sightline.finished_run.lock() = self.confirmed_run();
+        if let Some(expected) = &self.expected {
+            *expected.finished_run.lock() = self.confirmed_run();
         }
-        self.programme.finish(result);
+        self.workload.finish(result);
         if self.replica.take().and_then(|replica| replica.confirmed().outcome())
             != Some(result.outcome)
         {
-            self.trial.scoreboard.mismatch("a result differed from the replica's");
+            self.test.stats.mismatch("a result differed from the replica's");
         }
-        self.trial.scoreboard.count(|counts| counts.runs_finished += 1);
+        self.test.stats.count(|counts| counts.runs_finished += 1);
         self.forget_run();
         vec![self.reopen().into()]
     }
 
     /// Starts over from the server's board, so that one fault is counted once.
     fn distrust(&mut self, problem: &str) {
-        self.trial.scoreboard.mismatch(problem);
+        self.test.stats.mismatch(problem);
         self.forget_run();
         self.wants_to_reconnect = true;
     }
@@ -169,7 +173,7 @@ impl Game {
 
     fn count_answers_through(&mut self, seq: u32) {
         while let Some((_, due)) = self.in_flight.pop_front_if(|(sent, _)| *sent <= seq) {
-            self.trial.scoreboard.confirmed(due);
+            self.test.stats.confirmed(due);
         }
     }
 }

@@ -13,8 +13,8 @@ use parlor_shared::{
 };
 use tokio::time::Instant;
 
-use super::{follower::Follower, mix::Programme};
-use crate::context::{Sightline, Trial};
+use super::{follower::Follower, workload::Workload};
+use crate::context::{Expected, LoadTest};
 
 /// One bot in this many keeps the leaderboard open while it races the daily.
 const BOTS_PER_FOLLOWER: usize = 20;
@@ -35,11 +35,11 @@ enum Stage {
 }
 
 pub struct Game {
-    trial: Arc<Trial>,
+    test: Arc<LoadTest>,
     bot: usize,
-    programme: Programme,
+    workload: Workload,
     follower: Option<Follower>,
-    sightline: Option<Arc<Sightline>>,
+    expected: Option<Arc<Expected>>,
     stage: Stage,
     replica: Option<Replica>,
     wants_to_reconnect: bool,
@@ -51,14 +51,14 @@ pub struct Game {
 }
 
 impl Game {
-    pub fn new(trial: Arc<Trial>, bot: usize, sightline: Option<Arc<Sightline>>) -> Self {
-        let is_drill = trial.drill.is_some();
+    pub fn new(test: Arc<LoadTest>, bot: usize, expected: Option<Arc<Expected>>) -> Self {
+        let expects_faults = test.fault_recorder.is_some();
         Self {
-            programme: Programme::new(bot, trial.plan.scenario, is_drill),
-            follower: (bot % BOTS_PER_FOLLOWER == 1 && !is_drill).then(Follower::default),
-            trial,
+            workload: Workload::new(bot, test.plan.scenario, expects_faults),
+            follower: (bot % BOTS_PER_FOLLOWER == 1 && !expects_faults).then(Follower::default),
+            test,
             bot,
-            sightline,
+            expected,
             stage: Stage::Idle,
             replica: None,
             wants_to_reconnect: false,
@@ -122,7 +122,7 @@ impl Game {
     fn begin_joining(&mut self) {
         if !matches!(self.stage, Stage::Joining { .. }) {
             let is_for_a_race =
-                self.replica.is_none() && matches!(self.programme.request(), Request::Race { .. });
+                self.replica.is_none() && matches!(self.workload.request(), Request::Race { .. });
             self.stage = Stage::Joining { since: Instant::now(), is_for_a_race };
         }
     }
@@ -131,7 +131,7 @@ impl Game {
     pub fn reopen(&mut self) -> Request {
         self.begin_joining();
         let resume = self.replica.as_ref().map(|replica| replica.tail().resume());
-        resume.unwrap_or_else(|| self.programme.request())
+        resume.unwrap_or_else(|| self.workload.request())
     }
 
     /// `None` while the server has to answer first.
@@ -146,7 +146,7 @@ impl Game {
         {
             return None;
         }
-        let detour = self.programme.detour(replica.predicted());
+        let detour = self.workload.detour(replica.predicted());
         if detour.is_none() && self.line.is_empty() {
             self.line = solve(replica.predicted());
         }
@@ -157,10 +157,10 @@ impl Game {
             None => Action::Resign,
         };
         let (_, message) = replica.act(&action, replica.predicted().tally().time_ms).ok()?;
-        self.trial.record(|record| record.run(replica.info().id).actions.push(action));
+        self.test.record(|record| record.run(replica.info().id).actions.push(action));
         self.in_flight.push_back((replica.predicted().seq(), due));
-        if let Some(sightline) = &self.sightline {
-            sightline.note_move(replica.info().id, replica.predicted().seq(), due);
+        if let Some(expected) = &self.expected {
+            expected.note_move(replica.info().id, replica.predicted().seq(), due);
         }
         Some(message)
     }

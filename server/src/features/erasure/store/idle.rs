@@ -3,18 +3,18 @@
 use parlor_shared::{day::Timestamp, protocol::PlayerId};
 
 use crate::platform::{
-    db::{Store, sql},
+    db::{Database, sql},
     error::Result,
-    population::League,
+    population::Population,
 };
 
-pub async fn latest_bots(db: &Store, limit: u32) -> Result<Vec<PlayerId>> {
+pub async fn latest_bots(db: &Database, limit: u32) -> Result<Vec<PlayerId>> {
     let query = sql("SELECT id FROM players WHERE league = $1 ORDER BY id DESC LIMIT $2");
-    db.player_ids(query.bind(League::Bots).bind(limit)).await
+    db.player_ids(query.bind(Population::Bots).bind(limit)).await
 }
 
 /// A token that was stored before visits were noted may have been used just now.
-pub async fn date_unknown_visits(db: &Store, player: PlayerId, now: Timestamp) -> Result<()> {
+pub async fn date_unknown_visits(db: &Database, player: PlayerId, now: Timestamp) -> Result<()> {
     let date = sql("UPDATE tokens SET seen_at = $2 WHERE player_id = $1 AND seen_at IS NULL");
     db.execute(date.bind(player).bind(now)).await
 }
@@ -22,7 +22,7 @@ pub async fn date_unknown_visits(db: &Store, player: PlayerId, now: Timestamp) -
 /// The players that follow `after`, and whether each was made before `before` and has no
 /// move, no friend, no recovery code, and no later run or visit.
 pub async fn idleness(
-    db: &Store,
+    db: &Database,
     before: Timestamp,
     after: PlayerId,
     limit: u32,

@@ -9,7 +9,7 @@ pub use self::idle::{date_unknown_visits, idleness, latest_bots};
 use crate::{
     features::leaderboards,
     platform::{
-        db::{Store, sql},
+        db::{Database, sql},
         error::Result,
     },
 };
@@ -29,7 +29,7 @@ pub const ISOLATE: &[&str] = &[
 
 /// Removes the player's name, their ways in and all that others see of them, and leaves a job
 /// for their runs. Until that is done they are a banned player with no name.
-pub async fn begin_erasing(db: &Store, player: PlayerId, now: Timestamp) -> Result<()> {
+pub async fn begin_erasing(db: &Database, player: PlayerId, now: Timestamp) -> Result<()> {
     const FORGET: &[&str] = &[
         "DELETE FROM tokens WHERE player_id = $1",
         "DELETE FROM keys WHERE player_id = $1",

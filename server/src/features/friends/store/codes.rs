@@ -8,18 +8,18 @@ use crate::{
         store::{no_player, with_account_columns},
     },
     platform::{
-        db::{Store, sql},
+        db::{Database, sql},
         error::Result,
     },
 };
 
-pub async fn player_with_friend_code(db: &Store, code: &str) -> Result<Option<Account>> {
+pub async fn player_with_friend_code(db: &Database, code: &str) -> Result<Option<Account>> {
     let query = with_account_columns!("SELECT", "FROM players WHERE friend_code = $1");
     db.optional(query.bind(code)).await
 }
 
 /// The player's friend code, which becomes `fresh` if they have none yet.
-pub async fn friend_code(db: &Store, player: PlayerId, fresh: String) -> Result<String> {
+pub async fn friend_code(db: &Database, player: PlayerId, fresh: String) -> Result<String> {
     let query = sql("SELECT friend_code FROM players WHERE id = $1").bind(player);
     if let Some((Some(code),)) = db.optional(query).await? {
         return Ok(code);

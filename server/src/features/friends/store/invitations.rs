@@ -6,13 +6,13 @@ use parlor_shared::{
 };
 
 use crate::platform::{
-    db::{Store, sql},
+    db::{Database, sql},
     error::Result,
 };
 
 /// Whether the two are friends, and so the invitation was made.
 pub async fn add_invitation(
-    db: &Store,
+    db: &Database,
     from: PlayerId,
     player: PlayerId,
     code: &str,
@@ -25,13 +25,13 @@ pub async fn add_invitation(
 }
 
 /// Whether there was one.
-pub async fn drop_invitations(db: &Store, player: PlayerId, code: &str) -> Result<bool> {
+pub async fn drop_invitations(db: &Database, player: PlayerId, code: &str) -> Result<bool> {
     let delete = sql("DELETE FROM invitations WHERE player_id = $1 AND code = $2 RETURNING code");
     Ok(db.write::<()>(delete.bind(player).bind(code)).await?.is_some())
 }
 
 pub async fn list_invitations(
-    db: &Store,
+    db: &Database,
     player: PlayerId,
     now: Timestamp,
 ) -> Result<Vec<Invitation>> {

@@ -3,7 +3,7 @@
 mod codes;
 mod invitations;
 
-use parlor_shared::protocol::{Audience, ErrorCode, Player, PlayerId, api::Tie};
+use parlor_shared::protocol::{Audience, ErrorCode, Player, PlayerId, api::Relationship};
 
 pub use self::{
     codes::{friend_code, player_with_friend_code},
@@ -12,7 +12,7 @@ pub use self::{
 use crate::{
     features::players::store::{no_player, read_audience},
     platform::{
-        db::{Connection, Statement, Store, sql},
+        db::{Connection, Database, Statement, sql},
         error::{Error, Result},
     },
 };
@@ -27,14 +27,14 @@ pub struct Relation {
     /// One who is blocked has the name that they were blocked under, which may be empty.
     pub player: Player,
     pub audience: Audience,
-    pub tie: Tie,
+    pub tie: Relationship,
     /// They have blocked the one who asks, who is never told so.
     pub has_blocked: bool,
 }
 
 impl Relation {
     pub fn is_barred(&self) -> bool {
-        self.has_blocked || self.tie == Tie::Blocked
+        self.has_blocked || self.tie == Relationship::Blocked
     }
 }
 
@@ -44,13 +44,13 @@ pub enum IfNotAsked {
     Refuse,
 }
 
-fn tie_of(ours: Option<&str>, theirs: Option<&str>) -> Tie {
+fn relationship_of(ours: Option<&str>, theirs: Option<&str>) -> Relationship {
     match (ours, theirs) {
-        (Some("blocked"), _) => Tie::Blocked,
-        (Some("friend"), _) => Tie::Friend,
-        (Some("asked"), _) => Tie::Asked,
-        (_, Some("asked")) => Tie::Asking,
-        _ => Tie::Stranger,
+        (Some("blocked"), _) => Relationship::Blocked,
+        (Some("friend"), _) => Relationship::Friend,
+        (Some("asked"), _) => Relationship::Asked,
+        (_, Some("asked")) => Relationship::Asking,
+        _ => Relationship::Stranger,
     }
 }
 
@@ -142,7 +142,7 @@ pub async fn refuse_if_over_limits(
 }
 
 /// Everyone who has a tie with the player, by name.
-pub async fn relations(db: &Store, player: PlayerId) -> Result<Vec<Relation>> {
+pub async fn relations(db: &Database, player: PlayerId) -> Result<Vec<Relation>> {
     // The order must not tell of a hidden name either.
     let query = sql("SELECT id,
              CASE WHEN ours.kind = 'blocked' THEN coalesce(ours.known_as, '') ELSE name END,
@@ -156,7 +156,7 @@ pub async fn relations(db: &Store, player: PlayerId) -> Result<Vec<Relation>> {
     let read = |(id, name, audience, ours, theirs): Row| Relation {
         player: Player { id: PlayerId(id), name },
         audience: read_audience(&audience),
-        tie: tie_of(ours.as_deref(), theirs.as_deref()),
+        tie: relationship_of(ours.as_deref(), theirs.as_deref()),
         has_blocked: theirs.as_deref() == Some("blocked"),
     };
     Ok(db.all(query.bind(player)).await?.into_iter().map(read).collect())
@@ -164,24 +164,26 @@ pub async fn relations(db: &Store, player: PlayerId) -> Result<Vec<Relation>> {
 
 /// Accepts the other's request. Returns the new tie.
 pub async fn befriend(
-    db: &Store,
+    db: &Database,
     player: PlayerId,
     other: PlayerId,
     if_not_asked: IfNotAsked,
-) -> Result<Tie> {
+) -> Result<Relationship> {
     db.transact(move |connection| {
         Box::pin(async move {
             let mut pair = Pair::lock(connection, player, other).await?;
             let (ours, theirs) = pair.kinds().await?;
-            match tie_of(ours.as_deref(), theirs.as_deref()) {
+            match relationship_of(ours.as_deref(), theirs.as_deref()) {
                 _ if theirs.as_deref() == Some("blocked") => Err(no_player()),
-                Tie::Blocked => Err(Error::denied(ErrorCode::Forbidden, "unblock them first")),
-                Tie::Asking => {
-                    pair.set(player, other, "friend").await?;
-                    pair.set(other, player, "friend").await.map(|()| Tie::Friend)
+                Relationship::Blocked => {
+                    Err(Error::denied(ErrorCode::Forbidden, "unblock them first"))
                 }
-                Tie::Stranger => match if_not_asked {
-                    IfNotAsked::Ask => pair.ask().await.map(|()| Tie::Asked),
+                Relationship::Asking => {
+                    pair.set(player, other, "friend").await?;
+                    pair.set(other, player, "friend").await.map(|()| Relationship::Friend)
+                }
+                Relationship::Stranger => match if_not_asked {
+                    IfNotAsked::Ask => pair.ask().await.map(|()| Relationship::Asked),
                     IfNotAsked::Refuse => Err(Error::not_found("request")),
                 },
                 unchanged => Ok(unchanged),
@@ -192,7 +194,7 @@ pub async fn befriend(
 }
 
 /// Ends a friendship or a request in either direction.
-pub async fn unfriend(db: &Store, player: PlayerId, other: PlayerId) -> Result<()> {
+pub async fn unfriend(db: &Database, player: PlayerId, other: PlayerId) -> Result<()> {
     db.transact(move |connection| {
         Box::pin(async move { Pair::lock(connection, player, other).await?.part().await })
     })
@@ -202,7 +204,7 @@ pub async fn unfriend(db: &Store, player: PlayerId, other: PlayerId) -> Result<(
 /// Any id can be blocked, so a block must not tell the name. It keeps one that the player
 /// could see anyway, on their own lists or a leaderboard, or else the one that they `saw`.
 pub async fn add_block(
-    db: &Store,
+    db: &Database,
     player: PlayerId,
     other: PlayerId,
     saw: Option<String>,
@@ -230,7 +232,7 @@ pub async fn add_block(
     .await
 }
 
-pub async fn unblock(db: &Store, player: PlayerId, other: PlayerId) -> Result<()> {
+pub async fn unblock(db: &Database, player: PlayerId, other: PlayerId) -> Result<()> {
     let delete =
         sql("DELETE FROM ties WHERE player_id = $1 AND other_id = $2 AND kind = 'blocked'");
     db.execute(delete.bind(player).bind(other)).await

@@ -4,9 +4,9 @@ use parlor_shared::protocol::{PlayerId, RunId};
 
 use super::{Racer, read_racers};
 use crate::{
-    features::leaderboards::{BoardKey, store::on_board},
+    features::leaderboards::{LeaderboardKey, store::bind_key},
     platform::{
-        db::{Store, sql},
+        db::{Database, sql},
         error::Result,
     },
 };
@@ -14,8 +14,8 @@ use crate::{
 /// The newest runs on a board: at most `limit` of the racer's friends', and as many of anyone's.
 /// It leaves out players who show themselves to nobody, and anyone with a block between them.
 pub async fn ghost_candidates(
-    db: &Store,
-    key: &BoardKey,
+    db: &Database,
+    key: &LeaderboardKey,
     racer: PlayerId,
     limit: u32,
 ) -> Result<[Vec<RunId>; 2]> {
@@ -30,13 +30,13 @@ pub async fn ghost_candidates(
              (player_id = $4 AND other_id = id OR player_id = id AND other_id = $4))
          ORDER BY run_id DESC LIMIT $5");
     let runs = async |query| -> Result<Vec<RunId>> {
-        let rows = db.all(on_board(query, key).bind(racer).bind(limit)).await?;
+        let rows = db.all(bind_key(query, key).bind(racer).bind(limit)).await?;
         Ok(rows.into_iter().map(|(id,)| RunId(id)).collect())
     };
     Ok([runs(friends).await?, runs(anyone).await?])
 }
 
-pub async fn add_ghosts(db: &Store, heat: &str, lanes: Vec<(u32, RunId)>) -> Result<()> {
+pub async fn add_ghosts(db: &Database, heat: &str, lanes: Vec<(u32, RunId)>) -> Result<()> {
     let insert = |(lane, run)| {
         let insert = sql("INSERT INTO ghosts (heat, lane, run_id)
              SELECT $1, $2, id FROM runs WHERE id = $3 ON CONFLICT DO NOTHING");
@@ -45,7 +45,7 @@ pub async fn add_ghosts(db: &Store, heat: &str, lanes: Vec<(u32, RunId)>) -> Res
     db.execute_all(lanes.into_iter().map(insert).collect()).await
 }
 
-pub async fn ghosts_of(db: &Store, heat: &str) -> Result<Vec<Racer>> {
+pub async fn ghosts_of(db: &Database, heat: &str) -> Result<Vec<Racer>> {
     let query = sql("SELECT ghosts.lane, run_id, player_id, name, result, FALSE FROM ghosts
          JOIN runs ON runs.id = run_id JOIN players ON players.id = player_id
          WHERE ghosts.heat = $1");

@@ -15,7 +15,7 @@ use crate::{
         runs::{AGAINST_A_REPLAY, store::read_result},
     },
     platform::{
-        db::{Statement, Store, sql},
+        db::{Database, Statement, sql},
         error::Result,
     },
 };
@@ -32,7 +32,7 @@ pub struct Racer {
 /// at `latest`. Returns the start and how many arrived before. One statement, so that nodes
 /// agree without a leader.
 pub async fn arrive_at_gate(
-    db: &Store,
+    db: &Database,
     gate: &str,
     earliest: Timestamp,
     latest: Timestamp,
@@ -47,7 +47,7 @@ pub async fn arrive_at_gate(
     Ok((starts_at, arrivals as u32 - 1))
 }
 
-pub async fn racers(db: &Store, heat: &str) -> Result<Vec<Racer>> {
+pub async fn racers(db: &Database, heat: &str) -> Result<Vec<Racer>> {
     // Not a join, which Postgres begins with all the players until it has statistics.
     let query = sql(concat!(
         "SELECT lane, id, player_id, (SELECT name FROM players WHERE id = player_id), result, ",
@@ -62,7 +62,7 @@ pub async fn racers(db: &Store, heat: &str) -> Result<Vec<Racer>> {
     Ok(racers)
 }
 
-pub async fn read_racers(db: &Store, query: Statement) -> Result<Vec<Racer>> {
+pub async fn read_racers(db: &Database, query: Statement) -> Result<Vec<Racer>> {
     type Row = (i64, i64, i64, String, Option<String>, bool);
     let read = |(lane, run, id, name, result, is_unplaced): Row| {
         let result = result.as_deref().map(read_result).transpose()?;

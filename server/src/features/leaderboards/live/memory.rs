@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use parlor_shared::protocol::PlayerId;
 
 use super::{RankedPlayers, RankingChange, RankingWrite, Ranks, Reading};
-use crate::features::leaderboards::key::BoardKey;
+use crate::features::leaderboards::key::LeaderboardKey;
 
 /// A ranking that nobody has read for this long is dropped, to be rebuilt when next needed.
 const LIFETIME: Duration = Duration::from_hours(1);
@@ -21,7 +21,7 @@ pub struct MemoryRankings(Mutex<Generation>);
 struct Generation {
     name: String,
     last_write: i64,
-    rankings: HashMap<BoardKey, Ranking>,
+    rankings: HashMap<LeaderboardKey, Ranking>,
 }
 
 struct Ranking {
@@ -69,12 +69,12 @@ impl MemoryRankings {
         if held.name == generation { held.last_write } else { 0 }
     }
 
-    pub fn read(&self, generation: &str, board: &BoardKey, ranks: Ranks) -> Reading {
+    pub fn read(&self, generation: &str, leaderboard: &LeaderboardKey, ranks: Ranks) -> Reading {
         let mut held = self.0.lock();
         if held.name != generation {
             return Reading { last_write: 0, ranked: None };
         }
-        let ranked = held.rankings.get_mut(board).and_then(|ranking| ranking.read(ranks));
+        let ranked = held.rankings.get_mut(leaderboard).and_then(|ranking| ranking.read(ranks));
         Reading { last_write: held.last_write, ranked }
     }
 
@@ -86,12 +86,12 @@ impl MemoryRankings {
         }
         held.last_write = write.number;
         let rankings = &mut held.rankings;
-        for RankingChange { board, rows, rebuild } in changes {
+        for RankingChange { leaderboard, rows, rebuild } in changes {
             if rebuild.is_some_and(|step| step.began_with == write.number) {
                 rankings.retain(|_, ranking| ranking.read_at.elapsed() < LIFETIME);
-                rankings.insert(board.clone(), Ranking::empty());
+                rankings.insert(leaderboard.clone(), Ranking::empty());
             }
-            if let Some(ranking) = rankings.get_mut(board) {
+            if let Some(ranking) = rankings.get_mut(leaderboard) {
                 rows.iter().for_each(|&(key, player)| ranking.set(player, key));
                 ranking.is_whole |= rebuild.is_some_and(|step| step.is_last);
             }

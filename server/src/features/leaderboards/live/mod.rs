@@ -8,8 +8,8 @@ use std::sync::Arc;
 use parlor_shared::protocol::PlayerId;
 
 use self::{memory::MemoryRankings, redis::RedisRankings};
-use super::key::BoardKey;
-use crate::platform::{error::Result, redis::RedisLink};
+use super::key::LeaderboardKey;
+use crate::platform::{error::Result, redis::RedisConnection};
 
 pub enum LiveRankings {
     InProcess(MemoryRankings),
@@ -17,7 +17,7 @@ pub enum LiveRankings {
 }
 
 impl LiveRankings {
-    pub fn new(redis: Option<&Arc<RedisLink>>) -> Self {
+    pub fn new(redis: Option<&Arc<RedisConnection>>) -> Self {
         match redis {
             None => Self::InProcess(MemoryRankings::default()),
             Some(redis) => Self::Redis(RedisRankings::new(redis.clone())),
@@ -39,10 +39,15 @@ impl LiveRankings {
         }
     }
 
-    pub async fn read(&self, generation: &str, board: &BoardKey, ranks: Ranks) -> Result<Reading> {
+    pub async fn read(
+        &self,
+        generation: &str,
+        leaderboard: &LeaderboardKey,
+        ranks: Ranks,
+    ) -> Result<Reading> {
         match self {
-            Self::InProcess(rankings) => Ok(rankings.read(generation, board, ranks)),
-            Self::Redis(rankings) => rankings.read(generation, board, ranks).await,
+            Self::InProcess(rankings) => Ok(rankings.read(generation, leaderboard, ranks)),
+            Self::Redis(rankings) => rankings.read(generation, leaderboard, ranks).await,
         }
     }
 
@@ -116,7 +121,7 @@ pub struct RankingWrite {
 }
 
 pub struct RankingChange {
-    pub board: BoardKey,
+    pub leaderboard: LeaderboardKey,
     /// Players' keys; `None` removes a player.
     pub rows: Vec<(Option<u64>, PlayerId)>,
     pub rebuild: Option<RebuildStep>,

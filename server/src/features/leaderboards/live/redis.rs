@@ -6,21 +6,21 @@ use parlor_shared::protocol::PlayerId;
 
 use super::{RankedPlayers, RankingChange, RankingWrite, Ranks, Reading, RebuildStep};
 use crate::{
-    features::leaderboards::key::BoardKey,
+    features::leaderboards::key::LeaderboardKey,
     platform::{
         error::{Error, Result},
-        population::League,
-        redis::RedisLink,
+        population::Population,
+        redis::RedisConnection,
     },
 };
 
 const LIFETIME_SECONDS: u64 = 24 * 60 * 60;
 /// The last member of a whole ranking. A set without it has expired, was never built or is being
 /// built, whatever has been added to it.
-const SEAL: &str = "whole";
+const COMPLETE_MARK: &str = "whole";
 /// Takes the key of the last write's number, and the rankings' keys. Then come the number that this
 /// write follows, its own, the lifetime, and edits of three: a ranking's place among the keys, a
-/// score and a member. No score removes the member, and `SEAL` as the score puts the seal in its
+/// score and a member. No score removes the member, and `COMPLETE_MARK` as the score puts the seal in its
 /// place, if it is still there.
 const WRITE: &str = "
     local last = tonumber(redis.call('GET', KEYS[1]) or 0)
@@ -35,7 +35,7 @@ const WRITE: &str = "
     for _, key in ipairs(KEYS) do redis.call('EXPIRE', key, ARGV[3]) end
     return 1";
 
-pub struct RedisRankings(Arc<RedisLink>);
+pub struct RedisRankings(Arc<RedisConnection>);
 
 /// Equal scores sort by bytes, so ids are padded to sort as numbers do.
 fn member(player: PlayerId) -> String {
@@ -44,22 +44,28 @@ fn member(player: PlayerId) -> String {
 
 /// Shows that the set has not been evicted since a rebuild began. It sorts after the seal.
 fn marker(RebuildStep { began_with, .. }: RebuildStep) -> String {
-    format!("{SEAL} after {began_with}")
+    format!("{COMPLETE_MARK} after {began_with}")
 }
 
 impl RedisRankings {
-    pub fn new(link: Arc<RedisLink>) -> Self {
-        Self(link)
+    pub fn new(server: Arc<RedisConnection>) -> Self {
+        Self(server)
     }
 
     pub async fn check(&self) -> Result<()> {
         const NAME: &str = "check";
-        let board = BoardKey { league: League::Bots, game: NAME.into(), board: NAME.into() };
+        let leaderboard =
+            LeaderboardKey { population: Population::Bots, game: NAME.into(), name: NAME.into() };
         let write = RankingWrite { generation: NAME.into(), number: 0, follows: 0 };
         let rebuild = Some(RebuildStep { began_with: 0, is_last: true });
-        self.write(&write, &[RankingChange { board: board.clone(), rows: Vec::new(), rebuild }])
-            .await?;
-        self.read(NAME, &board, Ranks::Around { player: PlayerId(0), reach: 0 }).await.map(drop)
+        self.write(
+            &write,
+            &[RankingChange { leaderboard: leaderboard.clone(), rows: Vec::new(), rebuild }],
+        )
+        .await?;
+        self.read(NAME, &leaderboard, Ranks::Around { player: PlayerId(0), reach: 0 })
+            .await
+            .map(drop)
     }
 
     pub async fn last_write(&self, generation: &str) -> Result<i64> {
@@ -68,8 +74,13 @@ impl RedisRankings {
         Ok(number.unwrap_or(0))
     }
 
-    pub async fn read(&self, generation: &str, board: &BoardKey, ranks: Ranks) -> Result<Reading> {
-        let key = self.key(generation, board);
+    pub async fn read(
+        &self,
+        generation: &str,
+        leaderboard: &LeaderboardKey,
+        ranks: Ranks,
+    ) -> Result<Reading> {
+        let key = self.key(generation, leaderboard);
         let (rank,) = match ranks {
             Ranks::Around { player, .. } => {
                 self.0.run(redis::pipe().zrank(&key, member(player))).await?
@@ -78,7 +89,7 @@ impl RedisRankings {
         };
         let (offset, limit) = ranks.window(rank);
         let mut read = redis::pipe();
-        read.atomic().get(self.last_write_key(generation)).zrank(&key, SEAL);
+        read.atomic().get(self.last_write_key(generation)).zrank(&key, COMPLETE_MARK);
         read.cmd("ZRANGE").arg(&key).arg(offset).arg(offset + limit);
         let (last_write, total, members): (Option<i64>, Option<u64>, Vec<String>) =
             self.0.run(&read).await?;
@@ -95,7 +106,7 @@ impl RedisRankings {
         script.cmd("EVAL").arg(WRITE).arg(1 + changes.len());
         script.arg(self.last_write_key(&write.generation));
         for change in changes {
-            script.arg(self.key(&write.generation, &change.board));
+            script.arg(self.key(&write.generation, &change.leaderboard));
         }
         script.arg(write.follows).arg(write.number).arg(LIFETIME_SECONDS);
         for (place, RankingChange { rows, rebuild, .. }) in (2..).zip(changes) {
@@ -107,7 +118,7 @@ impl RedisRankings {
                 script.arg(place).arg(score).arg(member(player));
             }
             if let Some(step) = rebuild.filter(|step| step.is_last) {
-                script.arg(place).arg(SEAL).arg(marker(step));
+                script.arg(place).arg(COMPLETE_MARK).arg(marker(step));
             }
         }
         let (is_made,): (bool,) = self.0.run(&script).await?;
@@ -118,27 +129,27 @@ impl RedisRankings {
         format!("{}{generation}:last-write", self.0.prefix)
     }
 
-    fn key(&self, generation: &str, board: &BoardKey) -> String {
-        format!("{}{generation}:ranking:{board}", self.0.prefix)
+    fn key(&self, generation: &str, leaderboard: &LeaderboardKey) -> String {
+        format!("{}{generation}:ranking:{leaderboard}", self.0.prefix)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::platform::{population::League, service_url::ServiceUrl, tokens};
+    use crate::platform::{population::Population, service_url::ServiceUrl, tokens};
 
     const ANN: PlayerId = PlayerId(1);
     const BO: PlayerId = PlayerId(2);
 
     fn rankings() -> RedisRankings {
         let url = std::env::var("PARLOR_TEST_REDIS_URL").expect("use tests/run");
-        let link = RedisLink::new(&ServiceUrl::redis(&url).unwrap(), tokens::random::<8>());
-        RedisRankings::new(Arc::new(link.unwrap()))
+        let server = RedisConnection::new(&ServiceUrl::redis(&url).unwrap(), tokens::random::<8>());
+        RedisRankings::new(Arc::new(server.unwrap()))
     }
 
-    fn board() -> BoardKey {
-        BoardKey { league: League::Bots, game: "pour".into(), board: "any".into() }
+    fn board() -> LeaderboardKey {
+        LeaderboardKey { population: Population::Bots, game: "pour".into(), name: "any".into() }
     }
 
     async fn write(
@@ -148,7 +159,8 @@ mod tests {
         rebuild: Option<RebuildStep>,
     ) -> Result<()> {
         let write = RankingWrite { generation: "g".into(), number, follows };
-        let change = RankingChange { board: board(), rows: vec![(Some(key), player)], rebuild };
+        let change =
+            RankingChange { leaderboard: board(), rows: vec![(Some(key), player)], rebuild };
         rankings.write(&write, &[change]).await
     }
 

@@ -4,17 +4,17 @@ use std::collections::{BTreeMap, HashSet};
 
 use parlor_shared::{
     game::{Outcome, RankKey},
-    protocol::{BoardName, PlayerId, RunId, api::Best},
+    protocol::{LeaderboardName, PlayerId, RunId, api::Best},
 };
 use serde_json::json;
 
 use super::outbox::{self, Changed};
 use crate::{
-    features::{leaderboards::key::BoardKey, runs::store::read_result},
+    features::{leaderboards::key::LeaderboardKey, runs::store::read_result},
     platform::{
-        db::{Connection, Statement, Store, sql, sql_with_rows},
+        db::{Connection, Database, Statement, sql, sql_with_rows},
         error::Result,
-        population::League,
+        population::Population,
     },
 };
 
@@ -22,35 +22,40 @@ use crate::{
 const RUNS_RECOUNTED_AT_ONCE: u32 = 1000;
 
 /// A result that may be its player's best.
-pub struct Offer {
-    pub key: BoardKey,
+pub struct Candidate {
+    pub key: LeaderboardKey,
     pub player: PlayerId,
     pub run: RunId,
     pub outcome: Outcome,
     pub is_public: bool,
 }
 
-impl Offer {
+impl Candidate {
     /// A daily that is raced for time also goes on its board by moves.
-    fn places(&self) -> Vec<(BoardKey, RankKey)> {
+    fn places(&self) -> Vec<(LeaderboardKey, RankKey)> {
         let Outcome { merit, moves, .. } = self.outcome;
         let Some(rank_key) = merit.rank_key else { return Vec::new() };
         let mut places = vec![(self.key.clone(), rank_key)];
-        if let (BoardName::Day(day), Some(time_ms)) = (self.key.name(), merit.race_time_ms) {
+        if let (LeaderboardName::Day(day), Some(time_ms)) =
+            (self.key.parsed_name(), merit.race_time_ms)
+        {
             let by_moves = RankKey::lowest(moves.into(), time_ms);
-            places.push((self.key.renamed(&BoardName::DayByMoves(day)), by_moves));
+            places.push((self.key.renamed(&LeaderboardName::DayByMoves(day)), by_moves));
         }
         places
     }
 }
 
 /// Binds `$1` to `$3`.
-pub fn on_board(statement: Statement, key: &BoardKey) -> Statement {
-    statement.bind(key.league).bind(&*key.game).bind(&*key.board)
+pub fn bind_key(statement: Statement, key: &LeaderboardKey) -> Statement {
+    statement.bind(key.population).bind(&*key.game).bind(&*key.name)
 }
 
 /// Keeps the runs that beat their players' bests, and returns them.
-pub async fn offer(connection: &mut Connection<'_>, offers: &[Offer]) -> Result<HashSet<RunId>> {
+pub async fn offer(
+    connection: &mut Connection<'_>,
+    offers: &[Candidate],
+) -> Result<HashSet<RunId>> {
     // One statement cannot write a row twice, so only the best for each row is offered.
     let mut candidates = BTreeMap::new();
     for offer in offers {
@@ -74,15 +79,16 @@ pub async fn offer(connection: &mut Connection<'_>, offers: &[Offer]) -> Result<
          WHERE excluded.rank_key < bests.rank_key RETURNING run_id, board"
     );
     let rows = candidates.iter().map(|((player, key), (rank_key, offer))| {
-        json!([key.league.name(), key.game, key.board, player, offer.run, rank_key.get()])
+        json!([key.population.name(), key.game, key.name, player, offer.run, rank_key.get()])
     });
     let kept: HashSet<(i64, String)> =
         connection.all(keep_better.bind_rows(rows)).await?.into_iter().collect();
-    let is_kept = |offer: &Offer, key: &BoardKey| kept.contains(&(offer.run.0, key.board.clone()));
+    let is_kept =
+        |offer: &Candidate, key: &LeaderboardKey| kept.contains(&(offer.run.0, key.name.clone()));
     let changed: Vec<Changed> = candidates
         .into_iter()
         .filter(|((_, key), (_, offer))| offer.is_public && is_kept(offer, key))
-        .map(|((player, key), _)| (key.league.name().into(), key.game, key.board, player.0))
+        .map(|((player, key), _)| (key.population.name().into(), key.game, key.name, player.0))
         .collect();
     outbox::announce(connection, &changed).await?;
     Ok(offers.iter().filter(|offer| is_kept(offer, &offer.key)).map(|offer| offer.run).collect())
@@ -128,11 +134,16 @@ pub async fn offer_next(
          FROM runs JOIN players ON players.id = player_id WHERE player_id = $1 AND runs.id > $2
          AND is_public AND result IS NOT NULL AND review IS NULL AND banned_at IS NULL
          ORDER BY runs.id LIMIT $3");
-    let read = |(run, league, game, board, result): (i64, String, String, String, String)| {
-        let key = BoardKey { league: League::read(&league)?, game, board };
-        let outcome = read_result(&result)?.outcome;
-        Ok(Offer { key, player, run: RunId(run), outcome, is_public: true })
-    };
+    let read =
+        |(run, population, game, leaderboard, result): (i64, String, String, String, String)| {
+            let key = LeaderboardKey {
+                population: Population::read(&population)?,
+                game,
+                name: leaderboard,
+            };
+            let outcome = read_result(&result)?.outcome;
+            Ok(Candidate { key, player, run: RunId(run), outcome, is_public: true })
+        };
     let rows = connection.all(query.bind(player).bind(after).bind(limit)).await?;
     let offers = rows.into_iter().map(read).collect::<Result<Vec<_>>>()?;
     offer(connection, &offers).await?;
@@ -148,13 +159,18 @@ pub async fn offer_next(
     connection.execute(note_progress).await
 }
 
-pub async fn has_best(db: &Store, player: PlayerId, game: &str, board: &str) -> Result<bool> {
+pub async fn has_best(
+    db: &Database,
+    player: PlayerId,
+    game: &str,
+    leaderboard: &str,
+) -> Result<bool> {
     let query = sql("SELECT run_id FROM bests WHERE player_id = $1 AND game = $2 AND board = $3");
-    Ok(db.optional::<()>(query.bind(player).bind(game).bind(board)).await?.is_some())
+    Ok(db.optional::<()>(query.bind(player).bind(game).bind(leaderboard)).await?.is_some())
 }
 
 /// The player's best in each mode, without the dailies.
-pub async fn personal_bests(db: &Store, player: PlayerId, game: &str) -> Result<Vec<Best>> {
+pub async fn personal_bests(db: &Database, player: PlayerId, game: &str) -> Result<Vec<Best>> {
     let query = sql("SELECT mode, run_id, result FROM bests JOIN runs ON runs.id = run_id
          WHERE bests.player_id = $1 AND bests.game = $2 AND kind = 'free' ORDER BY mode");
     let read = |(mode, run, result): (String, i64, String)| {

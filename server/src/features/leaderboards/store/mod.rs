@@ -8,15 +8,16 @@ mod weeks;
 
 pub use self::{
     bests::{
-        Offer, has_best, offer, offer_all, offer_next, on_board, personal_bests, recount, withdraw,
-        withdraw_run,
+        Candidate, bind_key, has_best, offer, offer_all, offer_next, personal_bests, recount,
+        withdraw, withdraw_run,
     },
     outbox::{clear_outbox, lock_rankings, read_outbox},
     ranking_state::{
         RankingState, begin_generation, begin_ranking_write, confirm_ranking_write, ranking_state,
     },
     ranks::{
-        BoardRow, count_ranks, leaderboard_rows, rank_keys, ranked_among_friends, ranked_players,
+        LeaderboardRow, count_ranks, leaderboard_rows, rank_keys, ranked_among_friends,
+        ranked_players,
     },
     weeks::{day_leaders, keep_week, week_rows},
 };

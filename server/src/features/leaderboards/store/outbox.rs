@@ -3,11 +3,11 @@
 use parlor_shared::protocol::PlayerId;
 
 use crate::{
-    features::leaderboards::key::BoardKey,
+    features::leaderboards::key::LeaderboardKey,
     platform::{
-        db::{AdvisoryLock, Connection, Statement, Store, sql, sql_with_ids, sql_with_rows},
+        db::{AdvisoryLock, Connection, Database, Statement, sql, sql_with_ids, sql_with_rows},
         error::Result,
-        population::League,
+        population::Population,
     },
 };
 
@@ -17,7 +17,7 @@ const RANKINGS_ADVISORY_LOCK: i64 = 0x7061_726c_6f72;
 /// A row of `bests` as it is now; no key means that it is gone.
 pub struct OutboxRow {
     pub id: i64,
-    pub board: BoardKey,
+    pub leaderboard: LeaderboardKey,
     pub player: PlayerId,
     pub rank_key: Option<u64>,
 }
@@ -39,16 +39,17 @@ pub async fn announce(connection: &mut Connection<'_>, changed: &[Changed]) -> R
     if changed.is_empty() { Ok(()) } else { connection.execute(announcement(changed)).await }
 }
 
-pub async fn read_outbox(db: &Store, limit: u32) -> Result<Vec<OutboxRow>> {
+pub async fn read_outbox(db: &Database, limit: u32) -> Result<Vec<OutboxRow>> {
     let query = sql("SELECT id, outbox.league, game, board, player_id, rank_key
          FROM outbox LEFT JOIN bests USING (player_id, game, board) ORDER BY id LIMIT $1");
     let rows: Vec<(i64, String, String, String, i64, Option<i64>)> =
         db.all(query.bind(limit)).await?;
-    let rows = rows.into_iter().map(|(id, league, game, board, player, rank_key)| {
-        let board = BoardKey { league: League::read(&league)?, game, board };
+    let rows = rows.into_iter().map(|(id, population, game, leaderboard, player, rank_key)| {
+        let leaderboard =
+            LeaderboardKey { population: Population::read(&population)?, game, name: leaderboard };
         Ok(OutboxRow {
             id,
-            board,
+            leaderboard,
             player: PlayerId(player),
             rank_key: rank_key.map(i64::unsigned_abs),
         })
@@ -56,12 +57,12 @@ pub async fn read_outbox(db: &Store, limit: u32) -> Result<Vec<OutboxRow>> {
     rows.collect()
 }
 
-pub async fn clear_outbox(db: &Store, ids: Vec<i64>) -> Result<()> {
+pub async fn clear_outbox(db: &Database, ids: Vec<i64>) -> Result<()> {
     let delete = sql_with_ids!("DELETE FROM outbox WHERE id", in "$1");
     db.execute(delete.bind(ids)).await
 }
 
 /// While it is held, no other node begins a write to the live rankings.
-pub async fn lock_rankings(db: &Store) -> Result<Option<AdvisoryLock>> {
+pub async fn lock_rankings(db: &Database) -> Result<Option<AdvisoryLock>> {
     db.lock(RANKINGS_ADVISORY_LOCK).await
 }

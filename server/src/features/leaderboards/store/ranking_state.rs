@@ -3,7 +3,7 @@
 use crate::{
     features::leaderboards::live::RankingWrite,
     platform::{
-        db::{Statement, Store, sql},
+        db::{Database, Statement, sql},
         error::{Error, Result},
         tokens,
     },
@@ -31,13 +31,13 @@ pub fn fail_unless_latest(write: &RankingWrite) -> Statement {
     sql("UPDATE ranking_state SET begun = CASE WHEN begun = $1 THEN begun END").bind(write.number)
 }
 
-pub async fn ranking_state(db: &Store) -> Result<RankingState> {
+pub async fn ranking_state(db: &Database) -> Result<RankingState> {
     let query = sql("SELECT generation, begun, applied FROM ranking_state");
     read_state(db.optional(query).await?)
 }
 
 /// Disowns the rankings that exist now.
-pub async fn begin_generation(db: &Store) -> Result<RankingState> {
+pub async fn begin_generation(db: &Database) -> Result<RankingState> {
     let renew = sql("INSERT INTO ranking_state (id, generation, begun, applied)
          VALUES (1, $1, 0, 0) ON CONFLICT (id)
          DO UPDATE SET generation = $1, begun = ranking_state.begun + 1, applied = 0
@@ -47,7 +47,7 @@ pub async fn begin_generation(db: &Store) -> Result<RankingState> {
 
 /// Call it after reading `state` and then the rows to be written. It fails if another write
 /// has begun meanwhile, so a later number always carries rows that are no older.
-pub async fn begin_ranking_write(db: &Store, state: RankingState) -> Result<RankingWrite> {
+pub async fn begin_ranking_write(db: &Database, state: RankingState) -> Result<RankingWrite> {
     let RankingState { generation, begun, applied } = state;
     let begin = sql("UPDATE ranking_state SET begun = begun + 1
          WHERE generation = $1 AND begun = $2 RETURNING begun");
@@ -56,7 +56,7 @@ pub async fn begin_ranking_write(db: &Store, state: RankingState) -> Result<Rank
     Ok(RankingWrite { generation, number, follows: applied })
 }
 
-pub async fn confirm_ranking_write(db: &Store, write: &RankingWrite) -> Result<()> {
+pub async fn confirm_ranking_write(db: &Database, write: &RankingWrite) -> Result<()> {
     let confirm =
         sql("UPDATE ranking_state SET applied = $2 WHERE generation = $1 AND applied < $2");
     db.execute(confirm.bind(&*write.generation).bind(write.number)).await

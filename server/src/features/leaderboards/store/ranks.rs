@@ -7,17 +7,17 @@ use parlor_shared::{
     protocol::{Player, PlayerId, RunId},
 };
 
-use super::bests::on_board;
+use super::bests::bind_key;
 use crate::{
-    features::{leaderboards::key::BoardKey, runs::store::read_result},
+    features::{leaderboards::key::LeaderboardKey, runs::store::read_result},
     platform::{
-        db::{Store, sql, sql_with_ids},
+        db::{Database, sql, sql_with_ids},
         error::Result,
     },
 };
 
 #[derive(Clone)]
-pub struct BoardRow {
+pub struct LeaderboardRow {
     pub player: Player,
     pub run: RunId,
     pub rank_key: u64,
@@ -26,10 +26,10 @@ pub struct BoardRow {
 
 /// The names and results behind some rows of a leaderboard.
 pub async fn leaderboard_rows(
-    db: &Store,
-    key: &BoardKey,
+    db: &Database,
+    key: &LeaderboardKey,
     players: impl Iterator<Item = PlayerId>,
-) -> Result<HashMap<PlayerId, BoardRow>> {
+) -> Result<HashMap<PlayerId, LeaderboardRow>> {
     let query = sql_with_ids!(
         "SELECT players.id, name, run_id, rank_key, result FROM bests
          JOIN players ON players.id = bests.player_id JOIN runs ON runs.id = run_id
@@ -39,50 +39,50 @@ pub async fn leaderboard_rows(
     let read = |(id, name, run, rank_key, result): (i64, String, i64, i64, String)| {
         let (player, outcome) = (Player { id: PlayerId(id), name }, read_result(&result)?.outcome);
         let rank_key = rank_key.unsigned_abs();
-        Ok((player.id, BoardRow { player, run: RunId(run), rank_key, outcome }))
+        Ok((player.id, LeaderboardRow { player, run: RunId(run), rank_key, outcome }))
     };
-    let query = query.bind(&*key.game).bind(&*key.board).bind_ids(players);
+    let query = query.bind(&*key.game).bind(&*key.name).bind_ids(players);
     db.all(query).await?.into_iter().map(read).collect()
 }
 
 /// The next rows of a leaderboard, in order.
 pub async fn rank_keys(
-    db: &Store,
-    key: &BoardKey,
+    db: &Database,
+    key: &LeaderboardKey,
     (after_key, after_player): (u64, PlayerId),
     limit: u32,
 ) -> Result<Vec<(u64, PlayerId)>> {
     let query = sql("SELECT rank_key, player_id FROM bests
          WHERE league = $1 AND game = $2 AND board = $3 AND (rank_key, player_id) > ($4, $5)
          ORDER BY rank_key, player_id LIMIT $6");
-    let query = on_board(query, key).bind(after_key as i64).bind(after_player).bind(limit);
+    let query = bind_key(query, key).bind(after_key as i64).bind(after_player).bind(limit);
     let rows: Vec<(i64, i64)> = db.all(query).await?;
     Ok(rows.into_iter().map(|(key, player)| (key.unsigned_abs(), PlayerId(player))).collect())
 }
 
 pub async fn ranked_players(
-    db: &Store,
-    key: &BoardKey,
+    db: &Database,
+    key: &LeaderboardKey,
     offset: u64,
     limit: u64,
 ) -> Result<Vec<PlayerId>> {
     let query = sql("SELECT player_id FROM bests WHERE league = $1 AND game = $2 AND board = $3
          ORDER BY rank_key, player_id LIMIT $5 OFFSET $4");
-    db.player_ids(on_board(query, key).bind(offset as i64).bind(limit as i64)).await
+    db.player_ids(bind_key(query, key).bind(offset as i64).bind(limit as i64)).await
 }
 
 /// The board's length, and how many are ahead of the player if they are on it. It reads the
 /// whole board, so it is only for when the live rankings are down.
 pub async fn count_ranks(
-    db: &Store,
-    key: &BoardKey,
+    db: &Database,
+    key: &LeaderboardKey,
     player: Option<PlayerId>,
 ) -> Result<(u64, Option<u64>)> {
     let query = sql("SELECT count(*), max(own.rank_key),
              count(*) FILTER (WHERE (bests.rank_key, bests.player_id) < (own.rank_key, $4))
          FROM bests LEFT JOIN bests own ON own.player_id = $4 AND own.game = $2 AND own.board = $3
          WHERE bests.league = $1 AND bests.game = $2 AND bests.board = $3");
-    let query = on_board(query, key).bind(player.map(|player| player.0));
+    let query = bind_key(query, key).bind(player.map(|player| player.0));
     let (total, own, ahead): (i64, Option<i64>, i64) =
         db.optional(query).await?.unwrap_or_default();
     Ok((total.unsigned_abs(), own.map(|_| ahead.unsigned_abs())))
@@ -90,12 +90,12 @@ pub async fn count_ranks(
 
 /// The player and their friends, in order.
 pub async fn ranked_among_friends(
-    db: &Store,
-    key: &BoardKey,
+    db: &Database,
+    key: &LeaderboardKey,
     player: PlayerId,
 ) -> Result<Vec<PlayerId>> {
     let query = sql("SELECT player_id FROM bests WHERE game = $1 AND board = $2 AND player_id IN
          (SELECT other_id FROM ties WHERE player_id = $3 AND kind = 'friend' UNION SELECT $3)
          ORDER BY rank_key, player_id");
-    db.player_ids(query.bind(&*key.game).bind(&*key.board).bind(player)).await
+    db.player_ids(query.bind(&*key.game).bind(&*key.name).bind(player)).await
 }

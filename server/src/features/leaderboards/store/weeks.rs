@@ -5,19 +5,19 @@ use std::collections::HashMap;
 use parlor_shared::{
     day::Day,
     game::RankKey,
-    protocol::{BoardName, PlayerId, RunId},
+    protocol::{LeaderboardName, PlayerId, RunId},
 };
 use serde_json::json;
 
 use super::{
-    bests::on_board,
+    bests::bind_key,
     outbox::{self, Changed},
     ranking_state,
 };
 use crate::{
-    features::leaderboards::{key::BoardKey, live::RankingWrite},
+    features::leaderboards::{key::LeaderboardKey, live::RankingWrite},
     platform::{
-        db::{Store, sql, sql_with_ids, sql_with_rows},
+        db::{Database, sql, sql_with_ids, sql_with_rows},
         error::{Error, Result},
     },
 };
@@ -25,20 +25,20 @@ use crate::{
 /// A row of `bests`: on one of the week's days, or the week's own.
 pub struct WeekRow {
     pub player: PlayerId,
-    pub board: BoardName,
+    pub leaderboard: LeaderboardName,
     pub rank_key: u64,
     pub run: RunId,
 }
 
 /// The leaders of each day of the week, as they were last scored.
 pub async fn day_leaders(
-    db: &Store,
-    key: &BoardKey,
+    db: &Database,
+    key: &LeaderboardKey,
     monday: Day,
 ) -> Result<HashMap<Day, Vec<PlayerId>>> {
     let query = sql("SELECT day, players FROM day_leaders
          WHERE league = $1 AND game = $2 AND day BETWEEN $3 AND $4");
-    let query = query.bind(key.league).bind(&*key.game).bind(monday).bind(monday.plus(6));
+    let query = query.bind(key.population).bind(&*key.game).bind(monday).bind(monday.plus(6));
     let read = |(day, players): (String, String)| {
         let read = day.parse().ok().zip(serde_json::from_str(&players).ok());
         read.ok_or_else(|| Error::unreadable("list of leaders", day))
@@ -47,7 +47,7 @@ pub async fn day_leaders(
 }
 
 pub async fn week_rows(
-    db: &Store,
+    db: &Database,
     game: &str,
     monday: Day,
     players: impl Iterator<Item = PlayerId>,
@@ -57,11 +57,11 @@ pub async fn week_rows(
          WHERE game = $1 AND board IN ($2, $3, $4, $5, $6, $7, $8, $9) AND player_id",
         in "$10"
     );
-    let query = query.bind(game).bind(BoardName::Week(monday).to_string());
+    let query = query.bind(game).bind(LeaderboardName::Week(monday).to_string());
     let query = (0..7).fold(query, |query, days| query.bind(monday.plus(days)));
-    let read = |(player, board, rank_key, run): (i64, String, i64, i64)| WeekRow {
+    let read = |(player, leaderboard, rank_key, run): (i64, String, i64, i64)| WeekRow {
         player: PlayerId(player),
-        board: BoardName::parse(&board),
+        leaderboard: LeaderboardName::parse(&leaderboard),
         rank_key: rank_key.unsigned_abs(),
         run: RunId(run),
     };
@@ -70,10 +70,10 @@ pub async fn week_rows(
 
 /// Commits a day's leaders with the changes that they make to the week; `None` removes a row.
 pub async fn keep_week(
-    db: &Store,
+    db: &Database,
     write: &RankingWrite,
-    (day, leaders): (&BoardKey, &[PlayerId]),
-    week: &BoardKey,
+    (day, leaders): (&LeaderboardKey, &[PlayerId]),
+    week: &LeaderboardKey,
     changes: &[(PlayerId, Option<(RankKey, RunId)>)],
 ) -> Result<()> {
     let keep = sql("INSERT INTO day_leaders (league, game, day, players)
@@ -97,14 +97,14 @@ pub async fn keep_week(
     let changed: Vec<Changed> = changes
         .iter()
         .map(|(player, _)| {
-            (week.league.name().into(), week.game.clone(), week.board.clone(), player.0)
+            (week.population.name().into(), week.game.clone(), week.name.clone(), player.0)
         })
         .collect();
     db.execute_all(vec![
         ranking_state::fail_unless_latest(write),
-        on_board(keep, day).bind(json!(leaders).to_string()),
-        on_board(set, week).bind_rows(scored),
-        remove.bind(&*week.game).bind(&*week.board).bind_ids(removed),
+        bind_key(keep, day).bind(json!(leaders).to_string()),
+        bind_key(set, week).bind_rows(scored),
+        remove.bind(&*week.game).bind(&*week.name).bind_ids(removed),
         outbox::announcement(&changed),
     ])
     .await

@@ -9,7 +9,7 @@ use crate::{
         players::store::no_player,
     },
     platform::{
-        db::{Connection, Store, sql},
+        db::{Connection, Database, sql},
         error::Result,
     },
 };
@@ -24,7 +24,7 @@ async fn mark_banned(
     connection.optional::<()>(mark.bind(player).bind(since)).await?.ok_or_else(no_player)
 }
 
-pub async fn ban(db: &Store, player: PlayerId, now: Timestamp) -> Result<()> {
+pub async fn ban(db: &Database, player: PlayerId, now: Timestamp) -> Result<()> {
     const UNFRIEND: &str =
         "DELETE FROM ties WHERE (player_id = $1 OR other_id = $1) AND kind <> 'blocked'";
     db.transact(move |mut connection| {
@@ -40,7 +40,7 @@ pub async fn ban(db: &Store, player: PlayerId, now: Timestamp) -> Result<()> {
 }
 
 /// Results come back, if need be by a job, and friends do not.
-pub async fn lift_ban(db: &Store, player: PlayerId) -> Result<()> {
+pub async fn lift_ban(db: &Database, player: PlayerId) -> Result<()> {
     db.transact(move |mut connection| {
         Box::pin(async move {
             mark_banned(&mut connection, player, None).await?;

@@ -12,10 +12,9 @@ use axum::{
         header::{ACCEPT_LANGUAGE, USER_AGENT},
     },
 };
-use futures_util::TryStreamExt;
 use parlor_shared::protocol::{
     Me,
-    api::{BotOrder, Code, Devices, Guest, Key, MAX_BOTS_PER_REQUEST},
+    api::{BotRequest, Code, Devices, Guest, Key, MAX_BOTS_PER_REQUEST},
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -29,7 +28,7 @@ use crate::platform::{
     http::{Answer, Body, Done, Operator, Path, Query, Routes, about, done, header_text, within},
     limits::Address,
     node::Node,
-    population::League,
+    population::Population,
 };
 
 type Service = Extension<Arc<Players>>;
@@ -86,10 +85,10 @@ async fn recover(
 async fn add_bots(
     Extension(players): Service,
     _: Operator,
-    Body(order): Body<BotOrder>,
+    Body(order): Body<BotRequest>,
 ) -> Answer<Vec<Guest>> {
     let count = within("count", order.count, MAX_BOTS_PER_REQUEST)?;
-    players.add(League::Bots, count, Newcomer::default()).await.map(Json)
+    players.add(Population::Bots, count, Newcomer::default()).await.map(Json)
 }
 
 async fn me(player: Account) -> Json<Me> {

@@ -12,7 +12,7 @@ use crate::{
     features::players::account::{Account, DeviceId},
     platform::{
         clock::millis,
-        db::{Connection, Statement, Store, sql, sql_with_ids},
+        db::{Connection, Database, Statement, sql, sql_with_ids},
         error::{Error, Result},
     },
 };
@@ -100,7 +100,7 @@ pub async fn make_room(
     Ok(removed.iter().map(|(hash,)| DeviceId::of(hash)).collect())
 }
 
-pub async fn list_devices(db: &Store, player: &Account) -> Result<Vec<Device>> {
+pub async fn list_devices(db: &Database, player: &Account) -> Result<Vec<Device>> {
     let query = sql(concat!(
         "SELECT hash, label, created_at, NOT ",
         has_way_in_besides!("substr(tokens.hash, 1, 8)"),
@@ -115,18 +115,18 @@ pub async fn list_devices(db: &Store, player: &Account) -> Result<Vec<Device>> {
 }
 
 /// Whether the player can get in without the token that they were found by.
-pub async fn has_another_way_in(db: &Store, player: &Account) -> Result<bool> {
+pub async fn has_another_way_in(db: &Database, player: &Account) -> Result<bool> {
     Ok(db.optional::<()>(other_way_in(player.id, player.device)).await?.is_some())
 }
 
-pub async fn note_visit(db: &Store, token_hash: [u8; 32], now: Timestamp) -> Result<()> {
+pub async fn note_visit(db: &Database, token_hash: [u8; 32], now: Timestamp) -> Result<()> {
     let note = sql("UPDATE tokens SET seen_at = $2 WHERE hash = $1");
     db.execute(note.bind(token_hash.to_vec()).bind(now)).await
 }
 
 /// The devices of those of these players who are not banned.
 pub async fn signed_in_devices(
-    db: &Store,
+    db: &Database,
     players: impl Iterator<Item = PlayerId>,
 ) -> Result<HashSet<(PlayerId, DeviceId)>> {
     let query = sql_with_ids!(
@@ -140,7 +140,7 @@ pub async fn signed_in_devices(
 
 /// A pairing code that it may have made goes with it.
 pub async fn remove_device(
-    db: &Store,
+    db: &Database,
     player: PlayerId,
     device: DeviceId,
     unless_last: bool,

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     features::players::account::{Account, DeviceId},
     platform::{
-        db::{Statement, Store, sql},
+        db::{Database, Statement, sql},
         error::{Error, Result},
     },
 };
@@ -46,7 +46,7 @@ fn unknown_key() -> Error {
 }
 
 pub async fn set_pairing_key(
-    db: &Store,
+    db: &Database,
     player: &Account,
     hash: [u8; 32],
     expires_at: Timestamp,
@@ -55,13 +55,13 @@ pub async fn set_pairing_key(
 }
 
 /// Every other recovery code of the player's stops working.
-pub async fn set_recovery_key(db: &Store, player: &Account, hash: [u8; 32]) -> Result<()> {
+pub async fn set_recovery_key(db: &Database, player: &Account, hash: [u8; 32]) -> Result<()> {
     let drop_others = sql("DELETE FROM unconfirmed_keys WHERE player_id = $1").bind(player.id);
     db.execute_all(vec![set_key(player, hash, None), drop_others]).await
 }
 
 pub async fn add_unconfirmed_key(
-    db: &Store,
+    db: &Database,
     player: PlayerId,
     hash: [u8; 32],
     now: Timestamp,
@@ -75,7 +75,7 @@ pub async fn add_unconfirmed_key(
 }
 
 /// Makes one of the player's recovery codes their only one.
-pub async fn confirm_recovery_key(db: &Store, player: &Account, hash: [u8; 32]) -> Result<()> {
+pub async fn confirm_recovery_key(db: &Database, player: &Account, hash: [u8; 32]) -> Result<()> {
     let query = sql("SELECT player_id FROM unconfirmed_keys WHERE player_id = $1 AND hash = $2
          UNION ALL SELECT player_id FROM keys
          WHERE player_id = $1 AND hash = $2 AND kind = 'recovery'");
@@ -84,19 +84,19 @@ pub async fn confirm_recovery_key(db: &Store, player: &Account, hash: [u8; 32]) 
     set_recovery_key(db, player, hash).await
 }
 
-pub async fn has_recovery_code(db: &Store, player: PlayerId) -> Result<bool> {
+pub async fn has_recovery_code(db: &Database, player: PlayerId) -> Result<bool> {
     let query = sql("SELECT kind FROM keys WHERE player_id = $1 AND kind = 'recovery'");
     Ok(db.optional::<()>(query.bind(player)).await?.is_some())
 }
 
-pub async fn player_with_key(db: &Store, hash: [u8; 32], now: Timestamp) -> Result<Account> {
+pub async fn player_with_key(db: &Database, hash: [u8; 32], now: Timestamp) -> Result<Account> {
     let (id, _): KeyRow = db.optional(find_key(hash, now)).await?.ok_or_else(unknown_key)?;
     find_player(db, PlayerId(id)).await?.ok_or_else(unknown_key)
 }
 
 /// Gives the key's player one more token. Returns the devices that had to make room for it.
 pub async fn redeem_key(
-    db: &Store,
+    db: &Database,
     player: PlayerId,
     hash: [u8; 32],
     token: NewToken,

@@ -23,9 +23,9 @@ pub use self::{
 };
 use super::account::{Account, DeviceId};
 use crate::platform::{
-    db::{AnyRow, Connection, Row, Store, sql, sql_with_rows},
+    db::{AnyRow, Connection, Database, Row, sql, sql_with_rows},
     error::{Error, Result},
-    population::League,
+    population::Population,
 };
 
 pub struct NewPlayer {
@@ -51,7 +51,7 @@ impl Row for Account {
     fn read(row: &AnyRow) -> Result<Self> {
         Ok(Self {
             id: PlayerId(row.get("id")?),
-            league: League::read(&row.get::<String>("league")?)?,
+            population: Population::read(&row.get::<String>("league")?)?,
             name: row.get("name")?,
             watch_code: row.get("watch_code")?,
             audience: read_audience(&row.get::<String>("audience")?),
@@ -68,8 +68,8 @@ pub fn read_audience(name: &str) -> Audience {
 }
 
 pub async fn add_players(
-    db: &Store,
-    league: League,
+    db: &Database,
+    population: Population,
     players: Vec<NewPlayer>,
     now: Timestamp,
 ) -> Result<Vec<Account>> {
@@ -79,7 +79,7 @@ pub async fn add_players(
          SELECT $1, $2, value ->> 0, value ->> 1, value ->> 2", from "$3",
         "RETURNING id, league, name, watch_code, audience, banned_at, created_at"
     );
-    let insert = insert.bind(league).bind(now).bind_rows(rows);
+    let insert = insert.bind(population).bind(now).bind_rows(rows);
     db.transact(move |mut connection| {
         Box::pin(async move {
             let rows: Vec<Account> = connection.all(insert).await?;
@@ -99,13 +99,13 @@ pub async fn add_players(
     .await
 }
 
-pub async fn find_player(db: &Store, id: PlayerId) -> Result<Option<Account>> {
+pub async fn find_player(db: &Database, id: PlayerId) -> Result<Option<Account>> {
     db.optional(with_account_columns!("SELECT", "FROM players WHERE id = $1").bind(id)).await
 }
 
 /// With the token's last noted visit.
 pub async fn player_with_token(
-    db: &Store,
+    db: &Database,
     token_hash: [u8; 32],
 ) -> Result<Option<(Account, Option<Timestamp>)>> {
     let query = with_account_columns!(
@@ -120,19 +120,19 @@ pub async fn player_with_token(
     Ok(Some((Account { device, ..Account::read(&row)? }, row.get("seen_at")?)))
 }
 
-pub async fn player_with_watch_code(db: &Store, code: &str) -> Result<Option<Account>> {
+pub async fn player_with_watch_code(db: &Database, code: &str) -> Result<Option<Account>> {
     db.optional(with_account_columns!("SELECT", "FROM players WHERE watch_code = $1").bind(code))
         .await
 }
 
-pub async fn read_settings(db: &Store, player: PlayerId) -> Result<serde_json::Value> {
+pub async fn read_settings(db: &Database, player: PlayerId) -> Result<serde_json::Value> {
     let query = sql("SELECT settings FROM players WHERE id = $1").bind(player);
     let (json,): (String,) = db.optional(query).await?.ok_or_else(no_player)?;
     serde_json::from_str(&json).map_err(|cause| Error::unreadable("setting", cause))
 }
 
 pub async fn set_settings(
-    db: &Store,
+    db: &Database,
     player: PlayerId,
     settings: &serde_json::Value,
 ) -> Result<()> {

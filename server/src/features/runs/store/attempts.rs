@@ -7,11 +7,16 @@ use parlor_shared::{
 
 use super::read_result;
 use crate::platform::{
-    db::{Store, sql},
+    db::{Database, sql},
     error::Result,
 };
 
-pub async fn find_attempt(db: &Store, player: PlayerId, game: &str, day: Day) -> Result<Attempt> {
+pub async fn find_attempt(
+    db: &Database,
+    player: PlayerId,
+    game: &str,
+    day: Day,
+) -> Result<Attempt> {
     let query = sql("SELECT run_id, result FROM attempts LEFT JOIN runs ON runs.id = run_id
          WHERE attempts.player_id = $1 AND attempts.game = $2 AND attempts.day = $3");
     let row: Option<(Option<i64>, Option<String>)> =
@@ -28,7 +33,7 @@ pub async fn find_attempt(db: &Store, player: PlayerId, game: &str, day: Day) ->
 
 /// Makes sure that the player can no longer rank on this daily. A running attempt may be
 /// played on, unranked; a finished one keeps its rank.
-pub async fn give_up_attempt(db: &Store, player: PlayerId, game: &str, day: Day) -> Result<()> {
+pub async fn give_up_attempt(db: &Database, player: PlayerId, game: &str, day: Day) -> Result<()> {
     let statements = [
         "INSERT INTO attempts (player_id, game, day) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
         "UPDATE runs SET board = NULL, is_public = FALSE WHERE ended_at IS NULL AND id =

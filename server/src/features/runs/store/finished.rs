@@ -7,7 +7,7 @@ use parlor_shared::{
 
 use super::{read_info, read_result, select_info};
 use crate::platform::{
-    db::{AnyRow, Statement, Store},
+    db::{AnyRow, Database, Statement},
     error::Result,
 };
 
@@ -17,7 +17,7 @@ pub fn read_finished(row: &AnyRow) -> Result<FinishedRun> {
 
 /// Newest first.
 pub async fn finished_runs(
-    db: &Store,
+    db: &Database,
     player: PlayerId,
     before: RunId,
     limit: u32,
@@ -31,7 +31,7 @@ pub async fn finished_runs(
 
 /// Ranked attempts and practice on the dailies of these days.
 pub async fn finished_dailies(
-    db: &Store,
+    db: &Database,
     player: PlayerId,
     (first, last): (Day, Day),
 ) -> Result<Vec<FinishedRun>> {
@@ -44,7 +44,7 @@ pub async fn finished_dailies(
 
 /// Newest first.
 pub async fn finished_attempts(
-    db: &Store,
+    db: &Database,
     player: PlayerId,
     game: &str,
     limit: u32,
@@ -57,6 +57,6 @@ pub async fn finished_attempts(
     read_all_finished(db, query.bind(player).bind(game).bind(limit)).await
 }
 
-async fn read_all_finished(db: &Store, query: Statement) -> Result<Vec<FinishedRun>> {
+async fn read_all_finished(db: &Database, query: Statement) -> Result<Vec<FinishedRun>> {
     db.rows(query).await?.iter().map(read_finished).collect()
 }

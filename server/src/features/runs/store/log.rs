@@ -17,7 +17,7 @@ use sqlx::{
 };
 
 use crate::platform::{
-    db::{Connection, Store, pack, sql, unpack},
+    db::{Connection, Database, pack, sql, unpack},
     error::Result,
 };
 
@@ -40,7 +40,7 @@ pub type Fenced = HashSet<(RunId, u32)>;
 type ActionRow = (i64, i64, i64, Vec<u8>, Vec<u8>);
 
 /// The run's log in order, and the epoch that wrote its last entry.
-pub async fn read_log(db: &Store, id: RunId) -> Result<(Vec<Entry>, u32)> {
+pub async fn read_log(db: &Database, id: RunId) -> Result<(Vec<Entry>, u32)> {
     let query = sql("SELECT seq, epoch, time_ms, action, diff FROM actions
          WHERE run_id = $1 ORDER BY seq");
     let rows: Vec<ActionRow> = db.all(query.bind(id)).await?;
@@ -57,7 +57,7 @@ pub async fn read_log(db: &Store, id: RunId) -> Result<(Vec<Entry>, u32)> {
 }
 
 /// The number of the run's last saved action; 0 before the first.
-pub async fn last_seq(db: &Store, id: RunId) -> Result<u32> {
+pub async fn last_seq(db: &Database, id: RunId) -> Result<u32> {
     let query = sql("SELECT seq FROM actions WHERE run_id = $1 ORDER BY seq DESC LIMIT 1");
     Ok(db.optional(query.bind(id)).await?.map_or(0, |(seq,): (i64,)| seq as u32))
 }

@@ -19,7 +19,7 @@ pub use self::{
 };
 use super::seat::Seat;
 use crate::platform::{
-    db::{AnyRow, Row, Statement, Store, pack, sql, unpack},
+    db::{AnyRow, Database, Row, Statement, pack, sql, unpack},
     error::{Error, Result},
 };
 
@@ -36,7 +36,7 @@ pub struct NewRun {
     pub starts_at: Timestamp,
     pub seat: Option<Seat>,
     /// Where the result counts as a personal best: a day or a mode.
-    pub board: Option<String>,
+    pub leaderboard: Option<String>,
     /// Whether that board is a leaderboard.
     pub is_public: bool,
 }
@@ -128,7 +128,7 @@ impl NewRun {
         .bind(deadline)
         .bind(self.seat.as_ref().map(|seat| seat.heat.clone()))
         .bind(self.seat.as_ref().map(|seat| i64::from(seat.lane)))
-        .bind(self.board.clone())
+        .bind(self.leaderboard.clone())
         .bind(self.is_public)
         .bind(owner)
         .bind(asked_at)
@@ -139,7 +139,7 @@ impl NewRun {
 /// A player has one open run per game and slot. `None` if the slot is taken, or if
 /// the run is a ranked attempt and that is used.
 pub async fn add_run(
-    db: &Store,
+    db: &Database,
     run: NewRun,
     slot: &str,
     (owner, asked_at): (&str, Timestamp),
@@ -158,7 +158,7 @@ pub async fn add_run(
 }
 
 async fn add_attempt(
-    db: &Store,
+    db: &Database,
     insert_run: Statement,
     player: PlayerId,
     game: &str,
@@ -181,12 +181,12 @@ async fn add_attempt(
     }
 }
 
-pub async fn find_run(db: &Store, id: RunId) -> Result<Option<StoredRun>> {
+pub async fn find_run(db: &Database, id: RunId) -> Result<Option<StoredRun>> {
     db.optional(select_run!("WHERE id = $1").bind(id)).await
 }
 
 pub async fn run_in_slot(
-    db: &Store,
+    db: &Database,
     player: PlayerId,
     game: &str,
     slot: &str,
@@ -197,7 +197,7 @@ pub async fn run_in_slot(
 }
 
 pub async fn latest_run(
-    db: &Store,
+    db: &Database,
     player: PlayerId,
     begun_by: Timestamp,
 ) -> Result<Option<StoredRun>> {
@@ -207,7 +207,7 @@ pub async fn latest_run(
 
 /// Some of the player's runs, finished or not, in order from the one after `after`.
 pub async fn runs_after(
-    db: &Store,
+    db: &Database,
     player: PlayerId,
     after: RunId,
     limit: u32,
@@ -217,7 +217,7 @@ pub async fn runs_after(
 }
 
 pub async fn overdue_runs(
-    db: &Store,
+    db: &Database,
     due_by: Timestamp,
     except: Vec<i64>,
     limit: u32,
@@ -232,7 +232,7 @@ pub async fn overdue_runs(
     Ok(rows.into_iter().map(|(id,)| RunId(id)).collect())
 }
 
-pub async fn open_runs(db: &Store, player: PlayerId, game: &str) -> Result<Vec<RunInfo>> {
+pub async fn open_runs(db: &Database, player: PlayerId, game: &str) -> Result<Vec<RunInfo>> {
     let query = select_info!(
         " FROM runs WHERE player_id = $1 AND game = $2 AND ended_at IS NULL
          ORDER BY id DESC LIMIT 500"
@@ -244,7 +244,7 @@ pub async fn open_runs(db: &Store, player: PlayerId, game: &str) -> Result<Vec<R
 /// if an epoch later than `latest_writer` has written, or if it has been opened since it was
 /// read, so that a statement which arrives late takes nothing from a newer owner.
 pub async fn take_run(
-    db: &Store,
+    db: &Database,
     run: &StoredRun,
     (owner, asked_at): (&str, Timestamp),
     latest_writer: u32,
@@ -258,7 +258,7 @@ pub async fn take_run(
     Ok(row.map(|(epoch,): (i64,)| epoch as u32))
 }
 
-pub async fn run_in_heat(db: &Store, heat: &str, player: PlayerId) -> Result<Option<RunId>> {
+pub async fn run_in_heat(db: &Database, heat: &str, player: PlayerId) -> Result<Option<RunId>> {
     let query = sql("SELECT id FROM runs WHERE heat = $1 AND player_id = $2");
     Ok(db.optional(query.bind(heat).bind(player)).await?.map(|(id,)| RunId(id)))
 }

@@ -59,12 +59,12 @@ fn remove_abandoned_scratch(parent: &Path) -> std::io::Result<()> {
 }
 
 /// A SQLite file that is deleted unless it is kept.
-pub struct Draft {
+pub struct DatabaseCopy {
     database: SqliteConnection,
     scratch: Scratch,
 }
 
-impl Draft {
+impl DatabaseCopy {
     async fn open(scratch: Scratch) -> anyhow::Result<Self> {
         let options = SqliteConnectOptions::new().journal_mode(SqliteJournalMode::Delete);
         Ok(Self { database: options.filename(scratch.file.path()).connect().await?, scratch })
@@ -88,28 +88,28 @@ impl Draft {
     }
 
     pub async fn of_postgres(url: &ServiceUrl, folder: &Path) -> anyhow::Result<Self> {
-        let mut draft = Self::open(Scratch::new_in(folder)?).await?;
+        let mut copy = Self::open(Scratch::new_in(folder)?).await?;
         let mut source = postgres::connect(url).await?;
-        Connection::Sqlite(&mut draft.database).migrate().await?;
+        Connection::Sqlite(&mut copy.database).migrate().await?;
         let mut moment =
             source.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").await?;
         Connection::Postgres(&mut moment).require_present_schema().await?;
-        let mut target = draft.database.begin().await?;
+        let mut target = copy.database.begin().await?;
         tables::to_sqlite(&mut moment, &mut target).await?;
         target.commit().await?;
-        Ok(draft)
+        Ok(copy)
     }
 
     /// A backup in today's schema.
-    pub async fn revived(backup: &Path, folder: &Path) -> anyhow::Result<Self> {
-        let mut draft = Self::copy_of(backup, folder).await?;
-        let mut database = Connection::Sqlite(&mut draft.database);
-        let revive = async {
+    pub async fn from_backup(backup: &Path, folder: &Path) -> anyhow::Result<Self> {
+        let mut copy = Self::copy_of(backup, folder).await?;
+        let mut database = Connection::Sqlite(&mut copy.database);
+        let upgrade = async {
             database.migrate().await?;
             database.require_present_schema().await
         };
-        revive.await.with_context(|| format!("cannot use {}", backup.display()))?;
-        Ok(draft)
+        upgrade.await.with_context(|| format!("cannot use {}", backup.display()))?;
+        Ok(copy)
     }
 
     async fn contents(&mut self) -> anyhow::Result<Contents> {

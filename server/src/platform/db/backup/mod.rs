@@ -9,7 +9,7 @@ use std::{fmt, path::Path};
 
 use anyhow::{Context, ensure};
 
-use self::copy::Draft;
+use self::copy::DatabaseCopy;
 use super::data_dir;
 use crate::platform::{plural::counted, service_url::ServiceUrl};
 
@@ -32,18 +32,18 @@ pub async fn back_up(
     file: &Path,
 ) -> anyhow::Result<Contents> {
     ensure!(!file.exists(), "{} exists already", file.display());
-    let draft = match url {
+    let copy = match url {
         None => {
             data_dir::refuse_if_moved(data_dir)
                 .with_context(|| format!("cannot back up {}", data_dir.display()))?;
-            Draft::copy_of(&data_dir.join(data_dir::DATABASE), folder_of(file)).await?
+            DatabaseCopy::copy_of(&data_dir.join(data_dir::DATABASE), folder_of(file)).await?
         }
         Some(url) => {
-            let draft = Draft::of_postgres(url, folder_of(file)).await;
-            draft.with_context(|| format!("cannot back up Postgres at {url}"))?
+            let copy = DatabaseCopy::of_postgres(url, folder_of(file)).await;
+            copy.with_context(|| format!("cannot back up Postgres at {url}"))?
         }
     };
-    draft.keep_as(file).await
+    copy.keep_as(file).await
 }
 
 pub async fn restore(
@@ -60,10 +60,10 @@ pub async fn restore(
         // A log that is left over would be played into the restored file.
         let is_new = !target.exists() && !data_dir.join(data_dir::LOG).exists();
         ensure!(is_new, "{}: it has a database; move the folder away first", unusable());
-        return Draft::revived(file, data_dir).await?.keep_as(&target).await;
+        return DatabaseCopy::from_backup(file, data_dir).await?.keep_as(&target).await;
     };
-    let draft = Draft::revived(file, &std::env::temp_dir()).await?;
-    draft.load_into(url).await.with_context(|| format!("cannot fill Postgres at {url}"))
+    let copy = DatabaseCopy::from_backup(file, &std::env::temp_dir()).await?;
+    copy.load_into(url).await.with_context(|| format!("cannot fill Postgres at {url}"))
 }
 
 /// The SQLite database stays as it is, with a note that keeps it from being used by mistake.

@@ -17,7 +17,7 @@ use tokio::{
 
 use self::wiper::{Wiper, wipe_free_space_once};
 use super::{
-    PATIENCE, data_dir,
+    TIMEOUT, data_dir,
     statement::{AnyResult, AnyWork, Connection},
 };
 use crate::platform::error::{Error, Result};
@@ -30,7 +30,7 @@ const MAX_WRITES_PER_COMMIT: usize = 128;
 type Job = Box<dyn for<'c> FnOnce(Connection<'c>) -> BoxFuture<'c, bool> + Send>;
 type Committed = oneshot::Sender<Result<(), String>>;
 
-enum Order {
+enum Command {
     Write(Job, Committed),
     /// The sender is dropped after the first attempt.
     Wipe(oneshot::Sender<()>),
@@ -39,7 +39,7 @@ enum Order {
 
 pub struct Sqlite {
     pub readers: SqlitePool,
-    writer: mpsc::Sender<Order>,
+    writer: mpsc::Sender<Command>,
     /// Rankings and open runs are in this process, so no other server may use the file.
     _lock: File,
 }
@@ -61,11 +61,11 @@ impl Sqlite {
             tracing::warn!(%error, "cannot wipe deleted rows from the file; the next start will try");
         }
         let pool = SqlitePoolOptions::new().max_connections(READERS).test_before_acquire(false);
-        let (writer, orders) = mpsc::channel(MAX_WAITING_WRITES);
+        let (writer, commands) = mpsc::channel(MAX_WAITING_WRITES);
         tokio::spawn(write_until_closed(
             connection,
             Wiper::new(options.clone(), personal_tables),
-            orders,
+            commands,
         ));
         Ok(Self { readers: pool.connect_lazy_with(options.read_only(true)), writer, _lock: lock })
     }
@@ -73,7 +73,7 @@ impl Sqlite {
     /// Takes erased rows out of the files, now or as soon as it can.
     pub async fn wipe(&self) {
         let (attempted, is_attempted) = oneshot::channel();
-        self.writer.send(Order::Wipe(attempted)).await.ok();
+        self.writer.send(Command::Wipe(attempted)).await.ok();
         is_attempted.await.ok();
     }
 
@@ -85,10 +85,10 @@ impl Sqlite {
         let closing = async {
             self.readers.close().await;
             let (report, closed) = oneshot::channel();
-            self.writer.send(Order::Close(report)).await.ok();
+            self.writer.send(Command::Close(report)).await.ok();
             closed.await.context("its writer has stopped")?
         };
-        let closed = timeout(PATIENCE, closing).await.context("it does not answer").flatten();
+        let closed = timeout(TIMEOUT, closing).await.context("it does not answer").flatten();
         closed.with_context(|| {
             format!("{} is complete only with {} beside it", data_dir::DATABASE, data_dir::LOG)
         })
@@ -106,7 +106,7 @@ impl Sqlite {
         });
         let (confirm, committed) = oneshot::channel();
         let stopped = || Error::Database(sqlx::Error::PoolClosed);
-        self.writer.send(Order::Write(job, confirm)).await.map_err(|_| stopped())?;
+        self.writer.send(Command::Write(job, confirm)).await.map_err(|_| stopped())?;
         committed.await.map_err(|_| stopped())?.map_err(sqlx::Error::Protocol)?;
         result.await.map_err(|_| stopped())?
     }
@@ -115,26 +115,26 @@ impl Sqlite {
 async fn write_until_closed(
     mut writer: SqliteConnection,
     mut wiper: Wiper,
-    mut orders: mpsc::Receiver<Order>,
+    mut commands: mpsc::Receiver<Command>,
 ) {
     let mut received = Vec::new();
     loop {
         let wipe_at = wiper.next_due();
         tokio::select! {
-            count = orders.recv_many(&mut received, MAX_WRITES_PER_COMMIT) => if count == 0 { return },
+            count = commands.recv_many(&mut received, MAX_WRITES_PER_COMMIT) => if count == 0 { return },
             () = sleep_until(wipe_at.unwrap_or_else(Instant::now)), if wipe_at.is_some() => {}
         }
         let mut writes = Vec::new();
         let mut awaiting_wipe = Vec::new();
         let mut closer = None;
-        for order in received.drain(..) {
-            match order {
-                Order::Write(job, caller) => writes.push((job, caller)),
-                Order::Wipe(caller) => {
+        for command in received.drain(..) {
+            match command {
+                Command::Write(job, caller) => writes.push((job, caller)),
+                Command::Wipe(caller) => {
                     wiper.note_erasure();
                     awaiting_wipe.push(caller);
                 }
-                Order::Close(caller) => closer = Some(caller),
+                Command::Close(caller) => closer = Some(caller),
             }
         }
         if !writes.is_empty() {

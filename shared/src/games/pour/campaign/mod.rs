@@ -7,8 +7,8 @@ use std::{fmt, str::FromStr};
 
 use super::{board::Board, dealer, difficulty::Difficulty};
 use crate::{
-    dice::{Dice, Seed},
     game::DealError,
+    rng::{Seed, SeededRng},
 };
 
 pub const LEVELS: u8 = 100;
@@ -65,7 +65,8 @@ impl Level {
 
     pub fn board(self) -> Board {
         let (seed, par) = table::SEEDS_AND_PARS[self.difficulty as usize][self.index()];
-        let board = dealer::shuffled(self.colours(), &mut Dice::new(Seed::numbered(seed.into())));
+        let board =
+            dealer::shuffled(self.colours(), &mut SeededRng::new(Seed::numbered(seed.into())));
         board.with_par(par.into()).with_coins(self.coins())
     }
 
@@ -95,12 +96,12 @@ impl FromStr for Level {
 
 /// How many of `tries` games are won by choosing among the legal pours at random. Beside par,
 /// it is the measure by which levels are ordered.
-pub fn random_wins(board: &Board, tries: usize, dice: &mut Dice) -> usize {
+pub fn random_wins(board: &Board, tries: usize, rng: &mut SeededRng) -> usize {
     let mut play_out = || {
         let mut board = board.clone();
         for _ in 0..RANDOM_PLAY_POURS {
             let moves: Vec<_> = board.legal_moves().collect();
-            let diff = board.play(*moves.get(dice.below(moves.len()))?).ok()?;
+            let diff = board.play(*moves.get(rng.below(moves.len()))?).ok()?;
             board.patch(diff).ok()?;
             if board.is_solved() {
                 return Some(());

@@ -13,7 +13,7 @@ pub enum ReadError {
     #[error(transparent)]
     Tree(#[from] TreeError),
     #[error(transparent)]
-    Order(#[from] UnclearOrder),
+    DealRequest(#[from] UnclearOrder),
     #[error(transparent)]
     Setup(#[from] SetupError),
     #[error("ambiguous: {0}")]

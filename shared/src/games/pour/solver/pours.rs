@@ -57,7 +57,7 @@ impl Puzzle {
     pub fn list_pours(&self, cups: &[Cup], pours: &mut Pours) {
         pours.wasted.clear();
         pours.sorting.clear();
-        let survey = Survey::of(cups, self.capacity);
+        let survey = Destinations::of(cups, self.capacity);
         let mut first_merge = 0;
         for (cup, from) in cups.iter().zip(0..) {
             let Some((colour, units)) = cup.top_run() else { continue };
@@ -93,7 +93,7 @@ impl Puzzle {
 
 /// Where each colour can go.
 #[derive(Default)]
-struct Survey {
+struct Destinations {
     /// For each colour, the cups that show it and have room.
     accepting: [CupSet; MAX_CUPS],
     /// For each colour, how many cups have it at the bottom.
@@ -102,7 +102,7 @@ struct Survey {
     empty: Option<u8>,
 }
 
-impl Survey {
+impl Destinations {
     fn of(cups: &[Cup], capacity: u8) -> Self {
         let mut survey = Self::default();
         for (cup, index) in cups.iter().zip(0..) {

@@ -20,9 +20,9 @@ impl Seed {
     }
 }
 
-pub struct Dice(ChaCha8Rng);
+pub struct SeededRng(ChaCha8Rng);
 
-impl Dice {
+impl SeededRng {
     pub fn new(seed: Seed) -> Self {
         Self::for_stream(seed, 0)
     }

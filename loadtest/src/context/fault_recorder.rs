@@ -10,10 +10,10 @@ use parlor_shared::{
 };
 use tokio::time::Instant;
 
-use super::spectator_view::Picture;
+use super::spectator_view::SpectatorView;
 
 #[derive(Default)]
-pub struct Drill {
+pub struct FaultRecorder {
     /// Breaks the clients' half of the promise, to show that a checker notices.
     pub(crate) drops_unsaved_moves: bool,
     record: Mutex<Record>,
@@ -23,10 +23,10 @@ pub struct Drill {
 pub struct Record {
     pub runs: HashMap<RunId, PlayedRun>,
     /// What each spectator saw last.
-    pub last_sights: Vec<Option<(RunId, Picture)>>,
+    pub last_views: Vec<Option<(RunId, SpectatorView)>>,
     /// By the player's number.
     pub activity: HashMap<usize, Activity>,
-    pub comebacks: Vec<Comeback>,
+    pub recoveries: Vec<Recovery>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -49,12 +49,12 @@ pub struct Activity {
 
 /// From a lost socket to the next answered move, or to the countdown that the player was in.
 #[derive(Debug, Clone, Copy)]
-pub struct Comeback {
+pub struct Recovery {
     pub lost_at: Instant,
     pub back_at: Instant,
 }
 
-impl Drill {
+impl FaultRecorder {
     pub fn dropping_unsaved_moves() -> Self {
         Self { drops_unsaved_moves: true, ..Self::default() }
     }
@@ -85,7 +85,7 @@ impl Record {
         let activity = Activity { played_until, caught_up_to, lost_socket_at: None };
         let before = self.activity.insert(player, activity);
         if let Some(lost_at) = before.and_then(|before| before.lost_socket_at) {
-            self.comebacks.push(Comeback { lost_at, back_at: Instant::now() });
+            self.recoveries.push(Recovery { lost_at, back_at: Instant::now() });
         }
     }
 

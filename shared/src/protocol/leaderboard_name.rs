@@ -8,7 +8,7 @@ const BY_MOVES: &str = "moves-";
 const WEEK: &str = "week-";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum BoardName {
+pub enum LeaderboardName {
     /// `2030-03-01`: that day's daily.
     Day(Day),
     /// `moves-2030-03-01`: the same by fewest moves, in games that are raced for time.
@@ -19,7 +19,7 @@ pub enum BoardName {
     Mode(String),
 }
 
-impl BoardName {
+impl LeaderboardName {
     pub fn week_of(day: Day) -> Self {
         Self::Week(day.monday())
     }
@@ -34,7 +34,7 @@ impl BoardName {
     }
 }
 
-impl fmt::Display for BoardName {
+impl fmt::Display for LeaderboardName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Day(day) => day.fmt(f),
@@ -52,9 +52,9 @@ mod tests {
     #[test]
     fn names_are_read_as_they_are_written() {
         for name in ["2030-03-01", "moves-2030-03-01", "week-2030-02-25", "slide-8", "week-9"] {
-            assert_eq!(BoardName::parse(name).to_string(), name);
+            assert_eq!(LeaderboardName::parse(name).to_string(), name);
         }
-        assert_eq!(BoardName::parse("week-2030-03-03").to_string(), "week-2030-02-25");
-        assert_eq!(BoardName::parse("week-2030-03-04").to_string(), "week-2030-03-04");
+        assert_eq!(LeaderboardName::parse("week-2030-03-03").to_string(), "week-2030-02-25");
+        assert_eq!(LeaderboardName::parse("week-2030-03-04").to_string(), "week-2030-03-04");
     }
 }

@@ -22,7 +22,7 @@ const BOTS_PER_RACER: usize = 10;
 const LONGEST_VARIED_RUN: u32 = 60;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Diet {
+enum Mix {
     Free,
     Races,
     BackAndForth,
@@ -30,9 +30,9 @@ enum Diet {
     Varied,
 }
 
-pub struct Programme {
+pub struct Workload {
     bot: usize,
-    diet: Diet,
+    mix: Mix,
     /// The first free run is given up at a random point. Otherwise no run would end in a short
     /// test, and in a longer one all would end together.
     first_run_length: u32,
@@ -41,29 +41,29 @@ pub struct Programme {
     coins: u32,
 }
 
-impl Programme {
-    pub fn new(bot: usize, scenario: Scenario, is_drill: bool) -> Self {
-        let diet = match scenario {
-            _ if is_drill => Diet::Varied,
-            Scenario::Daily | Scenario::Rush => Diet::Races,
-            Scenario::Pour => Diet::BackAndForth,
-            _ => Diet::Free,
+impl Workload {
+    pub fn new(bot: usize, scenario: Scenario, expects_faults: bool) -> Self {
+        let mix = match scenario {
+            _ if expects_faults => Mix::Varied,
+            Scenario::Daily | Scenario::Rush => Mix::Races,
+            Scenario::Pour => Mix::BackAndForth,
+            _ => Mix::Free,
         };
         let first_run_length = rand::random_range(0..MODES[bot % MODES.len()].2);
-        Self { bot, diet, first_run_length, runs_finished: 0, levels_won: 0, coins: 0 }
+        Self { bot, mix, first_run_length, runs_finished: 0, levels_won: 0, coins: 0 }
     }
 
     /// Asks for the same run until that has finished.
     pub fn request(&self) -> Request {
-        let turn = self.bot + if self.diet == Diet::Varied { self.runs_finished } else { 0 };
+        let turn = self.bot + if self.mix == Mix::Varied { self.runs_finished } else { 0 };
         let (game, mode, _) = MODES[turn % MODES.len()];
         // Not the first bot, whose board the crowd has come to see.
         let is_racer = self.runs_finished == 0 && turn % BOTS_PER_RACER == 1;
-        match (self.diet, turn % 4) {
-            (Diet::Races, _) | (Diet::Varied, 0) => race(game),
-            (Diet::Free, _) if is_racer => race(game),
-            (Diet::BackAndForth, _) => start("pour", "hard"),
-            (Diet::Varied, 1 | 2) if self.levels_won < LEVELS => {
+        match (self.mix, turn % 4) {
+            (Mix::Races, _) | (Mix::Varied, 0) => race(game),
+            (Mix::Free, _) if is_racer => race(game),
+            (Mix::BackAndForth, _) => start("pour", "hard"),
+            (Mix::Varied, 1 | 2) if self.levels_won < LEVELS => {
                 start("pour", &format!("easy-{}", self.levels_won + 1))
             }
             _ => start(game, mode),
@@ -71,20 +71,20 @@ impl Programme {
     }
 
     pub fn needs_the_solver(&self) -> bool {
-        self.diet != Diet::BackAndForth
+        self.mix != Mix::BackAndForth
     }
 
     /// An action to take in place of the solver's next move.
     pub fn detour(&mut self, run: &Run) -> Option<Action> {
         let (terms, tally) = (run.terms(), run.tally());
-        let length = match (self.diet, terms.tool_price) {
-            (Diet::BackAndForth, _) => return back_and_forth(run),
+        let length = match (self.mix, terms.tool_price) {
+            (Mix::BackAndForth, _) => return back_and_forth(run),
             (_, Some(price)) if tally.seq == 0 && self.coins >= price => {
                 self.coins -= price;
                 return Some(Action::Buy(Tool::Hint));
             }
             (_, Some(_)) => return (tally.hints_bought > tally.used.hints).then_some(Action::Hint),
-            (Diet::Varied, _) => LONGEST_VARIED_RUN,
+            (Mix::Varied, _) => LONGEST_VARIED_RUN,
             _ if self.runs_finished == 0 && terms.time_limit_ms.is_none() => self.first_run_length,
             _ => LONGEST_FREE_RUN,
         };
@@ -93,7 +93,7 @@ impl Programme {
 
     pub fn finish(&mut self, result: &RunResult) {
         self.runs_finished += 1;
-        if self.diet == Diet::Varied {
+        if self.mix == Mix::Varied {
             self.levels_won += u8::from(result.coins_paid > 0);
             self.coins += result.coins_paid;
         }

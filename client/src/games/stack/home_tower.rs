@@ -26,7 +26,7 @@ const OPENINGS: [[u8; 6]; 3] = [[3, 2, 1, 4, 5, 6], [2, 3, 1, 4, 5, 6], [3, 1, 2
 const TICKS_PER_STEP: u8 = 5;
 const GROWTH_TIME: Millis = 340.0;
 
-pub struct Toy {
+pub struct HomeTower {
     scene: StackScene,
     is_touched: bool,
     /// How many towers came before this one.
@@ -36,7 +36,7 @@ pub struct Toy {
     grown_at: Millis,
 }
 
-impl Toy {
+impl HomeTower {
     pub fn new() -> Option<Self> {
         let scene = StackScene::new(board(OPENINGS[0].into())?);
         Some(Self { scene, is_touched: false, towers: 0, ticks: 0, grown_at: LONG_AGO })
@@ -107,7 +107,7 @@ fn jumbled(size: u8, variety: usize) -> Vec<u8> {
     widths
 }
 
-impl Scene for Toy {
+impl Scene for HomeTower {
     fn show(&mut self, _run: &Run, _cause: Option<&run::Diff>, _frame: Frame) {}
 
     fn input(&mut self, input: Input, Frame { area, now }: Frame) -> Option<Action> {
