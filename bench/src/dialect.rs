@@ -61,7 +61,8 @@ impl Dialect {
                 format!("{}/{}?sessionId={}", seat.process_id, seat.room_id, seat.session_id)
             }
         };
-        let (url, stream) = (format!("ws://{server}/{path}"), TcpStream::connect(server).await?);
+        let url = format!("ws://{server}/{path}");
+        let stream = TcpStream::connect(server).await?;
         stream.set_nodelay(true)?;
         let config = WebSocketConfig::default().read_buffer_size(1024);
         let (mut socket, _) = client_async_with_config(url, stream, Some(config)).await?;
@@ -89,7 +90,8 @@ impl Dialect {
             Self::Echo => rmp_serde::to_vec_named(&pour)?.into(),
             Self::SocketIo => format!("42{}", serde_json::to_string(&("move", pour))?).into(),
             Self::Colyseus => {
-                let (kind, body) = (rmp_serde::to_vec("move")?, rmp_serde::to_vec_named(&pour)?);
+                let kind = rmp_serde::to_vec("move")?;
+                let body = rmp_serde::to_vec_named(&pour)?;
                 [vec![MESSAGE], kind, body].concat().into()
             }
         })

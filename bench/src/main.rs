@@ -41,7 +41,8 @@ async fn main() -> anyhow::Result<()> {
     if echo {
         return echo::serve().await;
     }
-    let (services, mut results) = (Services::from_environment()?, Vec::new());
+    let services = Services::from_environment()?;
+    let mut results = Vec::new();
     let is_wanted = |name: &str| only.is_empty() || only.iter().any(|part| name.contains(part));
     for _ in 0..rounds {
         let mut round = Vec::new();

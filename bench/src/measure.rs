@@ -52,7 +52,8 @@ struct Reading {
 
 impl Gauge<'_> {
     fn read(&self, moves: u64) -> anyhow::Result<Reading> {
-        let (server, Services { postgres, redis, .. }) = (self.server.process, self.services);
+        let server = self.server.process;
+        let Services { postgres, redis, .. } = self.services;
         let cpu_us = [cpu_us(server)?, cpu_us(*postgres)?, cpu_us(*redis)?];
         Ok(Reading { moves, cpu_us, resident_kib: resident_kib(server)? })
     }
@@ -74,9 +75,10 @@ impl Gauge<'_> {
 }
 
 pub async fn run(case: Case, window: Duration, services: &Services) -> anyhow::Result<Figures> {
-    let (Case(load, target), server) = (case, &Server::start(case.1, services).await?);
-    let (idle_kib, sockets) = (resident_kib(server.process)?, load.sockets());
-    let gauge = Gauge { server, services, idle_kib, sockets, window };
+    let Case(load, target) = case;
+    let server = &Server::start(case.1, services).await?;
+    let idle_kib = resident_kib(server.process)?;
+    let gauge = Gauge { server, services, idle_kib, sockets: load.sockets(), window };
     let work = async {
         match target {
             Target::Floor => of_peer(Dialect::Echo, load, &gauge).await,
@@ -94,7 +96,9 @@ pub async fn run(case: Case, window: Duration, services: &Services) -> anyhow::R
 async fn of_peer(dialect: Dialect, load: Load, gauge: &Gauge<'_>) -> anyhow::Result<Figures> {
     let sockets = peer_load::join(dialect, gauge.server.address, load).await?;
     let crowd = Rc::new(Crowd::new(dialect, load, WARM_UP, gauge.window));
-    let (mut players, mut clock, timed) = (JoinSet::new(), JoinSet::new(), crowd.clone());
+    let mut players = JoinSet::new();
+    let mut clock = JoinSet::new();
+    let timed = crowd.clone();
     for (player, socket) in sockets.into_iter().enumerate() {
         let crowd = crowd.clone();
         players.spawn_local(async move { crowd.play(player, socket).await });

@@ -1,4 +1,4 @@
-//! Players for the peers, on the load tester's metronome and with its way of timing.
+//! Players for the peers, on the load tester's scheduler and with its way of timing.
 
 use std::{
     cell::{Cell, RefCell},
@@ -41,7 +41,9 @@ impl Crowd {
     pub fn new(dialect: Dialect, load: Load, warm_up: Duration, window: Duration) -> Self {
         let period = (load.rate() > 0.0).then(|| Duration::from_secs_f64(1.0 / load.rate()));
         let scheduler = period.map(|it| (Scheduler::new(load.sockets() as usize, it), it));
-        let (began, (moves, latency)) = (Instant::now(), Default::default());
+        let began = Instant::now();
+        let moves = Cell::default();
+        let latency = RefCell::default();
         let timed = began + warm_up..began + warm_up + window;
         Self { dialect, scheduler, began, timed, moves, latency }
     }
@@ -60,7 +62,8 @@ impl Crowd {
     /// Returns the socket once every move is answered, since closing it would cost the server.
     pub async fn play(&self, player: usize, mut socket: Socket) -> anyhow::Result<Socket> {
         let phase = self.scheduler.as_ref().map(|(scheduler, _)| scheduler.phase(player));
-        let (mut seq, mut unanswered) = (0, VecDeque::new());
+        let mut seq = 0;
+        let mut unanswered = VecDeque::new();
         let mut due = self.began + phase.unwrap_or_default();
         while due < self.timed.end || !unanswered.is_empty() {
             let may_move = self.scheduler.is_some() || unanswered.is_empty();

@@ -62,8 +62,10 @@ pub struct Server {
 
 impl Server {
     pub async fn start(target: Target, services: &Services) -> anyhow::Result<Self> {
-        let (address, folder) = (TcpListener::bind("127.0.0.1:0")?.local_addr()?, TempDir::new()?);
-        let (node, database_url) = (env::var("NODE"), services.empty_database().await?);
+        let address = TcpListener::bind("127.0.0.1:0")?.local_addr()?;
+        let folder = TempDir::new()?;
+        let node = env::var("NODE");
+        let database_url = services.empty_database().await?;
         let node = node.as_deref().unwrap_or("node");
         let mut command = Command::new("taskset");
         command.args(["-c", "0"]).stdout(Stdio::null()).kill_on_drop(true);

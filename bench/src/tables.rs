@@ -26,7 +26,9 @@ fn find(round: &Round, case: Case) -> Option<&Figures> {
 fn summary(values: impl Iterator<Item = f64>) -> Option<(f64, String)> {
     let mut values: Vec<_> = values.collect();
     values.sort_by(f64::total_cmp);
-    let (low, median, high) = (values.first()?, *values.get(values.len() / 2)?, values.last()?);
+    let low = values.first()?;
+    let median = *values.get(values.len() / 2)?;
+    let high = values.last()?;
     let decimals = [10.0, 2.0].iter().filter(|&&limit| median < limit).count();
     Some((median, format!("{median:.decimals$} ({low:.decimals$}–{high:.decimals$})")))
 }

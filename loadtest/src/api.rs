@@ -107,7 +107,8 @@ pub async fn make_bots(
     operator_token: &str,
     count: u32,
 ) -> anyhow::Result<Vec<Guest>> {
-    let (mut api, mut bots) = (Api::at(endpoint), Vec::new());
+    let mut api = Api::at(endpoint);
+    let mut bots = Vec::new();
     for made in (0..count).step_by(MAX_BOTS_PER_REQUEST as usize) {
         let order = BotRequest { count: (count - made).min(MAX_BOTS_PER_REQUEST) };
         let order = api.call(Method::POST, "/bots", operator_token, serde_json::to_vec(&order)?);
@@ -119,7 +120,8 @@ pub async fn make_bots(
 
 /// Erases every bot, with its runs and ranks, and returns how many there were.
 pub async fn purge_bots(endpoint: &Endpoint, operator_token: &str) -> anyhow::Result<u64> {
-    let (mut api, mut total) = (Api::at(endpoint), 0);
+    let mut api = Api::at(endpoint);
+    let mut total = 0;
     api.check_health().await?;
     loop {
         let purge = api.call(Method::DELETE, "/bots", operator_token, Vec::new()).await;

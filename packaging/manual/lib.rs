@@ -16,7 +16,8 @@ impl Command {
     pub fn run(self, mut program: clap::Command) -> anyhow::Result<()> {
         match self {
             Self::Completions { shell } => {
-                let (name, mut script) = (program.get_name().to_owned(), Vec::new());
+                let name = program.get_name().to_owned();
+                let mut script = Vec::new();
                 // The library would panic if a reader such as `head` stopped listening.
                 clap_complete::generate(shell, &mut program, name, &mut script);
                 std::io::stdout().write_all(&script).ok();

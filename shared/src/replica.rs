@@ -110,7 +110,9 @@ impl Replica {
     ) -> Result<Self, OutOfStep> {
         let game = catalog.find(&snapshot.run.game).ok_or(OutOfStep)?;
         let confirmed = Run::restore(game, &snapshot.state)?;
-        let (run, epoch, seq) = (snapshot.run.id, snapshot.epoch, confirmed.seq());
+        let run = snapshot.run.id;
+        let epoch = snapshot.epoch;
+        let seq = confirmed.seq();
         let mut tail = match kept.filter(|tail| tail.continues(snapshot)) {
             Some(tail) => Tail { epoch, ..tail },
             None => Tail { run, epoch, saved: seq, actions: VecDeque::new() },

@@ -23,7 +23,8 @@ async fn guest_on(site: &Site, node: &Node) -> Player {
 #[tokio::test]
 async fn a_heat_and_its_standings_cross_nodes() {
     let (site, second) = two_nodes().await;
-    let (mut here, mut there) = (site.guest().await, guest_on(&site, &second).await);
+    let mut here = site.guest().await;
+    let mut there = guest_on(&site, &second).await;
     there.send(Request::Follow { game: "pour".into(), board: DAY.into(), friends: false }).await;
     there.enter_race("pour").await;
     assert_eq!(here.race(&site, "pour").await.state, there.snapshot().await.state);
@@ -39,7 +40,8 @@ async fn a_heat_and_its_standings_cross_nodes() {
 #[tokio::test]
 async fn a_watcher_on_another_node_sees_every_move_and_notices_when_the_node_dies() {
     let (mut site, second) = two_nodes().await;
-    let (mut player, mut watcher) = (site.guest().await, guest_on(&site, &second).await);
+    let mut player = site.guest().await;
+    let mut watcher = guest_on(&site, &second).await;
     player.start("blocks", "classic").await;
     player.play(2).await;
     watcher.watch(&player, false).await;

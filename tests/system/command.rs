@@ -62,7 +62,8 @@ async fn sigterm_saves_every_move_on_both_back_ends() {
 
 #[tokio::test]
 async fn a_busy_port_or_data_folder_is_named() {
-    let (folder, other_folder) = (TempDir::new().unwrap(), TempDir::new().unwrap());
+    let folder = TempDir::new().unwrap();
+    let other_folder = TempDir::new().unwrap();
     let (_server, address) = serve(&mut parlor(folder.path())).await;
     let said = refusal(parlor(other_folder.path()).args(["--bind", &address.to_string()])).await;
     assert!(

@@ -22,7 +22,8 @@ on_both_back_ends!(
 );
 
 async fn a_clean_restart_keeps_every_move_and_result(mut site: Site) {
-    let (mut winner, mut player) = (site.guest().await, site.guest().await);
+    let mut winner = site.guest().await;
+    let mut player = site.guest().await;
     winner.race(&site, "pour").await;
     let result = winner.win().await;
     player.start("blocks", "classic").await;
@@ -121,7 +122,8 @@ async fn an_owner_whose_epoch_has_passed_cannot_write(site: Site) {
 }
 
 async fn one_run_that_cannot_be_saved_holds_up_no_other(site: Site) {
-    let (mut unlucky, mut other) = (site.guest().await, site.guest().await);
+    let mut unlucky = site.guest().await;
+    let mut other = site.guest().await;
     let id = unlucky.start("pour", "easy").await.run.id;
     other.start("pour", "easy").await;
     site.database.execute(&format!("UPDATE runs SET result = 'damaged' WHERE id = {id}")).await;

@@ -28,8 +28,10 @@ async fn finish_pour_in(site: &Site, racer: &mut Player, seconds: u64) {
 }
 
 async fn standings_and_neighbours_move_as_racers_finish(site: Site) {
-    let (mut slow, mut quick) = (site.guest().await, site.guest().await);
-    let (slow_id, quick_id) = (slow.guest.me.id, quick.guest.me.id);
+    let mut slow = site.guest().await;
+    let mut quick = site.guest().await;
+    let slow_id = slow.guest.me.id;
+    let quick_id = quick.guest.me.id;
     slow.send(Request::Follow { game: "pour".into(), board: DAY.into(), friends: false }).await;
     await_event!(slow, Event::Standings { total: 0, .. });
     await_event!(slow, Event::Neighbours { rows, .. } if rows.is_empty());
@@ -92,7 +94,8 @@ async fn bots_have_a_league_of_their_own(site: Site) {
         .bearer_auth(OPERATOR_TOKEN)
         .json(&BotRequest { count: 1 });
     let bots: Vec<Guest> = order.send().await.unwrap().json().await.unwrap();
-    let (mut bot, mut person) = (site.socket_for(bots[0].clone()).await, site.guest().await);
+    let mut bot = site.socket_for(bots[0].clone()).await;
+    let mut person = site.guest().await;
     bot.enter_race("pour").await;
     let persons_deal = person.race(&site, "pour").await.state.board;
     assert_ne!(bot.snapshot().await.state.board, persons_deal);
@@ -112,7 +115,8 @@ async fn bots_have_a_league_of_their_own(site: Site) {
 #[tokio::test]
 async fn a_ranking_that_redis_has_lost_is_rebuilt_whole() {
     let site = Site::start(BackEnd::PostgresAndRedis).await;
-    let (mut first, mut second) = (site.guest().await, site.guest().await);
+    let mut first = site.guest().await;
+    let mut second = site.guest().await;
     let path = format!("/leaderboards/pour/{DAY}");
     finish_pour_in(&site, &mut first, 100).await;
     assert_eq!(site.get::<Leaderboard>(&first, &path).await.total, 1);

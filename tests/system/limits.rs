@@ -93,7 +93,8 @@ async fn a_torrent_of_actions_closes_its_socket_and_loses_none_of_them() {
 #[tokio::test]
 async fn a_player_who_asks_too_much_is_refused_and_can_still_move() {
     let site = site_with(Limits { requests_per_player: only(3), ..Limits::default() }).await;
-    let (mut player, other) = (site.guest().await, site.guest().await);
+    let mut player = site.guest().await;
+    let other = site.guest().await;
     let me = |token: &str| site.request(Method::GET, "/api/v1/me").bearer_auth(token);
     player.start("pour", "hard").await;
     assert_eq!(status(me(&player.guest.token)).await, 200);
@@ -109,7 +110,8 @@ async fn a_player_who_asks_too_much_is_refused_and_can_still_move() {
 #[tokio::test]
 async fn an_address_that_asks_too_much_is_refused_but_not_for_its_bots_or_the_operator() {
     let site = site_with(Limits { requests_per_address: only(3), ..Limits::default() }).await;
-    let (guest, bot) = (site.new_guest().await, new_bot(&site).await);
+    let guest = site.new_guest().await;
+    let bot = new_bot(&site).await;
     let me = |token: &str| site.request(Method::GET, "/api/v1/me").bearer_auth(token);
     for _ in 0..5 {
         assert_eq!(status(me(&bot.token)).await, 200);
@@ -146,8 +148,9 @@ async fn sockets_are_counted_by_player_and_by_address_until_they_close() {
 #[tokio::test]
 async fn a_full_node_turns_new_players_away_and_keeps_serving_its_own() {
     let site = site_with(Limits { players: 2, ..Limits::default() }).await;
-    let (mut player, leaver, late) =
-        (site.guest().await, site.guest().await, site.new_guest().await);
+    let mut player = site.guest().await;
+    let leaver = site.guest().await;
+    let late = site.new_guest().await;
     player.start("pour", "hard").await;
     assert_no_socket_for(&site, &late, "players on this server").await;
     let readiness = site.request(Method::GET, "/readyz").send().await.unwrap();
@@ -210,7 +213,8 @@ async fn a_forwarded_address_is_believed_only_from_a_named_proxy() {
 
 /// All that the server says before it closes the connection.
 async fn reply_to(site: &Site, sent: &str) -> String {
-    let (mut stream, mut reply) = (TcpStream::connect(site.address()).await.unwrap(), Vec::new());
+    let mut stream = TcpStream::connect(site.address()).await.unwrap();
+    let mut reply = Vec::new();
     stream.write_all(sent.as_bytes()).await.ok();
     in_time("the connection's end", stream.read_to_end(&mut reply)).await.ok();
     String::from_utf8(reply).unwrap()

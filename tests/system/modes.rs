@@ -56,7 +56,8 @@ async fn a_hint_or_undo_still_counts_when_another_tab_finishes(site: Site) {
 }
 
 async fn a_pause_stops_the_servers_clock_and_costs_the_time_bonus(site: Site) {
-    let (mut pauser, mut other) = (site.guest().await, site.guest().await);
+    let mut pauser = site.guest().await;
+    let mut other = site.guest().await;
     pauser.start("stack", "flip-8").await;
     let paused_at = pauser.act(&Action::Pause).await.time_ms;
     assert_eq!(pauser.be_refused(&pauser.line()[0]).await, Refusal::Paused);

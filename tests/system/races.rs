@@ -45,7 +45,9 @@ fn lane_of<'a>(lanes: &'a [Lane], player: &Player) -> Option<&'a Lane> {
 }
 
 async fn those_who_press_together_share_a_heat_and_see_each_other_move(site: Site) {
-    let (mut ann, mut bo, mut late) = (site.guest().await, site.guest().await, site.guest().await);
+    let mut ann = site.guest().await;
+    let mut bo = site.guest().await;
+    let mut late = site.guest().await;
     let pressed_at = site.clock.now();
     let starts_at = ann.enter_race("pour").await.starts_at;
     assert!(starts_at >= pressed_at + 3_000 && starts_at <= site.clock.now() + 8_000);
@@ -70,7 +72,8 @@ async fn those_who_press_together_share_a_heat_and_see_each_other_move(site: Sit
 }
 
 async fn the_deal_is_sent_only_when_the_clock_starts(site: Site) {
-    let (mut racer, mut watcher) = (site.guest().await, site.guest().await);
+    let mut racer = site.guest().await;
+    let mut watcher = site.guest().await;
     watcher.race(&site, "pour").await;
     watcher.resign().await;
     let run = racer.enter_race("pour").await;
@@ -126,7 +129,8 @@ async fn fifty_racers_get_one_answer_for_each_move(site: Site) {
 }
 
 async fn a_reload_keeps_board_lane_and_clock(site: Site) {
-    let (mut other, mut racer) = (site.guest().await, site.guest().await);
+    let mut other = site.guest().await;
+    let mut racer = site.guest().await;
     other.enter_race("pour").await;
     let run = racer.race(&site, "pour").await.run;
     racer.play(10).await;
@@ -224,7 +228,8 @@ async fn time_runs_out_for_a_racer_who_is_there(site: Site) {
 }
 
 async fn a_closed_tab_ends_at_its_deadline_and_the_heat_hears_of_it(site: Site) {
-    let (mut leaver, mut stayer) = (site.guest().await, site.guest().await);
+    let mut leaver = site.guest().await;
+    let mut stayer = site.guest().await;
     leaver.enter_race("blocks").await;
     let starts_at = stayer.race(&site, "blocks").await.run.starts_at;
     leaver.snapshot().await;
@@ -273,7 +278,8 @@ async fn a_run_belongs_to_the_day_on_which_it_began(site: Site) {
 
     site.advance_to(midnight + 60_000);
     assert_eq!(site.get::<Dailies>(&racer, "/dailies").await.day, day.next());
-    let (game, mode) = ("pour".to_owned(), "daily".to_owned());
+    let game = "pour".to_owned();
+    let mode = "daily".to_owned();
     second_tab
         .send(Request::Start { game, mode, day: Some(day), setup: None, rules_version: None })
         .await;

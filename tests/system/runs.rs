@@ -33,7 +33,8 @@ async fn a_returning_player_finds_the_same_board(site: Site) {
         player.start(game, mode).await;
         player.play(7).await;
         player.act(&Action::Undo).await;
-        let (id, before) = (player.info().id, player.run().clone());
+        let id = player.info().id;
+        let before = player.run().clone();
 
         player.reconnect(site.address()).await;
         assert_eq!(player.run(), &before);
@@ -180,7 +181,8 @@ async fn tabs_that_start_at_once_share_one_run(site: Site) {
 }
 
 async fn only_its_player_can_open_a_run(site: Site) {
-    let (mut owner, mut stranger) = (site.guest().await, site.guest().await);
+    let mut owner = site.guest().await;
+    let mut stranger = site.guest().await;
     let run = owner.start("pour", "hard").await.run.id;
     stranger.send(Request::Resume { run, epoch: None }).await;
     assert_eq!(stranger.error().await, ErrorCode::NotFound);
@@ -201,7 +203,8 @@ async fn a_run_under_other_rules_is_closed_with_its_score(site: Site) {
 }
 
 async fn finished_runs_are_listed_newest_first(site: Site) {
-    let (mut player, mut other) = (site.guest().await, site.guest().await);
+    let mut player = site.guest().await;
+    let mut other = site.guest().await;
     let mut played = Vec::new();
     for _ in 0..3 {
         played.insert(0, (player.start("pour", "easy").await.run, player.win().await));

@@ -32,7 +32,7 @@ pub fn board_of(watched: &Watched) -> Option<Run> {
     Run::restore(CATALOG.find(&watched.run.as_ref()?.game)?, state).ok()
 }
 
-/// Follows the diffs from the first board until it has had `seq` actions. A relay that has
+/// Follows the diffs from the first board until it has had `seq` actions. A room that has
 /// fallen behind sends a later board in place of the diffs that it missed.
 pub async fn follow_to(watcher: &mut Client, seq: u32) -> Run {
     let first = await_event!(watcher, Event::Watching(watched) if watched.run.is_some() => watched);
@@ -57,7 +57,8 @@ pub async fn follow_to(watcher: &mut Client, seq: u32) -> Run {
 }
 
 async fn a_watcher_sees_a_board_move_by_move_and_follows_the_next_run(site: Site) {
-    let (mut player, mut watcher) = (site.guest().await, site.guest().await);
+    let mut player = site.guest().await;
+    let mut watcher = site.guest().await;
     player.start("pour", "hard").await;
     player.play(3).await;
     watcher.watch(&player, false).await;
@@ -116,7 +117,7 @@ async fn two_hundred_watchers_join_a_fast_run_and_all_end_on_its_board(site: Sit
     let joins_at: Vec<_> = watchers.iter().map(|_| rng.random_range(0..ACTIONS)).collect();
     player.show_to(Audience::Link).await;
     player.start("pour", "expert").await;
-    // Without a relay that is up already, the run could end before anyone has joined it.
+    // Without a room that is up already, the run could end before anyone has joined it.
     let mut first = site.guest().await;
     first.follow_link(&player, false).await;
     await_event!(first, Event::Watching(Watched { is_live: true, .. }));
@@ -139,7 +140,8 @@ async fn two_hundred_watchers_join_a_fast_run_and_all_end_on_its_board(site: Sit
 }
 
 async fn a_daily_shows_only_progress_until_the_watcher_has_played_it(site: Site) {
-    let (mut racer, mut watcher) = (site.guest().await, site.guest().await);
+    let mut racer = site.guest().await;
+    let mut watcher = site.guest().await;
     let mut racers_other_tab = site.socket_for(racer.guest.clone()).await;
     racer.race(&site, "pour").await;
     for viewer in [&mut watcher, &mut racers_other_tab] {
@@ -164,7 +166,8 @@ async fn a_daily_shows_only_progress_until_the_watcher_has_played_it(site: Site)
 }
 
 async fn watching_boards_gives_up_the_rank(site: Site) {
-    let (mut racer, mut watcher) = (site.guest().await, site.guest().await);
+    let mut racer = site.guest().await;
+    let mut watcher = site.guest().await;
     racer.race(&site, "pour").await;
     racer.play(2).await;
     watcher.watch(&racer, true).await;
@@ -183,7 +186,8 @@ async fn watching_boards_gives_up_the_rank(site: Site) {
 }
 
 async fn watching_boards_unranks_a_run_under_way(site: Site) {
-    let (mut racer, mut peeker) = (site.guest().await, site.guest().await);
+    let mut racer = site.guest().await;
+    let mut peeker = site.guest().await;
     racer.race(&site, "pour").await;
     racer.win().await;
     peeker.race(&site, "pour").await;
@@ -221,7 +225,8 @@ async fn assert_nothing_hidden_was_sent(site: &Site, player: &Player, recordings
         .map(|piece| u32::from(piece).into())
         .collect();
 
-    let (mut pieces, mut keys) = (Vec::new(), Vec::new());
+    let mut pieces = Vec::new();
+    let mut keys = Vec::new();
     for frame in recordings.concat() {
         contents(&rmp_serde::from_slice(&frame).unwrap(), &mut pieces, &mut keys);
     }
@@ -236,7 +241,8 @@ async fn assert_nothing_hidden_was_sent(site: &Site, player: &Player, recordings
 
 async fn nobody_is_sent_a_seed_or_a_piece_beyond_the_next_tray(site: Site) {
     for is_daily in [false, true] {
-        let (mut player, mut watcher) = (site.guest().await, site.guest().await);
+        let mut player = site.guest().await;
+        let mut watcher = site.guest().await;
         if is_daily {
             player.race(&site, "blocks").await;
         } else {

@@ -59,7 +59,8 @@ impl Owner {
         player.play(2).await;
         player.until_saved().await;
         player.befriend(&friend).await;
-        let (me, api) = (&player.guest, &player.api);
+        let me = &player.guest;
+        let api = &player.api;
         api.text("PATCH /me", json!({ "name": NAME })).await;
         api.text("PUT /me/settings", json!({ "note": SETTING })).await;
         let circle: Value = api.get("/me/friends").await;
@@ -129,7 +130,8 @@ fn is_the_operators(route: &str) -> bool {
 
 async fn no_route_serves_a_caller_without_its_kind_of_token_or_from_another_site(site: Site) {
     let owner = Owner::new(&site).await;
-    let (data, token) = (owner.data().await, &owner.player.guest.token);
+    let data = owner.data().await;
+    let token = &owner.player.guest.token;
     let session = request(&site, "POST /session", &json!({})).bearer_auth(token).send().await;
     let cookie = session.unwrap().headers()[SET_COOKIE].to_str().unwrap().to_owned();
     let routes = all_routes(&site).await;
@@ -154,7 +156,8 @@ async fn no_route_serves_a_caller_without_its_kind_of_token_or_from_another_site
 
 async fn no_route_gives_a_stranger_anything_of_another_players(site: Site) {
     let owner = Owner::new(&site).await;
-    let (data, mut statuses) = (owner.data().await, BTreeSet::new());
+    let data = owner.data().await;
+    let mut statuses = BTreeSet::new();
     let routes = all_routes(&site).await;
     for route in routes.iter().filter(|route| !is_the_operators(route)) {
         let stranger = site.new_guest().await;

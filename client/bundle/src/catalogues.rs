@@ -40,8 +40,8 @@ pub fn with_messages(client: &Path, name: &str) -> Result<String> {
     for language in LANGUAGES {
         let catalogue = Catalogue::read(client, language)?;
         for (key, message) in catalogue.messages().filter(|(key, _)| key.starts_with("page.")) {
-            let (mark, message) =
-                (format!("{{{{{key}}}}}"), message.replace('&', "&amp;").replace('<', "&lt;"));
+            let mark = format!("{{{{{key}}}}}");
+            let message = message.replace('&', "&amp;").replace('<', "&lt;");
             let more = if LANGUAGES.last() == Some(&language) { "" } else { &mark };
             text =
                 text.replace(&mark, &format!("<span lang=\"{language}\">{message}</span>{more}"));

@@ -18,8 +18,10 @@ pub fn cut(wasm: &[u8], folder: &Path) -> Result<Pieces> {
     let main = folder.join("main.wasm");
     let [glue, loader] = ["client", "loader"].map(|stem| format!("./{stem}-{HASH_TO_COME}.js"));
     let mut options = Options::new(wasm);
-    (options.output_dir, options.main_out_path) = (folder, &main);
-    (options.main_module, options.link_name) = (&glue, &loader);
+    options.output_dir = folder;
+    options.main_out_path = &main;
+    options.main_module = &glue;
+    options.link_name = &loader;
     let parts =
         transform(options).map_err(|error| anyhow!("cannot split the client: {error:#}"))?;
 

@@ -44,9 +44,10 @@ pub fn ensure_target() -> Result<Option<String>> {
 /// The client's modules and scripts, by name.
 pub fn build(options: &Options) -> Result<Vec<(String, Vec<u8>)>> {
     let compiled = compile(options)?;
-    let Pieces { main, mut files } = match options.quick {
-        true => Pieces { main: compiled, files: Vec::new() },
-        false => split::cut(&compiled, &options.target_dir.join("split"))?,
+    let Pieces { main, mut files } = if options.quick {
+        Pieces { main: compiled, files: Vec::new() }
+    } else {
+        split::cut(&compiled, &options.target_dir.join("split"))?
     };
     let mut bound = Bindgen::new()
         .input_bytes("client", main)

@@ -124,7 +124,8 @@ mod tests {
     #[test]
     fn a_run_address_reads_back_as_its_intent() {
         let read = |address: String| Intent::parse(address.strip_prefix("/run/").unwrap());
-        let (game, mode) = ("pour".to_owned(), "easy".to_owned());
+        let game = "pour".to_owned();
+        let mode = "easy".to_owned();
         assert_eq!(read(race(&game)), Some(Intent::Race { game: game.clone() }));
         let started = |setup| Some(Intent::Start { game: game.clone(), mode: mode.clone(), setup });
         assert_eq!(read(start(&game, &mode)), started(None));

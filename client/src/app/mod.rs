@@ -92,7 +92,11 @@ fn fetch_play_at_first_touch() {
     for event in ["pointerdown", "pointermove", "keydown"] {
         EventListener::once(&window(), event, move |_| is_stirring.set(true)).forget();
     }
-    Effect::new(move || _ = is_stirring.get().then(|| lazy!(play, None)));
+    Effect::new(move || {
+        if is_stirring.get() {
+            lazy!(play, None);
+        }
+    });
 }
 
 fn for_game(screen: fn(Game) -> AnyView) -> AnyView {

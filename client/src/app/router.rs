@@ -24,7 +24,8 @@ pub fn start(routes: &'static [Route], fallback: fn() -> AnyView, language: Read
     navigation::start();
     let (Some(app), Some(body)) = (Owner::current(), document().body()) else { return };
     Effect::new(move |last: Option<Shown>| {
-        let (path, language) = (navigation::path(), language.get());
+        let path = navigation::path();
+        let language = language.get();
         let fitting = |(place, route): (usize, &Route)| Some((place, fit(route.0, &path)?));
         let (route, parts) = routes.iter().enumerate().find_map(fitting).unzip();
         let parts = parts.unwrap_or_default();
@@ -37,7 +38,8 @@ pub fn start(routes: &'static [Route], fallback: fn() -> AnyView, language: Read
             drop(last.nodes);
             last.owner.cleanup();
         }
-        let (owner, parts) = (app.child(), ArcRwSignal::new(parts));
+        let owner = app.child();
+        let parts = ArcRwSignal::new(parts);
         let mut nodes = owner.with(|| {
             provide_context(parts.clone());
             untrack(|| route.map_or(fallback, |place| routes[place].1)().build())
@@ -48,11 +50,13 @@ pub fn start(routes: &'static [Route], fallback: fn() -> AnyView, language: Read
 }
 
 fn fit(pattern: &'static str, path: &str) -> Option<Parts> {
-    let (mut rest, mut parts) = (path.trim_matches('/'), Parts::new());
+    let mut rest = path.trim_matches('/');
+    let mut parts = Parts::new();
     for wanted in pattern.split('/').filter(|wanted| !wanted.is_empty()) {
-        let (part, after) = match wanted.starts_with('*') {
-            true => (rest, ""),
-            false => rest.split_once('/').unwrap_or((rest, "")),
+        let (part, after) = if wanted.starts_with('*') {
+            (rest, "")
+        } else {
+            rest.split_once('/').unwrap_or((rest, ""))
         };
         match wanted.strip_prefix([':', '*']) {
             Some(name) if !part.is_empty() => parts.push((name, part.to_owned())),

@@ -10,7 +10,7 @@ use web_sys::{Element, Event, HtmlElement};
 use super::{
     arrows,
     geometry::{Point, Rect},
-    scene::Control,
+    scene::{Control, Selection},
 };
 use crate::platform::browser;
 
@@ -33,8 +33,8 @@ impl Buttons {
             .for_each(|(gone, _)| gone.remove());
         self.add_missing(holder, &controls);
         let stop = self.stop.min(controls.len().saturating_sub(1));
-        let (old_stop, was_live) =
-            (replace(&mut self.stop, stop), replace(&mut self.is_live, is_live));
+        let old_stop = replace(&mut self.stop, stop);
+        let was_live = replace(&mut self.is_live, is_live);
         for (index, ((button, shown), control)) in self.shown.iter_mut().zip(controls).enumerate() {
             if shown.area != control.area {
                 place(button, control.area);
@@ -75,7 +75,7 @@ impl Buttons {
     }
 
     pub fn has_selection(&self) -> bool {
-        self.shown.iter().any(|(_, control)| control.is_selected == Some(true))
+        self.shown.iter().any(|(_, control)| control.selection == Selection::Selected)
     }
 
     pub fn stop_at(&mut self, index: usize) {
@@ -102,7 +102,11 @@ fn attributes(control: &Control, is_live: bool, is_stop: bool) -> Values<'_> {
     [
         Some(control.class),
         Some(&control.label),
-        control.is_selected.map(|is| if is { "true" } else { "false" }),
+        match control.selection {
+            Selection::Impossible => None,
+            Selection::Unselected => Some("false"),
+            Selection::Selected => Some("true"),
+        },
         (!is_live).then_some("true"),
         Some(if is_live && is_stop { "0" } else { "-1" }),
     ]

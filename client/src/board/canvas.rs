@@ -1,4 +1,4 @@
-//! The part of a table that no view follows: its scene, its canvas and its frames.
+//! The part of a board's model that no view follows: its scene, its painter and its frames.
 
 use std::mem::take;
 
@@ -30,7 +30,7 @@ pub struct Canvas {
 }
 
 impl Canvas {
-    /// Paints. Returns the chore that there is time for, and whether it has asked for another frame.
+    /// Paints. Returns the deferred task that there is time for, and whether it has asked for another frame.
     pub fn take_frame(&mut self) -> (Option<(Deferred, Vec<Cue>)>, bool) {
         let is_hurried = take(&mut self.is_hurried);
         let is_busy = is_hurried || !self.deferred.is_empty();

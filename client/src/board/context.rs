@@ -49,8 +49,13 @@ pub struct DrawContext {
 
 impl DrawContext {
     pub fn new(context: CanvasRenderingContext2d, cache: Rc<PaintCache>) -> Self {
-        let (transform, told) = Default::default();
-        let context = Self { context, cache, transform, opacity: Cell::new(1.0), told };
+        let context = Self {
+            context,
+            cache,
+            transform: Cell::default(),
+            opacity: Cell::new(1.0),
+            told: Cell::default(),
+        };
         context.start_afresh();
         context
     }
@@ -64,7 +69,8 @@ impl DrawContext {
 
     /// For tracing a path.
     pub fn placed(&self) -> &CanvasRenderingContext2d {
-        let (mut told, transform) = (self.told.get(), self.transform.get());
+        let mut told = self.told.get();
+        let transform = self.transform.get();
         if told.transform.replace(transform) != Some(transform) {
             let Transform { origin, across: Point { x, y } } = transform;
             _ = self.context.set_transform(x, y, -y, x, origin.x, origin.y);
@@ -86,7 +92,8 @@ impl DrawContext {
 
     #[expect(deprecated, reason = "its successor would copy and decode the text each time")]
     pub fn filling(&self, colour: Colour) -> &CanvasRenderingContext2d {
-        let (mut told, (solid, opacity)) = (self.told.get(), colour.solid_and_opacity());
+        let mut told = self.told.get();
+        let (solid, opacity) = colour.solid_and_opacity();
         if told.fill.replace(solid) != Some(solid) {
             self.cache.with_css(solid, &|css| self.context.set_fill_style(css));
             self.told.set(told);
@@ -96,7 +103,8 @@ impl DrawContext {
 
     #[expect(deprecated, reason = "as for a fill")]
     pub fn stroking(&self, width: f64, colour: Colour) -> &CanvasRenderingContext2d {
-        let (mut told, (solid, opacity)) = (self.told.get(), colour.solid_and_opacity());
+        let mut told = self.told.get();
+        let (solid, opacity) = colour.solid_and_opacity();
         if told.stroke.replace(solid) != Some(solid) {
             self.cache.with_css(solid, &|css| self.context.set_stroke_style(css));
             self.told.set(told);
@@ -115,7 +123,8 @@ impl DrawContext {
     }
 
     fn with_opacity(&self, opacity: f64) -> &CanvasRenderingContext2d {
-        let (mut told, opacity) = (self.told.get(), opacity * self.opacity.get());
+        let mut told = self.told.get();
+        let opacity = opacity * self.opacity.get();
         if told.opacity.replace(opacity) != Some(opacity) {
             self.context.set_global_alpha(opacity);
             self.told.set(told);

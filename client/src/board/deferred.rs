@@ -58,9 +58,9 @@ mod tests {
     use crate::sound::Sound;
 
     #[test]
-    fn two_quick_moves_share_their_chores_and_lose_no_cue() {
-        let (sound, words) =
-            (|time| Cue::Sound(Sound::Drop, time), |text: &str| Cue::Words(text.into()));
+    fn two_quick_moves_share_their_deferred_tasks_and_lose_no_cue() {
+        let sound = |time| Cue::Sound(Sound::Drop, time);
+        let words = |text: &str| Cue::Words(text.into());
         let mut deferred = DeferredQueue::default();
         deferred.add(&[Deferred::Figures], vec![words("first"), sound(1.0)]);
         assert_eq!(deferred.take_one(), Some((Deferred::Sounds, vec![sound(1.0)])));

@@ -45,8 +45,10 @@ struct Demo {
 
 /// It is only a picture, so whatever stands beside it must say the same in words.
 pub fn demo(dealt: Run, moves: Vec<[usize; 2]>, set_scene: Rc<SetScene>) -> AnyView {
-    let (model, hand) = (BoardModel::new(), NodeRef::<html::Div>::new());
-    let (run, way) = (dealt.clone(), Default::default());
+    let model = BoardModel::new();
+    let hand = NodeRef::<html::Div>::new();
+    let run = dealt.clone();
+    let way = Default::default();
     let mut demo = Demo { model, set_scene, dealt, run, moves, made: 0, tick: 0, way };
     demo.deal();
     if !untrack(|| Switch::ReducedMotion.is_on()) {
@@ -70,7 +72,8 @@ pub fn demo(dealt: Run, moves: Vec<[usize; 2]>, set_scene: Rc<SetScene>) -> AnyV
 
 impl Demo {
     fn deal(&mut self) {
-        (self.run, self.made) = (self.dealt.clone(), 0);
+        self.run = self.dealt.clone();
+        self.made = 0;
         self.model.clear();
         self.model.show(&self.run, None, &*self.set_scene);
     }

@@ -35,6 +35,8 @@ impl Frames {
 
 impl Drop for Frames {
     fn drop(&mut self) {
-        self.requested.into_iter().for_each(cancel_frame);
+        if let Some(request) = self.requested {
+            cancel_frame(request);
+        }
     }
 }

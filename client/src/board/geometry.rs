@@ -96,7 +96,8 @@ impl Rect {
 
     /// A part of this one, given in shares of its width and height.
     pub fn part(self, x: f64, y: f64, width: f64, height: f64) -> Self {
-        let (across, down) = (self.width, self.height);
+        let across = self.width;
+        let down = self.height;
         Self::new(self.x + x * across, self.y + y * down, width * across, height * down)
     }
 }

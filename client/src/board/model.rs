@@ -15,7 +15,7 @@ use super::{
     scene::{Control, Frame, Gesture, Input, Scene},
 };
 use crate::{
-    platform::browser,
+    platform::{browser, signals::set_if_changed},
     settings::{Switch, Theme},
     sound::{self, Sound},
     text::t,
@@ -139,7 +139,9 @@ impl BoardModel {
 
     /// Paints again, after the tokens around the canvas have changed.
     pub fn recolour(self) {
-        self.canvas.read_value().painter.iter().for_each(|painter| painter.cache.forget());
+        if let Some(painter) = &self.canvas.read_value().painter {
+            painter.cache.forget();
+        }
         self.request_frame();
     }
 
@@ -177,7 +179,7 @@ impl BoardModel {
         action
     }
 
-    /// Whatever `handle` changes is drawn on the next frame, and its [chores](Chore) come after.
+    /// Whatever `handle` changes is drawn on the next frame, and its [deferred tasks](Deferred) come after.
     pub(super) fn touch(self, handle: &dyn Fn()) {
         // Where nothing moves, there is no frame to keep short.
         self.canvas.update_value(|canvas| canvas.is_touched = !canvas.is_motion_reduced);
@@ -193,7 +195,9 @@ impl BoardModel {
 
     /// Run it in an effect, which then follows the settings that a picture depends on.
     pub(super) fn follow_settings(self) {
-        let (_, has_symbols) = (Theme::current(), Switch::Symbols.is_on());
+        // Reading the theme is what makes the effect follow it.
+        Theme::current();
+        let has_symbols = Switch::Symbols.is_on();
         self.canvas.write_value().is_motion_reduced = Switch::ReducedMotion.is_on();
         if let Some(painter) = &self.canvas.read_value().painter {
             painter.cache.has_symbols.set(has_symbols);
@@ -216,7 +220,7 @@ impl BoardModel {
             let mut canvas = self.canvas.write_value();
             cues.extend(canvas.scene.iter_mut().flat_map(|scene| scene.take_cues()));
             cues.retain(|_| canvas.is_aloud);
-            // A drag that brings nothing new must not hold up the chores for as long as it lasts.
+            // A drag that brings nothing new must not hold up the deferred tasks while it lasts.
             canvas.is_hurried |= canvas.is_touched && !(deferred.is_empty() && cues.is_empty());
             canvas.deferred.add(deferred, cues);
             canvas.is_touched
@@ -258,19 +262,13 @@ impl BoardModel {
         }
     }
 
-    fn set_still(self, is_still: bool) {
-        if self.is_still.get_untracked() != is_still {
-            self.is_still.set(is_still);
-        }
-    }
-
     fn frame_for_change(self) -> Frame {
         let Canvas { area, is_motion_reduced, .. } = *self.canvas.read_value();
         Frame { area, now: if is_motion_reduced { LONG_AGO } else { browser::now() } }
     }
 
     fn request_frame(self) {
-        self.set_still(false);
+        set_if_changed(self.is_still, false);
         let on_frame = move || {
             let Some((task, goes_on)) = self.canvas.try_update_value(Canvas::take_frame) else {
                 return;
@@ -279,7 +277,7 @@ impl BoardModel {
                 self.run_deferred(task);
             }
             if !goes_on {
-                self.set_still(true);
+                set_if_changed(self.is_still, true);
             }
         };
         self.canvas.write_value().frames.get_or_insert_with(|| Frames::new(on_frame)).request();

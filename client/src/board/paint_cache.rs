@@ -29,7 +29,12 @@ pub struct PaintCache {
 impl PaintCache {
     pub fn new(canvas: HtmlCanvasElement) -> Option<Self> {
         let font_family = computed_style(&canvas, "font-family")?;
-        let (ratio, has_symbols, is_busy, sprites, tokens, glyphs) = Default::default();
+        let ratio = Cell::default();
+        let has_symbols = Cell::default();
+        let is_busy = Cell::default();
+        let sprites = RefCell::default();
+        let tokens = RefCell::default();
+        let glyphs = RefCell::default();
         let css_colours = RefCell::new(vec![None; CSS_COLOURS]);
         Some(Self {
             canvas,

@@ -87,7 +87,8 @@ impl Painter {
     /// Shows what `draw` paints within `area`, scaled about its middle. `draw` is called only for
     /// a new `name` or size, so those must decide the whole picture.
     pub fn stamp(&self, name: Name, area: Rect, scale: f64, draw: &dyn Fn(&Self)) {
-        let (ratio, size) = (self.cache.ratio.get(), self.pixels_in(area));
+        let ratio = self.cache.ratio.get();
+        let size = self.pixels_in(area);
         if size[0] == 0 || size[1] == 0 || scale <= 0.0 || self.context.opacity.get() <= 0.0 {
             return;
         }

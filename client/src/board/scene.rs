@@ -52,8 +52,21 @@ pub struct Control {
     pub label: String,
     /// For the game's style sheet.
     pub class: &'static str,
-    /// `None` for a control that cannot be picked up.
-    pub is_selected: Option<bool>,
+    pub selection: Selection,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Selection {
+    /// The control cannot be picked up.
+    Impossible,
+    Unselected,
+    Selected,
+}
+
+impl Selection {
+    pub fn when(is_selected: bool) -> Self {
+        if is_selected { Self::Selected } else { Self::Unselected }
+    }
 }
 
 /// What a pointing hand shows a learner.

@@ -1,4 +1,4 @@
-//! A table's place on the page: its canvas, its controls, its pointer and its keys.
+//! A board's place on the page: its canvas, its controls, its pointer and its keys.
 
 use std::mem::{replace, take};
 
@@ -11,7 +11,10 @@ use web_sys::{Element, Event, HtmlCanvasElement, KeyboardEvent, PointerEvent, Re
 use super::{
     arrows, buttons::Buttons, geometry::Point, hand::hand, model::BoardModel, scene::Input,
 };
-use crate::{platform::browser, text::t};
+use crate::{
+    platform::{browser, signals::set_if_changed},
+    text::t,
+};
 
 #[component]
 pub fn Stage(
@@ -25,8 +28,10 @@ pub fn Stage(
 }
 
 fn stage(model: BoardModel, is_live: Signal<bool>, on_action: Option<Callback<Action>>) -> AnyView {
-    let (canvas, holder) = (NodeRef::<html::Canvas>::new(), NodeRef::<html::Div>::new());
-    let (pointer, is_mouse_down) = (StoredValue::new(None), RwSignal::new(false));
+    let canvas = NodeRef::<html::Canvas>::new();
+    let holder = NodeRef::<html::Div>::new();
+    let pointer = StoredValue::new(None);
+    let is_mouse_down = RwSignal::new(false);
     let buttons = StoredValue::new_local(Buttons::default());
     let handler =
         InputHandler { model, is_live, on_action, canvas, pointer, is_mouse_down, buttons };
@@ -133,10 +138,11 @@ impl InputHandler {
         if self.pointer.get_value().is_some() {
             self.let_go(Input::Cancel);
         }
-        let (corner, is_touch) = (self.model.corner(), event.pointer_type() == "touch");
+        let corner = self.model.corner();
+        let is_touch = event.pointer_type() == "touch";
         if self.model.takes_drags() {
             self.pointer.set_value(Some((event.pointer_id(), corner)));
-            self.is_mouse_down.maybe_update(|is_down| replace(is_down, !is_touch) == is_touch);
+            set_if_changed(self.is_mouse_down, !is_touch);
             // A finger is captured already.
             if let Some(canvas) = self.canvas.get_untracked().filter(|_| !is_touch) {
                 _ = canvas.set_pointer_capture(event.pointer_id());
@@ -147,7 +153,7 @@ impl InputHandler {
 
     fn let_go(self, input: Input) {
         self.pointer.set_value(None);
-        self.is_mouse_down.maybe_update(take);
+        set_if_changed(self.is_mouse_down, false);
         self.touch(input);
     }
 
@@ -165,7 +171,9 @@ impl InputHandler {
     fn focus(self, index: Option<usize>) {
         // The buttons must be free again by the time that `focusin` fires.
         let button = index.and_then(|index| self.buttons.read_value().get(index));
-        _ = button.map(|button| button.focus());
+        if let Some(button) = button {
+            _ = button.focus();
+        }
     }
 
     fn touch(self, input: Input) {
@@ -194,7 +202,7 @@ fn lets_page_scroll(event: &Event) -> bool {
     })
 }
 
-/// Measures the table whenever its canvas, the pixel ratio or a font changes, until it is dropped.
+/// Measures the board whenever its canvas, the pixel ratio or a font changes, until it is dropped.
 struct SizeWatch {
     observer: ResizeObserver,
     _on_resize: Closure<dyn Fn()>,

@@ -70,7 +70,7 @@ pub struct Connection {
 }
 
 impl Connection {
-    /// Connects, and makes the link available to every component below this one.
+    /// Connects, and makes the connection available to every component below this one.
     pub fn provide() -> Self {
         let connection = Self {
             me: RwSignal::new(None),
@@ -169,7 +169,7 @@ impl Connection {
 
     /// Listens until the current component or effect is cleaned up, or another takes the topic.
     pub fn subscribe(self, topic: Topic, listener: impl Fn(SocketUpdate<'_>) + 'static) {
-        // The router builds a screen before it cleans up the last, whose farewell must go first.
+        // The router builds a screen before it cleans up the last, which must unsubscribe first.
         self.unsubscribe(&|other| other.topic == topic);
         let listener = Rc::new(listener);
         let id = {

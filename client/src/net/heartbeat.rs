@@ -1,4 +1,4 @@
-//! When to dial, when to ping, and when to give a socket up.
+//! When to connect, when to ping, and when to give a socket up.
 
 use crate::platform::browser::Millis;
 
@@ -16,7 +16,7 @@ pub enum Due {
 
 #[derive(Default)]
 pub struct Heartbeat {
-    /// `None` from dialling until the connection is lost.
+    /// `None` from an attempt to connect until the connection is lost.
     lost: Option<Lost>,
     failures: i32,
     asked_at: Millis,
@@ -36,7 +36,7 @@ impl Heartbeat {
         }
     }
 
-    /// A dial or a ping went out.
+    /// An attempt to connect, or a ping, went out.
     pub fn note_sent(&mut self, now: Millis) {
         self.lost = None;
         self.asked_at = now;
@@ -91,7 +91,7 @@ mod tests {
     }
 
     #[test]
-    fn dialling_backs_off_to_a_limit_unless_hurried() {
+    fn connecting_backs_off_to_a_limit_unless_hurried() {
         let mut heartbeat = Heartbeat::default();
         for wait in [400.0, 800.0, 1_600.0, 3_200.0, 6_000.0, 6_000.0] {
             heartbeat.lost(0.0, 1.0);

@@ -35,7 +35,8 @@ impl<T: Clone + Send + Sync + 'static> Remote<T> {
                 return;
             }
             latest.update_value(|latest| *latest += 1);
-            let (number, answer) = (latest.get_value(), fetch());
+            let number = latest.get_value();
+            let answer = fetch();
             spawn_local(async move {
                 let reply = answer.await;
                 if latest.try_get_value() == Some(number) {

@@ -21,9 +21,8 @@ thread_local! {
 
 /// Takes over Back, Forward and every link within the site.
 pub fn start() {
-    EventListener::new(&window(), "popstate", |_| match shell::is_outdated() {
-        true => browser::reload(),
-        false => moved(),
+    EventListener::new(&window(), "popstate", |_| {
+        if shell::is_outdated() { browser::reload() } else { moved() }
     })
     .forget();
     let options = EventListenerOptions::enable_prevent_default();
@@ -69,7 +68,8 @@ pub fn focus_heading() {
     let is_adrift = document().active_element().is_none_or(|active| active.tag_name() == "BODY");
     let heading = document().query_selector("main h1").ok().flatten();
     if let Some(heading) = heading.filter(|_| is_adrift && HAS_MOVED.get()) {
-        let (heading, options) = (heading.unchecked_into::<HtmlElement>(), Object::new());
+        let heading = heading.unchecked_into::<HtmlElement>();
+        let options = Object::new();
         _ = Reflect::set(&options, &"preventScroll".into(), &true.into());
         heading.set_tab_index(-1);
         _ = property(&heading, "focus").unchecked_into::<Function>().call1(&heading, &options);

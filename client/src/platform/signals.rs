@@ -1,4 +1,4 @@
-//! Following signals that outlive screens.
+//! Two things that Leptos's signals lack.
 
 use leptos::{
     prelude::*,
@@ -13,4 +13,9 @@ pub fn follow(signal: &(impl Track + ToAnySource)) {
         let source = signal.to_any_source();
         on_cleanup(move || source.remove_subscriber(&observer));
     }
+}
+
+/// Unlike `set`, it wakes no reader if the value is the same.
+pub fn set_if_changed(signal: RwSignal<bool>, value: bool) {
+    signal.maybe_update(|held| std::mem::replace(held, value) != value);
 }

@@ -1,4 +1,4 @@
-//! Keeps the settings on this device, and dresses the page in them.
+//! Keeps the settings on this device, and applies them to the page.
 
 use gloo_events::EventListener;
 use js_sys::{Array, JSON, Object, Reflect};
@@ -23,7 +23,9 @@ pub fn start() {
     Effect::new(|| shell::set_theme(Theme::current().name()));
     Effect::new(|| {
         let motion = if Switch::ReducedMotion.is_on() { "reduced" } else { "full" };
-        _ = document().document_element().map(|root| root.set_attribute("data-motion", motion));
+        if let Some(root) = document().document_element() {
+            _ = root.set_attribute("data-motion", motion);
+        }
     });
 }
 

@@ -83,7 +83,7 @@ fn record(speaker: &Speaker, sound: Sound) -> Recording {
     let recording = speaker.blank(1, length, RATE);
     for first in (0..length).step_by(BLOCK) {
         let mut block = [0.0; BLOCK];
-        voices.iter_mut().for_each(|oscillator| oscillator.sing(first, &mut block));
+        voices.iter_mut().for_each(|oscillator| oscillator.add_to(first, &mut block));
         recording.write(&block, 0, first);
     }
     recording

@@ -30,8 +30,10 @@ thread_local! {
 /// Has every button click, and wakes the speaker at the gestures that browsers allow it at.
 pub fn start() {
     let wake = |_: &_| {
-        if SPEAKER.with(|speaker| speaker.get().and_then(Option::as_ref).is_none_or(is_asleep)) {
-            _ = speaker().map(|speaker| speaker.resume());
+        if SPEAKER.with(|speaker| speaker.get().and_then(Option::as_ref).is_none_or(is_asleep))
+            && let Some(speaker) = speaker()
+        {
+            _ = speaker.resume();
         }
     };
     EventListener::new(&window(), "pointerup", wake).forget();

@@ -27,7 +27,9 @@ pub struct Oscillator {
 impl Oscillator {
     pub fn new(note: Note) -> Self {
         let sample = |seconds: f32| ((note.at + seconds) * RATE) as usize;
-        let (start, peak, end) = (sample(0.0), sample(ATTACK), sample(note.length));
+        let start = sample(0.0);
+        let peak = sample(ATTACK);
+        let end = sample(note.length);
         let spread =
             |factor: f32, samples: usize| f64::from(factor).powf(1.0 / samples as f64) as f32;
         Self {
@@ -49,8 +51,9 @@ impl Oscillator {
     }
 
     /// Adds its part to the block that begins at sample `first`. Blocks must come in order.
-    pub fn sing(&mut self, first: usize, block: &mut [f32]) {
-        let (mut now, end) = (self.start.max(first), self.end.min(first + block.len()));
+    pub fn add_to(&mut self, first: usize, block: &mut [f32]) {
+        let mut now = self.start.max(first);
+        let end = self.end.min(first + block.len());
         while now < end {
             let saw = 2.0 * self.phase - 1.0;
             let folded = if saw < 0.0 { 1.0 + 2.0 * saw } else { 1.0 - 2.0 * saw };
@@ -79,9 +82,10 @@ mod tests {
 
     fn samples(timbre: Timbre, glide: f32) -> Vec<f32> {
         let note = Note { at: 0.25, length: 0.5, hertz: 440.0, glide, volume: 0.2, timbre };
-        let (mut oscillator, mut samples) = (Oscillator::new(note), vec![0.0; RATE as usize]);
+        let mut oscillator = Oscillator::new(note);
+        let mut samples = vec![0.0; RATE as usize];
         for (index, block) in samples.chunks_mut(700).enumerate() {
-            oscillator.sing(index * 700, block);
+            oscillator.add_to(index * 700, block);
         }
         samples
     }

@@ -17,18 +17,22 @@ pub fn CopyField(
     #[prop(optional)]
     has_lines: bool,
 ) -> impl IntoView {
-    let (line, lines) = (NodeRef::<html::Input>::new(), NodeRef::<html::Textarea>::new());
-    let field = match has_lines {
-        true => {
-            view! { <textarea id=id node_ref=lines rows="6" readonly prop:value=text /> }.into_any()
-        }
-        false => view! { <input id=id node_ref=line readonly prop:value=text /> }.into_any(),
+    let line = NodeRef::<html::Input>::new();
+    let lines = NodeRef::<html::Textarea>::new();
+    let field = if has_lines {
+        view! { <textarea id=id node_ref=lines rows="6" readonly prop:value=text /> }.into_any()
+    } else {
+        view! { <input id=id node_ref=line readonly prop:value=text /> }.into_any()
     };
     // The text that was last copied, and how that went.
     let attempt = RwSignal::new(None);
     let copy = move |_| {
-        line.get_untracked().inspect(|field| field.select());
-        lines.get_untracked().inspect(|field| field.select());
+        if let Some(field) = &line.get_untracked() {
+            field.select();
+        }
+        if let Some(field) = &lines.get_untracked() {
+            field.select();
+        }
         let text = text.get_untracked();
         spawn_local(async move {
             let is_copied = browser::copy_selected(&text).await;

@@ -32,7 +32,8 @@ pub(crate) use lazy;
 type Make = Box<dyn FnOnce() -> Option<AnyView>>;
 
 pub fn when_fetched(fetch: Pin<Box<dyn Future<Output = Option<Make>>>>) -> AnyView {
-    let (make, has_answer) = (StoredValue::new_local(None), RwSignal::new(false));
+    let make = StoredValue::new_local(None);
+    let has_answer = RwSignal::new(false);
     spawn_local(async move {
         make.try_set_value(fetch.await);
         has_answer.try_set(true);

@@ -16,7 +16,8 @@ pub fn ModeCard(
     /// Shows the player's best in this mode.
     best: fn(Option<Outcome>) -> AnyView,
 ) -> impl IntoView {
-    let (href, open_mode) = (address::start(game, &mode), mode.clone());
+    let href = address::start(game, &mode);
+    let open_mode = mode.clone();
     let best = move || {
         let record = record.get()?;
         Some(best(record.bests.iter().find(|best| best.mode == mode).map(|best| best.outcome)))

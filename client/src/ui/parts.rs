@@ -69,10 +69,12 @@ impl Face {
     }
 
     fn parts(self) -> (String, Option<String>, Vec<AnyView>) {
-        let (class, icon) = (format!("button {}", self.class), self.icon.view());
-        match self.class.contains("round") {
-            true => (class, Some(self.label), vec![icon]),
-            false => (class, None, vec![icon, span("", self.label)]),
+        let class = format!("button {}", self.class);
+        let icon = self.icon.view();
+        if self.class.contains("round") {
+            (class, Some(self.label), vec![icon])
+        } else {
+            (class, None, vec![icon, span("", self.label)])
         }
     }
 }

@@ -122,7 +122,9 @@ fn dialog() -> AnyView {
     Effect::new(move || match (node.get(), sheet()) {
         // After its content is there, so that the focus moves into it.
         (Some(dialog), Some(_)) => request_animation_frame(move || {
-            _ = untrack(sheet).map(|_| dialog.show_modal());
+            if untrack(sheet).is_some() {
+                _ = dialog.show_modal();
+            }
         }),
         (Some(dialog), None) => dialog.close(),
         (None, _) => {}

@@ -37,8 +37,10 @@ pub fn share(text: String) {
             return popup::say(if is_link { t!("copy.link") } else { t!("copy.text") });
         }
         popup::open(t!("share"), move || {
-            let (label, purpose) = (t!("share.text"), t!("share.by_hand"));
-            let (text, has_lines) = (Signal::stored(text.clone()), !is_link);
+            let label = t!("share.text");
+            let purpose = t!("share.by_hand");
+            let text = Signal::stored(text.clone());
+            let has_lines = !is_link;
             view! { <CopyField id="shared" icon=Icon::Share label purpose text has_lines /> }
                 .into_any()
         });
@@ -47,7 +49,8 @@ pub fn share(text: String) {
 
 /// Returns whether the device's share sheet was shown.
 async fn offer(text: &str) -> bool {
-    let (navigator, data) = (window().navigator(), Object::new());
+    let navigator = window().navigator();
+    let data = Object::new();
     _ = Reflect::set(&data, &"text".into(), &text.into());
     let share = property(&navigator, "share").dyn_into::<Function>();
     let Ok(shown) = share.and_then(|share| share.call1(&navigator, &data)) else { return false };
@@ -61,9 +64,12 @@ async fn offer(text: &str) -> bool {
 /// A code in large type, with its link to share or scan.
 pub fn code_card(title: String, code: String, address: &str) -> AnyView {
     let connection = address::in_full(address);
-    let (scanned, heading, typed) = (connection.clone(), title.clone(), code.clone());
+    let scanned = connection.clone();
+    let heading = title.clone();
+    let typed = code.clone();
     let show_qr = face("round", Icon::Qr, t!("share.qr")).on_press(move || {
-        let (connection, code) = (scanned.clone(), typed.clone());
+        let connection = scanned.clone();
+        let code = typed.clone();
         popup::open(heading.clone(), move || {
             div("stacked", vec![qr(connection.clone()), span("code", code.clone())])
         });

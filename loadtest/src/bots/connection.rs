@@ -39,8 +39,16 @@ pub struct Connection {
 
 impl Connection {
     pub fn new(test: Arc<LoadTest>, bot: usize, token: String) -> Self {
-        let (socket, has_connected, must_wait, churns_at, trouble) = Default::default();
-        Self { test, token, attempts: bot, socket, has_connected, must_wait, churns_at, trouble }
+        Self {
+            test,
+            token,
+            attempts: bot,
+            socket: None,
+            has_connected: false,
+            must_wait: false,
+            churns_at: None,
+            trouble: None,
+        }
     }
 
     pub fn is_connected(&self) -> bool {
@@ -48,7 +56,8 @@ impl Connection {
     }
 
     pub fn disconnect(&mut self) {
-        (self.socket, self.must_wait) = (None, true);
+        self.socket = None;
+        self.must_wait = true;
     }
 
     /// Drops the socket without a goodbye, if the plan says that it is time.
@@ -57,7 +66,8 @@ impl Connection {
         let now = Instant::now();
         let churns_at = self.churns_at.get_or_insert_with(|| now + every.mul_f64(rand::random()));
         if *churns_at <= now {
-            (self.socket, *churns_at) = (None, now + every);
+            self.socket = None;
+            *churns_at = now + every;
         }
     }
 
@@ -122,7 +132,8 @@ impl Connection {
         let endpoint = &endpoints[self.attempts % endpoints.len()];
         self.attempts += 1;
         let config = WebSocketConfig::default().read_buffer_size(READ_BUFFER_BYTES);
-        let (url, stream) = (format!("ws://{endpoint}/ws"), endpoint.connect().await?);
+        let url = format!("ws://{endpoint}/ws");
+        let stream = endpoint.connect().await?;
         let (mut socket, _) = client_async_with_config(url, stream, Some(config)).await?;
         let hello = Request::Hello { protocol: protocol::VERSION, token: Some(self.token.clone()) };
         socket.send(encode(&hello.into())).await?;

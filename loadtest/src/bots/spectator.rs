@@ -27,7 +27,8 @@ impl Spectator {
     }
 
     pub async fn watch(mut self, joining: Joining) -> Option<()> {
-        let (test, player) = (self.test.clone(), self.player.clone());
+        let test = self.test.clone();
+        let player = self.player.clone();
         let join = async {
             let _permit = test.permits.acquire().await;
             self.listen_until(|spectator| spectator.is_watching).await;

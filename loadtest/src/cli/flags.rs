@@ -105,7 +105,8 @@ impl Server {
 
 impl Test {
     pub fn into_plan(self, server: Server) -> anyhow::Result<Plan> {
-        let (token, limits) = (server.token()?, self.limits);
+        let token = server.token()?;
+        let limits = self.limits;
         let usual = Plan::new(self.scenario, server.urls, token);
         let plan = Plan {
             players: self.players.unwrap_or(usual.players),

@@ -105,7 +105,8 @@ impl Output {
 }
 
 async fn test(server: Server, test: Test) -> anyhow::Result<Report> {
-    let (most_players, control) = (test.max_players, Control::default());
+    let most_players = test.max_players;
+    let control = Control::default();
     let plan = test.into_plan(server)?;
     tokio::spawn(stop_on_interrupt(control.clone()));
     let work = async {

@@ -27,7 +27,8 @@ fn draw(bar: &ProgressBar, status: &Status) {
             of,
             ..
         } => {
-            let (second, of) = (second as u64, of.as_secs());
+            let second = second as u64;
+            let of = of.as_secs();
             let figures =
                 format!("{moves_per_second:.0} moves/s, p99 {p99_ms:.1} ms, {faults} faults");
             ("playing", second, of, format!("{second}/{of} s: {figures}"))

@@ -23,8 +23,12 @@ pub struct Expected {
 
 impl Expected {
     pub fn to(player: &Me) -> Arc<Self> {
-        let (last_run, finished_run, due_times) = Default::default();
-        Arc::new(Self { watch_code: player.watch_code.clone(), last_run, finished_run, due_times })
+        Arc::new(Self {
+            watch_code: player.watch_code.clone(),
+            last_run: SetOnce::default(),
+            finished_run: Mutex::default(),
+            due_times: Mutex::default(),
+        })
     }
 
     pub fn note_move(&self, run: RunId, seq: u32, due: Instant) {

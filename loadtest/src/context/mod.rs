@@ -49,7 +49,7 @@ impl LoadTest {
         TIMEOUT + TIMEOUT_PER_BOT * self.plan.bots()
     }
 
-    /// Does nothing unless this is a drill.
+    /// Does nothing unless faults are being injected.
     pub fn record<T>(&self, write: impl FnOnce(&mut Record) -> T) -> Option<T> {
         self.fault_recorder.as_ref().map(|fault_recorder| write(&mut fault_recorder.record()))
     }

@@ -4,7 +4,7 @@ use std::{io, time::Duration};
 
 use tokio::{sync::Notify, time::Instant};
 
-/// Every player has one beat in each period, at a random place in it.
+/// Every player has one tick in each period, at a random place in it.
 pub struct Scheduler {
     period: Duration,
     ticks: Vec<(Duration, Notify)>,
@@ -16,19 +16,20 @@ impl Scheduler {
         Self { period, ticks }
     }
 
-    /// From the start to the player's first beat.
+    /// From the start to the player's first tick.
     pub fn phase(&self, player: usize) -> Duration {
         self.ticks[player].0
     }
 
-    /// Of the beats that nobody waited for, one is kept.
+    /// Of the ticks that nobody waited for, one is kept.
     pub async fn wait_for_tick(&self, player: usize) {
         self.ticks[player].1.notified().await;
     }
 
     /// Goes on until it is dropped.
     pub async fn tick_from(&self, mut start: Instant) -> io::Result<()> {
-        let (mut timer, mut in_order) = (Timer::new()?, Vec::from_iter(&self.ticks));
+        let mut timer = Timer::new()?;
+        let mut in_order = Vec::from_iter(&self.ticks);
         in_order.sort_by_key(|(phase, _)| *phase);
         loop {
             for (phase, player) in &in_order {
@@ -89,8 +90,9 @@ mod tests {
     use super::*;
 
     #[tokio::test]
-    async fn no_beat_comes_before_it_is_due() {
-        let (period, start) = (Duration::from_millis(20), Instant::now());
+    async fn no_tick_comes_before_it_is_due() {
+        let period = Duration::from_millis(20);
+        let start = Instant::now();
         let scheduler = Scheduler::new(5, period);
         let listen = async |player| {
             for round in 0..3 {

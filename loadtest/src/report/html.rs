@@ -26,8 +26,10 @@ fn share_below(nines: f64) -> f64 {
 
 impl Report {
     pub fn to_html(&self) -> String {
-        let (verdict, headline) = (self.verdict, self.headline());
-        let (warnings, ramp) = (list("warnings", self.warnings()), list("ramp", &self.ramp));
+        let verdict = self.verdict;
+        let headline = self.headline();
+        let warnings = list("warnings", self.warnings());
+        let ramp = list("ramp", &self.ramp);
         let total = |(label, text)| format!("<dt>{label}</dt><dd>{text}</dd>");
         let totals: String = self.totals().into_iter().map(total).collect();
         let row = |(label, Spread { p50, p99, max, count, .. }): (_, &Spread)| {

@@ -98,8 +98,14 @@ pub struct Step {
 
 impl Step {
     pub(crate) fn not_run(players: u32, cause: &anyhow::Error) -> Self {
-        let (verdict, failures) = (Verdict::Fail, vec![format!("it could not be run: {cause:#}")]);
-        Self { players, verdict, failures, p99_ms: 0.0, is_generator_the_bottleneck: false }
+        let failures = vec![format!("it could not be run: {cause:#}")];
+        Self {
+            players,
+            verdict: Verdict::Fail,
+            failures,
+            p99_ms: 0.0,
+            is_generator_the_bottleneck: false,
+        }
     }
 
     pub(crate) fn of(report: &Report) -> Self {

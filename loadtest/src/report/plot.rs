@@ -49,7 +49,8 @@ impl fmt::Display for Plot {
         }
         let across = ticks(points().map(|point| point.0).fold(0.0, f64::max));
         let up = ticks(points().map(|point| point.1).fold(0.0, f64::max));
-        let (floor, end) = (HEIGHT - BOTTOM, WIDTH - RIGHT);
+        let floor = HEIGHT - BOTTOM;
+        let end = WIDTH - RIGHT;
         let x = |value: f64| LEFT + (end - LEFT) * value / across[across.len() - 1];
         let y = |value: f64| floor - (floor - TOP) * value / up[up.len() - 1];
 
@@ -62,7 +63,9 @@ impl fmt::Display for Plot {
             r#"</figcaption><svg viewBox="0 0 {WIDTH} {HEIGHT}" role="img" aria-label="{title}">"#
         )?;
         for &tick in &up {
-            let (at, before, label) = (y(tick), LEFT - 6.0, plain(tick));
+            let at = y(tick);
+            let before = LEFT - 6.0;
+            let label = plain(tick);
             write!(f, r#"<path class="grid" d="M{LEFT} {at:.1}H{end}"/>"#)?;
             write!(f, r#"<text x="{before}" y="{at:.1}" dy="4" text-anchor="end">{label}</text>"#)?;
         }

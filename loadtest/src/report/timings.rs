@@ -69,7 +69,8 @@ mod tests {
     fn merged_spreads_equal_the_spread_of_all_their_times() {
         let mut rng = StdRng::seed_from_u64(1);
         for _ in 0..50 {
-            let (mut parts, mut whole) = (<[Timings; 3]>::default(), Timings::default());
+            let mut parts = <[Timings; 3]>::default();
+            let mut whole = Timings::default();
             for _ in 0..rng.random_range(0..500) {
                 let bits = rng.random_range(1..30);
                 let time = Duration::from_micros(rng.random_range(0..1_u64 << bits));

@@ -18,8 +18,12 @@ impl Generator {
 impl Report {
     pub(crate) fn judged(self, limits: &Thresholds, was_cut_short: bool) -> Self {
         let mut failures = Vec::new();
-        failures.extend(was_cut_short.then(|| "the test was interrupted".to_owned()));
-        failures.extend((self.latency_ms.count == 0).then(|| "no move was timed".to_owned()));
+        if was_cut_short {
+            failures.push("the test was interrupted".to_owned());
+        }
+        if self.latency_ms.count == 0 {
+            failures.push("no move was timed".to_owned());
+        }
         for (what, count, most) in [
             ("errors", self.errors, Some(limits.errors)),
             ("mismatches", self.mismatches, Some(0)),
@@ -81,7 +85,11 @@ mod tests {
     #[test]
     fn growth_leaves_out_the_warm_up_and_finds_a_leak() {
         let growth = |sizes: &[f64]| {
-            let (second, moves_per_second, p50_ms, p99_ms, faults) = Default::default();
+            let second = Default::default();
+            let moves_per_second = Default::default();
+            let p50_ms = Default::default();
+            let p99_ms = Default::default();
+            let faults = Default::default();
             let moment =
                 Moment { second, moves_per_second, p50_ms, p99_ms, faults, server_mib: None };
             let moments = sizes.iter().map(|&size| Moment { server_mib: Some(size), ..moment });

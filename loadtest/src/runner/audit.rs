@@ -46,7 +46,8 @@ pub async fn check(test: &LoadTest, players: &[PlayerResults]) {
         }
     }
     orders.values_mut().for_each(|order| order.sort());
-    let (orders, endpoints) = (&orders, test.plan.endpoints.iter().cycle());
+    let orders = &orders;
+    let endpoints = test.plan.endpoints.iter().cycle();
     let shares = (0..CONNECTIONS).zip(endpoints).map(|(share, endpoint)| async move {
         let mut api = Api::at(endpoint);
         for player in players.iter().skip(share).step_by(CONNECTIONS) {
@@ -67,7 +68,8 @@ async fn check_player(
     if player.finished.is_empty() {
         return Ok(());
     }
-    let (stats, token) = (&test.stats, &player.guest.token);
+    let stats = &test.stats;
+    let token = &player.guest.token;
     let stored = stored_results(api, token).await?;
     for FinishedRun { run, result } in &player.finished {
         match stored.get(&run.id) {
@@ -91,7 +93,8 @@ async fn stored_results(
     api: &mut Api<'_>,
     token: &str,
 ) -> anyhow::Result<HashMap<RunId, RunResult>> {
-    let (mut results, mut next) = (HashMap::new(), Some(RunId(i64::MAX)));
+    let mut results = HashMap::new();
+    let mut next = Some(RunId(i64::MAX));
     while let Some(before) = next {
         let page: RunPage = api.get(&format!("/me/runs?limit=100&before={before}"), token).await?;
         results.extend(page.runs.into_iter().map(|finished| (finished.run.id, finished.result)));

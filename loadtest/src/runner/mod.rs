@@ -86,7 +86,8 @@ async fn execute(
 }
 
 async fn prepare(plan: &Plan) -> anyhow::Result<Vec<Guest>> {
-    let (bots, most) = (plan.bots(), most_bots()?);
+    let bots = plan.bots();
+    let most = most_bots()?;
     ensure!(
         bots <= most,
         "the limit on open files has room for {most} bots, not {bots}; raise `ulimit -n`"
@@ -111,7 +112,8 @@ fn release_bots(
 ) -> JoinSet<Option<PlayerResults>> {
     let Plan { scenario, players, spectators, .. } = test.plan;
     let watched = if scenario == Scenario::Crowd { 1 } else { players }.min(spectators);
-    let (mut bots, mut all_expected) = (JoinSet::new(), Vec::new());
+    let mut bots = JoinSet::new();
+    let mut all_expected = Vec::new();
     for (number, guest) in guests.into_iter().enumerate() {
         let connection = Connection::new(test.clone(), number, guest.token.clone());
         if number < players as usize {

@@ -65,7 +65,8 @@ pub async fn await_joining(
     control: &Control,
     mut bots: mpsc::Receiver<()>,
 ) -> bool {
-    let (mut refreshes, all) = (interval(JOINING_REFRESH), test.plan.bots());
+    let mut refreshes = interval(JOINING_REFRESH);
+    let all = test.plan.bots();
     loop {
         tokio::select! {
             _ = bots.recv() => return true,
@@ -81,7 +82,8 @@ pub async fn await_joining(
 /// Returns when the time is up, or the test is stopped.
 pub async fn observe(test: &LoadTest, control: &Control, began: Instant) {
     let of = test.plan.duration;
-    let (step, busy_before) = ((of / MOST_MOMENTS).max(SHORTEST_MOMENT), busy_time());
+    let step = (of / MOST_MOMENTS).max(SHORTEST_MOMENT);
+    let busy_before = busy_time();
     let mut nodes: Vec<_> = test.plan.endpoints.iter().map(Api::at).collect();
     let mut looked_at = Duration::ZERO;
     while looked_at < of && !test.stop.is_cancelled() {

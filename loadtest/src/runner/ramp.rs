@@ -18,7 +18,8 @@ pub async fn run_ramp(plan: Plan, most_players: u32, control: &Control) -> anyho
     };
     let most = most_players.min(scaled(most_bots()?, plan.players, plan.bots()));
     let mut best = super::run(plan.clone(), control).await?;
-    let (mut steps, mut failed) = (vec![Step::of(&best)], None);
+    let mut steps = vec![Step::of(&best)];
+    let mut failed = None;
     while best.verdict == Verdict::Pass
         && let Some(players) = next_step(best.players, failed, most)
     {
@@ -62,7 +63,8 @@ mod tests {
     #[test]
     fn the_search_ends_within_a_tenth_of_any_capacity() {
         for capacity in (1..40).chain([999, 1000, 7_777, 19_999, 20_000, 50_000]) {
-            let (mut passed, mut failed) = (1, None);
+            let mut passed = 1;
+            let mut failed = None;
             while let Some(players) = next_step(passed, failed, 20_000) {
                 if players <= capacity { passed = players } else { failed = Some(players) }
             }

@@ -17,7 +17,7 @@ pub struct Config {
     pub data_dir: PathBuf,
     /// Postgres; without it, SQLite in the data folder.
     pub database_url: Option<ServiceUrl>,
-    /// Redis; without it, the live layer is in this process.
+    /// Redis; without it, rankings and pub/sub are in this process.
     pub redis_url: Option<ServiceUrl>,
     /// Without it, one is made and kept in the data folder.
     pub operator_token: Option<String>,

@@ -1,4 +1,4 @@
-//! Leagues keep the load tester's bots apart from people.
+//! Keeps the load tester's bots apart from people. SQL calls a population a `league`.
 
 use serde::{Deserialize, Serialize};
 

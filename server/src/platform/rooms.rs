@@ -33,11 +33,11 @@ pub trait Room: Send + 'static {
     /// Adds the topics that the room listens to.
     fn subscribe(&self, subscription: &mut Subscription<Self::Message>);
 
-    /// Brings a newcomer up to date. `message` is there for a room that must wait for an answer.
+    /// Brings a newcomer up to date. `subscription` is there for a room that must wait for an answer.
     fn on_join(
         &mut self,
         newcomer: &mut Member<Self::MemberState>,
-        message: &mut Subscription<Self::Message>,
+        subscription: &mut Subscription<Self::Message>,
     ) -> impl Future<Output = Result<()>> + Send;
 
     fn handle_message(
@@ -46,7 +46,7 @@ pub trait Room: Send + 'static {
         members: &mut Members<Self::MemberState>,
     ) -> impl Future<Output = Result<()>> + Send;
 
-    /// Sends what has changed, and heals whatever a lost message left behind.
+    /// Sends what has changed, and makes up for any message that was lost.
     fn tick(
         &mut self,
         members: &mut Members<Self::MemberState>,
@@ -65,7 +65,8 @@ pub struct Member<MemberState> {
 
 impl<MemberState> Member<MemberState> {
     pub fn send(&self, broadcast: &Arc<Broadcast>) {
-        let (membership, broadcast) = (Some(self.membership), broadcast.clone());
+        let membership = Some(self.membership);
+        let broadcast = broadcast.clone();
         self.mailbox.post(Notice::Broadcast { membership, broadcast });
     }
 }

@@ -33,7 +33,7 @@ mod tests {
     }
 
     #[test]
-    fn only_a_numbered_chance_repeats() {
+    fn only_numbered_seeds_repeat() {
         let [first, second] = two_seeds(&SeedSource::numbered(1));
         assert_ne!(first, second);
         assert_eq!(two_seeds(&SeedSource::numbered(1)), [first, second]);

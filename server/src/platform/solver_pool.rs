@@ -59,8 +59,13 @@ async fn run<T: Send + 'static>(
 ) -> Result<T> {
     let permit = tokio::time::timeout(LONGEST_WAIT, queue.clone().acquire_owned()).await;
     let permit = permit.map_err(|_| Error::Timeout("the solver"))?;
-    // The turn goes with the work, which cannot be aborted even if the caller has gone.
-    let done = tokio::task::spawn_blocking(move || (work(), permit).0).await;
+    // The permit goes with the work, which cannot be aborted even if the caller has gone.
+    let done = tokio::task::spawn_blocking(move || {
+        let result = work();
+        drop(permit);
+        result
+    })
+    .await;
     done.map_err(|cause| {
         // Work is cancelled only when the process is going down.
         if cause.is_cancelled() {

@@ -18,7 +18,7 @@ use crate::platform::{
     mailbox::{Mailbox, Notice},
 };
 
-/// New alarms and a realigned clock are noticed within this time.
+/// New timers and a realigned clock are noticed within this time.
 const LONGEST_SLEEP_MS: i64 = 100;
 
 #[derive(Default)]
@@ -48,7 +48,7 @@ impl Timers {
         }
     }
 
-    /// Returns the time left until the next alarm.
+    /// Returns the time left until the next timer.
     fn fire_due(&self, now: Timestamp) -> Option<i64> {
         let mut pending = self.pending.lock();
         loop {

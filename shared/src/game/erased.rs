@@ -106,8 +106,12 @@ impl<G: Game> AnyGame for Erased<G> {
         server_only();
         let terms = G::mode(request.mode, request.setup)?.terms;
         let (board, secret) = G::deal(request)?;
-        let (board, secret) = (to_document(&board), to_document(&secret));
-        Ok(Deal { rules_version: G::RULES_VERSION, terms, board, secret })
+        Ok(Deal {
+            rules_version: G::RULES_VERSION,
+            terms,
+            board: to_document(&board),
+            secret: to_document(&secret),
+        })
     }
 
     fn own_board(&self, mode: &str, setup: &Document) -> Option<Box<dyn AnyBoard>> {
@@ -217,7 +221,9 @@ impl<G: Game> AnySecret for SecretOf<G> {
 impl Pace {
     /// The pace-setter's result on this deal, so that it takes a place among the racers.
     pub fn outcome(&self, board: &dyn AnyBoard) -> Outcome {
-        let (ending, moves, clock_ms) = (Ending::Won, self.steps as u32, self.finish_ms());
+        let ending = Ending::Won;
+        let moves = self.steps as u32;
+        let clock_ms = self.finish_ms();
         let mut merit =
             board.judge(&Finish { ending, moves, clock_ms, used: Used::default(), is_race: true });
         if merit.race_time_ms.is_none() {

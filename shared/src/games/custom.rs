@@ -18,9 +18,10 @@ pub fn is_custom(mode: &str) -> bool {
 
 pub(super) fn read_setup<T: DeserializeOwned>(setup: Option<&Document>) -> Result<T, DealError> {
     let setup = setup.ok_or_else(|| bad_setup("this mode needs a setup"))?;
-    match cfg!(feature = "lean") {
-        true => lean::read(setup).map_err(bad_setup),
-        false => T::deserialize(setup).map_err(bad_setup),
+    if cfg!(feature = "lean") {
+        lean::read(setup).map_err(bad_setup)
+    } else {
+        T::deserialize(setup).map_err(bad_setup)
     }
 }
 

@@ -67,7 +67,7 @@ pub enum Request {
         rules_version: Option<u32>,
     },
     /// Opens one of the player's runs on this socket. With the `epoch` of an earlier snapshot
-    /// it is a reconnect, which gives way if another socket has played since.
+    /// it is a reconnect, which is refused if another socket has played since.
     Resume {
         run: RunId,
         epoch: Option<u32>,

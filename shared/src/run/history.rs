@@ -65,7 +65,8 @@ impl History {
     /// The way out of a lost position. Every board before a solvable one is solvable too, so
     /// the last of them is found by bisection.
     pub fn way_back(&self) -> Option<Hint> {
-        let (mut solvable, mut lost) = (0, self.trail.len());
+        let mut solvable = 0;
+        let mut lost = self.trail.len();
         while lost - solvable > 1 {
             let middle = solvable + (lost - solvable) / 2;
             match self.board_after(middle).ok()?.advise() {

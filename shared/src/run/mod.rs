@@ -168,7 +168,8 @@ impl Run {
     /// The result, once the run is over.
     pub fn outcome(&self) -> Option<Outcome> {
         let Tally { ending, moves, used, time_ms, .. } = self.tally;
-        let (ending, clock_ms) = (ending?, self.tally.clock_ms(time_ms));
+        let ending = ending?;
+        let clock_ms = self.tally.clock_ms(time_ms);
         let is_race = self.terms.time_limit_ms.is_some();
         let merit = self.board.judge(&Finish { ending, moves, clock_ms, used, is_race });
         Some(Outcome { ending, moves, clock_ms, progress: self.board.progress(), merit })

@@ -21,7 +21,9 @@ fn pour_diff() -> Diff {
 
 #[test]
 fn a_pour_and_its_answer_fit_32_bytes_with_framing() {
-    let (client_framing, server_framing, a_month_ms) = (6, 2, 31 * 86_400_000);
+    let client_framing = 6;
+    let server_framing = 2;
+    let a_month_ms = 31 * 86_400_000;
     let act = ClientMessage::act(MAX_ACTIONS, &Action::play(&pour::Move { from: 14, to: 15 }));
     let answer = Answer {
         seq: MAX_ACTIONS,

@@ -18,7 +18,8 @@ use crate::{
 /// A run of moves and tools that is resigned, or won where it cannot be.
 fn any_replay(choice: u64, choices: &[usize]) -> Replay {
     let (game, mut referee) = any_run(choice);
-    let (dealt, mut steps) = (referee.run().state(), Vec::new());
+    let dealt = referee.run().state();
+    let mut steps = Vec::new();
     let ending = [Action::Resume, Action::Resign];
     for turn in 0.. {
         let action = match choices.get(turn).filter(|_| !dealt.terms.until_won) {
@@ -32,7 +33,9 @@ fn any_replay(choice: u64, choices: &[usize]) -> Replay {
         };
         steps.extend(referee.act(action, 100 * turn as u64).ok().as_ref().map(Step::from));
     }
-    let (game, mode, kind) = (game.to_owned(), "any".to_owned(), RunKind::Free);
+    let game = game.to_owned();
+    let mode = "any".to_owned();
+    let kind = RunKind::Free;
     Replay {
         run: RunInfo { id: RunId(1), game, mode, kind, day: None, starts_at: 0, rules_version: 1 },
         player: Player { id: PlayerId(1), name: "“ខ្មែរ”\u{200C} ១".into() },

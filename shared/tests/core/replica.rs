@@ -28,11 +28,10 @@ impl Server {
     }
 
     fn snapshot(&self) -> Snapshot {
-        let (id, game, mode) = (RunId(1), any_run(self.seed).0.into(), String::new());
         let run = RunInfo {
-            id,
-            game,
-            mode,
+            id: RunId(1),
+            game: any_run(self.seed).0.into(),
+            mode: String::new(),
             kind: RunKind::Free,
             day: None,
             starts_at: 0,
@@ -122,7 +121,9 @@ proptest! {
     ) {
         let mut server = Server::new(seed);
         let mut replica = server.replica();
-        let (mut taken, mut to_server, mut to_client) = (Vec::new(), VecDeque::new(), VecDeque::new());
+        let mut taken = Vec::new();
+        let mut to_server = VecDeque::new();
+        let mut to_client = VecDeque::new();
         let settle = std::iter::repeat_n([(9, 0), (13, 0)], 120).flatten();
         for (step, choice) in steps.into_iter().chain(settle) {
             match step {
@@ -148,7 +149,8 @@ proptest! {
                     // Through JSON, as a reload keeps it.
                     let tail = serde_json::from_value(serde_json::json!(replica.tail())).unwrap();
                     replica = Replica::open(CATALOG, &server.snapshot(), Some(tail)).unwrap();
-                    (to_server, to_client) = (replica.unanswered().collect(), VecDeque::new());
+                    to_server = replica.unanswered().collect();
+                    to_client = VecDeque::new();
                 }
             }
         }

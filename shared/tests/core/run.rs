@@ -96,7 +96,8 @@ proptest! {
 
     #[test]
     fn the_log_and_any_snapshot_give_the_same_run(seed: u64, choices: Vec<usize>) {
-        let ((game, mut played), (_, mut replayed)) = (any_run(seed), any_run(seed));
+        let (game, mut played) = any_run(seed);
+        let (_, mut replayed) = any_run(seed);
         for (time_ms, choice) in (0..).step_by(700).zip(choices) {
             let before = played.run().clone();
             let Ok(entry) = played.act(any_action(&before, choice), time_ms) else {

@@ -97,8 +97,10 @@ fn begin() -> Referee {
 
 #[test]
 fn the_board_is_always_that_of_the_moves_that_stand() {
-    let (mut referee, mut rng) = (begin(), SeededRng::new(Seed::numbered(1)));
-    let (mut standing, mut extras) = (Vec::new(), 0);
+    let mut referee = begin();
+    let mut rng = SeededRng::new(Seed::numbered(1));
+    let mut standing = Vec::new();
+    let mut extras = 0;
     for round in 1..=60 {
         for _ in 0..=rng.below(200) {
             let amount = rng.below(1 << 30) as u32;

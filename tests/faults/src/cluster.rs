@@ -59,7 +59,8 @@ impl Cluster {
 
     async fn start(count: usize, services: Option<Services>) -> anyhow::Result<Self> {
         let node = |_| {
-            let (to_postgres, to_redis) = (Proxy::start(1)?, Proxy::start(1)?);
+            let to_postgres = Proxy::start(1)?;
+            let to_redis = Proxy::start(1)?;
             anyhow::Ok(Node { to_postgres, to_redis, process: Mutex::default() })
         };
         let cluster = Self {

@@ -8,7 +8,7 @@ use tokio::time::sleep;
 
 use crate::{Cluster, Flow, in_time, proxy::CaughtCommit};
 
-/// Longer than any patience of the server's or the clients', so that all of them run out.
+/// Longer than any timeout of the server's or the clients', so that all of them run out.
 const LONG_OUTAGE: Duration = Duration::from_secs(9);
 const SKEW_SECONDS: i32 = 5;
 

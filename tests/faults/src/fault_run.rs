@@ -40,7 +40,8 @@ impl FaultRun {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
         let mut rounds = Vec::new();
         for _ in 0..cycles {
-            let (mut near, mut far) = (Fault::OF_NODES_AND_SOCKETS, Fault::OF_SERVICES);
+            let mut near = Fault::OF_NODES_AND_SOCKETS;
+            let mut far = Fault::OF_SERVICES;
             near.shuffle(&mut rng);
             far.shuffle(&mut rng);
             for pair in near.into_iter().zip(far) {
@@ -68,7 +69,8 @@ impl FaultRun {
         };
         plan.thresholds.latency = LONGEST_RUN;
         let control = Control::default();
-        let (reader, began) = (Reader::new(cluster).await?, Instant::now());
+        let reader = Reader::new(cluster).await?;
+        let began = Instant::now();
         let faults = async {
             let recoveries = tokio::select! {
                 recoveries = self.inflict_all(cluster) => recoveries,
@@ -92,7 +94,8 @@ impl FaultRun {
     }
 
     async fn inflict_all(&self, cluster: &Cluster) -> anyhow::Result<Vec<Duration>> {
-        let (everyone, mut recoveries) = (self.players as usize, Vec::new());
+        let everyone = self.players as usize;
+        let mut recoveries = Vec::new();
         persist(|| async {
             let has_begun = self.fault_recorder.record().runs.values().any(|run| run.saved > 0);
             has_begun.then_some(()).context("the bots have not begun")

@@ -61,25 +61,28 @@ pub async fn measure(
 ) -> anyhow::Result<Measurement> {
     let cluster = Cluster::on_sqlite().await?;
     let address = cluster.address_of(0).await?;
-    let (tally, mut flooders) = (Arc::<Tally>::default(), JoinSet::new());
+    let tally = Arc::<Tally>::default();
+    let mut flooders = JoinSet::new();
     for number in (0..FLOODERS).filter(|_| attack == Attack::BadFrames) {
         let guest: Guest = cluster.request(Method::POST, "/guests").send().await?.json().await?;
         flooders.spawn(flood(format!("ws://{address}/ws"), guest, number, tally.clone()));
     }
     let is_stalled = attack == Attack::StalledWatchers;
     let audience = is_stalled.then(|| tokio::spawn(stall_watchers(address, duration)));
-    let (usual, control) = (load_on(address, Scenario::Free)?, Control::default());
+    let usual = load_on(address, Scenario::Free)?;
+    let control = Control::default();
     let plan = Plan { players, spectators: players / 5, rate: 2.0, duration, ..usual };
     let load = parlor_loadtest::run(plan, &control);
-    let (mut load, mut resident_mib) = (Box::pin(load), Vec::new());
+    let mut load = Box::pin(load);
+    let mut resident_mib = Vec::new();
     let load = loop {
         match tokio::time::timeout(MEMORY_INTERVAL, &mut load).await {
             Ok(report) => break report?,
             Err(_) => resident_mib.push(cluster.resident_kib(0).await? >> 10),
         }
     };
-    let (sockets_closed, frames_sent) =
-        (tally.sockets_closed.load(Relaxed), tally.frames_sent.load(Relaxed));
+    let sockets_closed = tally.sockets_closed.load(Relaxed);
+    let frames_sent = tally.frames_sent.load(Relaxed);
     let audience = match audience {
         Some(audience) => Some(audience.await??),
         None => None,
@@ -89,7 +92,8 @@ pub async fn measure(
 
 /// Every other watcher is behind a proxy that stops reading, until it gives up and comes directly.
 async fn stall_watchers(node: SocketAddr, duration: Duration) -> anyhow::Result<Report> {
-    let (tunnel, control) = (Proxy::to(node)?, Control::default());
+    let tunnel = Proxy::to(node)?;
+    let control = Control::default();
     let usual = load_on(node, Scenario::Pour)?;
     let mut plan = Plan { players: 1, spectators: 200, rate: 200.0, duration, ..usual };
     plan.endpoints.push(tunnel.address.to_string().parse()?);

@@ -76,7 +76,8 @@ impl Proxy {
     pub fn start(targets: usize) -> std::io::Result<Self> {
         let socket = TcpSocket::new_v4()?;
         socket.bind(([127, 0, 0, 1], 0).into())?;
-        let (address, listener) = (socket.local_addr()?, socket.listen(BACKLOG)?);
+        let address = socket.local_addr()?;
+        let listener = socket.listen(BACKLOG)?;
         let state = Mutex::new(State { targets: vec![None; targets], ..State::default() });
         let shared = Arc::new(Shared { flow: watch::Sender::new(Flow::Free), state });
         let served = shared.clone();
@@ -138,7 +139,8 @@ impl Shared {
         client.set_nodelay(true).and(server.set_nodelay(true)).ok()?;
         let pipe = Arc::<Pipe>::default();
         self.state().pipes.push((target, Arc::downgrade(&pipe)));
-        let ((from_client, to_client), (from_server, to_server)) = (client.split(), server.split());
+        let (from_client, to_client) = client.split();
+        let (from_server, to_server) = server.split();
         let both_ways = async {
             tokio::join!(
                 self.relay(from_client, to_server, &pipe),
@@ -176,7 +178,8 @@ impl Shared {
     }
 
     async fn relay(&self, mut from: ReadHalf<'_>, mut to: WriteHalf<'_>, pipe: &Arc<Pipe>) {
-        let (mut buffer, mut flow) = (vec![0; 8192], self.flow.subscribe());
+        let mut buffer = vec![0; 8192];
+        let mut flow = self.flow.subscribe();
         loop {
             let read = from.read(&mut buffer).await.unwrap_or(0);
             let passing = flow.wait_for(|flow| *flow != Flow::Held).await.map(|flow| *flow);

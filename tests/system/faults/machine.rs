@@ -42,7 +42,8 @@ async fn a_node_whose_clock_is_off_keeps_the_databases_time() {
 
         // Only what the node's libraries stamp shows its own clock.
         let response = cluster.request(Method::GET, "/me").send().await.unwrap();
-        let (date, today) = (&response.headers()["date"], parlor_shared::day::Day::containing(now));
+        let date = &response.headers()["date"];
+        let today = parlor_shared::day::Day::containing(now);
         assert!(!date.to_str().unwrap().contains(&today.to_string()[..4]), "{date:?}");
     }
 }

@@ -51,7 +51,8 @@ async fn kills_on_sqlite_lose_nothing_and_each_check_notices_its_own_damage() {
         (Check::Actions, "UPDATE actions SET epoch = -seq".to_owned()),
         (Check::Watchers, format!("UPDATE runs SET game = 'none' WHERE id = {watched}")),
     ];
-    let (mut database, mut expected) = (cluster.database().connect().await.unwrap(), Vec::new());
+    let mut database = cluster.database().connect().await.unwrap();
+    let mut expected = Vec::new();
     for (noticed_by, damage) in damages {
         database.execute(&damage).await.unwrap();
         expected.push(noticed_by);

@@ -81,7 +81,8 @@ async fn standings_say_that_they_are_stale_without_redis_and_outgrow_its_old_sna
 #[tokio::test]
 async fn a_watcher_who_hears_nothing_still_follows_the_player_into_their_next_run() {
     let cluster = Cluster::on_postgres(2).await.unwrap();
-    let (mut player, mut watcher) = (player_on(&cluster, 0).await, player_on(&cluster, 1).await);
+    let mut player = player_on(&cluster, 0).await;
+    let mut watcher = player_on(&cluster, 1).await;
     player.start("pour", "hard").await;
     watcher.watch(&player, false).await;
     await_event!(watcher, Event::Watching(Watched { is_live: true, .. }));

@@ -99,7 +99,8 @@ async fn a_node_that_wakes_from_a_freeze_spoils_nothing_for_the_players_who_left
 #[tokio::test]
 async fn a_hundred_watchers_who_stop_reading_are_dropped_and_find_the_board_on_return() {
     let site = Site::start(BackEnd::Sqlite).await;
-    let (mut racer, tunnel) = (site.guest().await, Proxy::to(site.address()).unwrap());
+    let mut racer = site.guest().await;
+    let tunnel = Proxy::to(site.address()).unwrap();
     racer.race(&site, "pour").await;
     let watch = async |address, guest, racer: &Player| {
         let mut watcher = Player::connect(address, guest, CATALOG).await;

@@ -16,7 +16,8 @@ const CATALOG: Catalog = Catalog(&[erase::<Lamps>()]);
 #[tokio::test]
 async fn a_new_game_gets_tools_resuming_watching_races_and_leaderboards() {
     let site = Site::with_games(BackEnd::Sqlite, CATALOG).await;
-    let (mut player, mut watcher) = (site.guest().await, site.guest().await);
+    let mut player = site.guest().await;
+    let mut watcher = site.guest().await;
     player.start("lamps", "relaxed").await;
     assert_eq!(
         player.be_refused(&Action::play(&Press(8))).await,

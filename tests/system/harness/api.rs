@@ -16,7 +16,8 @@ impl Api {
     /// `route` is written like `PUT /me/privacy`. A `null` body is not sent.
     pub async fn send(&self, route: &str, body: Value) -> Response {
         let (method, path) = route.split_once(' ').unwrap();
-        let (method, client) = (method.parse::<Method>(), Client::builder().no_proxy().build());
+        let method = method.parse::<Method>();
+        let client = Client::builder().no_proxy().build();
         let url = format!("http://{}/api/v1{path}", self.address);
         let request = client.unwrap().request(method.unwrap(), url).bearer_auth(&self.token);
         if body.is_null() { request } else { request.json(&body) }.send().await.unwrap()
@@ -24,7 +25,8 @@ impl Api {
 
     pub async fn text(&self, route: &str, body: Value) -> String {
         let response = self.send(route, body).await;
-        let (status, text) = (response.status(), response.text().await.unwrap());
+        let status = response.status();
+        let text = response.text().await.unwrap();
         assert!(status.is_success(), "{route}: {text}");
         text
     }

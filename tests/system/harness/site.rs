@@ -127,7 +127,7 @@ impl Site {
         self.api(OPERATOR_TOKEN)
     }
 
-    /// One after another, since all at once would queue past the store's patience on a slow disk.
+    /// One after another, since all at once would queue past the database's timeout on a slow disk.
     pub async fn crowd(&self, count: usize) -> Vec<Player> {
         let mut guests = Vec::new();
         while guests.len() < count {

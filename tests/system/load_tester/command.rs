@@ -40,7 +40,8 @@ async fn report_of(command: &mut Command, status: i32) -> Value {
 
 #[tokio::test]
 async fn thresholds_decide_the_status_and_reports_merge_into_one_page() {
-    let (site, folder) = (Site::start(BackEnd::Sqlite).await, TempDir::new().unwrap());
+    let site = Site::start(BackEnd::Sqlite).await;
+    let folder = TempDir::new().unwrap();
     let test = format!("--url {} {SMALL_TEST} --duration 1s", site.address());
     for (name, flags, status, failure) in [
         ("pass", "--max-p99 1m --max-join 1m --max-reconnects 0", 0, ""),
@@ -79,7 +80,8 @@ async fn thresholds_decide_the_status_and_reports_merge_into_one_page() {
 
 #[tokio::test]
 async fn a_wrong_token_a_low_file_limit_and_a_missing_server_are_named() {
-    let (site, folder) = (Site::start(BackEnd::Sqlite).await, TempDir::new().unwrap());
+    let site = Site::start(BackEnd::Sqlite).await;
+    let folder = TempDir::new().unwrap();
     let url = format!("--url {}", site.address());
     let mut limited = Command::new("sh");
     limited.args(["-c", &format!(r#"ulimit -n 100; exec "$0" {url} --token any"#)]);
@@ -99,7 +101,8 @@ async fn a_wrong_token_a_low_file_limit_and_a_missing_server_are_named() {
 
 #[tokio::test]
 async fn ctrl_c_ends_a_test_over_tls_with_a_report_of_every_move_so_far() {
-    let (site, folder) = (Site::start(BackEnd::Sqlite).await, TempDir::new().unwrap());
+    let site = Site::start(BackEnd::Sqlite).await;
+    let folder = TempDir::new().unwrap();
     let secure = add_tls(site.address(), folder.path()).await;
     let test = format!("--url wss://{secure} {SMALL_TEST} --duration 1h --max-p99 1m");
     let untrusting = refusal(load_tester(&folder, &test).env("SSL_CERT_FILE", "server.crt")).await;
@@ -123,16 +126,15 @@ async fn add_tls(server: SocketAddr, folder: &Path) -> SocketAddr {
     #[expect(deprecated, reason = "it takes the provider that the load tester has")]
     let config =
         ServerConfig::builder().with_no_client_auth().with_single_cert(vec![certificate], key);
-    let (tls, listener) = (
-        TlsAcceptor::from(Arc::new(config.unwrap())),
-        TcpListener::bind("127.0.0.1:0").await.unwrap(),
-    );
+    let tls = TlsAcceptor::from(Arc::new(config.unwrap()));
+    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
     let address = listener.local_addr().unwrap();
     tokio::spawn(async move {
         while let Ok((client, _)) = listener.accept().await {
             let client = tls.accept(client);
             tokio::spawn(async move {
-                let (mut client, mut server) = (client.await?, TcpStream::connect(server).await?);
+                let mut client = client.await?;
+                let mut server = TcpStream::connect(server).await?;
                 tokio::io::copy_bidirectional(&mut client, &mut server).await
             });
         }

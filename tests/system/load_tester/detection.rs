@@ -64,7 +64,8 @@ async fn a_proxy_that_adds_200_ms_and_drops_or_alters_one_answer_in_1000_fails_t
     let test_through = async |tag, spoil: fn(&mut Vec<u8>)| {
         let site = Site::start(BackEnd::Sqlite).await;
         let mut plan = plan(bad_proxy(site.address(), tag, spoil).await, Scenario::Pour);
-        (plan.spectators, plan.thresholds.latency) = (12, DELAY);
+        plan.spectators = 12;
+        plan.thresholds.latency = DELAY;
         let report = in_time("the report", start(&site, plan).await).await.unwrap();
         assert!(report.latency_ms.p50 >= 200.0 && report.watch_ms.p50 >= 200.0, "{report}");
         assert!(report.failures.iter().any(|it| it.starts_with("move latency")), "{report}");
@@ -84,7 +85,8 @@ async fn a_proxy_that_adds_200_ms_and_drops_or_alters_one_answer_in_1000_fails_t
 
 async fn bad_proxy(server: SocketAddr, tag: u8, spoil: fn(&mut Vec<u8>)) -> SocketAddr {
     let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-    let (address, answers) = (listener.local_addr().unwrap(), Arc::new(AtomicU32::new(0)));
+    let address = listener.local_addr().unwrap();
+    let answers = Arc::new(AtomicU32::new(0));
     let spoil_some = move |frame: &mut Vec<u8>| {
         // A pour is an array of eight, which begins with its tag and ends with the target cup.
         if matches!(frame[..], [0x82, _, 0x98, first, ..] if first == tag)
@@ -109,7 +111,8 @@ async fn relay(
     let (mut from_client, mut to_client) = client.into_split();
     let (from_server, mut to_server) = TcpStream::connect(server).await?.into_split();
     tokio::spawn(async move { io::copy(&mut from_client, &mut to_server).await });
-    let (mut from_server, mut head) = (BufReader::new(from_server), String::new());
+    let mut from_server = BufReader::new(from_server);
+    let mut head = String::new();
     while !head.ends_with("\r\n\r\n") && from_server.read_line(&mut head).await? > 0 {}
     to_client.write_all(head.as_bytes()).await?;
     if !head.starts_with("HTTP/1.1 101") {

@@ -16,8 +16,10 @@ const PLAYERS: u32 = 24;
 /// 100 moves each, with no limit on their times that a busy machine would miss.
 pub fn plan(server: SocketAddr, scenario: Scenario) -> Plan {
     let mut plan = parlor_faults::load_on(server, scenario).unwrap();
-    (plan.players, plan.spectators) = (PLAYERS, 8);
-    (plan.rate, plan.duration) = (20.0, Duration::from_secs(5));
+    plan.players = PLAYERS;
+    plan.spectators = 8;
+    plan.rate = 20.0;
+    plan.duration = Duration::from_secs(5);
     plan.thresholds.latency = Duration::from_secs(60);
     plan.thresholds.join = None;
     plan
@@ -25,7 +27,8 @@ pub fn plan(server: SocketAddr, scenario: Scenario) -> Plan {
 
 /// Skips the racers' countdown, and returns once the bots are moving.
 pub async fn start(site: &Site, plan: Plan) -> JoinHandle<Report> {
-    let (players, has_races) = (u64::from(plan.players), plan.scenario != Scenario::Pour);
+    let players = u64::from(plan.players);
+    let has_races = plan.scenario != Scenario::Pour;
     let load =
         tokio::spawn(async { parlor_loadtest::run(plan, &Control::default()).await.unwrap() });
     eventually("every bot's run", async || site.metric("parlor_open_runs").await >= players).await;

@@ -15,7 +15,8 @@ use crate::{
 
 #[tokio::test]
 async fn status_names_the_back_ends_and_fails_when_one_is_down() {
-    let (cluster, folder) = (Cluster::on_postgres(1).await.unwrap(), TempDir::new().unwrap());
+    let cluster = Cluster::on_postgres(1).await.unwrap();
+    let folder = TempDir::new().unwrap();
     let mut status = parlor(folder.path());
     let url = cluster.front.address.to_string();
     status.args(["admin", "status", "--url", &url, "--token", OPERATOR_TOKEN]);
@@ -47,7 +48,8 @@ async fn the_journals_lag_grows_while_the_database_is_held_and_then_ends() {
 #[tokio::test]
 async fn a_json_log_has_one_event_a_line_with_run_and_player() {
     let folder = TempDir::new().unwrap();
-    let (log, mut command) = (folder.path().join("log"), parlor(folder.path()));
+    let log = folder.path().join("log");
+    let mut command = parlor(folder.path());
     command.args(["--log-format", "json", "--log", "debug"]).stderr(File::create(&log).unwrap());
     let server = Process::serve(&mut command).await.unwrap();
     let mut player = guest_at(server.address).await;

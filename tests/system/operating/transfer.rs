@@ -36,7 +36,8 @@ async fn populate(site: &Site) -> ([Player; 2], PlayerId) {
 }
 
 async fn views(site: &Site, players: &[Player]) -> Vec<Value> {
-    let (mut views, board) = (Vec::new(), format!("/leaderboards/stack/{DAY}"));
+    let mut views = Vec::new();
+    let board = format!("/leaderboards/stack/{DAY}");
     for player in players {
         let replay = format!("/runs/{}", RunId(player.info().id.0 - 1));
         for path in
@@ -67,7 +68,8 @@ async fn assert_goes_on(copy: &Site, player: &Player, erased: PlayerId) {
 }
 
 async fn a_backup_of_a_running_server_restores_on_either_back_end(site: Site) {
-    let (folder, (players, erased)) = (TempDir::new().unwrap(), populate(&site).await);
+    let folder = TempDir::new().unwrap();
+    let (players, erased) = populate(&site).await;
     let back_up = || parlor_on(&site.database, folder.path());
     let before = views(&site, &players).await;
     let said = output_of(back_up().args(["backup", "a.db"])).await;
@@ -94,7 +96,8 @@ async fn a_backup_of_a_running_server_restores_on_either_back_end(site: Site) {
 
 #[tokio::test]
 async fn a_backup_of_postgres_under_load_is_of_one_moment() {
-    let (site, folder) = (Site::start(BackEnd::PostgresAndRedis).await, TempDir::new().unwrap());
+    let site = Site::start(BackEnd::PostgresAndRedis).await;
+    let folder = TempDir::new().unwrap();
     let load = load_tester::start(&site, load_tester::plan(site.address(), Scenario::Free)).await;
     output_of(parlor_on(&site.database, folder.path()).args(["backup", "a.db"])).await;
     load.await.unwrap();
@@ -108,7 +111,8 @@ async fn a_backup_of_postgres_under_load_is_of_one_moment() {
 
 #[tokio::test]
 async fn a_stopped_installation_moves_to_postgres_whole() {
-    let (mut site, folder) = (Site::start(BackEnd::Sqlite).await, TempDir::new().unwrap());
+    let mut site = Site::start(BackEnd::Sqlite).await;
+    let folder = TempDir::new().unwrap();
     let (players, erased) = populate(&site).await;
     let before = views(&site, &players).await;
     let target = Database::create(BackEnd::PostgresAndRedis, folder.path()).await;
@@ -139,7 +143,8 @@ async fn a_stopped_installation_moves_to_postgres_whole() {
 
 #[tokio::test]
 async fn a_file_that_is_no_whole_backup_is_refused_and_leaves_nothing_behind() {
-    let (site, folder) = (Site::start(BackEnd::Sqlite).await, TempDir::new().unwrap());
+    let site = Site::start(BackEnd::Sqlite).await;
+    let folder = TempDir::new().unwrap();
     let file = |name| folder.path().join(name);
     output_of(parlor_on(&site.database, folder.path()).args(["backup", "whole"])).await;
     let whole = fs::read(file("whole")).unwrap();

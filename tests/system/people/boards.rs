@@ -32,7 +32,9 @@ async fn a_board_filters_to_friends_and_sorts_by_moves(site: Site) {
 
     await_event!(ann, Event::Standings { total: 2, top, .. } if top[0].player.id == friend.id());
     await_event!(ann, Event::Neighbours { rows, .. } if rows.len() == 2 && rows[1].rank == 2);
-    let (a, f, s) = (ann.id(), friend.id(), stranger.id());
+    let a = ann.id();
+    let f = friend.id();
+    let s = stranger.id();
     assert_eq!(ranked(&ann, &format!("pour/{DAY}")).await, [f, s, a]);
     assert_eq!(ranked(&ann, &format!("pour/moves-{DAY}")).await, [s, a, f]);
     assert_eq!(ranked(&ann, &format!("pour/moves-{DAY}?friends=true")).await, [a, f]);
@@ -75,13 +77,15 @@ async fn the_week_equals_a_count_from_scratch(site: Site) {
     viewer.win().await;
     site.operator().text("POST /bots", json!({ "count": 130 })).await;
     site.database.execute("UPDATE players SET league = 'people'").await;
-    let (monday, run): (Day, _) = ("2030-03-04".parse().unwrap(), viewer.info().id);
+    let monday: Day = "2030-03-04".parse().unwrap();
+    let run = viewer.info().id;
     let mut rng = StdRng::seed_from_u64(1);
     for _ in 0..14 {
-        let (day, mut changes) = (monday.plus(rng.random_range(0..7)), String::from("BEGIN;"));
+        let day = monday.plus(rng.random_range(0..7));
+        let mut changes = String::from("BEGIN;");
         for player in 2..132 {
-            let (row, key) =
-                (format!("{player}, 'people', 'stack', '{day}'"), rng.random_range(0..500));
+            let row = format!("{player}, 'people', 'stack', '{day}'");
+            let key = rng.random_range(0..500);
             let remove =
                 format!("DELETE FROM bests WHERE player_id = {player} AND board = '{day}';");
             let announce =

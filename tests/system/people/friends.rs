@@ -33,7 +33,8 @@ async fn code_of(player: &Player) -> Value {
 async fn a_request_waits_for_its_answer(site: Site) {
     let [mut ann, bo, cy] = site.guests().await;
     ann.send(Request::FollowFriends).await;
-    let (code, to_ann) = (code_of(&ann).await, format!("/me/friends/{}", ann.id()));
+    let code = code_of(&ann).await;
+    let to_ann = format!("/me/friends/{}", ann.id());
     assert_eq!(ann.api.refusal("POST /me/friends", code.clone()).await, ErrorCode::BadRequest);
     assert_eq!(bo.api.refusal(&format!("PUT {to_ann}"), Value::Null).await, ErrorCode::NotFound);
     for asker in [&bo, &bo, &cy] {

@@ -25,7 +25,9 @@ on_both_back_ends!(
 );
 
 async fn practise(player: &mut Player, day: Day) {
-    let (game, mode, day) = ("stack".into(), "daily".into(), Some(day));
+    let game = "stack".into();
+    let mode = "daily".into();
+    let day = Some(day);
     player.send(Request::Start { game, mode, day, setup: None, rules_version: None }).await;
     player.snapshot().await;
     player.win().await;
@@ -33,7 +35,8 @@ async fn practise(player: &mut Player, day: Day) {
 
 async fn the_streak_counts_dailies_finished_on_their_own_day(site: Site) {
     let [mut ann, bo] = site.guests().await;
-    let (first, path): (Day, _) = (DAY.parse().unwrap(), format!("/players/{}", ann.id()));
+    let first: Day = DAY.parse().unwrap();
+    let path = format!("/players/{}", ann.id());
     let ranked = win_daily(&site, &mut ann, "stack", 60).await.outcome;
     practise(&mut ann, first).await;
     site.clock.advance(A_DAY);
@@ -88,7 +91,8 @@ async fn a_replay_leads_to_the_final_board_in_every_game(site: Site) {
 
 #[tokio::test]
 async fn the_command_checks_a_downloaded_run_and_names_what_is_wrong() {
-    let (site, folder) = (Site::start(BackEnd::Sqlite).await, TempDir::new().unwrap());
+    let site = Site::start(BackEnd::Sqlite).await;
+    let folder = TempDir::new().unwrap();
     let mut player = site.guest().await;
     let result = win_daily(&site, &mut player, "blocks", 60).await;
     let file = player.api.text(&format!("GET /runs/{}/file", player.info().id), Value::Null).await;

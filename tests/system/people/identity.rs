@@ -47,7 +47,8 @@ async fn a_clean_browser_recovers_streak_coins_friends_and_settings(site: Site) 
     let coins = ann.win().await.coins_paid;
     win_daily(&site, &mut ann, "stack", 20).await;
     ann.api.text("PUT /me/settings", json!({ "theme": "night\0" })).await;
-    let (replaced, key) = (new_key(&ann, "recovery").await, new_key(&ann, "recovery").await);
+    let replaced = new_key(&ann, "recovery").await;
+    let key = new_key(&ann, "recovery").await;
     assert_eq!(nobody(&site).refusal("POST /recover", replaced).await, ErrorCode::NotFound);
 
     let typed = json!({ "code": key["code"].as_str().unwrap().to_lowercase().replace('-', " ") });
@@ -132,7 +133,8 @@ async fn the_export_holds_all_that_was_played_and_no_secret(site: Site) {
 
     let text = ann.api.text("GET /me/export", Value::Null).await;
     let export: Value = serde_json::from_str(&text).unwrap();
-    let (account, runs) = (&export["account"], export["runs"].as_array().unwrap());
+    let account = &export["account"];
+    let runs = export["runs"].as_array().unwrap();
     assert_eq!(account["me"]["name"], "\"}],</script>");
     assert_eq!(account["friends"]["friends"][0]["player"]["id"], bo.id().0);
     assert_eq!(account["ledger"][0]["coins"], coins);

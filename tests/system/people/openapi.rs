@@ -30,7 +30,8 @@ pub async fn operations(site: &Site) -> Vec<Operation> {
 #[tokio::test]
 async fn every_operation_is_described_and_needs_what_it_says() {
     let site = Site::start(BackEnd::Sqlite).await;
-    let (document, operations) = (document(&site).await, operations(&site).await);
+    let document = document(&site).await;
+    let operations = operations(&site).await;
     for reference in document.to_string().split("\"$ref\":\"#").skip(1) {
         let pointer = reference.split('"').next().unwrap();
         assert!(document.pointer(pointer).is_some(), "{pointer} is not in the document");

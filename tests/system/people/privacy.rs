@@ -75,7 +75,8 @@ impl Target {
         let ids: Vec<_> = runs.iter().map(RunId::to_string).collect();
         let boards = [DAY.to_owned(), format!("moves-{DAY}"), format!("week-{DAY}")];
         let codes = [self.race_code.clone(), self.friend_code.clone(), link.to_owned()];
-        let (player, game) = ([self.ann.id().to_string()], ["pour".to_owned()]);
+        let player = [self.ann.id().to_string()];
+        let game = ["pour".to_owned()];
         let blanks: [(_, &[String]); 5] = [
             ("run", &ids),
             ("board", &boards),
@@ -115,7 +116,8 @@ impl Target {
         link: &str,
         mode: &str,
     ) -> SeenData {
-        let (ann, mut seen_data) = (&mut self.ann, SeenData::default());
+        let ann = &mut self.ann;
+        let mut seen_data = SeenData::default();
         let mut requests = vec![
             Request::Watch { code: link.into(), give_up_rank: false },
             Request::WatchPlayer { player: ann.id(), give_up_rank: false },
@@ -155,8 +157,8 @@ impl Target {
 
     /// Asks the server to show or solve the daily itself.
     async fn try_the_deal(&self, site: &Site, viewer: &Player) -> SeenData {
-        let (mut tab, mut seen_data) =
-            (site.socket_for(viewer.guest.clone()).await, SeenData::default());
+        let mut tab = site.socket_for(viewer.guest.clone()).await;
+        let mut seen_data = SeenData::default();
         tab.ask_to_start("pour", "daily", None).await;
         tab.ask_to_start("pour", "custom", Some(setup(&self.daily_board))).await;
         tab.round_trip().await;
@@ -211,7 +213,8 @@ async fn no_route_gives_anything_away(back_end: BackEnd) {
     join(&mut blocked, &target.race_code).await;
     target.ann.api.order(&format!("PUT /me/blocks/{}", blocked.id())).await;
 
-    let (link, wrong_link) = (target.ann.guest.me.watch_code.clone(), "0123456789abcdef");
+    let link = target.ann.guest.me.watch_code.clone();
+    let wrong_link = "0123456789abcdef";
     let on_daily = target.runs_on_daily.clone();
     let all = [on_daily.clone(), vec![target.free_run]].concat();
     for (viewer, runs, link, modes) in [
@@ -254,12 +257,14 @@ async fn a_preview_names_a_player_only_through_an_open_link() {
     let [mut ann, stranger] = site.guests().await;
     ann.api.text("PATCH /me", json!({ "name": "<b>\"Ann\"" })).await;
     let moves = win_daily(&site, &mut ann, "pour", 60).await.outcome.moves;
-    let (run, link) = (ann.info().id, &ann.guest.me.watch_code);
+    let run = ann.info().id;
+    let link = &ann.guest.me.watch_code;
     let page = async |path: &str| {
         site.request(Method::GET, path).send().await.unwrap().text().await.unwrap()
     };
     let names_ann = async |path: &str| page(path).await.contains("&lt;b&gt;&quot;Ann&quot;");
-    let (watch, replay) = (format!("/watch/{link}"), format!("/replay/{run}?code={link}"));
+    let watch = format!("/watch/{link}");
+    let replay = format!("/replay/{run}?code={link}");
 
     assert!(!names_ann(&watch).await && !names_ann(&replay).await);
     ann.show_to(Audience::Link).await;

@@ -269,8 +269,8 @@ async fn a_race_is_closed_to_the_blocked_and_after_a_day(site: Site) {
     let code = host(&mut ann, "pour", false).await;
     blocked.send(Request::JoinLobby { code: code.clone() }).await;
     assert_eq!(blocked.error().await, ErrorCode::NotFound);
-    let (invite, stranger) =
-        (format!("POST /races/{code}/invitations"), json!({ "player": other.id() }));
+    let invite = format!("POST /races/{code}/invitations");
+    let stranger = json!({ "player": other.id() });
     assert_eq!(ann.api.refusal(&invite, stranger).await, ErrorCode::NotFound);
 
     let read = format!("GET /races/{code}");

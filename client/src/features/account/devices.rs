@@ -25,9 +25,10 @@ pub fn section(devices: Remote<Devices>) -> AnyView {
 fn row(device: Device, devices: Remote<Devices>) -> AnyView {
     let Device { id, label, created_at, is_this, .. } = device;
     let label = if label.is_empty() { t!("devices.unknown") } else { label };
-    let detail = match is_this {
-        true => t!("devices.this"),
-        false => t!("devices.since", day = format::moment(created_at)),
+    let detail = if is_this {
+        t!("devices.this")
+    } else {
+        t!("devices.since", day = format::moment(created_at))
     };
     let ask = ui::face("small", Icon::Close, t!("devices.sign_out"))
         .on_press(popup::one_at_a_time(move || ask(id.clone(), devices)));
@@ -69,9 +70,10 @@ fn warn_of_last(device: Device, devices: Remote<Devices>) {
 
 fn sign_out(device: Device, unless_last: bool, devices: Remote<Devices>) {
     popup::attempt(async move {
-        let signed_out = match device.is_this {
-            true => api::close_session(unless_last).await,
-            false => api::sign_out(&device.id, unless_last).await.inspect(|()| devices.refetch()),
+        let signed_out = if device.is_this {
+            api::close_session(unless_last).await
+        } else {
+            api::sign_out(&device.id, unless_last).await.inspect(|()| devices.refetch())
         };
         match signed_out {
             // It became the last while the question was open.

@@ -81,7 +81,8 @@ fn recovery(code: String, replaces: bool, devices: Remote<Devices>) -> AnyView {
 }
 
 fn pairing(Key { code, expires_at }: &Key, devices: Remote<Devices>) -> AnyView {
-    let (connection, expires_at) = (Connection::get(), expires_at.unwrap_or_default());
+    let connection = Connection::get();
+    let expires_at = expires_at.unwrap_or_default();
     let newest = move || Some(devices.value()?.devices.first()?.id.clone());
     let before = untrack(newest);
     browser::every(PAIRING_POLL_MS, move || devices.refetch());

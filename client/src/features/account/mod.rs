@@ -72,7 +72,8 @@ fn data() -> AnyView {
     let download = ui::face("", Icon::Download, t!("data.download")).downloads(api::EXPORT.into());
     let erase = || popup::attempt(api::erase());
     let delete = ui::face("danger", Icon::Bin, t!("data.delete")).on_press(move || {
-        let (question, detail) = (t!("data.delete.question"), t!("data.delete.detail"));
+        let question = t!("data.delete.question");
+        let detail = t!("data.delete.detail");
         popup::confirm(question, detail, t!("data.delete.yes"), Arc::new(erase));
     });
     ui::section(t!("data"), ui::nothing(), vec![download, delete])

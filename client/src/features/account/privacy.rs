@@ -50,9 +50,11 @@ fn watch_link(connection: Connection) -> AnyView {
         });
     };
     let replace = ui::face("", Icon::Restart, t!("privacy.replace")).on_press(move || {
-        let (question, detail) = (t!("privacy.replace.question"), t!("privacy.replace.detail"));
+        let question = t!("privacy.replace.question");
+        let detail = t!("privacy.replace.detail");
         popup::confirm(question, detail, t!("privacy.replace"), Arc::new(replace));
     });
-    let (label, purpose) = (t!("share.label"), t!("share.purpose"));
+    let label = t!("share.label");
+    let purpose = t!("share.purpose");
     view! { <CopyField id="watch-link" icon=Icon::Eye label purpose text /> {replace} }.into_any()
 }

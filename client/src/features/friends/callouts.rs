@@ -20,7 +20,8 @@ pub fn stack() -> AnyView {
     // Requests that were put off. They still wait on the friends' screen.
     let postponed = RwSignal::new(Vec::new());
     let first = move || {
-        let (list, path) = (friends.known(), navigation::path());
+        let list = friends.known();
+        let path = navigation::path();
         let is_elsewhere = |call: &&Invitation| {
             !address::race_code(&path).is_some_and(|code| address::is_same_code(code, &call.code))
         };
@@ -30,7 +31,8 @@ pub fn stack() -> AnyView {
         let is_new = |player: &&Player| !postponed.read().contains(&player.id);
         let asking = list.asking.iter().find(is_new).filter(|_| !path.starts_with("/friend"));
         let Some(player) = asking.cloned() else { return ui::nothing() };
-        let (id, from) = (player.id, player.clone());
+        let id = player.id;
+        let from = player.clone();
         let accept = ui::face("primary", Icon::Check, t!("friends.accept"))
             .on_press(move || person::act_on(&player, FriendAction::Accept));
         let later = ui::face("round", Icon::Close, t!("callout.later"))

@@ -105,7 +105,8 @@ fn blocked_row(player: &Player) -> AnyView {
 }
 
 fn undo_row(player: &Player, label: String, action: FriendAction) -> AnyView {
-    let (person, player) = (person::person_button(player, None, None), player.clone());
+    let person = person::person_button(player, None, None);
+    let player = player.clone();
     let undo =
         ui::face("small", Icon::Undo, label).on_press(move || person::act_on(&player, action));
     ui::div("row friend", vec![person, undo])

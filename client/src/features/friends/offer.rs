@@ -17,7 +17,8 @@ use crate::{
 };
 
 pub fn screen() -> AnyView {
-    let (friends, code) = (Friends::get(), parameter("code"));
+    let friends = Friends::get();
+    let code = parameter("code");
     let owner = Remote::new(move || api::owner_of(code.get()));
     let content = ui::live(move || match owner.reply() {
         None => ui::loading(),

@@ -20,7 +20,9 @@ use crate::{
 /// the one that the row is about.
 pub fn person_button(player: &Player, detail: Option<AnyView>, run: Option<RunId>) -> AnyView {
     let mark = Connection::get().is_me(player.id).then(|| span("tag", t!("you")));
-    let (avatar, name, player) = (avatar(player), player.name.clone(), player.clone());
+    let avatar = avatar(player);
+    let name = player.name.clone();
+    let player = player.clone();
     view! {
         <button type="button" class="person" on:click=move |_| open_menu(&player, run)>
             {avatar}
@@ -65,13 +67,15 @@ pub fn act_on(player: &Player, action: FriendAction) {
 }
 
 fn choices(friends: Friends, player: &Player, run: Option<RunId>) -> Vec<AnyView> {
-    let (tie, id) = (friends.tie(player.id), player.id);
+    let tie = friends.tie(player.id);
+    let id = player.id;
     let at_once = |class, icon, label, action| {
         let player = player.clone();
         face(class, icon, label).on_press(move || act_on(&player, action))
     };
     let after_asking = |icon, key: &'static str, action| {
-        let (player, text) = (player.clone(), move |part| t!(format!("person.{key}{part}")));
+        let player = player.clone();
+        let text = move |part| t!(format!("person.{key}{part}"));
         face("", icon, text("")).on_press(move || {
             let question = t!(format!("person.{key}.question"), name = player.name);
             let player = player.clone();

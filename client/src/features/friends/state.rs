@@ -71,13 +71,18 @@ impl Friends {
     pub fn tie(self, player: PlayerId) -> Relationship {
         let list = self.known();
         let is_in = |list: &[Player]| list.iter().any(|other| other.id == player);
-        match () {
-            () if self.connection.is_me(player) => Relationship::Own,
-            () if self.friend(player).is_some() => Relationship::Friend,
-            () if is_in(&list.blocked) => Relationship::Blocked,
-            () if is_in(&list.asking) => Relationship::Asking,
-            () if is_in(&list.asked) => Relationship::Asked,
-            () => Relationship::Stranger,
+        if self.connection.is_me(player) {
+            Relationship::Own
+        } else if self.friend(player).is_some() {
+            Relationship::Friend
+        } else if is_in(&list.blocked) {
+            Relationship::Blocked
+        } else if is_in(&list.asking) {
+            Relationship::Asking
+        } else if is_in(&list.asked) {
+            Relationship::Asked
+        } else {
+            Relationship::Stranger
         }
     }
 

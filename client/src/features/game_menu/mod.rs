@@ -20,9 +20,8 @@ pub fn screen(game: Game) -> AnyView {
     let record = Remote::new(move || games::api::record(game.name()));
     // The open runs come first, and must not push a button from under a finger as they arrive.
     let has_reply = Memo::new(move |_| record.reply().is_some());
-    let ways = ui::live(move || match has_reply.get() {
-        true => untrack(|| ways_to_play(game, record)),
-        false => ui::loading(),
+    let ways = ui::live(move || {
+        if has_reply.get() { untrack(|| ways_to_play(game, record)) } else { ui::loading() }
     });
     let content = view! {
         <div class="intro">

@@ -24,10 +24,13 @@ pub fn countdown(
     starts_at: Timestamp,
     lanes: Memo<Vec<Lane>>,
 ) -> AnyView {
-    let (connection, numeral) = (Connection::get(), NodeRef::<html::Div>::new());
+    let connection = Connection::get();
+    let numeral = NodeRef::<html::Div>::new();
     let seconds = Memo::new(move |_| connection.time_until(starts_at).div_ceil(1_000));
     Effect::new(move || {
-        numeral.get().inspect(|numeral| browser::replay(numeral));
+        if let Some(numeral) = &numeral.get() {
+            browser::replay(numeral);
+        }
         if (1..=ALOUD_FROM).contains(&seconds.get()) {
             sound::play(Sound::Count);
         }

@@ -17,7 +17,8 @@ pub const ROWS: usize = 8;
 const PHONE_ROWS: usize = 4;
 
 pub fn lanes(lanes: Memo<Vec<Lane>>, game: Game) -> AnyView {
-    let (connection, measure) = (Connection::get(), game.measure());
+    let connection = Connection::get();
+    let measure = game.measure();
     let seats = StoredValue::new(Vec::new());
     let rows = move || {
         let lanes = lanes.read();
@@ -28,7 +29,8 @@ pub fn lanes(lanes: Memo<Vec<Lane>>, game: Game) -> AnyView {
         seats.update_value(|seats| *seats = order::seated(seats, &numbers));
         let row = |number: &u32| {
             let row = numbers.iter().position(|shown| shown == number)?;
-            let (place, lane) = (many[row], ranked[many[row]]);
+            let place = many[row];
+            let lane = ranked[many[row]];
             let phone_row = few.iter().position(|&shown| shown == place);
             let percent = measure.percent(lane.progress, ranked[0].progress);
             let figure =
@@ -59,15 +61,18 @@ pub fn lanes(lanes: Memo<Vec<Lane>>, game: Game) -> AnyView {
 
 /// Marks each overtake by the player with a flourish, a sound and a word for screen readers.
 pub fn with_overtakes(all: Memo<Vec<Lane>>, game: Game) -> AnyView {
-    let (connection, holder, words) =
-        (Connection::get(), NodeRef::<html::Div>::new(), RwSignal::new(String::new()));
+    let connection = Connection::get();
+    let holder = NodeRef::<html::Div>::new();
+    let words = RwSignal::new(String::new());
     Effect::new(move |before: Option<Option<usize>>| {
         let lanes = all.read();
         let mine = lanes.iter().find(|lane| is_mine(connection, lane))?;
         let ahead = lanes.iter().filter(|lane| lane.progress > mine.progress).count();
         if before.flatten().is_some_and(|before| ahead < before) {
             sound::play(Sound::Overtake);
-            holder.get_untracked().inspect(|holder| browser::replay(holder));
+            if let Some(holder) = &holder.get_untracked() {
+                browser::replay(holder);
+            }
             words.set(t!("lane.overtake", place = ahead + 1, total = lanes.len()));
         }
         Some(ahead)

@@ -35,9 +35,10 @@ fn face(lane: &Lane) -> AnyView {
 
 /// A name, and a tag on the player's own and on a ghost.
 fn racer(connection: Connection, lane: &Lane) -> AnyView {
-    let tag = match is_mine(connection, lane) {
-        true => Some(t!("you")),
-        false => lane.ghost.then(|| t!("lane.ghost")),
+    let tag = if is_mine(connection, lane) {
+        Some(t!("you"))
+    } else {
+        lane.ghost.then(|| t!("lane.ghost"))
     };
     let is_machine = lane.player.is_none() || lane.ghost;
     view! {

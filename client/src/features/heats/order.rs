@@ -21,7 +21,8 @@ pub fn ranked(lanes: &[Lane]) -> Vec<&Lane> {
 /// The places, counted from 0, that fill `rows`: the player's among its neighbours, and above
 /// them as many leaders as there is room for.
 pub fn shown(racers: usize, mine: Option<usize>, rows: usize) -> Vec<usize> {
-    let (rows, reach) = (rows.min(racers), rows / 4);
+    let reach = rows / 4;
+    let rows = rows.min(racers);
     let near = mine.map_or(0..0, |mine| mine.saturating_sub(reach)..racers.min(mine + reach + 1));
     let leaders = rows.saturating_sub(near.len());
     if near.start <= leaders { (0..rows).collect() } else { (0..leaders).chain(near).collect() }

@@ -39,9 +39,10 @@ pub fn view(played: Vec<Day>, joined: Day, today: Day) -> AnyView {
             .filter(|&&day| first <= day && day < next)
             .map(|&day| format::day(day))
             .collect();
-        let label = match days.is_empty() {
-            true => t!("calendar.none"),
-            false => t!("calendar.played", days = days.join(", ")),
+        let label = if days.is_empty() {
+            t!("calendar.none")
+        } else {
+            t!("calendar.played", days = days.join(", "))
         };
         let month = t!(format!("month.{}", first.month()));
         let title = t!("calendar.month", month = month, year = first.year());

@@ -21,7 +21,8 @@ use crate::{
 
 /// Shows the player whom the address names, or else the player themselves.
 fn for_player(show: fn(PlayerId) -> AnyView) -> AnyView {
-    let (connection, named) = (Connection::get(), parameter("player"));
+    let connection = Connection::get();
+    let named = parameter("player");
     let id = move || match named.get() {
         named if named.is_empty() => {
             connection.me.get().map(|me| me.id.to_string()).unwrap_or_default()
@@ -51,8 +52,11 @@ fn private() -> AnyView {
 /// A button that turns into the next page.
 fn more(next_page: Arc<dyn Fn() -> AnyView + Send + Sync>) -> AnyView {
     let is_opened = RwSignal::new(false);
-    ui::live(move || match is_opened.get() {
-        true => untrack(|| next_page()),
-        false => ui::face("", Icon::Plus, t!("more")).on_press(move || is_opened.set(true)),
+    ui::live(move || {
+        if is_opened.get() {
+            untrack(|| next_page())
+        } else {
+            ui::face("", Icon::Plus, t!("more")).on_press(move || is_opened.set(true))
+        }
     })
 }

@@ -33,7 +33,8 @@ fn load(player: PlayerId) -> AnyView {
 }
 
 fn show(profile: &Profile) -> AnyView {
-    let (player, joined) = (profile.player.clone(), Day::containing(profile.created_at));
+    let player = profile.player.clone();
+    let joined = Day::containing(profile.created_at);
     let card = ui::captioned(player.name.clone(), t!("profile.since", day = format::day(joined)));
     let (edit, runs) = match profile.tie {
         Relationship::Own => (

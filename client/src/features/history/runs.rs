@@ -44,7 +44,8 @@ fn runs_before(player: PlayerId, before: Option<RunId>) -> AnyView {
 }
 
 fn row(FinishedRun { run, result }: &FinishedRun) -> Option<AnyView> {
-    let (game, stars) = (games::find(&run.game)?, result.outcome.merit.stars);
+    let game = games::find(&run.game)?;
+    let stars = result.outcome.merit.stars;
     let title = game.run_title(run);
     let detail = match run.day {
         Some(_) => title,

@@ -27,7 +27,9 @@ use crate::{
 const LIVE_ROWS: usize = 10;
 
 pub fn screen(game: Game) -> AnyView {
-    let (connection, named, name) = (Connection::get(), parameter("board"), game.name());
+    let connection = Connection::get();
+    let named = parameter("board");
+    let name = game.name();
     let today =
         Memo::new(move |_| (connection.welcomes() > 0).then(|| Day::containing(connection.time())));
     let board = Memo::new(move |_| match (named.get(), today.get()?) {

@@ -167,7 +167,9 @@ impl Driver {
         }
         match replica.act(action, time_ms) {
             Ok((diff, message)) => {
-                self.steps.extend(self.is_attached.then_some(Step::Send(message)));
+                if self.is_attached {
+                    self.steps.push(Step::Send(message));
+                }
                 self.steps.push(Step::Show(Some(diff)));
             }
             Err(refusal) => self.steps.push(Step::Explain(refusal)),
@@ -202,7 +204,9 @@ impl Driver {
             Event::Superseded { .. } if self.status.info.is_none() => self.should_retry = true,
             Event::Refused { seq, reason } if self.is_attached => self.roll_back(*seq, reason),
             Event::Pong { saved: Some(saved), .. } if self.is_attached => {
-                self.replica.iter_mut().for_each(|replica| replica.mark_saved(*saved));
+                if let Some(replica) = &mut self.replica {
+                    replica.mark_saved(*saved);
+                }
             }
             Event::Error { request, error }
                 if matches!(
@@ -232,7 +236,8 @@ impl Driver {
     }
 
     fn enter(&mut self, run: &RunInfo, phase: Phase) {
-        (self.intent, self.should_retry) = (Intent::Resume(run.id), false);
+        self.intent = Intent::Resume(run.id);
+        self.should_retry = false;
         self.status.info = Some(run.clone());
         self.status.phase = phase;
     }

@@ -1,4 +1,4 @@
-//! Playing a run: joins its [`Driver`] to the link, the table and the screen's signals.
+//! Playing a run: joins its [`Driver`] to the connection, the board and the screen's signals.
 
 mod driver;
 #[cfg(test)]
@@ -35,7 +35,10 @@ use crate::{
     board::BoardModel,
     games,
     net::{Connection, SocketUpdate, Topic},
-    platform::browser::{self, Millis},
+    platform::{
+        browser::{self, Millis},
+        signals::set_if_changed,
+    },
     sound::{self, Sound},
 };
 
@@ -86,7 +89,7 @@ impl Play {
             SocketUpdate::Connected => play.drive(&Driver::open),
             SocketUpdate::Message(message) => play.handle_message(message),
         });
-        // The link's clock ticks often enough, and a second timer would be a second interruption.
+        // The connection's clock ticks often enough, and a second timer would interrupt again.
         Effect::new(move || {
             play.connection.time();
             untrack(|| play.tick());
@@ -184,7 +187,7 @@ impl Play {
             self.connection.ping();
         }
         let is_slow = is_playing && self.unsaved.read_value().is_slow(now);
-        self.is_saving.maybe_update(|was_slow| std::mem::replace(was_slow, is_slow) != is_slow);
+        set_if_changed(self.is_saving, is_slow);
         self.refusal.maybe_update(|refusal| {
             refusal.take_if(|(_, since)| now - *since > REFUSAL_SHOWS_FOR).is_some()
         });

@@ -115,7 +115,9 @@ impl Outbox {
                 return;
             }
             state.checked_at = now;
-            state.own.iter_mut().for_each(Record::hold);
+            if let Some(own) = &mut state.own {
+                own.hold();
+            }
         }
         // The player may have seen it in another tab.
         self.lost.maybe_update(|all| {

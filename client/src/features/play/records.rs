@@ -67,7 +67,9 @@ pub fn keys() -> Vec<String> {
 }
 
 pub fn remove(key: &str) {
-    _ = storage().map(|storage| storage.remove_item(key));
+    if let Some(storage) = storage() {
+        _ = storage.remove_item(key);
+    }
 }
 
 pub fn migrate_old_tail() {

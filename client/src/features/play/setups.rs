@@ -14,7 +14,8 @@ const RECENT: StorageKey = StorageKey::Local("parlor.setups");
 const MOST_KEPT: usize = 20;
 
 pub fn remember(setup: &Document) {
-    let (newest, before) = (setup.to_string(), RECENT.get().unwrap_or_default());
+    let newest = setup.to_string();
+    let before = RECENT.get().unwrap_or_default();
     let older = before.lines().filter(|&line| line != newest).take(MOST_KEPT - 1);
     RECENT.set(&older.fold(newest.clone(), |lines, line| lines + "\n" + line));
 }

@@ -63,18 +63,18 @@ fn racers(lobby_state: LobbyState, lobby: &Lobby) -> AnyView {
 fn controls(lobby_state: LobbyState, readiness: Readiness, lobby: &Lobby) -> AnyView {
     let Some(me) = lobby_state.me(lobby) else { return ui::nothing() };
     let present = || lobby.racers.iter().filter(|racer| racer.is_present);
-    let (total, ready) = (present().count(), present().filter(|racer| racer.is_ready).count());
+    let total = present().count();
+    let ready = present().filter(|racer| racer.is_ready).count();
     let is_ready = readiness.is_ready(lobby, me);
     let agree = |request: Request| {
         let code = lobby.code.clone();
         move || readiness.agree(&code, request.clone())
     };
-    let toggle = match is_ready {
-        true => {
-            ui::face("", Icon::Undo, t!("race.cancel_ready")).on_press(move || readiness.withdraw())
-        }
-        false => ui::face("primary", Icon::Check, t!("race.im_ready"))
-            .on_press(agree(Request::Ready { is_ready: true })),
+    let toggle = if is_ready {
+        ui::face("", Icon::Undo, t!("race.cancel_ready")).on_press(move || readiness.withdraw())
+    } else {
+        ui::face("primary", Icon::Check, t!("race.im_ready"))
+            .on_press(agree(Request::Ready { is_ready: true }))
     };
     let others_agree = !lobby.is_daily || present().all(|racer| racer.is_ready || racer == me);
     let start = (lobby.host == Some(me.player.id) && others_agree).then(|| {
@@ -90,29 +90,35 @@ fn controls(lobby_state: LobbyState, readiness: Readiness, lobby: &Lobby) -> Any
 }
 
 fn invitations(race: String) -> AnyView {
-    let (friends, lobby_state) = (Friends::get(), LobbyState::get());
+    let friends = Friends::get();
+    let lobby_state = LobbyState::get();
     let invited = RwSignal::new(Vec::<PlayerId>::new());
     let row = move |Friend { player, is_online, .. }: Friend| {
         let is_here = lobby_state.known().is_some_and(|lobby| {
             lobby.racers.iter().any(|racer| racer.is_present && racer.player.id == player.id)
         });
-        let (race, id) = (race.clone(), player.id);
-        let action = match () {
-            () if is_here => ui::span("tag", t!("race.here")),
-            () if invited.read().contains(&id) => ui::span("tag", t!("race.invited")),
-            () => ui::face("accent round", Icon::Plus, t!("friends.invite", name = player.name))
-                .on_press(move || {
+        let race = race.clone();
+        let id = player.id;
+        let action = if is_here {
+            ui::span("tag", t!("race.here"))
+        } else if invited.read().contains(&id) {
+            ui::span("tag", t!("race.invited"))
+        } else {
+            ui::face("accent round", Icon::Plus, t!("friends.invite", name = player.name)).on_press(
+                move || {
                     let race = race.clone();
                     popup::attempt(async move {
                         friends::api::invite(&race, id)
                             .await
                             .map(|()| _ = invited.try_update(|all| all.push(id)))
                     });
-                }),
+                },
+            )
         };
-        let status = match is_online {
-            true => ui::span("caption live", t!("friends.online")),
-            false => ui::span("caption", t!("friends.offline")),
+        let status = if is_online {
+            ui::span("caption live", t!("friends.online"))
+        } else {
+            ui::span("caption", t!("friends.offline"))
         };
         ui::div("row friend", vec![friends::person_button(&player, Some(status), None), action])
     };

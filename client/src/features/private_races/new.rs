@@ -12,7 +12,8 @@ use crate::{
 };
 
 pub fn screen() -> AnyView {
-    let (game, is_daily) = (RwSignal::new(GAMES[0]), RwSignal::new(false));
+    let game = RwSignal::new(GAMES[0]);
+    let is_daily = RwSignal::new(false);
     let choice = move |option: Game| {
         view! {
             <button
@@ -36,7 +37,8 @@ pub fn screen() -> AnyView {
         vec![tabs, ui::paragraph("caption", detail)].into_any()
     });
     let create = ui::face("accent large", Icon::Race, t!("race.create")).on_press(move || {
-        let (game, is_daily) = (game.get_untracked(), is_daily.get_untracked());
+        let game = game.get_untracked();
+        let is_daily = is_daily.get_untracked();
         popup::attempt(async move {
             navigation::replace(&address::lobby(
                 &friends::api::create_race(game.name(), is_daily).await?.code,

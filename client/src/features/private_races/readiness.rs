@@ -8,7 +8,7 @@ use crate::{
     address,
     features::dailies::{Consent, TO_BE_CALLED, TO_RACE},
     net::Connection,
-    platform::navigation,
+    platform::{navigation, signals::set_if_changed},
     text::t,
     ui::popup,
 };
@@ -74,7 +74,7 @@ impl Readiness {
 
     fn agree_still(self, code: &str) {
         TO_BE_CALLED.put(code, Consent::for_today(self.connection));
-        self.has_agreed.maybe_update(|has_agreed| !std::mem::replace(has_agreed, true));
+        set_if_changed(self.has_agreed, true);
     }
 
     /// On a fresh deal, whoever is in the lobby at the call takes their lane.

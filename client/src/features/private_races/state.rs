@@ -83,7 +83,7 @@ impl LobbyState {
 
     fn handle_message(self, code: &str, event: &Event) {
         match event {
-            // News of the race before this one may still be on its way.
+            // A message about the race before this one may still be on its way.
             Event::Lobby(lobby) if address::is_same_code(&lobby.code, code) => {
                 if let Some(before) = self.known().filter(|before| before.round < lobby.round) {
                     self.earlier.set(Some(before));

@@ -32,7 +32,8 @@ impl Cursor {
     }
 
     pub fn seek(&mut self, shown: usize) {
-        (self.shown, self.waited_ms) = (shown.min(self.times_ms.len()), 0);
+        self.shown = shown.min(self.times_ms.len());
+        self.waited_ms = 0;
     }
 
     /// Lets time pass, and returns the places of the actions that fell due.
@@ -43,7 +44,8 @@ impl Cursor {
             let longest_ms = if self.shown == 0 { FIRST_WAIT_MS } else { LONGEST_WAIT_MS };
             let wait_ms = next_ms.saturating_sub(self.last_ms()).min(longest_ms);
             let Some(left_ms) = self.waited_ms.checked_sub(wait_ms) else { break };
-            (self.shown, self.waited_ms) = (self.shown + 1, left_ms);
+            self.shown += 1;
+            self.waited_ms = left_ms;
         }
         if self.is_over() {
             self.waited_ms = 0;

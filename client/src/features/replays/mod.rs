@@ -63,12 +63,14 @@ fn load(run: RunId) -> AnyView {
 }
 
 fn show(game: Game, replay: Replay, code: Option<String>) -> AnyView {
-    let (name, subject) = (replay.player.name.clone(), game.full_title(&replay.run));
+    let name = replay.player.name.clone();
+    let subject = game.full_title(&replay.run);
     ui::set_title(&t!("replay.title", name = name));
     let result = t!("replay.result", result = format::outcome(&replay.result.outcome));
     let ghost = address::ghost(game.name(), replay.run.id, code.as_deref());
     let race = ui::face("accent small", Icon::Race, t!("replay.race")).leads_to(ghost);
-    let (options, steps) = (options(&replay, code), replay.steps.len());
+    let options = options(&replay, code);
+    let steps = replay.steps.len();
     let playback = Playback::start(game, replay);
     let gauges = Memo::new(move |_| {
         let time_ms = playback.cursor.read().time_ms();
@@ -94,9 +96,10 @@ fn show(game: Game, replay: Replay, code: Option<String>) -> AnyView {
 fn transport(playback: Playback, steps: usize) -> AnyView {
     let shown = Memo::new(move |_| playback.cursor.read().shown());
     let play = ui::live(move || {
-        let (icon, label) = match playback.is_playing.get() {
-            true => (Icon::Pause, t!("tool.pause")),
-            false => (Icon::Play, t!("play")),
+        let (icon, label) = if playback.is_playing.get() {
+            (Icon::Pause, t!("tool.pause"))
+        } else {
+            (Icon::Play, t!("play"))
         };
         ui::face("primary round", icon, label).on_press(move || playback.toggle())
     });
@@ -128,7 +131,9 @@ fn transport(playback: Playback, steps: usize) -> AnyView {
 /// The link and the file.
 fn options(replay: &Replay, code: Option<String>) -> AnyView {
     let connection = Connection::get();
-    let (run, player, result) = (replay.run.id, replay.player.id, replay.result.clone());
+    let run = replay.run.id;
+    let player = replay.player.id;
+    let result = replay.result.clone();
     let content = move || {
         let me = connection.me.get().filter(|me| me.id == player);
         let file = api::replay_file(run, code.as_deref());

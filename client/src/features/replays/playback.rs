@@ -1,4 +1,4 @@
-//! Plays a replay onto a table.
+//! Plays a replay on a board.
 
 use leptos::prelude::*;
 use parlor_shared::{games::CATALOG, replay::Replay, run::Run};

@@ -15,10 +15,12 @@ const AGREED: StorageKey = StorageKey::Local("parlor.settings.agreed");
 
 /// Compares with the server at each connection, and whenever a setting changes.
 pub fn share_settings(connection: Connection) {
-    let (is_busy, welcomes_seen) = (RwSignal::new(false), StoredValue::new(0));
+    let is_busy = RwSignal::new(false);
+    let welcomes_seen = StoredValue::new(0);
     let last_tried = StoredValue::new(Settings::new());
     Effect::new(move || {
-        let (welcomes, here) = (connection.welcomes(), settings::all());
+        let welcomes = connection.welcomes();
+        let here = settings::all();
         let is_due = welcomes != welcomes_seen.get_value() || here != last_tried.get_value();
         if is_busy.get() || welcomes == 0 || connection.is_lost() || !is_due {
             return;

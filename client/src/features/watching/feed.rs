@@ -63,7 +63,7 @@ impl Feed {
         self.with(|watched| games::find(&watched.run.as_ref()?.game))
     }
 
-    /// Whether the player's board is on the table, and not hidden by a pause.
+    /// Whether the player's board is on show, and not hidden by a pause.
     pub fn has_board(self) -> bool {
         self.model.with_run(|run| run.tally().paused_at_ms.is_none()) == Some(true)
     }
@@ -87,7 +87,9 @@ impl Feed {
                     self.model.clear();
                 }
                 self.watched.set(Some(Ok(watched.clone())));
-                run.inspect(|run| self.show(run, None));
+                if let Some(run) = &run {
+                    self.show(run, None);
+                }
             }
             &Event::Progress { player, progress, moves } if is_ours(player) => {
                 if let Some(Ok(watched)) = &mut *self.watched.write() {

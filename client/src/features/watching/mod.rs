@@ -44,7 +44,8 @@ fn give_up_button(feeds: impl Fn() -> Vec<Feed> + Send + Sync + 'static) -> AnyV
             let on_it = feeds().into_iter().filter(|feed| daily(feed) == Some(meant));
             on_it.for_each(|feed| feed.ask(true));
         };
-        let (question, detail) = (t!("watch.give_up"), t!("watch.give_up_detail"));
+        let question = t!("watch.give_up");
+        let detail = t!("watch.give_up_detail");
         popup::confirm(question, detail, t!("watch.boards"), Arc::new(give_up));
     })
 }

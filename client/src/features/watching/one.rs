@@ -38,9 +38,12 @@ pub fn screen(subject: Subject) -> AnyView {
     let is_shut_out = Memo::new(move |_| {
         matches!(cover.get(), Some(Cover::Failed(ErrorCode::NotFound | ErrorCode::Forbidden)))
     });
-    ui::live(move || match is_shut_out.get() {
-        true => dead_end(t!("watch.unknown"), t!("watch.unknown_detail")),
-        false => untrack(|| board(feed, cover)),
+    ui::live(move || {
+        if is_shut_out.get() {
+            dead_end(t!("watch.unknown"), t!("watch.unknown_detail"))
+        } else {
+            untrack(|| board(feed, cover))
+        }
     })
 }
 
@@ -146,9 +149,10 @@ fn progress_only(feed: Feed) -> AnyView {
     });
     let is_daily =
         Memo::new(move |_| feed.with(|w| Some(w.run.as_ref()?.kind)) != Some(RunKind::Race));
-    let (detail, way_on) = match is_daily.get() {
-        true => (t!("watch.spoiler_detail"), give_up_button(move || vec![feed])),
-        false => (t!("watch.same_race"), ui::nothing()),
+    let (detail, way_on) = if is_daily.get() {
+        (t!("watch.spoiler_detail"), give_up_button(move || vec![feed]))
+    } else {
+        (t!("watch.same_race"), ui::nothing())
     };
     ui::notice(Icon::Race, t!("watch.spoiler"), detail, vec![progress, way_on].into_any())
 }

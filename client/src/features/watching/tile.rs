@@ -38,7 +38,8 @@ pub fn tile(
     };
     let stand_in = ui::live(move || {
         let Some(game) = game().filter(|_| !has_board.get()) else { return ui::nothing() };
-        let (progress, leader) = (progress(), heat.get().map_or(0, |heat| heat.1));
+        let progress = progress();
+        let leader = heat.get().map_or(0, |heat| heat.1);
         let icon = if outcome().is_some() { Icon::Flag } else { Icon::Race };
         ui::div(
             "stand-in",
@@ -58,9 +59,10 @@ pub fn tile(
     let name = ui::live(move || match who.get() {
         Some((Some(player), false)) => {
             let name = vec![view! { <bdi>{player.name}</bdi> }.into_any()];
-            match is_watched.get() {
-                true => ui::link("name", address::in_race(&address::watch_player(player.id)), name),
-                false => ui::div("name", name),
+            if is_watched.get() {
+                ui::link("name", address::in_race(&address::watch_player(player.id)), name)
+            } else {
+                ui::div("name", name)
             }
         }
         Some((Some(player), true)) => {

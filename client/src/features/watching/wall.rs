@@ -50,7 +50,9 @@ pub fn lobby() -> AnyView {
 /// The heat of one of the player's own runs, which the server describes to whoever has that open.
 pub fn heat() -> AnyView {
     let Ok(run) = parameter("run").get_untracked().parse().map(RunId) else { return not_found() };
-    let (connection, lanes, game) = (Connection::get(), RwSignal::new(None), RwSignal::new(None));
+    let connection = Connection::get();
+    let lanes = RwSignal::new(None);
+    let game = RwSignal::new(None);
     let open = move || connection.send(Request::Resume { run, epoch: None });
     connection.subscribe(Topic::Run, move |update| match update {
         SocketUpdate::Connected => open(),
@@ -69,7 +71,8 @@ pub fn heat() -> AnyView {
         },
         SocketUpdate::Message(_) => {}
     });
-    let (seats, parent) = (Memo::new(move |_| lanes.get()), address::in_race(&address::run(run)));
+    let seats = Memo::new(move |_| lanes.get());
+    let parent = address::in_race(&address::run(run));
     wall(t!("wall.heat"), parent, seats, game.into(), Callback::new(move |()| open()))
 }
 
@@ -196,7 +199,8 @@ mod tests {
         let first = to_watch(&[], &lanes);
         assert_eq!(first, Vec::from_iter(1..=16));
 
-        let (ending, merit) = (Ending::Won, Merit::default());
+        let ending = Ending::Won;
+        let merit = Merit::default();
         lanes[3].outcome = Some(Outcome { ending, moves: 1, clock_ms: 1, progress: 1, merit });
         let second = to_watch(&first, &lanes);
         assert_eq!(second[..4], [1, 2, 17, 4]);

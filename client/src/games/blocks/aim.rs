@@ -43,7 +43,8 @@ impl Aim {
         centre: Point,
         qualifies: &dyn Fn(Piece, Cell) -> bool,
     ) -> Option<Self> {
-        let (piece, size) = (piece_in(board, slot)?, board.rules().size);
+        let piece = piece_in(board, slot)?;
+        let size = board.rules().size;
         let is_inside =
             |(row, column): Cell| row + piece.height() <= size && column + piece.width() <= size;
         let aim = |cell| {

@@ -28,7 +28,8 @@ pub struct Score {
 
 impl Score {
     pub fn paint(self, painter: &Painter, layout: &Layout, age: f64) {
-        let (light, gold) = (painter.colour("light"), painter.colour("accent"));
+        let light = painter.colour("light");
+        let gold = painter.colour("accent");
         let beam = share(age, 0.05, 0.42);
         for band in layout.bands(self.lines).into_iter().filter(|_| beam > 0.0 && beam < 1.0) {
             let band = band.inset(layout.step * 0.48 * beam);
@@ -70,10 +71,12 @@ impl Score {
 
 /// A cleared cell flashes and breaks into chips.
 pub fn cell(painter: &Painter, layout: &Layout, cell: Cell, family: Family, age: f64) {
-    let (area, colour) = (layout.cell(cell), tile::tint(painter, family));
+    let area = layout.cell(cell);
+    let colour = tile::tint(painter, family);
     let gone = share(age, 0.0, 0.35);
     if gone < 1.0 {
-        let (scale, light) = (1.0 + 0.25 * swell(gone) - gone * gone, painter.colour("light"));
+        let scale = 1.0 + 0.25 * swell(gone) - gone * gone;
+        let light = painter.colour("light");
         tile::raised(
             painter,
             area,
@@ -91,7 +94,8 @@ pub fn cell(painter: &Painter, layout: &Layout, cell: Cell, family: Family, age:
 
 pub fn bomb(painter: &Painter, layout: &Layout, cell: Cell, age: f64) {
     let wave = layout.cell(cell).scaled(1.0 + 4.0 * ease_out(age));
-    let (fire, light) = (painter.colour("accent"), painter.colour("light"));
+    let fire = painter.colour("accent");
+    let light = painter.colour("light");
     painter.faded(1.0 - age, &|| {
         painter.fill(wave.scaled(0.8), wave.width, light.towards(fire, ease_out(age)));
         painter.outline(wave, wave.width, layout.step * 0.3 * (1.0 - age), fire);
@@ -99,7 +103,8 @@ pub fn bomb(painter: &Painter, layout: &Layout, cell: Cell, age: f64) {
 }
 
 pub fn award(painter: &Painter, layout: &Layout, power_up: PowerUp, pocket: usize, age: f64) {
-    let (home, flown) = (layout.pocket(pocket).inset(3.0), ease_in_out(share(age, 0.7, 1.0)));
+    let home = layout.pocket(pocket).inset(3.0);
+    let flown = ease_in_out(share(age, 0.7, 1.0));
     // Below wherever the points float.
     let shown = layout.grid.part(0.0, 0.8, 1.0, 0.16).centre();
     let grown = overshoot(share(age, 0.0, 0.2));
@@ -107,7 +112,8 @@ pub fn award(painter: &Painter, layout: &Layout, power_up: PowerUp, pocket: usiz
         Rect::around(shown.towards(home.centre(), flown), home.width, home.width).scaled(1.6);
     token::token(painter, power_up, large, mix(1.0, 1.0 / 1.6, flown) * grown);
     painter.faded(1.0 - share(age, 0.6, 0.75), &|| {
-        let (name, below) = (power::text(power_up, "name"), Point::new(0.0, home.width * 1.15));
+        let name = power::text(power_up, "name");
+        let below = Point::new(0.0, home.width * 1.15);
         let name = t!("blocks.power.gained", name = name);
         painter.animated_caption(
             &name,

@@ -9,7 +9,7 @@ use super::{
     state::BlocksScene,
 };
 use crate::{
-    board::{Control, Rect},
+    board::{Control, Rect, Selection},
     text::t,
 };
 
@@ -38,18 +38,20 @@ impl BlocksScene {
 
     pub(super) fn control(&self, part: Part, layout: &Layout) -> Control {
         let in_use = self.held.map(|held| held.slot).or(self.chosen);
-        let (label, class, is_selected) = match part {
+        let (label, class, selection) = match part {
             Part::Slot(slot) => {
                 let class = if piece_in(&self.board, slot).is_some() { "piece" } else { "slot" };
-                (self.slot_label(slot), class, Some(in_use == Some(slot)))
+                (self.slot_label(slot), class, Selection::when(in_use == Some(slot)))
             }
             Part::Pocket(pocket, power_up) => {
                 let is_armed = self.armed.is_some_and(|armed| armed.pocket == pocket);
-                (power::text(power_up, "name"), "piece", Some(is_armed))
+                (power::text(power_up, "name"), "piece", Selection::when(is_armed))
             }
-            Part::Cell(cell) => (self.cell_label(cell), self.cell_class(cell), None),
+            Part::Cell(cell) => {
+                (self.cell_label(cell), self.cell_class(cell), Selection::Impossible)
+            }
         };
-        Control { area: part.area(layout), label, class, is_selected }
+        Control { area: part.area(layout), label, class, selection }
     }
 
     fn slot_label(&self, slot: u8) -> String {

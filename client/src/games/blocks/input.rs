@@ -143,7 +143,8 @@ impl BlocksScene {
     fn release(&mut self, at: Option<Point>, layout: &Layout, now: Millis) -> Option<Action> {
         let held = self.held.take()?;
         let held = at.map_or(held, |at| held.moved_to(at));
-        let (Held { slot, piece, .. }, from) = (held, held.pose(layout, now));
+        let Held { slot, piece, .. } = held;
+        let from = held.pose(layout, now);
         let aim = held.aim(&self.board, layout).filter(|_| at.is_some());
         self.choose(Some(slot).filter(|_| held.is_tap() && at.is_some()));
         if aim.is_some_and(|aim| aim.clears.is_some()) {

@@ -82,13 +82,18 @@ impl Layout {
 
     /// The rows and columns among `lines`.
     pub fn bands(&self, lines: Lines) -> Vec<Rect> {
-        let (Rect { x, y, width, height }, step) = (self.grid, self.step);
+        let Rect { x, y, width, height } = self.grid;
+        let step = self.step;
         let mut bands = Vec::new();
         for line in 0..self.size {
-            let (bit, offset) = (1 << line, f64::from(line) * step);
-            bands.extend((lines.rows & bit != 0).then(|| Rect::new(x, y + offset, width, step)));
-            bands
-                .extend((lines.columns & bit != 0).then(|| Rect::new(x + offset, y, step, height)));
+            let bit = 1 << line;
+            let offset = f64::from(line) * step;
+            if lines.rows & bit != 0 {
+                bands.push(Rect::new(x, y + offset, width, step));
+            }
+            if lines.columns & bit != 0 {
+                bands.push(Rect::new(x + offset, y, step, height));
+            }
         }
         bands
     }

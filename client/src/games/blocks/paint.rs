@@ -65,7 +65,8 @@ impl Picture<'_> {
             Some((piece, Aim { cell, clears: Some(lines), .. })) => {
                 self.ghost(piece, cell, painter.colour("good"));
                 for band in layout.bands(lines) {
-                    let (radius, gold) = (layout.step * 0.2, painter.colour("accent"));
+                    let radius = layout.step * 0.2;
+                    let gold = painter.colour("accent");
                     painter.halo_around(band, radius, layout.step * 0.22, gold);
                     painter.outline(band, radius, 2.0, gold.towards(painter.colour("light"), 0.6));
                 }
@@ -83,7 +84,8 @@ impl Picture<'_> {
     /// It turns gold while a combo lasts, and pulses with each clear.
     fn frame(&self) {
         let Self { painter, layout, .. } = self;
-        let (frame, radius) = (layout.grid.inset(-FRAME_WIDTH), layout.step * 0.17 + FRAME_WIDTH);
+        let frame = layout.grid.inset(-FRAME_WIDTH);
+        let radius = layout.step * 0.17 + FRAME_WIDTH;
         if self.scene.board.combo().is_some_and(|combo| combo.level > 0) {
             let heartbeat = swell(self.age_of(|kind| matches!(kind, Kind::Scoring(_))));
             let gold = painter.colour("accent");
@@ -201,8 +203,8 @@ impl Picture<'_> {
             painter.fill(layout.slot(slot).inset(2.0), 14.0, painter.colour("line"));
         }
         let mut pose = layout.in_tray(piece, slot);
-        let (dealt, turn) =
-            (self.age_of(|kind| matches!(kind, Kind::Dealing)), f64::from(slot) * 0.1);
+        let dealt = self.age_of(|kind| matches!(kind, Kind::Dealing));
+        let turn = f64::from(slot) * 0.1;
         let full_step = pose.step;
         pose.step *= overshoot(share(dealt, turn, turn + 0.7));
         let is_usable = scene.board.has_room_for(piece)

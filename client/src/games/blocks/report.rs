@@ -10,7 +10,8 @@ pub fn change(change: Change, after: &Board, now: Millis, cues: &mut Vec<Cue>) {
     match change {
         Change::Placed { row, column, cleared, points, combo, earned, .. } => {
             tell(Sound::Drop, t!("blocks.said.placed", cell = cell_name((row, column))));
-            let (count, score) = (cleared.count() as u8, after.score());
+            let count = cleared.count() as u8;
+            let score = after.score();
             if count > 0 {
                 let sound =
                     Sound::Clear { lines: count, combo: combo.map_or(0, |combo| combo.level) };

@@ -21,7 +21,8 @@ impl Scene for BlocksScene {
         if let Some(Diff::Move(diff)) = cause
             && let Ok(diff) = blocks::Diff::from_ints(diff)
         {
-            let (layout, dropped_at) = (self.layout(area), self.dropped_at.take());
+            let layout = self.layout(area);
+            let dropped_at = self.dropped_at.take();
             for kind in Kind::following(diff.change, &self.board, &layout, dropped_at) {
                 self.start(kind, now);
             }
@@ -38,7 +39,8 @@ impl Scene for BlocksScene {
             self.start(Kind::Greying, now);
         }
         if board.tray() != self.board.tray() {
-            (self.held, self.chosen) = (None, None);
+            self.held = None;
+            self.chosen = None;
         }
         if board.power_ups() != self.board.power_ups() {
             self.armed = None;

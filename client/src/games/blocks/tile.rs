@@ -31,7 +31,8 @@ pub fn wash(painter: &Painter, cell: Rect, colour: Colour) {
 }
 
 fn bevel(painter: &Painter, cell: Rect, colour: Colour) {
-    let ((face, radius), light) = (face(cell), painter.colour("light"));
+    let (face, radius) = face(cell);
+    let light = painter.colour("light");
     painter.fill(face, radius, colour.towards(painter.colour("shade"), 0.3));
     painter.fill(face.part(0.0, 0.0, 1.0, 0.88), radius, colour.towards(light, 0.25));
     painter.fill(face.part(0.06, 0.09, 0.88, 0.79), radius * 0.8, colour);

@@ -48,8 +48,8 @@ pub fn front(record: Signal<Option<Record>>) -> AnyView {
         }
     };
     let quick = |difficulty: Difficulty| {
-        let (title, href) =
-            (difficulty_title(difficulty), address::start(Pour::NAME, difficulty.into()));
+        let title = difficulty_title(difficulty);
+        let href = address::start(Pour::NAME, difficulty.into());
         let label = t!("pour.quick.of", difficulty = title);
         view! { <a class="button" href=href aria-label=label>{title}</a> }
     };
@@ -163,9 +163,10 @@ fn cell(level: Level, merit: Option<Merit>, is_next: bool) -> AnyView {
         .into_any();
     }
     let Merit { stars, perfect, .. } = merit.unwrap_or_default();
-    let label = match perfect {
-        true => t!("pour.level.perfect", number = number),
-        false => t!("pour.level.open", number = number, stars = t!("stars", count = stars)),
+    let label = if perfect {
+        t!("pour.level.perfect", number = number)
+    } else {
+        t!("pour.level.open", number = number, stars = t!("stars", count = stars))
     };
     view! {
         <a class="button level" class:primary=is_next href=start(level) aria-label=label>

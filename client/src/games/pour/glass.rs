@@ -155,8 +155,8 @@ impl Glass {
     fn paint_front(&self, painter: &Painter) {
         let CupShape { width, height, .. } = self.shape;
         let [light, shade, glass] = ["light", "shade", "glass"].map(|name| painter.colour(name));
-        let (outline, body) =
-            (self.shape.outline(0.0), Rect::new(-width / 2.0, 0.0, width, height));
+        let outline = self.shape.outline(0.0);
+        let body = Rect::new(-width / 2.0, 0.0, width, height);
         let stops = [
             (0.0, light.faded(0.22)),
             (0.35, light.faded(0.0)),

@@ -55,7 +55,8 @@ impl Layout {
 
     /// Everything that counts as a tap on the cup.
     pub fn target(&self, cup: usize) -> Rect {
-        let (row, column) = (cup / self.columns, cup % self.columns);
+        let row = cup / self.columns;
+        let column = cup % self.columns;
         let in_row = self.cups.saturating_sub(row * self.columns).min(self.columns);
         let rows = self.cups.div_ceil(self.columns);
         let centre = self.area.centre();
@@ -88,9 +89,11 @@ impl Layout {
     /// 1 if a cup tips clockwise to pour, else −1, and the size at which it then has room to lie
     /// level. Its body stays on its own side of the target, unless it would have to shrink much.
     pub fn lean_and_scale(&self, from: usize, to: usize) -> (f64, f64) {
-        let (from, to) = (self.mouth(from).x, self.mouth(to).x);
+        let from = self.mouth(from).x;
+        let to = self.mouth(to).x;
         let length = self.shape.height + self.shape.width * 0.1;
-        let (left, right) = (to / length, (self.area.width - to) / length);
+        let left = to / length;
+        let right = (self.area.width - to) / length;
         let is_on_left = if from <= to {
             left >= right.min(SMALLEST_POURER)
         } else {

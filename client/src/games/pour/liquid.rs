@@ -28,7 +28,8 @@ impl CupShape {
 
     /// From the right lip, round the bottom, to the left lip.
     pub fn outline(self, tilt: f64) -> Outline {
-        let (half, radius) = (self.width / 2.0, self.width * CORNER);
+        let half = self.width / 2.0;
+        let radius = self.width * CORNER;
         let across = Point::new(1.0, 0.0).turned(tilt);
         let down = Point::new(-across.y, across.x);
         let mut outline = Outline::default();
@@ -51,7 +52,8 @@ impl CupShape {
         if tilt == 0.0 {
             return self.upright_level(units);
         }
-        let (outline, volume) = (self.outline(tilt), self.volume(units));
+        let outline = self.outline(tilt);
+        let volume = self.volume(units);
         bisect(-self.height, self.height * 1.5, |y| area_below(&outline, y) > volume)
     }
 
@@ -84,7 +86,8 @@ fn bisect(mut low: f64, mut high: f64, is_before: impl Fn(f64) -> bool) -> f64 {
 
 /// The area of a clockwise polygon beneath a horizontal line, summed edge by edge.
 fn area_below(polygon: &Outline, level: f64) -> f64 {
-    let (mut area, mut a) = (0.0, polygon[polygon.len() - 1]);
+    let mut area = 0.0;
+    let mut a = polygon[polygon.len() - 1];
     for &b in polygon {
         let top = if a.y > level { a.y } else { level };
         let bottom = if b.y > level { b.y } else { level };
@@ -106,7 +109,8 @@ mod tests {
         let shape = CupShape::new(40.0, 4);
         let tilts = [4.0, 3.0, 2.0, 1.0].map(|units| {
             let tilt = shape.spilling_tilt(units);
-            let (outline, level) = (shape.outline(tilt), shape.level(units, tilt));
+            let outline = shape.outline(tilt);
+            let level = shape.level(units, tilt);
             assert!((area_below(&outline, level) / shape.volume(units) - 1.0).abs() < 0.01);
             assert!((level - outline[0].y).abs() < 0.5, "the surface is at the lip");
             tilt

@@ -67,7 +67,8 @@ pub fn whole_board(scene: &PourScene, painter: &Painter, Frame { area, now }: Fr
 impl Picture<'_> {
     fn standing_cup(&self, cup: usize) {
         let Self { scene, painter, layout, now, .. } = self;
-        let (marks, width) = (scene.marks[cup], layout.shape.width);
+        let marks = scene.marks[cup];
+        let width = layout.shape.width;
         let is_selected = scene.selected == Some(cup);
         let handled = ease_out(share(*now, marks.handled, marks.handled + LIFT_TIME));
         let lifted = if is_selected { handled } else { 1.0 - handled };
@@ -123,17 +124,18 @@ impl Picture<'_> {
 
     fn stream(&self, motion: &PourMotion) {
         let Self { painter, layout, .. } = self;
-        let (flowed, width) = (motion.flowed(self.now), layout.shape.width);
+        let flowed = motion.flowed(self.now);
+        let width = layout.shape.width;
         if flowed <= 0.0 || flowed >= 1.0 {
             return;
         }
         let depth = layout.shape.level(self.filled(motion.to), 0.0);
-        let (spout, surface) =
-            (motion.spout(layout), layout.mouth(motion.to) + Point::new(0.0, depth));
+        let spout = motion.spout(layout);
+        let surface = layout.mouth(motion.to) + Point::new(0.0, depth);
         let ends = [share(flowed, 0.88, 1.0), share(flowed, 0.0, 0.12)];
         let colour = glass::tint(painter, motion.liquid);
-        let (stream, gleam) =
-            (ends.map(|end| spout.towards(surface, end)), painter.colour("light"));
+        let stream = ends.map(|end| spout.towards(surface, end));
+        let gleam = painter.colour("light");
         painter.line(&stream, width * (0.1 + 0.08 * swell(flowed)), colour);
         painter.line(&stream, width * 0.035, colour.towards(gleam, 0.5));
         for drop in 1..=4 {
@@ -173,18 +175,21 @@ impl Picture<'_> {
 
     /// They wind up around a cup that has just been finished, and burst from its mouth.
     fn sparkles(&self, cup: usize) {
-        let (Self { painter, layout, .. }, age) = (self, self.finish_age(cup));
+        let Self { painter, layout, .. } = self;
+        let age = self.finish_age(cup);
         if age >= 1.0 {
             return;
         }
-        let (mouth, CupShape { width, height, .. }) = (layout.mouth(cup), layout.shape);
+        let mouth = layout.mouth(cup);
+        let CupShape { width, height, .. } = layout.shape;
         let sparkle = |at: Point, scale: f64, colour: Colour| {
             let size = width * 0.42;
             let draw = |painter: &Painter| painter.glyph(SPARKLE, at, size, colour);
             painter.stamp(("sparkle", colour.bits()), Rect::around(at, size, size), scale, &draw);
         };
         for seed in 1..=7 {
-            let (lag, size) = (f64::from(seed) * 0.04, 1.0 - age);
+            let lag = f64::from(seed) * 0.04;
+            let size = 1.0 - age;
             let risen = share(age, lag, lag + 0.5);
             let winding = Point::new(shake(risen * 0.5) * width * 0.8, height * (1.0 - risen));
             sparkle(mouth + winding, size * swell(risen), painter.colour("light"));
@@ -206,8 +211,15 @@ impl Picture<'_> {
 
     fn glass(&self, cup: usize) -> Glass {
         let units = self.scene.board.cups()[cup].units().collect();
-        let (shape, mouth) = (self.layout.shape, self.layout.mouth(cup));
-        Glass { shape, mouth, tilt: 0.0, scale: 1.0, units, filled: self.filled(cup), halo: None }
+        Glass {
+            shape: self.layout.shape,
+            mouth: self.layout.mouth(cup),
+            tilt: 0.0,
+            scale: 1.0,
+            units,
+            filled: self.filled(cup),
+            halo: None,
+        }
     }
 
     /// The board is always up to date, so what is still on its way is taken off.

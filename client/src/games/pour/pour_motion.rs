@@ -63,7 +63,8 @@ impl PourMotion {
     }
 
     pub fn pose(&self, layout: &Layout, now: Millis) -> Pose {
-        let (shape, (lean, scale)) = (layout.shape, layout.lean_and_scale(self.from, self.to));
+        let shape = layout.shape;
+        let (lean, scale) = layout.lean_and_scale(self.from, self.to);
         let tilt = lean * shape.spilling_tilt(f64::from(self.kept) + self.units_to_come(now));
         let lip = Point::new(lean * scale * shape.width / 2.0, 0.0).turned(tilt);
         let out = ease_in_out(share(now, self.started, self.flows_at()));
@@ -73,8 +74,10 @@ impl PourMotion {
         let away = lifted.towards(self.spout(layout) - lip, out);
         // Both ways it swings up, over the cups between.
         let arc = Point::new(0.0, (swell(out) + swell(back)) * shape.width * 0.45);
-        let (mouth, tipped) = (away.towards(home, back) - arc, out * out * (1.0 - back));
-        let (tilt, scale) = (tilt * tipped, mix(1.0, scale, tipped));
+        let mouth = away.towards(home, back) - arc;
+        let tipped = out * out * (1.0 - back);
+        let tilt = tilt * tipped;
+        let scale = mix(1.0, scale, tipped);
         let outline = shape.outline(tilt).into_iter().map(|point| mouth + point * scale);
         Pose { mouth: mouth + layout.way_in(outline), tilt, scale }
     }

@@ -13,7 +13,7 @@ use super::{
     state::{Marks, PourScene, SETTLES_AFTER, label_in},
 };
 use crate::{
-    board::{Control, Cue, Frame, Gesture, Input, Painter, Point, Rect, Scene},
+    board::{Control, Cue, Frame, Gesture, Input, Painter, Point, Rect, Scene, Selection},
     games::hinted_move,
     platform::browser::Millis,
 };
@@ -34,7 +34,9 @@ impl Scene for PourScene {
                 self.labels[cup] = label_in(board, cup);
             }
             self.board = board.clone();
-            motion.into_iter().for_each(|motion| self.report(motion, frame.area));
+            if let Some(motion) = motion {
+                self.report(motion, frame.area);
+            }
         } else if *board != self.board {
             *self = Self {
                 is_lesson: self.is_lesson,
@@ -77,7 +79,7 @@ impl Scene for PourScene {
             area: layout.target(cup),
             label: self.label(cup),
             class: "cup",
-            is_selected: Some(self.selected == Some(cup)),
+            selection: Selection::when(self.selected == Some(cup)),
         };
         (0..self.board.cups().len()).map(control).collect()
     }

@@ -41,7 +41,8 @@ pub fn screen(board: Board) -> AnyView {
                 return steps(&board, solution.moves, solution.optimal);
             }
             _ => ui::when_loaded(remote, move |verdict| {
-                let ((title, detail), href) = (verdict.words(), pages::board(&board));
+                let (title, detail) = verdict.words();
+                let href = pages::board(&board);
                 let edit = view! { <a class="button" href=href>{t!("pour.edit")}</a> };
                 ui::notice(Icon::Alert, title, detail, edit.into_any())
             }),
@@ -53,7 +54,8 @@ pub fn screen(board: Board) -> AnyView {
 
 /// The run after the first `step` pours, with the next one as its hint, and the last one's diff.
 fn run_at(board: &Board, moves: &[Ints], step: usize) -> Option<(Run, Option<Diff>)> {
-    let (mut run, mut last) = (run_on(Pour::NAME, serde_json::to_value(board).ok()?)?, None);
+    let mut run = run_on(Pour::NAME, serde_json::to_value(board).ok()?)?;
+    let mut last = None;
     for mv in moves.get(..step)? {
         let diff = last.insert(run.decide(&Action::Move(mv.clone()), 0).ok()?);
         run.apply(diff, 0).ok()?;
@@ -65,8 +67,11 @@ fn run_at(board: &Board, moves: &[Ints], step: usize) -> Option<(Run, Option<Dif
 
 fn steps(board: &Board, moves: Vec<Ints>, is_shortest: bool) -> AnyView {
     ui::set_title(&t!("pour.solution"));
-    let (model, step, count) = (BoardModel::new(), RwSignal::new(0), moves.len());
-    let (href, parent) = (play_address(board), pages::board(board));
+    let model = BoardModel::new();
+    let step = RwSignal::new(0);
+    let count = moves.len();
+    let href = play_address(board);
+    let parent = pages::board(board);
     let line = StoredValue::new((board.clone(), moves));
     let go_to = move |target: usize| {
         let is_next = target == step.get_untracked() + 1;

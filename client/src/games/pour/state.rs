@@ -132,8 +132,9 @@ impl PourScene {
         now: Millis,
     ) -> Option<PourMotion> {
         let source = *self.board.cups().get(from)?;
-        let (liquid, kept) = (source.top_run()?.0, source.len().checked_sub(units)?);
-        let motion = PourMotion { from, to, liquid, units, kept, started: now };
+        let kept = source.len().checked_sub(units)?;
+        let motion =
+            PourMotion { from, to, liquid: source.top_run()?.0, units, kept, started: now };
         // A cup that is needed again ends its last pour at once. Two may pour into one together.
         self.motions.retain(|other| {
             !other.is_over(now) && ![from, to].contains(&other.from) && other.to != from
@@ -156,7 +157,8 @@ impl PourScene {
 
     /// Call it once the board is as the pour leaves it.
     pub(super) fn report(&mut self, motion: PourMotion, area: Rect) {
-        let (PourMotion { from, to, liquid, units, .. }, time) = (motion, motion.poured_at());
+        let PourMotion { from, to, liquid, units, .. } = motion;
+        let time = motion.poured_at();
         let colour = colour_name(liquid);
         let words = t!("pour.said", count = units, colour = colour, from = from + 1, to = to + 1);
         self.cues.push(Cue::Words(words));

@@ -25,7 +25,8 @@ pub fn ways_to_play(record: Signal<Option<Record>>) -> AnyView {
         Some(Variant::Single { rule, size }) => (rule, size),
         _ => (Rule::Slide, FIRST_SIZE),
     };
-    let (rule, size) = (RwSignal::new(rule), RwSignal::new(size));
+    let rule = RwSignal::new(rule);
+    let size = RwSignal::new(size);
     let single = move || Variant::Single { rule: rule.get(), size: size.get() };
     Effect::new(move || _ = CHOICE.set(&single().to_string()));
 
@@ -44,14 +45,15 @@ pub fn ways_to_play(record: Signal<Option<Record>>) -> AnyView {
                 class="button round"
                 aria-label=label
                 aria-disabled=move || next().is_none().to_string()
-                on:click=move |_| _ = next().map(|next| size.set(next))
+                on:click=move |_| if let Some(next) = next() { size.set(next) }
             >
                 {icon.view()}
             </button>
         }
     };
     let cards = move || {
-        let (rule, size) = (rule.get(), size.get());
+        let rule = rule.get();
+        let size = size.get();
         let par = t!("ending.par", par = rule.commonest_par(size).unwrap_or_default());
         let growth = t!("stack.tower_detail", fewest = *SIZES.start(), most = *SIZES.end());
         [

@@ -44,7 +44,8 @@ impl Grip {
 
     /// Where only an end will do, the slab need not be dragged all the way there.
     pub fn aim(&self, board: &Board) -> Move {
-        let (from, last) = (self.from, board.slabs().size() - 1);
+        let from = self.from;
+        let last = board.slabs().size() - 1;
         let to = match board.rule() {
             Rule::Lift if self.place < f64::from(from) / 2.0 => 0,
             Rule::Lift if self.place > f64::from(from + last) / 2.0 => last,

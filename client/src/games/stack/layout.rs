@@ -43,8 +43,10 @@ impl Layout {
 
     /// A tower on the floor of the area, of which it takes the share `stature`.
     pub fn on_floor(area: Rect, size: f64, stature: f64) -> Self {
-        let (plinth_height, floor) = (BARE_PLINTH_HEIGHT, area.height - BARE_PLINTH_HEIGHT);
-        let (height, margin) = (floor * stature, MARGIN / 2.0);
+        let plinth_height = BARE_PLINTH_HEIGHT;
+        let floor = area.height - BARE_PLINTH_HEIGHT;
+        let height = floor * stature;
+        let margin = MARGIN / 2.0;
         let width = (height * 1.25).min(area.width - 2.0 * margin);
         let tower = Rect::new(area.centre().x - width / 2.0, floor - height, width, height);
         Self { tower, row_height: height / size, margin, plinth_height, size }
@@ -74,7 +76,8 @@ impl Layout {
 
     pub fn plinth(&self) -> Rect {
         let Rect { x, y, width, height } = self.tower;
-        let (margin, depth) = (self.margin, self.plinth_height - 4.0);
+        let margin = self.margin;
+        let depth = self.plinth_height - 4.0;
         Rect::new(x - margin / 2.0, y + height + 2.0, width + margin, depth)
     }
 

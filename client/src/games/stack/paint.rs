@@ -77,7 +77,8 @@ pub fn round(scene: &StackScene, painter: &Painter, layout: &Layout, now: Millis
 
 /// The sorted tower shows its points and leaves, and the next comes in from the other side.
 fn next_round(scene: &StackScene, round_change: &RoundChange, painter: &Painter, frame: Frame) {
-    let (Frame { area, now }, age) = (frame, round_change.age(frame.now));
+    let Frame { area, now } = frame;
+    let age = round_change.age(frame.now);
     let gone = ease_in_out(share(age, 0.6, 1.0));
     let aside = |offset: f64, draw: &dyn Fn()| {
         let origin = Point::new(offset * area.width, 0.0);
@@ -149,7 +150,8 @@ fn plinth(painter: &Painter, layout: &Layout, board: &Board, round: u8) {
 }
 
 fn plinth_afresh(painter: &Painter, layout: &Layout, board: &Board, round: u8) {
-    let (body, rule) = (layout.plinth(), rule_title(board.rule()));
+    let body = layout.plinth();
+    let rule = rule_title(board.rule());
     painter.fill(body, 9.0, painter.colour("well"));
     let label = match board.rounds() {
         1 => t!("stack.plinth", rule = rule, par = board.par()),
@@ -166,9 +168,10 @@ fn plinth_afresh(painter: &Painter, layout: &Layout, board: &Board, round: u8) {
 
 /// Marks a place that the slab in hand may go to.
 fn target(painter: &Painter, layout: &Layout, place: u8, is_aimed_at: bool) {
-    let (size, colour) = match is_aimed_at {
-        true => (16.0, painter.colour("good-text")),
-        false => (10.0, painter.colour("muted").faded(0.6)),
+    let (size, colour) = if is_aimed_at {
+        (16.0, painter.colour("good-text"))
+    } else {
+        (10.0, painter.colour("muted").faded(0.6))
     };
     for (side, angle) in [(-1.0, 0.0), (1.0, PI)] {
         let offset = Point::new(side * (layout.tower.width / 2.0 + layout.margin * 0.6), 0.0);
@@ -180,10 +183,13 @@ fn target(painter: &Painter, layout: &Layout, place: u8, is_aimed_at: bool) {
 
 /// A ring around the hinted slab, and an arrow past the tower to where it goes.
 fn advice(painter: &Painter, layout: &Layout, width: u8, Move { from, to }: Move) {
-    let (body, colour) = (layout.slab(width, from.into()), painter.colour("text"));
+    let body = layout.slab(width, from.into());
+    let colour = painter.colour("text");
     let beyond = if to < from { -0.5 } else { 0.5 };
-    let (start, end) = (body.centre().y, layout.centre(f64::from(to) + beyond).y);
-    let (tip, rail) = (layout.tower.x, layout.tower.x - layout.margin * 0.6);
+    let start = body.centre().y;
+    let end = layout.centre(f64::from(to) + beyond).y;
+    let tip = layout.tower.x;
+    let rail = layout.tower.x - layout.margin * 0.6;
     let corners = [(body.x, start), (rail, start), (rail, end), (tip, end)];
     painter.glowing(8.0, painter.colour("accent"), &|| {
         painter.outline(body, slab::radius(body), 3.0, colour);

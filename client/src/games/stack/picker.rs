@@ -22,8 +22,8 @@ fn under(variant: Variant, rule: Rule) -> Variant {
 /// Links to every leaderboard of all time: a rule's, and then that rule's sizes.
 pub fn leaderboards(board: &str) -> AnyView {
     let link = |target: String, title: String, is_current: bool| {
-        let (href, current) =
-            (address::leaderboard(Stack::NAME, &target), is_current.then_some("page"));
+        let href = address::leaderboard(Stack::NAME, &target);
+        let current = is_current.then_some("page");
         view! { <a href=href prop:replace=true aria-current=current>{title}</a> }
     };
     let shown = board.parse().unwrap_or(Variant::Daily);

@@ -36,7 +36,8 @@ pub struct Slab {
 
 impl Slab {
     pub fn place_at(&self, now: Millis) -> f64 {
-        let (to, t) = (f64::from(self.place), share(now, self.left_at, self.left_at + SPRING_TIME));
+        let to = f64::from(self.place);
+        let t = share(now, self.left_at, self.left_at + SPRING_TIME);
         // A long way gives no larger a bounce, which would bury the slab in its neighbour.
         let bounce = (to - self.left_place).clamp(-1.5, 1.5) * (overshoot(t) - ease_out(t));
         mix(self.left_place, to, ease_out(t)) + bounce
@@ -145,7 +146,9 @@ impl Pile {
     /// Lets the slab in front spring back from `place`.
     pub fn drop_from(&mut self, place: f64, sway: f64, now: Millis) {
         if let Some(slab) = self.slabs.last_mut() {
-            (slab.left_place, slab.left_at, slab.swayed) = (place, now, (sway, now));
+            slab.left_place = place;
+            slab.left_at = now;
+            slab.swayed = (sway, now);
         }
     }
 

@@ -18,7 +18,9 @@ pub fn rule(rule: Rule) -> AnyView {
         Rule::Flip => [3, 2, 1],
     };
     let slab = |(width, place): (u8, u8)| {
-        let (x, y, length) = (18 - width * 5 - 1, 3 + place * 12, width * 10 + 2);
+        let x = 18 - width * 5 - 1;
+        let y = 3 + place * 12;
+        let length = width * 10 + 2;
         let fill = tint(width, 3);
         format!("<rect x='{x}' y='{y}' width='{length}' height='10' rx='3' fill='{fill}'/>")
     };

@@ -24,7 +24,8 @@ pub fn radius(body: Rect) -> f64 {
 
 /// `scale` is about the middle of `body`.
 pub fn paint(painter: &Painter, body: Rect, scale: f64, look: &Look) {
-    let (shown, tint) = (body.scaled(scale), tint(painter, look.breadth));
+    let shown = body.scaled(scale);
+    let tint = tint(painter, look.breadth);
     let flash = look.flash.filter(|&flash| flash < 1.0);
     if look.is_in_hand {
         let shadow = painter.colour("shade").faded(0.6);
@@ -49,7 +50,9 @@ pub fn paint(painter: &Painter, body: Rect, scale: f64, look: &Look) {
 }
 
 fn block(painter: &Painter, body: Rect, colour: Colour, look: &Look) {
-    let (light, shade, radius) = (painter.colour("light"), painter.colour("shade"), radius(body));
+    let light = painter.colour("light");
+    let shade = painter.colour("shade");
+    let radius = radius(body);
     painter.fill(body, radius, colour.towards(shade, 0.35));
     let face = body.part(0.0, 0.0, 1.0, 0.86);
     painter.fill(face, radius, colour.towards(light, 0.35));
@@ -82,7 +85,8 @@ fn tick(painter: &Painter, body: Rect, size: f64) {
 }
 
 fn sparks(painter: &Painter, body: Rect, width: u8, age: f64) {
-    let (colour, size) = (painter.colour("accent"), 7.0 * (1.0 - age));
+    let colour = painter.colour("accent");
+    let size = 7.0 * (1.0 - age);
     for number in 0..SPARKS {
         let end = body.part(f64::from(number % 2), 0.5, 0.0, 0.0).corner();
         let centre = end + spark(u32::from(width) * SPARKS + number, age) * 44.0;

@@ -10,7 +10,7 @@ use super::{
     pile::{LIGHT_DELAY, Pile},
 };
 use crate::{
-    board::{Control, Cue, Rect, motion::share},
+    board::{Control, Cue, Rect, Selection, motion::share},
     platform::browser::Millis,
     sound::Sound,
     text::t,
@@ -88,7 +88,9 @@ impl StackScene {
     pub(super) fn order_after(&self, change: Option<Change>) -> Slabs {
         let mut order = self.board.slabs().clone();
         // A change that does not fit leaves the order as it is.
-        _ = change.map(|change| order.apply(change));
+        if let Some(change) = change {
+            _ = order.apply(change);
+        }
         order
     }
 
@@ -132,7 +134,7 @@ impl StackScene {
             area: layout.row(place),
             label: self.label(place),
             class: "slab",
-            is_selected: Some(self.in_use() == Some(place)),
+            selection: Selection::when(self.in_use() == Some(place)),
         };
         self.places().filter(|_| !self.is_paused).map(control).collect()
     }

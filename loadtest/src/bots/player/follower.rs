@@ -18,7 +18,8 @@ impl Follower {
     /// What to send when a run has opened.
     pub fn open(&mut self, run: &RunInfo) -> Option<Request> {
         if let (RunKind::Daily, Some(day)) = (run.kind, run.day) {
-            let (game, board) = (run.game.clone(), day.to_string());
+            let game = run.game.clone();
+            let board = day.to_string();
             self.follow = Some(Request::Follow { game, board, friends: false });
         }
         // Asking again would fetch the result, where the point is to wait until it is sent.
@@ -44,7 +45,8 @@ impl Follower {
     /// How long the result took, if it is among these rows.
     pub fn see(&mut self, rows: &[Standing]) -> Option<Duration> {
         let (_, since) = self.awaited.take_if(|(run, _)| rows.iter().any(|row| row.run == *run))?;
-        (self.follow, self.is_following) = (None, false);
+        self.follow = None;
+        self.is_following = false;
         Some(since.elapsed())
     }
 }

@@ -36,8 +36,15 @@ impl Player {
         expected: Option<Arc<Expected>>,
     ) -> Self {
         let game = Game::new(test.clone(), number, expected.clone());
-        let (waiting_since, watchdog) = (Instant::now(), Box::pin(sleep(SILENCE_TIMEOUT)));
-        Self { test, number, connection, game, expected, waiting_since, watchdog }
+        Self {
+            test,
+            number,
+            connection,
+            game,
+            expected,
+            waiting_since: Instant::now(),
+            watchdog: Box::pin(sleep(SILENCE_TIMEOUT)),
+        }
     }
 
     pub async fn play(mut self, joining: Joining, guest: Guest) -> Option<PlayerResults> {
@@ -67,7 +74,8 @@ impl Player {
     }
 
     async fn play_to_the_end(&mut self) -> Option<()> {
-        let (test, began) = (self.test.clone(), self.await_beginning().await?);
+        let test = self.test.clone();
+        let began = self.await_beginning().await?;
         let ends = began + test.plan.duration;
         let played = timeout_at(ends + test.timeout(), async {
             if test.plan.scenario == Scenario::Rush {
@@ -90,9 +98,10 @@ impl Player {
         });
         if played.await.is_err() {
             test.stats.lost(self.game.unanswered() as u64, "a move was never answered");
-            self.connection.give_up(match self.game.awaits_standings() {
-                true => "a result never reached the live standings",
-                false => "a player could not finish",
+            self.connection.give_up(if self.game.awaits_standings() {
+                "a result never reached the live standings"
+            } else {
+                "a player could not finish"
             });
         }
         Some(())

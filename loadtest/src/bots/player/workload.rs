@@ -18,7 +18,7 @@ const MODES: [(&str, &str, u32); 3] =
 const LONGEST_FREE_RUN: u32 = 200;
 /// One bot in this many begins with the daily race.
 const BOTS_PER_RACER: usize = 10;
-/// In a drill no run is longer, so that results keep coming.
+/// Among faults no run is longer, so that results keep coming.
 const LONGEST_VARIED_RUN: u32 = 60;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -76,7 +76,8 @@ impl Workload {
 
     /// An action to take in place of the solver's next move.
     pub fn detour(&mut self, run: &Run) -> Option<Action> {
-        let (terms, tally) = (run.terms(), run.tally());
+        let terms = run.terms();
+        let tally = run.tally();
         let length = match (self.mix, terms.tool_price) {
             (Mix::BackAndForth, _) => return back_and_forth(run),
             (_, Some(price)) if tally.seq == 0 && self.coins >= price => {
@@ -120,6 +121,7 @@ fn race(game: &str) -> Request {
 }
 
 fn start(game: &str, mode: &str) -> Request {
-    let (rules_version, game, mode) = (rules_version(game), game.to_owned(), mode.to_owned());
-    Request::Start { game, mode, day: None, setup: None, rules_version }
+    let rules_version = rules_version(game);
+    let game = game.to_owned();
+    Request::Start { game, mode: mode.to_owned(), day: None, setup: None, rules_version }
 }

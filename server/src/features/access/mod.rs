@@ -73,7 +73,7 @@ impl Access {
         Ok(owner.map(|owner| Privacy { owner, relations }))
     }
 
-    /// Who is in a private race with the door's owner now, with that race's code.
+    /// Who is in a private race with this player now, with that race's code.
     pub async fn rivals(&self, privacy: &Privacy) -> Result<Vec<(PlayerId, String)>> {
         store::rivals(&self.node.db, privacy.owner.id, self.node.clock.now()).await
     }
@@ -85,7 +85,8 @@ impl Access {
         Ok(privacy.owner)
     }
 
-    /// Full sight of a private race's run is remembered, and unplaces a viewer who joins it later.
+    /// Decides what the viewer may see. If that is the board of a private race's run, it is
+    /// remembered, and the viewer gets no place in that race if they join it later.
     pub async fn visibility(&self, viewer: Viewer<'_>, subject: Subject<'_>) -> Result<Visibility> {
         let full_if = |is_allowed| if is_allowed { Visibility::Full } else { Visibility::Nothing };
         match (subject, viewer.account) {
@@ -114,7 +115,7 @@ impl Access {
         }
     }
 
-    /// Fails unless the viewer has full sight. `what` names the subject in the refusal.
+    /// Fails unless the viewer may see all of it. `what` names the subject in the refusal.
     pub async fn require_full(
         &self,
         viewer: Viewer<'_>,
@@ -135,7 +136,7 @@ impl Access {
         Ok((privacy.owner, stored))
     }
 
-    /// A finished run with its player's door, for a caller that will ask for sight of it.
+    /// A finished run with its player's privacy, for a caller that will ask who may see it.
     pub async fn finished_run(&self, run: RunId) -> Result<(Privacy, StoredRun)> {
         let missing = || Error::not_found("replay");
         let stored =
@@ -144,7 +145,7 @@ impl Access {
         Ok((self.privacy(stored.player).await?.ok_or_else(missing)?, stored))
     }
 
-    /// Trades the viewer's rank on the run's daily for sight of it.
+    /// The viewer gives up their rank on the run's daily, and may then see its board.
     pub async fn give_up_rank(&self, viewer: &Account, run: &RunInfo) -> Result<()> {
         match run.day {
             Some(day) if self.can_rank(viewer, &run.game, day).await? => {

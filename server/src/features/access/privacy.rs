@@ -29,13 +29,14 @@ pub struct Privacy {
 }
 
 impl Privacy {
-    /// Whether the viewer is let in only as a rival, which ends with no change to the door.
+    /// Whether the viewer is let in only as a rival, which ends with no change to the privacy.
     pub fn needs_a_race(&self, viewer: Viewer<'_>) -> bool {
         matches!(self.admit(viewer), Admission::AsRival)
     }
 
     pub(super) fn admit(&self, Viewer { account, link }: Viewer<'_>) -> Admission {
-        let (owner, id) = (&self.owner, account.map(|account| account.id));
+        let owner = &self.owner;
+        let id = account.map(|account| account.id);
         let relation = self.relations.iter().find(|relation| Some(relation.player.id) == id);
         let is_barred = owner.is_banned
             || owner.population != account.map_or(Population::People, |account| account.population)

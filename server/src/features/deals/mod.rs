@@ -103,8 +103,9 @@ impl Deals {
         mode: String,
         setup: Option<Document>,
     ) -> Result<Arc<Deal>> {
-        let (seed, day, is_own_board) =
-            (self.node.seeds.seed(), self.node.clock.today(), setup.is_some());
+        let seed = self.node.seeds.seed();
+        let day = self.node.clock.today();
+        let is_own_board = setup.is_some();
         let deal =
             move || game.deal(&DealRequest { mode: &mode, setup: setup.as_ref(), seed, day });
         let solvers = &self.node.solvers;

@@ -58,7 +58,8 @@ impl Export {
     ) -> Result<impl Stream<Item = Result<String>>> {
         let friend_list = self.friends.friend_list(player.id).await?;
         let devices = self.players.devices(&player).await?;
-        let (db, id) = (&self.node.db, player.id);
+        let db = &self.node.db;
+        let id = player.id;
         let ledger = coins::read_ledger(db, id).await?.into_iter();
         let ledger =
             ledger.map(|(reason, coins, at)| json!({"reason": reason, "coins": coins, "at": at}));

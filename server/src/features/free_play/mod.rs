@@ -118,7 +118,8 @@ impl FreePlay {
         request: &StartRequest,
         mode: &Mode,
     ) -> Result<NewRun> {
-        let (game, name) = (request.game, request.mode.clone());
+        let game = request.game;
+        let name = request.mode.clone();
         if let Some(required) = &mode.requires
             && !leaderboards::store::has_best(&self.node.db, player.id, game.name(), required)
                 .await?
@@ -137,8 +138,12 @@ impl FreePlay {
                 }
             },
         };
-        let (leaderboard, is_public) = (Some(mode.name.clone()), mode.has_leaderboard);
-        Ok(NewRun { leaderboard, is_public, day, ..self.new_run(player, game, &mode.name, deal) })
+        Ok(NewRun {
+            leaderboard: Some(mode.name.clone()),
+            is_public: mode.has_leaderboard,
+            day,
+            ..self.new_run(player, game, &mode.name, deal)
+        })
     }
 
     async fn own_board(

@@ -42,7 +42,7 @@ impl Friends {
         read_friend_list(&self.node, player).await
     }
 
-    /// Sends the circle with each friend's presence, for as long as the membership is kept.
+    /// Sends the list with each friend's presence, for as long as the membership is kept.
     pub async fn follow(&self, player: PlayerId, mailbox: &Arc<Mailbox>) -> Result<Membership> {
         self.rooms
             .join(player, (), mailbox, || FriendListRoom::new(self.node.clone(), player))
@@ -129,7 +129,8 @@ async fn read_friend_list(node: &Node, player: PlayerId) -> Result<FriendList> {
         ..FriendList::default()
     };
     for relation in store::relations(&node.db, player).await? {
-        let (player, can_watch) = (relation.player, relation.audience != Audience::Nobody);
+        let player = relation.player;
+        let can_watch = relation.audience != Audience::Nobody;
         match relation.tie {
             Relationship::Friend => {
                 friend_list.friends.push(Friend {

@@ -22,7 +22,7 @@ use crate::{
     },
 };
 
-/// Every so many ticks the circle is read again, in case the news of a change was lost.
+/// Every so many ticks the list is read again, in case the message about a change was lost.
 const TICKS_PER_RESYNC: u32 = 6;
 
 pub enum FriendListMessage {
@@ -43,8 +43,14 @@ pub struct FriendListRoom {
 
 impl FriendListRoom {
     pub fn new(node: Arc<Node>, player: PlayerId) -> Self {
-        let (friend_list, answers) = Default::default();
-        Self { node, player, friend_list, answers, sent: None, ticks: 0 }
+        Self {
+            node,
+            player,
+            friend_list: FriendList::default(),
+            answers: HashMap::new(),
+            sent: None,
+            ticks: 0,
+        }
     }
 
     async fn read(&mut self) -> Result<()> {

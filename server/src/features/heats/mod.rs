@@ -59,9 +59,20 @@ pub fn racing(
     (starts_at, seat): (Timestamp, Seat),
 ) -> NewRun {
     let is_public = kind == RunKind::Daily;
-    let (mode, leaderboard) = (DAILY.to_owned(), day.filter(|_| is_public).map(String::from));
-    let (player, game, seat) = (player.id, game.name(), Some(seat));
-    NewRun { player, game, mode, kind, day, deal, starts_at, seat, leaderboard, is_public }
+    let mode = DAILY.to_owned();
+    let leaderboard = day.filter(|_| is_public).map(String::from);
+    NewRun {
+        player: player.id,
+        game: game.name(),
+        mode,
+        kind,
+        day,
+        deal,
+        starts_at,
+        seat: Some(seat),
+        leaderboard,
+        is_public,
+    }
 }
 
 impl Heats {
@@ -109,7 +120,8 @@ impl Heats {
     }
 
     async fn plan(&self, player: &Account, game: &'static dyn AnyGame) -> Result<NewRun> {
-        let (population, today) = (player.population, self.node.clock.today());
+        let population = player.population;
+        let today = self.node.clock.today();
         if runs::store::find_attempt(&self.node.db, player.id, game.name(), today).await?
             != Attempt::Unused
         {
@@ -135,7 +147,8 @@ impl Heats {
         game: &'static dyn AnyGame,
         ghost: &StoredRun,
     ) -> Result<NewRun> {
-        let (seat, info) = (Seat::against_a_replay(), &ghost.info);
+        let seat = Seat::against_a_replay();
+        let info = &ghost.info;
         store::add_ghosts(&self.node.db, &seat.heat, vec![(seat.lane + 1, info.id)]).await?;
         // A ghost cannot wait, and nothing is at stake that coins or persistence could buy.
         let terms = Terms { pause: false, tool_price: None, until_won: false, ..ghost.deal.terms };
@@ -172,7 +185,8 @@ impl Heats {
 
     async fn take_seat(&self, gate: &str) -> Result<(Timestamp, Seat)> {
         let now = self.node.clock.now();
-        let (earliest, latest) = (now + SHORTEST_COUNTDOWN_MS, now + LONGEST_COUNTDOWN_MS);
+        let earliest = now + SHORTEST_COUNTDOWN_MS;
+        let latest = now + LONGEST_COUNTDOWN_MS;
         let (starts_at, arrival) =
             store::arrive_at_gate(&self.node.db, gate, earliest, latest).await?;
         Ok((

@@ -53,9 +53,19 @@ pub struct HeatRoom {
 impl HeatRoom {
     pub fn new(node: Arc<Node>, seat: &Seat, run: &OpenRun) -> Self {
         let ghosts = (!seat.is_private()).then(|| run.inspect(Ghosts::new));
-        let (key, starts_at) = (seat.heat.clone(), run.info.starts_at);
-        let (racers, unheard, sent, ticks) = Default::default();
-        Self { node, key, starts_at, ghosts, racers, is_roster_stale: true, unheard, sent, ticks }
+        let key = seat.heat.clone();
+        let starts_at = run.info.starts_at;
+        Self {
+            node,
+            key,
+            starts_at,
+            ghosts,
+            racers: BTreeMap::new(),
+            is_roster_stale: true,
+            unheard: BTreeMap::new(),
+            sent: Vec::new(),
+            ticks: 0,
+        }
     }
 
     async fn read_roster(&mut self) -> Result<()> {
@@ -228,7 +238,8 @@ impl Room for HeatRoom {
             _ => Ok(()),
         };
         let replays = self.replay_some_unheard().await;
-        let (lanes, is_ready) = (self.lanes(), self.unheard.is_empty() || replays.is_err());
+        let lanes = self.lanes();
+        let is_ready = self.unheard.is_empty() || replays.is_err();
         let is_due = self.ticks.is_multiple_of(lanes.len().div_ceil(LANES_PER_TICK) as u32);
         if is_ready && is_due && lanes != self.sent {
             let broadcast = Broadcast::of(Event::Lanes { lanes: lanes.clone() });

@@ -58,7 +58,8 @@ impl History {
     }
 
     pub async fn record(&self, player: &Account, game: &str) -> Result<Record> {
-        let (db, game) = (&self.node.db, self.node.game(game)?.name());
+        let db = &self.node.db;
+        let game = self.node.game(game)?.name();
         Ok(Record {
             coins: coins::balance(db, player.id).await?,
             bests: leaderboards::store::personal_bests(db, player.id, game).await?,
@@ -72,7 +73,8 @@ impl History {
         before: Option<Day>,
         limit: u32,
     ) -> Result<Archive> {
-        let (today, first_day) = (self.node.clock.today(), self.node.installation.first_day);
+        let today = self.node.clock.today();
+        let first_day = self.node.installation.first_day;
         let last = before.map_or(today, |before| before.min(today)).plus(-1);
         let first = first_day.max(last.plus(1 - limit as i32));
         let mut runs =

@@ -39,8 +39,8 @@ pub async fn erase_old_runs(
         Box::pin(async move {
             let erased: Vec<(i64,)> =
                 connection.all(erase.bind(before).bind(after).bind(last)).await?;
-            let (count, logs) =
-                (erased.len(), sql_with_ids!("DELETE FROM actions WHERE run_id", in "$1"));
+            let count = erased.len();
+            let logs = sql_with_ids!("DELETE FROM actions WHERE run_id", in "$1");
             connection
                 .execute(logs.bind(erased.into_iter().map(|(id,)| id).collect::<Vec<_>>()))
                 .await?;

@@ -1,4 +1,4 @@
-//! Leaderboards: the order comes from the live layer, and the rows from SQL.
+//! Leaderboards: the order comes from the live rankings, and the rows from SQL.
 
 mod key;
 mod live;
@@ -129,8 +129,8 @@ impl Leaderboards {
     }
 
     fn board(&self, viewer: &Account, choice: Choice<'_>) -> Result<LeaderboardReader> {
-        let (game, name) =
-            (self.node.game(choice.game)?, LeaderboardName::parse(choice.leaderboard));
+        let game = self.node.game(choice.game)?;
+        let name = LeaderboardName::parse(choice.leaderboard);
         let exists = match &name {
             LeaderboardName::Day(day) | LeaderboardName::DayByMoves(day) => {
                 self.deals.has_daily_on(*day)

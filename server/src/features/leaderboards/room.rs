@@ -19,7 +19,7 @@ use crate::platform::{
 
 const TOP: Ranks = Ranks::From { offset: 0, limit: 10 };
 const TICKS_PER_NEIGHBOURS: u32 = 4;
-/// Every so many ticks the top is read again, in case the news of a change was lost.
+/// Every so many ticks the top is read again, in case the message about a change was lost.
 const TICKS_PER_RESYNC: u32 = 20;
 
 #[derive(Clone, PartialEq)]
@@ -136,7 +136,7 @@ impl Room for LeaderboardRoom {
         if newcomer.state.among_friends {
             return self.update_among_friends(newcomer).await;
         }
-        // While the live layer is down, a crowd must not count the board once for each newcomer.
+        // While the live rankings are down, a crowd must not count the board once for each newcomer.
         if let Some(top) = self.sent.clone().filter(|top| top.is_stale) {
             newcomer.send(&self.announce(top));
             return Ok(());
@@ -152,7 +152,8 @@ impl Room for LeaderboardRoom {
     }
 
     async fn handle_message(&mut self, (): (), _: &mut Members<Follower>) -> Result<()> {
-        (self.has_top_changed, self.have_neighbours_changed) = (true, true);
+        self.has_top_changed = true;
+        self.have_neighbours_changed = true;
         Ok(())
     }
 
@@ -165,7 +166,8 @@ impl Room for LeaderboardRoom {
                 let broadcast = self.announce(top.clone());
                 let followers = members.values().filter(|member| !member.state.among_friends);
                 followers.for_each(|member| member.send(&broadcast));
-                (self.sent, self.have_neighbours_changed) = (Some(top), true);
+                self.sent = Some(top);
+                self.have_neighbours_changed = true;
             }
         }
         let is_live = self.sent.as_ref().is_none_or(|top| !top.is_stale);

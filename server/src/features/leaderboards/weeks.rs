@@ -40,7 +40,8 @@ pub async fn rescore(
     let before = leaders.insert(day, now.clone()).unwrap_or_default();
     changed.extend(before.iter().chain(&now).filter(|&&it| rank(&before, it) != rank(&now, it)));
 
-    let (mut days, mut stored) = (HashMap::<_, Vec<(Day, RunId)>>::new(), HashMap::new());
+    let mut days = HashMap::<_, Vec<(Day, RunId)>>::new();
+    let mut stored = HashMap::new();
     for row in
         store::week_rows(db, &leaderboard.game, day.monday(), changed.iter().copied()).await?
     {

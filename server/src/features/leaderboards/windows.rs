@@ -1,4 +1,4 @@
-//! Rows of a leaderboard, in the live layer's order or, when that cannot be had, in SQL's.
+//! Rows of a leaderboard, in the live rankings' order or, when that cannot be had, in SQL's.
 
 use std::{collections::BTreeSet, sync::Arc};
 
@@ -41,7 +41,8 @@ impl LeaderboardReader {
 
     /// Each window counts the whole board, so ask for few.
     pub async fn stored(&self, windows: &[Ranks]) -> Result<Windows> {
-        let (db, mut ranked) = (&self.node.db, Vec::new());
+        let db = &self.node.db;
+        let mut ranked = Vec::new();
         for &ranks in windows {
             let (total, rank) = store::count_ranks(db, &self.key, ranks.centre()).await?;
             let (offset, limit) = ranks.window(rank);

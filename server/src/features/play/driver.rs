@@ -158,8 +158,12 @@ impl Driver {
     pub async fn abandon(&self) -> Result<Taken, NotTaken> {
         let now = self.play.node.clock.now();
         self.take(now, |state| {
-            let (seq, time_ms) = (state.run().seq() + 1, state.run().tally().time_ms);
-            Ok(Entry { seq, time_ms, action: Action::Resign, diff: Diff::Resign })
+            Ok(Entry {
+                seq: state.run().seq() + 1,
+                time_ms: state.run().tally().time_ms,
+                action: Action::Resign,
+                diff: Diff::Resign,
+            })
         })
         .await
     }
@@ -180,7 +184,9 @@ impl Driver {
                 self.play.observers.iter().for_each(|observer| observer.moved(&self.run, &entry));
             }
             let must_be_saved = entry.diff.is_irrevocable() || state.run().is_over();
-            let (seq, time_ms, diff) = (entry.seq, entry.time_ms, entry.diff.clone());
+            let seq = entry.seq;
+            let time_ms = entry.time_ms;
+            let diff = entry.diff.clone();
             state.last_writer = self.run.epoch;
             state.unsaved.push(entry);
             self.play.journal.enqueue(&self.run, &mut state);
@@ -211,7 +217,8 @@ impl Driver {
 
     /// Finds the hint, or pays for the purchase, that an allowed action needs.
     async fn prepare(&self, action: &Action, now: Timestamp) -> Result<Option<Hint>, NotTaken> {
-        let (node, player) = (&self.play.node, self.run.player);
+        let node = &self.play.node;
+        let player = self.run.player;
         let run = self.run.inspect(Run::clone);
         run.decide(action, self.time_ms(now))?;
         let (Action::Buy(_), Some(price)) = (action, run.terms().tool_price) else {

@@ -36,7 +36,8 @@ impl Play {
         claim: Claim,
         asked_at: Timestamp,
     ) -> Result<Option<StoredRun>> {
-        let (db, node) = (&self.node.db, &self.node.id);
+        let db = &self.node.db;
+        let node = &self.node.id;
         for _ in 0..ATTEMPTS_TO_TAKE_OVER {
             if run.result.is_some() {
                 return Ok(Some(run));

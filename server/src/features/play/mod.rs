@@ -113,7 +113,7 @@ impl Play {
         permit.ok().and_then(Result::ok).ok_or(Error::Timeout("the queue for runs"))
     }
 
-    /// With an `epoch` it is a reconnect, which gives way if another socket has played since.
+    /// With an `epoch` it is a reconnect, which is refused if another socket has played since.
     pub async fn resume(
         self: &Arc<Self>,
         player: &Account,
@@ -172,7 +172,8 @@ impl Play {
         claim: Claim,
         requester: &Requester,
     ) -> Result<Opened> {
-        let (node, id) = (&self.node, stored.info.id);
+        let node = &self.node;
+        let id = stored.info.id;
         self.refuse_if_newer(&stored)?;
         let Some(stored) = self.take_over(stored, claim, requester.at).await? else {
             return Ok(Opened::Elsewhere(id));

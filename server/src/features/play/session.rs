@@ -55,7 +55,8 @@ impl RunSession {
 
     /// The countdown, or the run itself once it has begun.
     pub fn present(&mut self, mailbox: &Arc<Mailbox>) -> Event {
-        let (run, now) = (self.driver.run(), self.driver.node().clock.now());
+        let run = self.driver.run();
+        let now = self.driver.node().clock.now();
         if run.seat.is_some() && now < run.info.starts_at {
             self.timer = Some(self.driver.node().timers.set(run.info.starts_at, mailbox));
             return Event::Countdown { run: run.info.clone(), now };

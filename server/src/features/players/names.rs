@@ -124,7 +124,12 @@ fn stands_alone(c: char) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use proptest::{prelude::*, test_runner::RngSeed};
+    use std::cell::Cell;
+
+    use proptest::{
+        prelude::*,
+        test_runner::{RngSeed, TestRunner},
+    };
 
     use super::*;
 
@@ -155,16 +160,30 @@ mod tests {
         assert_eq!(tidy(&"a ".repeat(40)), Ok("a ".repeat(11) + "a"));
     }
 
-    proptest! {
-        #![proptest_config(ProptestConfig {
-            rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default()
-        })]
-
-        #[test]
-        fn a_tidy_name_stays_as_it_is(wanted in "\\PC{0,20}") {
+    #[test]
+    fn a_tidy_name_stays_as_it_is() {
+        let config = ProptestConfig {
+            cases: 500,
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        };
+        let names = prop_oneof![
+            "\\PC{0,20}",
+            "[a-zA-Zé\u{301}\u{200B} \t]{1,30}",
+            "([ក-អ](\u{17D2}[ក-អ])?[\u{17B6}-\u{17C5}]? ?){1,30}",
+            "[a-z]{0,3}[\u{0}\u{202E}\u{3164}][a-z]{0,3}",
+        ];
+        let accepted = Cell::new(0);
+        let outcome = TestRunner::new(config).run(&names, |wanted| {
             if let Ok(name) = tidy(&wanted) {
+                accepted.update(|count| count + 1);
                 prop_assert_eq!(tidy(&name), Ok(name));
             }
-        }
+            Ok(())
+        });
+        outcome.unwrap();
+        // It would also hold if every name were refused.
+        assert!((250..=400).contains(&accepted.get()), "{} of 500 were accepted", accepted.get());
     }
 }

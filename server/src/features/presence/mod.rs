@@ -109,7 +109,8 @@ impl Presence {
     }
 
     fn change(&self, player: PlayerId, change: impl FnOnce(&mut Vec<Tab>)) {
-        let (mut here, now) = (self.here.lock(), self.node.clock.now());
+        let mut here = self.here.lock();
+        let now = self.node.clock.now();
         let tabs = here.tabs.entry(player).or_default();
         change(tabs);
         if tabs.is_empty() {
@@ -128,7 +129,8 @@ impl Presence {
     }
 
     fn answer_query(&self, PresenceQuery { asker, players }: PresenceQuery) {
-        let (mut here, now) = (self.here.lock(), self.node.clock.now());
+        let mut here = self.here.lock();
+        let now = self.node.clock.now();
         expiry::make_room(&mut here.askers, players.len(), |askers| {
             askers.iter().any(|&(_, until)| until > now)
         });
@@ -137,7 +139,9 @@ impl Presence {
             let askers = here.askers.entry(player).or_default();
             askers.retain(|&(other, until)| other != asker && until > now);
             askers.push((asker, now + QUERY_LIFETIME_MS));
-            present.extend(here.tabs.contains_key(&player).then(|| (player, here.status(player))));
+            if here.tabs.contains_key(&player) {
+                present.push((player, here.status(player)));
+            }
         }
         if !present.is_empty() {
             self.answer(asker, present);

@@ -30,7 +30,7 @@ impl Presence {
         }
     }
 
-    /// The news of a sign-out may be lost, or come while the socket is still saying hello.
+    /// The message about a sign-out may be lost, or come while the socket is still saying hello.
     pub async fn recheck_devices_forever(self: Arc<Self>) {
         loop {
             tokio::time::sleep(RECHECK_INTERVAL).await;

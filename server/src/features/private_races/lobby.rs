@@ -21,7 +21,7 @@ const PRESENT_MS: i64 = 15_000;
 /// Time enough to reload the page without losing one's place as host.
 const LEAVING_MS: i64 = 2_000;
 const TICKS_PER_RENEWAL: u32 = 25;
-/// Results send no news, and nor does a presence that runs out, so the lobby is also read this often.
+/// Nothing is published of a result, or of a presence that runs out, so the lobby is read this often.
 const TICKS_PER_READING: u32 = 5;
 
 /// Says only that the private race has changed.
@@ -104,13 +104,13 @@ impl Room for LobbyRoom {
             return Ok(());
         }
         let here: Vec<_> = members.values().map(|member| member.state).collect();
-        // News may be that another tab of theirs has left, which must not show them out.
+        // The change may be that another tab of theirs has left, which must not mark them absent.
         if self.is_stale || self.ticks.is_multiple_of(TICKS_PER_RENEWAL) {
             self.renew(here.clone()).await?;
         }
         let (mut race, mut lobby) = self.read().await?;
         self.is_stale = false;
-        // That news may have been lost.
+        // The message about that may have been lost.
         let seems_gone =
             |id: &PlayerId| !lobby.racers.iter().any(|it| it.is_present && it.player.id == *id);
         if here.iter().any(seems_gone) {
@@ -130,7 +130,8 @@ impl Room for LobbyRoom {
     }
 
     fn on_leave(&mut self, &player: &PlayerId) {
-        let (node, code) = (self.node.clone(), self.code.clone());
+        let node = self.node.clone();
+        let code = self.code.clone();
         // If this fails, their presence runs out by itself.
         tokio::spawn(async move {
             store::keep_present(&node.db, &code, vec![player], node.clock.now() + LEAVING_MS)

@@ -174,7 +174,8 @@ impl PrivateRaces {
         if let Some(run) = runs::store::run_in_heat(&self.node.db, &race.heat(), player.id).await? {
             return self.play.resume(player, run, None, requester).await;
         }
-        let (slot, plan) = (format!("#{}", race.heat()), || self.plan(player, game, &race));
+        let slot = format!("#{}", race.heat());
+        let plan = || self.plan(player, game, &race);
         let opened =
             self.play.continue_or_begin(player, (game.name(), &slot), plan, requester).await?;
         self.node.pubsub.publish(&lobby_topic(&race.code), &());

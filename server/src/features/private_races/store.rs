@@ -58,8 +58,14 @@ pub async fn find_race(db: &Database, code: &str, now: Timestamp) -> Result<Opti
          FROM private_races WHERE code = $1 AND expires_at > $2");
     type Row = (String, String, String, bool, i64, Option<i64>);
     let read = |(code, population, game, is_daily, round, starts_at): Row| {
-        let (population, round) = (Population::read(&population)?, round as u32);
-        Ok(PrivateRace { code, population, game, is_daily, round, starts_at })
+        Ok(PrivateRace {
+            code,
+            population: Population::read(&population)?,
+            game,
+            is_daily,
+            round: round as u32,
+            starts_at,
+        })
     };
     db.optional(query.bind(code).bind(now)).await?.map(read).transpose()
 }
@@ -122,8 +128,8 @@ pub async fn entrants(db: &Database, race: &PrivateRace, now: Timestamp) -> Resu
     type Row = (i64, String, bool, bool, Option<i64>, Option<String>, bool);
     let read = |(id, name, is_present, is_ready, run, result, unplaced): Row| {
         let outcome = result.as_deref().map(read_result).transpose()?.map(|it| it.outcome);
-        let (player, run) = (Player { id: PlayerId(id), name }, run.map(RunId));
-        Ok(Entrant { player, is_present, is_ready, run, outcome, unplaced })
+        let player = Player { id: PlayerId(id), name };
+        Ok(Entrant { player, is_present, is_ready, run: run.map(RunId), outcome, unplaced })
     };
     let rows = db.all(query.bind(&*race.code).bind(race.heat()).bind(now)).await?;
     rows.into_iter().map(read).collect()

@@ -56,7 +56,8 @@ impl Profiles {
     }
 
     pub async fn profile(&self, viewer: &Account, player: PlayerId) -> Result<Profile> {
-        let (db, today) = (&self.node.db, self.node.clock.today());
+        let db = &self.node.db;
+        let today = self.node.clock.today();
         let owner = self.access.player(viewer.into(), player).await?;
         let mut games = Vec::new();
         for game in self.node.catalog.games() {
@@ -72,7 +73,8 @@ impl Profiles {
             let dailies = attempts.into_iter().rev().filter_map(|FinishedRun { run, result }| {
                 Some(DayResult { day: run.day?, run: run.id, outcome: result.outcome })
             });
-            let (game, other_bests) = (game.name().to_owned(), others.len() as u32);
+            let game = game.name().to_owned();
+            let other_bests = others.len() as u32;
             games.push(GameProfile { game, bests, other_bests, dailies: dailies.collect() });
         }
         let mut days = streaks::store::streak_days(db, player).await?;

@@ -74,7 +74,8 @@ impl Watching {
         gives_up_rank: bool,
         mailbox: &Arc<Mailbox>,
     ) -> Result<Membership> {
-        let (player, watcher) = (target.player, Watcher::new(viewer, target.link, gives_up_rank));
+        let player = target.player;
+        let watcher = Watcher::new(viewer, target.link, gives_up_rank);
         let build =
             || WatchRoom::new(self.node.clone(), Watchers::new(self.access.clone(), player));
         self.rooms.join(player, watcher, mailbox, build).await

@@ -30,7 +30,7 @@ const FIRST_ANSWER_TIMEOUT: Duration = Duration::from_millis(250);
 const MAX_UNANSWERED_LEASES: u32 = 2;
 /// Fan-out pauses this often, so that a crowd of watchers does not delay moves.
 const WATCHERS_PER_YIELD: usize = 64;
-/// Access, and an absent player's run, are read again this often, in case news of them was lost.
+/// Access, and an absent player's run, are read again this often, in case a message was lost.
 const TICKS_PER_CHECK: u32 = 8;
 
 pub enum WatchMessage {
@@ -62,8 +62,9 @@ impl WatchRoom {
     }
 
     fn lease(&self, wants_snapshot: bool) {
-        let (player, node, list) =
-            (self.watchers.player, self.node.id.clone(), self.watchers.list());
+        let player = self.watchers.player;
+        let node = self.node.id.clone();
+        let list = self.watchers.list();
         self.node.pubsub.publish(&lease_topic(), &Lease { player, wants_snapshot, node, list });
     }
 
@@ -126,7 +127,8 @@ impl WatchRoom {
             return Ok(());
         }
         self.watchers.forget_views();
-        let (player, run) = (self.watchers.player, &seen.run);
+        let player = self.watchers.player;
+        let run = &seen.run;
         let moved = Broadcast::of(ServerMessage::Seen(Seen { player, seq: at.seq, time_ms, diff }));
         let progressed = Broadcast::of(progress_of(player, run));
         for (count, member) in (1..).zip(members.values()) {
@@ -210,7 +212,7 @@ impl Room for WatchRoom {
         self.watchers.check(&newcomer.state).await?;
         if !self.has_looked {
             self.look_for_player(feed).await?;
-            // The door may have changed during that wait.
+            // The player's privacy may have changed during that wait.
             self.watchers.check(&newcomer.state).await?;
         }
         self.watchers.add(newcomer, self.watched.as_ref()).await?;

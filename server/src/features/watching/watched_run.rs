@@ -23,7 +23,8 @@ pub struct WatchedRun {
 impl WatchedRun {
     /// The run that the player opened last, as it is saved, unless `seen` is as good.
     pub async fn after(seen: Option<&Self>, node: &Node, player: PlayerId) -> Result<Option<Self>> {
-        let (db, now) = (&node.db, node.clock.now());
+        let db = &node.db;
+        let now = node.clock.now();
         let watched = match seen {
             Some(seen) => runs::store::find_run(db, seen.info.id).await?,
             None => None,
@@ -48,7 +49,7 @@ impl WatchedRun {
         (at.run, at.epoch) == (self.info.id, self.epoch)
     }
 
-    /// Whether news from an owner is about this run or one that should replace it, rather than
+    /// Whether a message from an owner is about this run or one that should replace it, rather than
     /// from an earlier epoch or a tab that the player opened before.
     pub fn gives_way_to(&self, at: Position, shown_at: Timestamp) -> bool {
         if at.run == self.info.id {

@@ -58,18 +58,24 @@ pub struct Watchers {
     access: Arc<Access>,
     /// `None` before it is read, and once the player is erased.
     privacy: Option<Privacy>,
-    /// Those who are seated were judged by an earlier door.
+    /// The present watchers were admitted under an earlier privacy.
     has_privacy_changed: bool,
     /// Each watcher but the player, with their number of sockets.
     others: BTreeMap<PlayerId, (Player, u32)>,
-    /// The `watching` for each sight and link, while the replica has not changed.
+    /// The `watching` for each visibility and link, while the replica has not changed.
     views: HashMap<(Visibility, Option<String>), Arc<Broadcast>>,
 }
 
 impl Watchers {
     pub fn new(access: Arc<Access>, player: PlayerId) -> Self {
-        let (others, views) = Default::default();
-        Self { player, access, privacy: None, has_privacy_changed: false, others, views }
+        Self {
+            player,
+            access,
+            privacy: None,
+            has_privacy_changed: false,
+            others: BTreeMap::new(),
+            views: HashMap::new(),
+        }
     }
 
     pub fn list(&self) -> WatcherList {
@@ -85,7 +91,7 @@ impl Watchers {
 
     /// Fails unless the newcomer may watch.
     pub async fn check(&mut self, newcomer: &Watcher) -> Result<()> {
-        // The news of a friendship that was just made may still be on its way.
+        // The message about a friendship that was just made may still be on its way.
         self.read_privacy().await?;
         if self.may_stay(newcomer).await? { Ok(()) } else { Err(Error::not_found("player")) }
     }
@@ -120,7 +126,7 @@ impl Watchers {
         }
     }
 
-    /// Reads the door again. If it has changed, everyone is judged anew, and some are shown out.
+    /// Reads the privacy again. If it has changed, everyone is checked anew, and some are evicted.
     pub async fn check_all(
         &mut self,
         members: &mut Members<Watcher>,
@@ -141,8 +147,8 @@ impl Watchers {
         self.send_owed_views(members, seen).await
     }
 
-    /// Shows out the rivals who no longer share a race with the player, and judges anew those who
-    /// have left one of several. No news tells of that, so call it often.
+    /// Evicts the rivals who no longer share a race with the player, and checks anew those who
+    /// have left one of several. No message tells of that, so call it often.
     pub async fn check_rivals(&mut self, members: &mut Members<Watcher>) -> Result<()> {
         let Some(privacy) = &self.privacy else { return Ok(()) };
         let is_rival = |member: &&mut Member<Watcher>| {

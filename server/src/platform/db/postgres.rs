@@ -196,14 +196,18 @@ impl PooledConnection {
 impl Drop for PooledConnection {
     fn drop(&mut self) {
         let Some((mut open, permit)) = self.parts.take() else { return };
-        let (idle, must_roll_back) = (self.idle.clone(), self.must_roll_back);
+        let idle = self.idle.clone();
+        let must_roll_back = self.must_roll_back;
         tokio::spawn(async move {
             // A ping also sends the rollback of a dropped `Transaction`.
-            let is_sound = match must_roll_back {
-                true => answers(open.connection.execute("ROLLBACK")).await,
-                false => answers(open.connection.ping()).await,
+            let is_sound = if must_roll_back {
+                answers(open.connection.execute("ROLLBACK")).await
+            } else {
+                answers(open.connection.ping()).await
             };
-            idle.lock().extend(is_sound.then(|| (open, Instant::now())));
+            if is_sound {
+                idle.lock().push((open, Instant::now()));
+            }
             drop(permit);
         });
     }

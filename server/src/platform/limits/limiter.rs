@@ -92,7 +92,8 @@ impl Limiter {
         self.admit_known_request(address, player, population)?;
         let mut most = self.limits.sockets_per_player;
         if population == Population::Bots {
-            (socket.address, most) = (None, u32::MAX);
+            socket.address = None;
+            most = u32::MAX;
         }
         socket.player = Some(self.players.count(player, most).map_err(|excess| match excess {
             Excess::OfKeys => too_many("players on this server"),

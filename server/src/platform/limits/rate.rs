@@ -1,4 +1,4 @@
-//! Rates with room for a burst. An allowance is one instant, and needs no timer.
+//! Rates with room for a burst. A token bucket is one instant, and needs no timer.
 
 use std::{
     collections::HashMap,
@@ -55,7 +55,7 @@ impl TokenBucket {
     }
 }
 
-/// An allowance for each key. Those that are whole again are forgotten.
+/// A token bucket for each key. Those that are whole again are forgotten.
 pub struct TokenBuckets<K> {
     rate: Rate,
     spent: Mutex<HashMap<K, TokenBucket>>,
@@ -92,7 +92,8 @@ mod tests {
 
     #[test]
     fn each_key_has_its_burst_and_then_its_rate() {
-        let (buckets, now) = (TokenBuckets::new(RATE), Instant::now());
+        let buckets = TokenBuckets::new(RATE);
+        let now = Instant::now();
         let granted = |key, seconds| {
             let at = now + Duration::from_secs(seconds);
             (0..100).filter(|_| buckets.spend_at(key, at)).count()
@@ -104,7 +105,8 @@ mod tests {
 
     #[test]
     fn keys_that_have_rested_take_no_memory() {
-        let (buckets, now) = (TokenBuckets::new(RATE), Instant::now());
+        let buckets = TokenBuckets::new(RATE);
+        let now = Instant::now();
         for key in 0..10_000 {
             assert!(buckets.spend_at(key, now + Duration::from_millis(key * 100)));
         }

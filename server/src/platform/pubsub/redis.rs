@@ -86,7 +86,7 @@ async fn publish_forever(
         }
         if server.run::<()>(&commands).await.is_err() {
             tokio::time::sleep(RETRY_DELAY).await;
-            // Subscribers heal by themselves, and old news would only delay that.
+            // Subscribers catch up by themselves, and old messages would only delay that.
             while waiting.try_recv().is_ok() {}
         } else if waiting.len() < MAX_PIPELINE {
             tokio::time::sleep(PUBLISH_INTERVAL).await;
@@ -137,7 +137,7 @@ impl Listener {
         }
     }
 
-    /// Subscribes or unsubscribes, whichever the switchboard needs now.
+    /// Subscribes or unsubscribes, whichever this node's subscribers need now.
     async fn follow(&self, sink: &mut PubSubSink, topic: &str) -> Result<()> {
         let channel = format!("{}{topic}", self.server.prefix);
         if self.local.has(topic) {

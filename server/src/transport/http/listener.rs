@@ -67,7 +67,8 @@ async fn serve_messages(
     stream.set_nodelay(true).ok();
     #[cfg(target_os = "linux")]
     socket2::SockRef::from(&stream).set_tcp_notsent_lowat(MAX_UNSENT_BYTES).ok();
-    let (limiter, router) = (&node.limiter, TowerToHyperService::new(router));
+    let limiter = &node.limiter;
+    let router = TowerToHyperService::new(router);
     let service = service_fn(|mut request: hyper::Request<_>| {
         let address = limiter.proxies.client(peer.ip(), request.headers());
         request.extensions_mut().insert(address);

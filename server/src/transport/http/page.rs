@@ -47,7 +47,8 @@ fn origin(request: &HeaderMap) -> String {
 
 /// The players' text goes in last, so that nothing in it can be taken for a mark.
 fn fill(template: &str, language: &str, origin: &str, preview: &Preview) -> String {
-    let (title, description) = (escape(&preview.title), escape(&preview.description));
+    let title = escape(&preview.title);
+    let description = escape(&preview.description);
     let picture = r#"property="og:image" content=""#;
     let tags = format!(
         r#"<title>{title}</title><meta name="description" content="{description}"><meta property="og:title" content="{title}"><meta property="og:description" content="{description}">"#

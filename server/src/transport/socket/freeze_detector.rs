@@ -37,7 +37,7 @@ impl FreezeDetector {
         FreezeCount(self.freezes.load(SeqCst))
     }
 
-    /// True from the moment of waking, even for a task that runs before the next beat.
+    /// True from the moment of waking, even for a task that runs before the next heartbeat.
     pub fn has_frozen_since(&self, freeze_count: FreezeCount) -> bool {
         self.is_overdue() || self.freezes.load(SeqCst) != freeze_count.0
     }
@@ -64,7 +64,7 @@ mod tests {
     use super::*;
 
     #[tokio::test(start_paused = true)]
-    async fn a_freeze_shows_before_and_after_the_next_beat_but_not_to_later_sockets() {
+    async fn a_freeze_shows_before_and_after_the_next_heartbeat_but_not_to_later_sockets() {
         let freeze_detector = FreezeDetector::new();
         let before = freeze_detector.freeze_count();
         tokio::time::advance(Duration::from_secs(4)).await;

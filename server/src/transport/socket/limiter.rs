@@ -19,7 +19,7 @@ pub struct SocketLimiter {
     admission: Admission,
     /// Bots have none. It is the socket's own, so a move takes no lock for it.
     frames: Option<TokenBucket>,
-    /// Whose allowance its requests are taken from.
+    /// Whose limit its requests are taken from.
     payer: Option<PlayerId>,
 }
 
@@ -56,8 +56,13 @@ impl SocketLimiter {
             | ClientMessage::Request(Unfollow | UnfollowFriends) => None,
             ClientMessage::Request(request) => {
                 let error = limiter.admit_request_of(self.payer?).err()?;
-                let (request, error) = (<&str>::from(request).to_owned(), error.into_problem());
-                Some(Event::Error { request, error }.into())
+                Some(
+                    Event::Error {
+                        request: <&str>::from(request).to_owned(),
+                        error: error.into_problem(),
+                    }
+                    .into(),
+                )
             }
         }
     }

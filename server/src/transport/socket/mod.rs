@@ -53,7 +53,8 @@ async fn accept(
     let upgraded = hyper::upgrade::on(request);
     tokio::spawn(async move {
         let frames = upgraded.await.ok().and_then(FrameSocket::over)?;
-        let (format, caller) = (asked.unwrap_or(Format::MessagePack), Caller { address, token });
+        let format = asked.unwrap_or(Format::MessagePack);
+        let caller = Caller { address, token };
         // A task of its own, so that the one which held the handshake's state is freed.
         Some(tokio::spawn(connection::serve(
             features,

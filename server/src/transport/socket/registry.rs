@@ -40,7 +40,7 @@ struct Entry {
     silent_rounds: AtomicU32,
 }
 
-/// A socket's place on the roster, given up when dropped.
+/// A socket's place in the registry, given up when dropped.
 pub struct Registration {
     registry: Arc<SocketRegistry>,
     id: u64,
@@ -176,7 +176,8 @@ mod tests {
 
     /// When each of so many sockets is told to go, in milliseconds and in order.
     async fn departures(count: usize, within: Duration) -> Vec<u128> {
-        let (registry, began) = (Arc::new(SocketRegistry::new(Gauge::default())), Instant::now());
+        let registry = Arc::new(SocketRegistry::new(Gauge::default()));
+        let began = Instant::now();
         let mut sockets = tokio::task::JoinSet::new();
         for _ in 0..count {
             let socket = registry.register();

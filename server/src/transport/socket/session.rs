@@ -42,7 +42,11 @@ pub struct Session {
 impl Session {
     pub fn new(features: Arc<Features>, account: Account, mailbox: Arc<Mailbox>) -> Self {
         let online = features.presence.mark_online(&account, &mailbox);
-        let (playing, watchlist, leaderboard, friends, lobby) = Default::default();
+        let playing = None;
+        let watchlist = Watchlist::default();
+        let leaderboard = None;
+        let friends = None;
+        let lobby = None;
         let deliveries = Deliveries::new();
         Self {
             features,
@@ -117,10 +121,11 @@ impl Session {
     async fn serve(&mut self, request: Request) -> Result<Option<Event>> {
         let requester =
             Requester { mailbox: self.mailbox.clone(), at: self.features.node.clock.now() };
-        let (play, mut _permit) = (self.features.play.clone(), None);
+        let play = self.features.play.clone();
+        let mut _permit = None;
         if request.opens_a_run() {
             self.playing = None;
-            // A player's own board waits for the solver, and must not hold a turn meanwhile.
+            // A player's own board waits for the solver, and must not hold a permit meanwhile.
             if !matches!(request, Request::Start { setup: Some(_), .. }) {
                 _permit = Some(play.permit_to_open().await?);
             }

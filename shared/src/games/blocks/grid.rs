@@ -82,7 +82,8 @@ impl Grid {
     /// The grid after placing a piece that fits, and the lines that this cleared.
     pub fn place(self, stamp: PieceMask, row: u8, column: u8) -> (Self, Lines) {
         let filled = self.filled | stamp.at(row, column);
-        let (mut lines, mut cleared) = (Lines::default(), 0);
+        let mut lines = Lines::default();
+        let mut cleared = 0;
         let mut clear_if_full = |line: u128| {
             let is_full = filled & line == line;
             cleared |= if is_full { line } else { 0 };

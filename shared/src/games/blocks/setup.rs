@@ -47,7 +47,8 @@ impl Setup {
                 return Err(custom::bad_setup(format!("{field} must be from {least} to {most}")));
             }
         }
-        let (weights, most) = (&mut setup.pieces.weights, Family::VARIANTS.len());
+        let weights = &mut setup.pieces.weights;
+        let most = Family::VARIANTS.len();
         if !(1..=most).contains(&weights.len()) || weights.contains(&0) {
             return Err(custom::bad_setup(format!("weights must be 1 to {most} positive numbers")));
         }

@@ -38,7 +38,8 @@ impl Flat for Diff {
             return Ok(Self { change, advance: None });
         }
         let points = Points { sorting: ints.int()?, time_bonus: ints.int()? };
-        let (clock_ms, par) = (ints.int()?, ints.int()?);
+        let clock_ms = ints.int()?;
+        let par = ints.int()?;
         let widths: Vec<u8> =
             (0..ints.int::<u8>()?).map(|_| ints.int()).collect::<Result<_, _>>()?;
         let next = Round { slabs: Slabs::try_from(widths)?, par };

@@ -60,7 +60,8 @@ impl Search {
 
 /// At most two flips for each slab: up to the top, and down to its place.
 fn widest_first(widths: &[u8]) -> Vec<Move> {
-    let (mut tower, mut moves) = (widths.to_vec(), Vec::new());
+    let mut tower = widths.to_vec();
+    let mut moves = Vec::new();
     for place in (1..tower.len()).rev() {
         let widest = (0..=place).max_by_key(|&index| tower[index]).unwrap_or(place);
         for from in [widest, place].into_iter().filter(|&from| widest != place && from > 0) {

@@ -49,7 +49,8 @@ impl Variant {
             Self::Single { rule, size } => (rule, size..=size),
             Self::Tower(rule) => (rule, SIZES),
         };
-        let (count, mut rng) = (sizes.len() as u8, SeededRng::new(order.seed));
+        let count = sizes.len() as u8;
+        let mut rng = SeededRng::new(order.seed);
         let rounds: Option<Vec<_>> = sizes.map(|size| deal_round(rule, size, &mut rng)).collect();
         let (first, later) =
             rounds.as_deref().and_then(<[_]>::split_first).ok_or(DealError::OverBudget)?;

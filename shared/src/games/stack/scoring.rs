@@ -16,7 +16,8 @@ pub struct Points {
 impl Points {
     /// For sorting `size` slabs in this many moves and this much time.
     pub fn of_round(size: u8, par: u32, moves: u32, elapsed_ms: u64) -> Self {
-        let (par, moves) = (u64::from(par), u64::from(moves));
+        let par = u64::from(par);
+        let moves = u64::from(moves);
         let sorting = POINTS_PER_SLAB * u64::from(size) * par / moves.max(par).max(1);
         let spare_ms = (BONUS_SECONDS_PER_MOVE * par * 1_000).saturating_sub(elapsed_ms);
         let time_bonus = spare_ms / 1_000 * BONUS_PER_SECOND;

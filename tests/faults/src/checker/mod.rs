@@ -54,7 +54,8 @@ impl Findings {
 
 /// Call it when play has stopped and every fault is repaired.
 pub async fn check(cluster: &Cluster, record: &Record) -> anyhow::Result<Findings> {
-    let (mut findings, mut database) = (Findings::default(), cluster.database().connect().await?);
+    let mut findings = Findings::default();
+    let mut database = cluster.database().connect().await?;
     // One moment's view, since a deadline may still close a run meanwhile.
     let isolation = if cluster.has_services() { "ISOLATION LEVEL REPEATABLE READ" } else { "" };
     database.execute(&format!("BEGIN {isolation}")).await?;

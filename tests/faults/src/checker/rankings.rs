@@ -60,7 +60,8 @@ impl<'a> Reader<'a> {
                  AND board = '{board}' ORDER BY rank_key, player_id"
             );
             let stored = database.rows::<(i64,)>(&query).await?;
-            let (mut served, mut total) = (Vec::new(), 0);
+            let mut served = Vec::new();
+            let mut total = 0;
             for offset in (0..=stored.len()).step_by(PAGE) {
                 let page = persist(|| self.page(&game, &board, offset)).await?;
                 served.extend(page.rows.iter().map(|row| (row.player.id.0,)));

@@ -30,8 +30,9 @@ pub async fn check(
     record: &Record,
     findings: &mut Findings,
 ) -> anyhow::Result<BTreeMap<i64, i64>> {
-    let (stored, mut earnings, mut replayed) =
-        (read(database).await?, BTreeMap::new(), HashMap::new());
+    let stored = read(database).await?;
+    let mut earnings = BTreeMap::new();
+    let mut replayed = HashMap::new();
     for (id, played) in &record.runs {
         let log = stored.get(id).map_or(&[][..], |run| &run.log);
         let verdict = compare(log, played, findings);
@@ -97,7 +98,8 @@ impl StoredRun {
             ensure!(ruling.as_ref() == Ok(entry), "the rules give {ruling:?} for {entry:?}");
             referee.apply(entry)?;
         }
-        let (ruled, result) = (referee.run().outcome(), self.result.as_ref());
+        let ruled = referee.run().outcome();
+        let result = self.result.as_ref();
         ensure!(ruled == result.map(|it| it.outcome), "it replays to {ruled:?}, not {result:?}");
         ensure!(told.is_none() || told == result, "its player was told {told:?}, not {result:?}");
         Ok(referee.run().clone())

@@ -48,7 +48,8 @@ pub fn when_due(
     });
     (move || {
         let result = play.result.get().filter(|_| is_due.get())?;
-        let (best, is_fresh) = (best_before.get_value(), was_played.get_value());
+        let best = best_before.get_value();
+        let is_fresh = was_played.get_value();
         Some(untrack(|| sheet(play, game, &run, &result, best, live, is_fresh)))
     })
     .into_any()
@@ -102,9 +103,10 @@ fn sheet(
         }
     });
     let tags = tags.into_iter().flatten().map(|tag| view! { <span class="tag">{tag}</span> });
-    let (again, label) = match is_race {
-        true => (address::race(game.name()), t!("ending.race_again")),
-        false => (setups::again(run), t!("ending.again")),
+    let (again, label) = if is_race {
+        (address::race(game.name()), t!("ending.race_again"))
+    } else {
+        (setups::again(run), t!("ending.again"))
     };
     let next = game.next_mode(&run.mode).filter(|_| ending == Ending::Won).map(|mode| {
         view! {

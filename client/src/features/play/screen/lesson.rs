@@ -36,9 +36,10 @@ pub fn knows_race(game: Game, day: Day) -> bool {
 
 /// How the day's race is played and what is at stake, over the button that agrees to it.
 pub fn card(game: Game, day: Day, agree: impl Fn() + 'static) -> AnyView {
-    let title = match knows_race(game, day) {
-        true => t!("daily.title", game = game.text("title")),
-        false => t!("lesson.title", game = game.text("title")),
+    let title = if knows_race(game, day) {
+        t!("daily.title", game = game.text("title"))
+    } else {
+        t!("lesson.title", game = game.text("title"))
     };
     let ready = move |press: MouseEvent| {
         // The second half of a double tap was meant for the screen before.

@@ -50,7 +50,8 @@ impl Menu {
 
     pub fn sheet(self, game: Game, run: &RunInfo, gauges: Memo<Vec<Gauge>>) -> AnyView {
         let is_open = Memo::new(move |_| self.is_open());
-        let (title, lesson) = (game.full_title(run), game.lesson(&run.mode, day_of(run)));
+        let title = game.full_title(run);
+        let lesson = game.lesson(&run.mode, day_of(run));
         let sheet = move || {
             let (heading, detail) = match (self.is_timed(), self.play.is_paused()) {
                 (true, _) => (t!("menu"), t!("menu.clock_runs")),
@@ -107,7 +108,9 @@ impl Menu {
         }
         // Until then the button is inert.
         request_animation_frame(move || {
-            _ = self.opener.try_get_untracked().flatten().map(|opener| opener.focus());
+            if let Some(opener) = self.opener.try_get_untracked().flatten() {
+                _ = opener.focus();
+            }
         });
     }
 }

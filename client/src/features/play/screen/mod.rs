@@ -102,7 +102,8 @@ fn run_view(play: Play, game: Game, info: RunInfo) -> AnyView {
     let title = game.full_title(&info);
     ui::set_title(&title);
     let board = leaderboard_of(game, &info);
-    let (has_board, is_race) = (board.is_some(), driver::is_race(&info));
+    let has_board = board.is_some();
+    let is_race = driver::is_race(&info);
     let live = LiveLeaderboard::follow(move || board.clone());
 
     let mode = info.mode.clone();
@@ -183,8 +184,10 @@ fn scoreboard(play: Play, gauges: Memo<Vec<Gauge>>) -> AnyView {
     let progress = Memo::new(move |_| play.model.with_run(|run| run.board().progress()));
     Effect::new(move |before: Option<Option<u64>>| {
         let now = progress.get();
-        if before.flatten().zip(now).is_some_and(|(before, now)| now > before) {
-            holder.get_untracked().inspect(|holder| browser::replay(holder));
+        if before.flatten().zip(now).is_some_and(|(before, now)| now > before)
+            && let Some(holder) = holder.get_untracked()
+        {
+            browser::replay(&holder);
         }
         now
     });
@@ -218,7 +221,11 @@ fn bring_arrows_to_board() {
 /// For the panel of a dialog, which takes the focus as it appears.
 fn focused() -> NodeRef<html::Div> {
     let panel = NodeRef::<html::Div>::new();
-    Effect::new(move || _ = panel.get().map(|panel| panel.focus()));
+    Effect::new(move || {
+        if let Some(panel) = panel.get() {
+            _ = panel.focus();
+        }
+    });
     panel
 }
 

@@ -14,7 +14,9 @@ use crate::{
 
 /// For the ending of the player's own run. `lanes` are those of its heat.
 pub fn after_run(game: Game, run: &RunInfo, result: &RunResult, lanes: Memo<Vec<Lane>>) -> AnyView {
-    let (connection, id, share_text) = (Connection::get(), run.id, share_text(game, run, result));
+    let connection = Connection::get();
+    let id = run.id;
+    let share_text = share_text(game, run, result);
     let share =
         ui::face("small", Icon::Share, t!("share")).on_press(move || ui::share(share_text.clone()));
     let replay = address::in_race(&address::replay(id));
@@ -64,7 +66,9 @@ fn share_text(game: Game, run: &RunInfo, RunResult { outcome, .. }: &RunResult) 
     let stars = outcome.merit.stars;
     let mut figures = vec![format::outcome(outcome), t!("moves", count = outcome.moves)];
     figures.dedup();
-    figures.extend((stars > 0).then(|| t!("stars", count = stars)));
+    if stars > 0 {
+        figures.push(t!("stars", count = stars));
+    }
     let title = t!("title", screen = game.full_title(run));
     [title, figures.join(" · "), address::in_full(&address::game(game.name()))].join("\n")
 }

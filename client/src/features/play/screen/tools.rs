@@ -67,7 +67,8 @@ fn tools(game: Game, run: &Run) -> Vec<Tool> {
 /// A tool asks first where it costs something: coins, or the run's place on a leaderboard.
 pub fn bar(play: Play, game: Game, is_ranked_mode: bool, balance: Memo<Option<u64>>) -> AnyView {
     let tools = Memo::new(move |_| play.model.with_run(|run| tools(game, run)).unwrap_or_default());
-    let (is_asking, is_selling) = (RwSignal::new(false), RwSignal::new(false));
+    let is_asking = RwSignal::new(false);
+    let is_selling = RwSignal::new(false);
     let asked = RwSignal::new(Action::Undo);
     // An unusable tool still answers a press, with the reason.
     let press = move |action: &Action, price: Option<u32>| {

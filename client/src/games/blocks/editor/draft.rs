@@ -56,7 +56,8 @@ impl Draft {
     }
 
     pub fn read(&self) -> Reading {
-        let (mut settings, mut problems) = (self.base.clone(), Vec::new());
+        let mut settings = self.base.clone();
+        let mut problems = Vec::new();
         for (path, text) in &self.typed {
             problems.extend(settings.set_field(path, text).err());
         }

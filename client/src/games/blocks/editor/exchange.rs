@@ -14,9 +14,12 @@ const FILE_NAME: &str = "blocks-settings.json";
 
 pub fn sections(editor: Editor) -> AnyView {
     let is_sound = Memo::new(move |_| editor.sound.read().is_some());
-    let share = move || match is_sound.get() {
-        true => export(editor),
-        false => view! { <p class="card">{t!("blocks.edit.mend_first")}</p> }.into_any(),
+    let share = move || {
+        if is_sound.get() {
+            export(editor)
+        } else {
+            view! { <p class="card">{t!("blocks.edit.mend_first")}</p> }.into_any()
+        }
     };
     let share = section(t!("blocks.share"), share.into_any());
     (share, section(t!("blocks.import"), import(editor))).into_any()
@@ -63,7 +66,8 @@ fn export(editor: Editor) -> AnyView {
 }
 
 fn import(editor: Editor) -> AnyView {
-    let (pasted, note) = (RwSignal::new(String::new()), Note::new(None));
+    let pasted = RwSignal::new(String::new());
+    let note = Note::new(None);
     let take = move |text: Result<String, String>| {
         let settings = text.and_then(|text| {
             pasted.set(text.clone());

@@ -79,7 +79,8 @@ fn colour_row(editor: Editor, path: &str) -> AnyView {
 }
 
 fn piece_row(editor: Editor, family: usize) -> AnyView {
-    let (weight, colour) = (weight_path(family), colour_path(family));
+    let weight = weight_path(family);
+    let colour = colour_path(family);
     let name = view! { {shape(editor, family)} {family_name(family)} }.into_any();
     let mut controls = colour_fields(editor, &colour);
     controls.push(text_field(editor, &weight, "decimal"));
@@ -109,7 +110,8 @@ fn refusal_id(path: &str) -> String {
 }
 
 fn text_field(editor: Editor, path: &str, input_mode: &'static str) -> AnyView {
-    let (label, refusal) = (field_name(path), refusal_id(path));
+    let label = field_name(path);
+    let refusal = refusal_id(path);
     let path = StoredValue::new(path.to_owned());
     let is_refused = move || editor.reading.read().problem_at(&path.read_value()).is_some();
     view! {
@@ -130,7 +132,8 @@ fn text_field(editor: Editor, path: &str, input_mode: &'static str) -> AnyView {
 }
 
 fn colour_fields(editor: Editor, path: &str) -> Vec<AnyView> {
-    let (label, text) = (field_name(path), text_field(editor, path, "text"));
+    let label = field_name(path);
+    let text = text_field(editor, path, "text");
     let path = StoredValue::new(path.to_owned());
     let picker = view! {
         <input

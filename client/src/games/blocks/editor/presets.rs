@@ -30,7 +30,8 @@ pub fn section(editor: Editor) -> AnyView {
         note.set(Some(loaded.map(|()| t!("blocks.presets.loaded", name = chosen))));
         name.set(chosen);
     };
-    let (is_asking, doomed) = (RwSignal::new(false), StoredValue::new(String::new()));
+    let is_asking = RwSignal::new(false);
+    let doomed = StoredValue::new(String::new());
     let delete = move |()| {
         PRESETS.remove(&doomed.read_value());
         note.set(Some(Ok(t!("blocks.presets.deleted", name = doomed.get_value()))));
@@ -60,10 +61,7 @@ pub fn section(editor: Editor) -> AnyView {
     };
     let save_label = move || {
         let typed = name.read().trim().to_owned();
-        match names.read().contains(&typed) {
-            true => t!("blocks.presets.replace"),
-            false => t!("name.save"),
-        }
+        if names.read().contains(&typed) { t!("blocks.presets.replace") } else { t!("name.save") }
     };
     let content = view! {
         <form class="card field" on:submit=save>

@@ -23,7 +23,8 @@ use crate::{
 const CELLS_PER_PIECE: u32 = 6;
 
 pub fn picture(editor: Editor, best: Memo<u64>) -> AnyView {
-    let (model, frame) = (BoardModel::new(), NodeRef::<html::Div>::new());
+    let model = BoardModel::new();
+    let frame = NodeRef::<html::Div>::new();
     let setup = Memo::new(move |_| editor.reading.read().settings.setup());
     Effect::new(move || {
         if let Some(run) = sample_run(&setup.read()) {

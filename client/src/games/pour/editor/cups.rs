@@ -23,7 +23,7 @@ pub fn shelf(draft: RwSignal<Setup>, on_tap: Option<Callback<usize>>) -> AnyView
                 class="draft-cup"
                 disabled=on_tap.is_none()
                 aria-label=cup_label(index, units)
-                on:click=move |_| _ = on_tap.map(|on_tap| on_tap.run(index))
+                on:click=move |_| if let Some(on_tap) = on_tap { on_tap.run(index) }
             >
                 <span>{units.iter().copied().map(swatch).collect_view()}</span>
                 <small>{(index + 1).to_string()}</small>

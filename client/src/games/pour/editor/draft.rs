@@ -78,7 +78,8 @@ pub fn set_cups(draft: &mut Setup, count: usize) {
 
 /// The board that was read, in its [`shades`].
 pub fn of_reading(reading: &Reading) -> Setup {
-    let (mut draft, shades) = (Setup::of(&reading.board), shades(&reading.names));
+    let mut draft = Setup::of(&reading.board);
+    let shades = shades(&reading.names);
     draft.cups.iter_mut().flatten().for_each(|unit| *unit = shades[usize::from(*unit)]);
     draft
 }

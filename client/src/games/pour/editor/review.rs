@@ -43,7 +43,8 @@ pub fn section(draft: RwSignal<Setup>, flip: Callback<()>) -> AnyView {
         Ok(board) => {
             let verdict = answer.value().flatten().filter(|(asked, _)| *asked == board);
             let text = Signal::stored(address::in_full(&pages::board(&board)));
-            let (label, purpose) = (t!("pour.share"), t!("pour.share.purpose"));
+            let label = t!("pour.share");
+            let purpose = t!("pour.share.purpose");
             view! {
                 {judgement(&board, verdict.map(|(_, verdict)| verdict), flip, retry)}
                 <CopyField id="board-link" icon=Icon::Copy label purpose text />

@@ -127,7 +127,9 @@ impl Game {
 
     /// The server may have forgotten only what it had not called saved.
     fn compare(&self, before: &Replica, after: &Replica) {
-        let (ours, theirs, stats) = (before.confirmed(), after.confirmed(), &self.test.stats);
+        let ours = before.confirmed();
+        let theirs = after.confirmed();
+        let stats = &self.test.stats;
         stats.lost(
             before.tail().saved().saturating_sub(theirs.seq()).into(),
             "a saved move was gone",
@@ -140,7 +142,9 @@ impl Game {
     fn finish(&mut self, result: &RunResult) -> Vec<ClientMessage> {
         if let Some(run) = self.replica.as_ref().map(Replica::info) {
             self.test.record(|record| record.run(run.id).result = Some(result.clone()));
-            self.follower.iter_mut().for_each(|follower| follower.finish(run, result));
+            if let Some(follower) = &mut self.follower {
+                follower.finish(run, result);
+            }
             self.finished.push(FinishedRun { run: run.clone(), result: result.clone() });
         }
         if let Some(expected) = &self.expected {

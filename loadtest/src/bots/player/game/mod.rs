@@ -114,7 +114,9 @@ impl Game {
     }
 
     pub fn lose_socket(&mut self) {
-        self.follower.iter_mut().for_each(Follower::lose_socket);
+        if let Some(follower) = &mut self.follower {
+            follower.lose_socket();
+        }
         self.begin_joining();
     }
 

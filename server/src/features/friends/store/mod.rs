@@ -141,7 +141,7 @@ pub async fn refuse_if_over_limits(
     Ok(())
 }
 
-/// Everyone who has a tie with the player, by name.
+/// Everyone who is related to the player, by name.
 pub async fn relations(db: &Database, player: PlayerId) -> Result<Vec<Relation>> {
     // The order must not tell of a hidden name either.
     let query = sql("SELECT id,
@@ -162,7 +162,7 @@ pub async fn relations(db: &Database, player: PlayerId) -> Result<Vec<Relation>>
     Ok(db.all(query.bind(player)).await?.into_iter().map(read).collect())
 }
 
-/// Accepts the other's request. Returns the new tie.
+/// Accepts the other's request. Returns how the two then stand.
 pub async fn befriend(
     db: &Database,
     player: PlayerId,

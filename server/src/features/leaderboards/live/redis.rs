@@ -20,7 +20,7 @@ const LIFETIME_SECONDS: u64 = 24 * 60 * 60;
 const COMPLETE_MARK: &str = "whole";
 /// Takes the key of the last write's number, and the rankings' keys. Then come the number that this
 /// write follows, its own, the lifetime, and edits of three: a ranking's place among the keys, a
-/// score and a member. No score removes the member, and `COMPLETE_MARK` as the score puts the seal in its
+/// score and a member. No score removes the member. `COMPLETE_MARK` as the score puts that mark in its
 /// place, if it is still there.
 const WRITE: &str = "
     local last = tonumber(redis.call('GET', KEYS[1]) or 0)
@@ -42,7 +42,7 @@ fn member(player: PlayerId) -> String {
     format!("{:016x}", player.0)
 }
 
-/// Shows that the set has not been evicted since a rebuild began. It sorts after the seal.
+/// Shows that the set has not been evicted since a rebuild began. It sorts after the mark.
 fn marker(RebuildStep { began_with, .. }: RebuildStep) -> String {
     format!("{COMPLETE_MARK} after {began_with}")
 }

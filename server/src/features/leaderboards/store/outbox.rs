@@ -22,7 +22,7 @@ pub struct OutboxRow {
     pub rank_key: Option<u64>,
 }
 
-/// The league, game, board and player of a row of `bests`.
+/// The population, game, leaderboard and player of a row of `bests`.
 pub type Changed = (String, String, String, i64);
 
 pub fn announcement(changed: &[Changed]) -> Statement {

@@ -1,4 +1,4 @@
-//! Reading the leaderboards in SQL. Equal keys are ordered by player id, as in the live layer.
+//! Reading the leaderboards in SQL. Equal keys are ordered by player id, as in the live rankings.
 
 use std::collections::HashMap;
 
@@ -37,7 +37,8 @@ pub async fn leaderboard_rows(
         in "$3"
     );
     let read = |(id, name, run, rank_key, result): (i64, String, i64, i64, String)| {
-        let (player, outcome) = (Player { id: PlayerId(id), name }, read_result(&result)?.outcome);
+        let player = Player { id: PlayerId(id), name };
+        let outcome = read_result(&result)?.outcome;
         let rank_key = rank_key.unsigned_abs();
         Ok((player.id, LeaderboardRow { player, run: RunId(run), rank_key, outcome }))
     };

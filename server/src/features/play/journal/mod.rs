@@ -162,7 +162,9 @@ async fn commit(play: &Play, batch: &[Queued]) -> Result<()> {
     let lengths: Vec<_> = unsaved.iter().map(|unsaved| unsaved.entries.len()).collect();
     let began = Instant::now();
     let saved = play.results.save(unsaved).await;
-    let mut saved = saved.inspect_err(|_| _ = node.metrics.journal_failures.inc())?;
+    let mut saved = saved.inspect_err(|_| {
+        node.metrics.journal_failures.inc();
+    })?;
     node.metrics.journal_commit_seconds.observe(began.elapsed().as_secs_f64());
     for (Queued { run, .. }, entries) in batch.iter().zip(lengths) {
         if saved.fenced.contains(&(run.info.id, run.epoch)) {

@@ -160,7 +160,9 @@ async fn attempt_set_aside(play: &Play, queued: Queued) -> Attempt {
     tracing::info!(run = queued.run.info.id.0, "a run that was set aside is saved");
     // They may have had the same cause, such as a full disk.
     let others: Vec<_> = state.set_aside.drain(..).collect();
-    state.parts.extend((!others.is_empty()).then_some(others));
+    if !others.is_empty() {
+        state.parts.push_back(others);
+    }
     state.note_success();
     Attempt::Saved
 }

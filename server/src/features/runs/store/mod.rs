@@ -150,7 +150,9 @@ pub async fn add_run(
         _ => db.write(insert).await?.map(|(id,)| id),
     };
     let NewRun { player, game, mode, kind, day, deal, starts_at, seat, .. } = run;
-    let (game, rules_version, owner) = (game.to_owned(), deal.rules_version, owner.to_owned());
+    let game = game.to_owned();
+    let rules_version = deal.rules_version;
+    let owner = owner.to_owned();
     Ok(id.map(|id| {
         let info = RunInfo { id: RunId(id), game, mode, kind, day, starts_at, rules_version };
         StoredRun { info, player, deal, seat, epoch: FIRST_EPOCH, owner, asked_at, result: None }
@@ -240,7 +242,7 @@ pub async fn open_runs(db: &Database, player: PlayerId, game: &str) -> Result<Ve
     db.rows(query.bind(player).bind(game)).await?.iter().map(read_info).collect()
 }
 
-/// Raises the run's epoch, after which no earlier owner can write. `None` if it has ended,
+/// Raises the run's epoch, its fencing token, after which no earlier owner can write. `None` if it has ended,
 /// if an epoch later than `latest_writer` has written, or if it has been opened since it was
 /// read, so that a statement which arrives late takes nothing from a newer owner.
 pub async fn take_run(

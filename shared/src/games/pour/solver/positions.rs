@@ -45,7 +45,8 @@ impl Positions {
     pub fn new(cups: Vec<Cup>, capacity: u8) -> Self {
         let hash = hash_of(&cups);
         let reached_by = Step { parent: START, mv: Move { from: 0, to: 0 } };
-        let (records, by_hash) = (vec![Record { hash, reached_by }], [(hash, START)]);
+        let records = vec![Record { hash, reached_by }];
+        let by_hash = [(hash, START)];
         Self { capacity, width: cups.len(), cups, records, by_hash: by_hash.into_iter().collect() }
     }
 
@@ -59,14 +60,16 @@ impl Positions {
 
     /// The position that a step leads to, unless it was reached before.
     pub fn discover(&mut self, step: Step) -> Option<Id> {
-        let (from, to) = (usize::from(step.mv.from), usize::from(step.mv.to));
+        let to = usize::from(step.mv.to);
+        let from = usize::from(step.mv.from);
         let before = [from, to].map(|index| self.cups(step.parent)[index]);
         let after = before[0].pour_into(before[1], self.capacity).ok()?;
         let hash = self.records[step.parent as usize].hash;
         let hash = hash.wrapping_sub(hash_of(&before)).wrapping_add(hash_of(&after));
 
         let id = self.records.len() as Id;
-        let (source, copy) = (step.parent as usize * self.width, self.cups.len());
+        let source = step.parent as usize * self.width;
+        let copy = self.cups.len();
         self.cups.extend_from_within(source..source + self.width);
         [self.cups[copy + from], self.cups[copy + to]] = after;
         // The cups are compared too, so that "unsolvable" never rests on a hash.

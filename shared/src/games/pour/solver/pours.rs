@@ -26,7 +26,8 @@ impl Puzzle {
     /// The puzzle, and its cups with the colours renumbered from 0. `None` if some colour cannot
     /// fill whole cups.
     pub fn of(board: &Board) -> Option<(Self, Vec<Cup>)> {
-        let (capacity, counts) = (board.capacity(), board.colour_counts());
+        let capacity = board.capacity();
+        let counts = board.colour_counts();
         let mut cups_to_fill = [0; MAX_CUPS];
         for (index, &(_, units)) in counts.iter().enumerate() {
             if units.checked_rem(capacity.into()) != Some(0) {
@@ -61,10 +62,13 @@ impl Puzzle {
         let mut first_merge = 0;
         for (cup, from) in cups.iter().zip(0..) {
             let Some((colour, units)) = cup.top_run() else { continue };
-            let (colour, is_plain) = (usize::from(colour), units == cup.len());
-            let (bottoms, to_fill) = (survey.bottoms[colour], self.cups_to_fill[colour]);
+            let colour = usize::from(colour);
+            let is_plain = units == cup.len();
+            let bottoms = survey.bottoms[colour];
+            let to_fill = self.cups_to_fill[colour];
             for to in members(survey.accepting[colour] & !(1 << from)) {
-                let (mv, target) = (Move { from, to }, cups[usize::from(to)]);
+                let mv = Move { from, to };
+                let target = cups[usize::from(to)];
                 let level = target.len() + units;
                 if level > self.capacity || (is_plain && bottoms <= to_fill) {
                     pours.wasted.push(mv);

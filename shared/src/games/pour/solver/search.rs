@@ -52,8 +52,8 @@ impl Search {
             return Outcome::Found(Vec::new());
         }
         let positions = Positions::new(cups, board.capacity());
-        let (queue, pours) = Default::default();
-        Self { puzzle, strategy, positions, queue, pours }.explore(bound, budget)
+        Self { puzzle, strategy, positions, queue: Queue::default(), pours: Pours::default() }
+            .explore(bound, budget)
     }
 
     fn explore(mut self, first_bound: usize, budget: usize) -> Outcome {
