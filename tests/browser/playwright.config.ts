@@ -19,11 +19,7 @@ export default defineConfig({
   fullyParallel: true,
   forbidOnly: true,
   workers: 2,
-  // A cheer or a refusal shows for a few seconds, which a stalled machine can miss.
-  // A test that needed its second try is listed as flaky.
-  retries: 1,
   timeout: 240_000,
-  // A race's countdown takes up to eight seconds.
   expect: { timeout: 30_000 },
   reporter: "list",
   use: {
@@ -34,7 +30,6 @@ export default defineConfig({
     { name: "tests", testMatch: "*.spec.ts" },
     ...["picture", "icons", "screenshots", "loading", "smoothness"].map((name) => ({
       name,
-      retries: 0,
       testMatch: `${name}.ts`,
     })),
   ],

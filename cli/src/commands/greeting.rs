@@ -64,7 +64,8 @@ fn draw_qr(text: &str) -> Option<String> {
     let mut drawing = String::new();
     for y in places.clone().step_by(2) {
         for x in places.clone() {
-            let (upper, lower) = (code.get_module(x, y), code.get_module(x, y + 1));
+            let upper = code.get_module(x, y);
+            let lower = code.get_module(x, y + 1);
             drawing += if upper { WHITE_ON_BLACK } else { BLACK_ON_WHITE };
             drawing.push(if upper == lower { ' ' } else { '▄' });
         }

@@ -1,4 +1,4 @@
-//! The command line: one file per command.
+//! The command line: one file for each command.
 
 mod admin;
 mod data;
@@ -10,6 +10,8 @@ mod replay;
 mod serve;
 mod signals;
 mod solve;
+#[cfg(debug_assertions)]
+mod test_clock;
 mod wording;
 
 use std::{
@@ -109,9 +111,12 @@ impl Failure {
 fn without_empty_variables(command: clap::Command) -> clap::Command {
     let is_empty = |name| std::env::var_os(name).is_some_and(|value| value.is_empty());
     command
-        .mut_args(|arg| match arg.get_env().map(ToOwned::to_owned).is_some_and(is_empty) {
-            true => arg.env(None),
-            false => arg,
+        .mut_args(|arg| {
+            if arg.get_env().map(ToOwned::to_owned).is_some_and(is_empty) {
+                arg.env(None)
+            } else {
+                arg
+            }
         })
         .mut_subcommands(without_empty_variables)
 }

@@ -87,6 +87,8 @@ impl Args {
             },
             trusted_proxies: read_proxies(&self.trusted_proxy)?,
             language: self.language,
+            #[cfg(debug_assertions)]
+            clock: super::test_clock::from_environment().unwrap_or_else(parlor_server::Clock::real),
             ..Config::new(resolve(&self.bind)?, self.storage.data_dir)
         })
     }

@@ -8,7 +8,8 @@ pub fn shortest_length(board: &Board) -> Option<usize> {
     let capacity = board.capacity();
     let is_done = |cup: &Cup| cup.is_empty() || cup.is_finished(capacity);
     let mut layer = vec![board.cups().to_vec()];
-    let (mut seen, mut child) = (FxHashSet::default(), Vec::new());
+    let mut seen = FxHashSet::default();
+    let mut child = Vec::new();
     let mut depth = 0;
     while !layer.is_empty() {
         for cups in std::mem::take(&mut layer) {

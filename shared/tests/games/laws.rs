@@ -90,7 +90,8 @@ fn accepted(board: &dyn AnyBoard, prefix: &[u32], found: &mut BTreeSet<Ints>) {
 fn legal_moves_are_exactly_those_that_play_accepts() {
     for sample in samples() {
         sample.walk(1, 40, |referee, _| {
-            let (board, mut found) = (referee.run().board(), BTreeSet::new());
+            let board = referee.run().board();
+            let mut found = BTreeSet::new();
             if referee.run().seq() % 5 == 0 {
                 accepted(board, &[], &mut found);
                 let mut listed = board.legal_moves();
@@ -184,7 +185,8 @@ proptest! {
                     let mut altered = real.clone();
                     altered[index % real.len()] = ints.first().copied().unwrap_or(u32::MAX);
                     for diff in [&ints[..], &altered] {
-                        let (before, mut after) = (referee.run().board(), referee.run().board().boxed());
+                        let before = referee.run().board();
+                        let mut after = referee.run().board().boxed();
                         match after.patch(diff) {
                             Err(_) => assert!(after.equals(before)),
                             // Whatever was taken, the board can still be asked about.

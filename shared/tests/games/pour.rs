@@ -13,7 +13,7 @@ use proptest::prelude::*;
 use serde_json::json;
 
 use crate::support::{
-    begin, begin_order, board_of, cases, cups, follow_advice, merit, mixed_cups, pour,
+    begin, begin_request, board_of, cases, cups, follow_advice, merit, mixed_cups, pour,
     pour_at_random, rng,
 };
 
@@ -22,7 +22,7 @@ fn own_order(setup: &serde_json::Value) -> DealRequest<'_> {
 }
 
 fn begin_own(notation: &str) -> Referee {
-    begin_order::<Pour>(&own_order(&Setup::of(&cups(notation, 4)).to_document()))
+    begin_request::<Pour>(&own_order(&Setup::of(&cups(notation, 4)).to_document()))
 }
 
 #[test]
@@ -82,7 +82,8 @@ fn a_race_adds_three_seconds_for_each_pour_over_par() {
 fn a_hint_on_a_lost_position_leads_back_to_the_last_solvable_one() {
     let mut ways_back = 0;
     for seed in 0..20 {
-        let (mut referee, mut rng) = (begin::<Pour>("expert", seed), rng(seed));
+        let mut referee = begin::<Pour>("expert", seed);
+        let mut rng = rng(seed);
         for _ in 0..25 {
             let moves = referee.run().board().legal_moves();
             if let Some(mv) = moves.get(rng.below(moves.len())) {

@@ -62,7 +62,8 @@ proptest! {
 
 #[test]
 fn past_its_budget_the_solver_settles_for_any_solution() {
-    let (budget, mut rng) = (64 << 10, rng(1));
+    let budget = 64 << 10;
+    let mut rng = rng(1);
     let boards = (0..100).map(|_| mixed_cups(4, 14, 14, 3, &mut rng));
     let hard: Vec<_> =
         boards.filter(|board| solver::solve(board, budget) == Verdict::OverBudget).collect();

@@ -9,7 +9,7 @@ use parlor_shared::{
 };
 use proptest::prelude::*;
 
-use crate::support::{begin, begin_order, board_of, cases, follow_advice, merit};
+use crate::support::{begin, begin_request, board_of, check_reader, follow_advice, merit};
 
 fn after(rule: Rule, from: u8, to: u8) -> Result<Vec<u8>, Refusal> {
     let slabs = Slabs::try_from(vec![3, 1, 4, 2]).expect("an order");
@@ -57,7 +57,8 @@ fn a_pause_costs_the_time_bonus_and_a_hint_the_rank() {
 
 #[test]
 fn a_tower_grows_to_sixteen_and_times_each_round_by_itself() {
-    let (mut referee, mut expected) = (begin::<Stack>("tower-flip", 1), 0);
+    let mut referee = begin::<Stack>("tower-flip", 1);
+    let mut expected = 0;
     for size in 4..=16 {
         let board = board_of::<Stack>(&referee);
         assert_eq!((board.slabs().size(), board.round()), (size, size - 3));
@@ -84,7 +85,7 @@ fn an_unfinished_tower_keeps_its_sorted_rounds_and_a_late_pause_costs_their_bonu
 fn the_daily_changes_its_rule_by_the_day() {
     let rules = [0, 1, 2, 3].map(|day| {
         let day = Day::containing(day * 86_400_000);
-        let mut referee = begin_order::<Stack>(&DealRequest {
+        let mut referee = begin_request::<Stack>(&DealRequest {
             day,
             ..DealRequest::plain(DAILY, Seed::numbered(1))
         });
@@ -130,15 +131,18 @@ fn a_flawed_list_is_refused_with_its_flaw() {
     }
 }
 
-proptest! {
-    #![proptest_config(cases(500))]
-
-    #[test]
-    fn any_text_is_refused_or_gives_a_slab_for_each_size(text in "([0-9]|[0-9] |nan|ក|[-.,:#/*\\[\\] \n]){0,20}") {
-        if let Ok(reading) = notation::read(&text, None) {
-            prop_assert_eq!(reading.sizes.len(), reading.slabs.widths().len());
-        }
-    }
+#[test]
+fn any_text_is_refused_or_gives_a_slab_for_each_size() {
+    let sizes = prop::sample::subsequence(Vec::from_iter(1..=40_u8), 4..=16).prop_shuffle();
+    let tower = (sizes, "[ ,\n]|, ").prop_map(|(sizes, separator)| {
+        Vec::from_iter(sizes.iter().map(u8::to_string)).join(&separator)
+    });
+    let texts = prop_oneof!["([0-9]|[0-9] |nan|ក|[-.,:#/*\\[\\] \n]){0,20}", tower];
+    check_reader(1_000, texts, |text| {
+        let Ok(reading) = notation::read(&text, None) else { return Ok(false) };
+        prop_assert_eq!(reading.sizes.len(), reading.slabs.widths().len());
+        Ok(true)
+    });
 }
 
 #[test]

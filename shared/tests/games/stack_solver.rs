@@ -26,8 +26,8 @@ fn solved_length(rule: Rule, slabs: &Slabs, budget: usize) -> usize {
 /// Every order and its distance, by breadth-first search backwards from the sorted one.
 fn distances(rule: Rule, size: u8) -> HashMap<Slabs, usize> {
     let sorted = Slabs::try_from(Vec::from_iter(1..=size)).expect("an order");
-    let (mut distances, mut queue) =
-        (HashMap::from([(sorted.clone(), 0)]), VecDeque::from([sorted]));
+    let mut distances = HashMap::from([(sorted.clone(), 0)]);
+    let mut queue = VecDeque::from([sorted]);
     let moves = (0..size).flat_map(|from| (0..size).map(move |to| Move { from, to }));
     let legal: Vec<_> = moves.filter(|&mv| rule.decide(size.into(), mv).is_ok()).collect();
     while let Some(slabs) = queue.pop_front() {

@@ -1,16 +1,38 @@
 //! What the tests of several games share.
 
+use std::cell::Cell;
+
 use parlor_shared::{
     game::{Advice, DealRequest, Game, Merit, erase},
     games::pour::{self, Cup},
     rng::{Seed, SeededRng},
     run::{Action, Referee},
 };
-use proptest::test_runner::{Config, RngSeed};
+use proptest::{
+    prelude::*,
+    test_runner::{Config, RngSeed, TestRunner},
+};
 
 /// The same cases on every run, and no files left behind.
 pub fn cases(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+/// Runs a property of a reader, which says whether the input was accepted. A reader that took
+/// nothing, or everything, would satisfy most properties, so each must be a fifth of the cases.
+pub fn check_reader<Input: Strategy>(
+    count: u32,
+    inputs: Input,
+    property: impl Fn(Input::Value) -> Result<bool, TestCaseError>,
+) {
+    let accepted = Cell::new(0);
+    let outcome = TestRunner::new(cases(count)).run(&inputs, |input| {
+        accepted.set(accepted.get() + u32::from(property(input)?));
+        Ok(())
+    });
+    outcome.unwrap_or_else(|failure| panic!("{failure}"));
+    let accepted = accepted.get();
+    assert!(accepted.min(count - accepted) >= count / 5, "{accepted} of {count} were accepted");
 }
 
 pub fn rng(number: u64) -> SeededRng {
@@ -18,11 +40,11 @@ pub fn rng(number: u64) -> SeededRng {
 }
 
 pub fn begin<G: Game>(mode: &str, seed: u64) -> Referee {
-    begin_order::<G>(&DealRequest::plain(mode, Seed::numbered(seed)))
+    begin_request::<G>(&DealRequest::plain(mode, Seed::numbered(seed)))
 }
 
-pub fn begin_order<G: Game>(order: &DealRequest<'_>) -> Referee {
-    let deal = erase::<G>().deal(order).expect("a mode of the game");
+pub fn begin_request<G: Game>(request: &DealRequest<'_>) -> Referee {
+    let deal = erase::<G>().deal(request).expect("a mode of the game");
     Referee::begin(erase::<G>(), &deal).expect("a deal of the game")
 }
 

@@ -71,7 +71,7 @@ export const test = base.extend<Fixtures>({
         if (!request.url().startsWith(device.baseURL ?? server.url))
           errors.push(`Called ${request.url()}`);
       });
-      return new Player(await context.newPage(), device.hasTouch ?? false);
+      return new Player(await context.newPage(), device.hasTouch ?? false, server);
     });
     await Promise.all(contexts.map((context) => context.close()));
     const isExpected = (error: string) => expectedErrors.some((pattern) => pattern.test(error));

@@ -1,4 +1,6 @@
+import { decode } from "@msgpack/msgpack";
 import { type CDPSession, expect, type Locator, type Page } from "@playwright/test";
+import type { Server } from "./server.ts";
 
 export type Point = { x: number; y: number };
 export type Box = Point & { width: number; height: number };
@@ -28,11 +30,31 @@ export class Player {
   /** Whether a touch on a board ends only once the page around the board shows it too. */
   isPatient = true;
   private touch?: CDPSession;
+  /** When the latest countdown ends, by the server's clock. */
+  private startsAt = 0;
+  private isWaitingForBoard = false;
 
   constructor(
     readonly page: Page,
     readonly hasTouch: boolean,
-  ) {}
+    private readonly server?: Server,
+  ) {
+    page.on("websocket", (socket) => {
+      socket.on("framereceived", ({ payload }) => this.noteCountdown(payload));
+    });
+  }
+
+  private noteCountdown(frame: string | Buffer): void {
+    if (typeof frame === "string" || !frame.includes("countdown")) return;
+    const { type, run } = decode(frame) as { type: string; run: { starts_at: number } };
+    if (type !== "countdown") return;
+    this.startsAt = run.starts_at;
+    if (this.isWaitingForBoard) this.skipCountdown();
+  }
+
+  skipCountdown(): void {
+    this.server?.advanceTo(this.startsAt);
+  }
 
   /** Presses the button or link with this name. */
   async press(name: string | RegExp, within: Locator | Page = this.page): Promise<void> {
@@ -47,7 +69,7 @@ export class Player {
     await this.letPageFollow();
   }
 
-  /** A touch's picture takes one frame, and its three chores one each. */
+  /** A touch's picture takes one frame, and its three deferred tasks one each. */
   private async letPageFollow(): Promise<void> {
     if (!this.isPatient) return;
     await this.page.evaluate(async () => {
@@ -112,9 +134,12 @@ export class Player {
     return this.page.getByRole("article", { name: `Daily ${game}` });
   }
 
-  /** Waits until the board takes moves. */
+  /** Waits until the board takes moves. Any countdown is skipped, for all who are in it. */
   async boardIsLive(): Promise<void> {
+    this.isWaitingForBoard = true;
+    this.skipCountdown();
     await expect(this.page.locator(".stage button").first()).toBeEnabled();
+    this.isWaitingForBoard = false;
   }
 
   /** The labelled controls that lie over the canvas. */

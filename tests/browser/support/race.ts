@@ -8,4 +8,5 @@ export async function raceTogether(game: string, racers: Player[]): Promise<void
     await expect(racer.page.locator(".lesson")).toBeVisible();
   }
   await Promise.all(racers.map((racer) => racer.press("I am ready")));
+  for (const { page } of racers) await expect(page.locator(".countdown .numeral")).toBeVisible();
 }

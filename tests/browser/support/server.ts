@@ -38,6 +38,7 @@ export class Server {
   private readonly flags = ["--data-dir", this.folder];
   private readonly database?: string;
   private process?: ChildProcess;
+  private aheadMs = 0;
 
   /** Scripted play is faster than any person's, and is held only if `holdsFastRuns`. */
   constructor(backEnd: BackEnd, holdsFastRuns = false) {
@@ -54,7 +55,9 @@ export class Server {
   async start(...flags: string[]): Promise<void> {
     const address = this.url ? new URL(this.url).host : "127.0.0.1:0";
     if (this.redisUrl) flags.push("--redis-url", this.redisUrl);
-    const server = spawn(setting("PARLOR_BIN"), ["--bind", address, ...this.flags, ...flags]);
+    const env = { ...process.env, PARLOR_TEST_CLOCK: String(this.now()) };
+    const words = ["--bind", address, ...this.flags, ...flags];
+    const server = spawn(setting("PARLOR_BIN"), words, { env });
     this.process = server;
     server.stderr.on("data", (text) => {
       this.log += text;
@@ -67,6 +70,18 @@ export class Server {
       }
     }
     throw new Error(`The server did not start:\n${this.log}`);
+  }
+
+  /** The time on the server's clock, less the moment that its start took. */
+  now(): number {
+    return Date.now() + this.aheadMs;
+  }
+
+  /** Moves the server's clock forward. A release build takes no notice, and is waited for. */
+  advanceTo(time: number): void {
+    const stepMs = Math.max(time - this.now(), 0);
+    this.aheadMs += stepMs;
+    if (this.process?.stdin?.writable) this.process.stdin.write(`${stepMs}\n`);
   }
 
   async stop(): Promise<void> {

@@ -159,7 +159,8 @@ fn player_line(PlayerSummary { player, is_banned, reports, .. }: &PlayerSummary)
 }
 
 fn run_line(PlayerRun { player, run, result }: &PlayerRun) -> String {
-    let (run, result, name) =
-        (wording::run(run), wording::result(result), wording::text(&player.name));
+    let run = wording::run(run);
+    let result = wording::result(result);
+    let name = wording::text(&player.name);
     format!("{run}\t{result}\tplayer {}\t{name}", player.id)
 }

@@ -54,7 +54,8 @@ fn draw(reading: &Reading) -> Vec<String> {
 }
 
 fn steps(rule: Rule, reading: &Reading, moves: &[Move]) -> Vec<String> {
-    let (dealt, mut slabs) = (reading.slabs.widths(), reading.slabs.clone());
+    let dealt = reading.slabs.widths();
+    let mut slabs = reading.slabs.clone();
     let as_typed =
         |width: &u8| Some(reading.sizes[dealt.iter().position(|other| other == width)?].as_str());
     let step = |(&mv, number): (&Move, usize)| {

@@ -55,7 +55,8 @@ pub struct Leaderboards {
 
 impl Leaderboards {
     pub async fn start(node: Arc<Node>, deals: Arc<Deals>, tasks: &Tasks) -> Result<Self> {
-        // The database may be a copy, or may have been served without this Redis store::begin_generation(&meanwhile.node.store, ).await?;
+        // The database may be a copy, or may have been served without this Redis meanwhile.
+        store::begin_generation(&node.db).await?;
         let rankings = Arc::new(Rankings::new(node.clone()));
         tasks.spawn(RankingWriter::new(rankings.clone()).write_forever());
         Ok(Self { followed: Rooms::new(node.pubsub.clone()), node, deals, rankings })
