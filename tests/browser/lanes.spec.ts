@@ -23,6 +23,7 @@ test("a crowd's lanes show the leader and the player's neighbours, who glide pas
           progress: index < ahead ? 900 - index : 0,
           outcome: null,
           ghost: index === 0,
+          unplaced: false,
         }));
         client.send(Buffer.from(encode({ type, lanes: [lanes?.[0], ...rivals] })));
       };

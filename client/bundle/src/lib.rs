@@ -2,6 +2,7 @@
 //! named by their hash and precompressed. It writes nothing into the source tree.
 
 mod catalogues;
+mod compile;
 mod fonts;
 mod site;
 mod sources;
@@ -15,10 +16,14 @@ use std::{
 
 use anyhow::{Context, Result};
 
+pub use self::compile::is_embedded;
 use self::{
     catalogues::{Catalogue, LANGUAGES},
     site::Site,
 };
+
+/// Where the client is compiled for embedding.
+pub const EMBEDDED_TARGET_DIR: &str = env!("CLIENT_TARGET_DIR");
 
 const PICTURES: [&str; 5] =
     ["icon.svg", "icon-192.png", "icon-512.png", "icon-maskable.png", "preview.png"];
@@ -36,7 +41,7 @@ pub struct Options {
 /// Builds the client into `out_dir`, and returns notices for the person who is building.
 pub fn build(options: &Options) -> Result<Vec<String>> {
     let client = options.workspace.join("client");
-    let mut notices = Vec::from_iter(wasm::ensure_target()?);
+    let mut notices = Vec::from_iter(compile::ensure_target()?);
     let code = wasm::build(options)?;
     let fonts = fonts::install(&client, &options.target_dir).unwrap_or_else(|error| {
         notices.push(format!("The device's own fonts will be used: {error:#}"));

@@ -4,6 +4,7 @@ use std::{collections::BTreeMap, fs, io::Write, path::Path};
 
 use anyhow::{Context, Result};
 use flate2::{Compression, write::GzEncoder};
+use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 
 /// Stands in a file of [`Site::add_together`] for the hash that they will all be named by.
@@ -66,10 +67,9 @@ impl Site {
             fs::remove_dir_all(&assets)?;
         }
         fs::create_dir_all(&assets).with_context(|| format!("cannot make {}", assets.display()))?;
-        for Asset { path, bytes } in self.assets.values() {
-            write_with_siblings(folder, path, bytes, is_final)?;
-        }
-        Ok(())
+        self.assets.par_iter().try_for_each(|(_, Asset { path, bytes })| {
+            write_with_siblings(folder, path, bytes, is_final)
+        })
     }
 
     pub fn link(&self, text: &str) -> Result<String> {

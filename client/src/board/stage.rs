@@ -1,6 +1,5 @@
 //! A board's place on the page: its canvas, its controls, its pointer and its keys.
 
-
 use gloo_events::{EventListener, EventListenerOptions};
 use leptos::{html, prelude::*};
 use parlor_shared::run::Action;

@@ -66,6 +66,8 @@ impl Format {
         self.decode(frame, MAX_CLIENT_FRAME_DEPTH)
     }
 
+    // Inlined so that it is compiled only for clients. It is a third of this crate's machine code.
+    #[inline]
     pub fn decode_server(self, frame: &[u8]) -> Result<ServerMessage, DecodeError> {
         self.decode(frame, MAX_SERVER_FRAME_DEPTH)
     }

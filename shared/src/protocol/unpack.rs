@@ -6,6 +6,8 @@ use super::{codec::MAX_SERVER_FRAME_DEPTH, message::Message, server::ServerMessa
 use crate::{game::Document, lean};
 
 /// Agrees with [`Format::decode_server`](super::codec::Format::decode_server), but gives no reasons.
+// Inlined so that it is compiled only for the browser.
+#[inline]
 pub fn unpack(mut frame: &[u8]) -> Option<ServerMessage> {
     let document = next(&mut frame, MAX_SERVER_FRAME_DEPTH).filter(|_| frame.is_empty())?;
     match &document {

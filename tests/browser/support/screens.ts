@@ -49,7 +49,7 @@ export const TOURS: Record<string, Screen[]> = {
     ["question", "dialog[open]", ({ press }) => press("resign")],
     ["lesson", ".lesson", "/run/race/blocks"],
     ["countdown", ".countdown", ({ page }) => page.locator(".lesson .accent").click()],
-    ["race", LIVE_BOARD, async () => {}],
+    ["race", LIVE_BOARD, ({ player }) => player.boardIsLive()],
     ["race-over", ".ending .sheet", placeAndResign],
     ["leaderboard", ".row.mine", "/leaderboard/blocks/today"],
     ["history", ".row", "/history"],

@@ -20,7 +20,7 @@ use parlor_shared::protocol::{
 };
 use serde_json::json;
 
-use crate::harness::{Player, Site, await_event};
+use crate::harness::{Player, Site, await_event, in_time};
 
 const A_DAY: Duration = Duration::from_secs(24 * 60 * 60);
 
@@ -31,8 +31,18 @@ async fn win_daily(site: &Site, player: &mut Player, game: &str, seconds: u64) -
     player.win().await
 }
 
+/// A ranking write that crosses with a merge or an erasure is tried again, and is stale meanwhile.
 async fn board(viewer: &Player, path: &str) -> Leaderboard {
-    viewer.api.get(&format!("/leaderboards/{path}")).await
+    let read = async || viewer.api.get::<Leaderboard>(&format!("/leaderboards/{path}")).await;
+    in_time("a leaderboard that is not stale", async {
+        loop {
+            let board = read().await;
+            if !board.stale {
+                return board;
+            }
+        }
+    })
+    .await
 }
 
 async fn ranked(viewer: &Player, path: &str) -> Vec<PlayerId> {
