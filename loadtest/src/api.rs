@@ -1,4 +1,5 @@
-//! What is asked of a server over HTTP.
+//! What is asked of a server over HTTP. It connects as the bots' sockets do, which reqwest cannot,
+//! so both trust the same certificates and explain a failure to connect in the same words.
 
 use std::time::Duration;
 

@@ -1,7 +1,7 @@
 //! Randomness for dealing. The generator is named and the sampling is ours, because `rand` does
 //! not promise the same values across releases and a seed must always give the same deal.
 
-use rand_chacha::{
+use chacha20::{
     ChaCha8Rng,
     rand_core::{Rng, SeedableRng},
 };

@@ -14,7 +14,7 @@ on_both_back_ends!(
     standings_and_neighbours_move_as_racers_finish,
     equal_results_keep_one_order_on_every_page,
     only_a_better_run_replaces_a_personal_best,
-    bots_have_a_league_of_their_own,
+    bots_have_leaderboards_of_their_own,
 );
 
 fn ranks(rows: &[Standing]) -> Vec<(u64, PlayerId)> {
@@ -88,7 +88,7 @@ async fn only_a_better_run_replaces_a_personal_best(site: Site) {
     assert_eq!((&*record.bests[0].mode, record.bests[0].outcome), ("classic", outcomes[1]));
 }
 
-async fn bots_have_a_league_of_their_own(site: Site) {
+async fn bots_have_leaderboards_of_their_own(site: Site) {
     let order = site
         .request(Method::POST, "/api/v1/bots")
         .bearer_auth(OPERATOR_TOKEN)

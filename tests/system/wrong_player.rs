@@ -63,14 +63,14 @@ impl Owner {
         let api = &player.api;
         api.text("PATCH /me", json!({ "name": NAME })).await;
         api.text("PUT /me/settings", json!({ "note": SETTING })).await;
-        let circle: Value = api.get("/me/friends").await;
+        let list: Value = api.get("/me/friends").await;
         let race: Value = api.call("POST /races", json!({ "game": "pour" })).await;
         let recovery: Value = api.call("POST /me/recovery-code", Value::Null).await;
         let devices: Value = api.get("/me/devices").await;
         let text = |value: &Value| value.as_str().unwrap().to_owned();
         let mut secrets =
             vec![me.token.clone(), me.me.watch_code.clone(), SETTING.into(), NAME.into()];
-        secrets.extend([&circle["friend_code"], &race["code"], &recovery["code"]].map(text));
+        secrets.extend([&list["friend_code"], &race["code"], &recovery["code"]].map(text));
         Self { finished_run, device: text(&devices["devices"][0]["id"]), secrets, player }
     }
 

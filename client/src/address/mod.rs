@@ -29,8 +29,8 @@ pub fn in_full(address: &str) -> String {
     leptos::prelude::location().origin().unwrap_or_default() + address
 }
 
-pub fn leaderboard(game: &str, board: &str) -> String {
-    format!("/leaderboard/{game}/{board}")
+pub fn leaderboard(game: &str, name: &str) -> String {
+    format!("/leaderboard/{game}/{name}")
 }
 
 /// What an address under `/run/` asks for. A new run's address is replaced by its id's, so that

@@ -18,8 +18,8 @@ use self::flags::{Server, Test};
 /// The exit status of a process that Ctrl-C has ended.
 const INTERRUPTED: i32 = 130;
 
-/// Plays real runs against a Parlor server and checks every answer. The bots have a league of
-/// their own, so they never appear on people's leaderboards.
+/// Plays real runs against a Parlor server and checks every answer. The bots have their own
+/// dailies and leaderboards, so they never appear on people's.
 ///
 /// Exits 0 on a pass, 1 on a fail, and 2 if the test could not be run.
 #[derive(clap::Parser)]

@@ -21,6 +21,7 @@ use crate::platform::{
     error::{Error, Result},
     mailbox::{Broadcast, Mailbox, Notice},
     pubsub::{PubSub, Subscription},
+    tasks::spawn_detached,
 };
 
 pub trait Room: Send + 'static {
@@ -116,7 +117,7 @@ impl<R: Room> Rooms<R> {
             let mut handles = self.handles.lock();
             let handle = handles.entry(key.clone()).or_insert_with(|| {
                 let (commands, received) = mpsc::unbounded_channel();
-                tokio::spawn(supervise(build(), received, self.pubsub.clone()));
+                spawn_detached(supervise(build(), received, self.pubsub.clone()));
                 RoomHandle { commands, members: 0 }
             });
             handle.members += 1;

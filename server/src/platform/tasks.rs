@@ -1,12 +1,19 @@
-//! The background tasks of a node. Each is meant to last as long as the node does.
+//! The background tasks of a node.
 
 use std::{future::poll_fn, task::Poll};
 
 use anyhow::anyhow;
+use futures_util::FutureExt;
 use parking_lot::Mutex;
 use tokio::task::JoinSet;
 
-/// Its tasks end when it is dropped.
+/// For work that ends by itself. Tokio's machinery is compiled again for each type of task, so
+/// all but the sockets' are boxed.
+pub fn spawn_detached(task: impl Future<Output = ()> + Send + 'static) {
+    tokio::spawn(task.boxed());
+}
+
+/// Tasks that are meant to last as long as the node does. They end when this is dropped.
 #[derive(Default)]
 pub struct Tasks(Mutex<JoinSet<anyhow::Error>>);
 
@@ -20,7 +27,7 @@ impl Tasks {
 
     /// For a task that can say why the node must stop.
     pub fn spawn_fallible(&self, task: impl Future<Output = anyhow::Error> + Send + 'static) {
-        self.0.lock().spawn(task);
+        self.0.lock().spawn(task.boxed());
     }
 
     /// Waits until a task ends or panics.

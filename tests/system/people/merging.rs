@@ -53,18 +53,21 @@ async fn attempt(player: &Player, game: &str) -> Attempt {
     dailies.games.into_iter().find(|daily| daily.game == game).unwrap().attempt
 }
 
-async fn circle(player: &Player) -> FriendList {
+async fn friend_list(player: &Player) -> FriendList {
     player.api.get("/me/friends").await
 }
 
-fn friends(circle: &FriendList) -> Vec<PlayerId> {
-    let mut friends: Vec<_> = circle.friends.iter().map(|friend| friend.player.id).collect();
+fn friends(list: &FriendList) -> Vec<PlayerId> {
+    let mut friends: Vec<_> = list.friends.iter().map(|friend| friend.player.id).collect();
     friends.sort();
     friends
 }
 
 async fn ask(asker: &Player, other: &Player) {
-    asker.api.text("POST /me/friends", json!({ "code": circle(other).await.friend_code })).await;
+    asker
+        .api
+        .text("POST /me/friends", json!({ "code": friend_list(other).await.friend_code }))
+        .await;
 }
 
 async fn block(blocker: &Player, other: &Player) {
@@ -100,7 +103,7 @@ async fn a_merge_brings_runs_coins_levels_streak_friends_and_presets(site: Site)
     assert_eq!(ann.api.get::<RunPage>("/me/runs").await.runs.len(), 5);
     assert_eq!(ann.api.get::<Record>("/me/games/pour").await.coins, first_prize + second_prize);
     assert_eq!(ann.api.get::<Dailies>("/dailies").await.streak, 2);
-    assert_eq!(friends(&circle(&ann).await), [friend.id()]);
+    assert_eq!(friends(&friend_list(&ann).await), [friend.id()]);
     let settings = json!({ "theme": "night", "b.preset.Big": "1", "b.preset.Big (2)": "2" });
     assert_eq!(ann.api.get::<Value>("/me/settings").await, settings);
     assert_eq!(ranked(&ann, "stack/2030-03-02").await, [ann.id()]);
@@ -204,16 +207,16 @@ async fn a_block_outweighs_a_friendship(site: Site) {
     ask(&asker, &guest).await;
     merge(&site, &mut browser, &guest, &ann).await;
 
-    let anns = circle(&ann).await;
+    let anns = friend_list(&ann).await;
     assert_eq!(friends(&anns), [mutual.id()]);
     assert_eq!((anns.asking.len(), anns.asking[0].id, anns.asked.len()), (1, asker.id(), 0));
     let mut barred = Vec::from_iter(anns.blocked.iter().map(|player| player.id));
     barred.sort();
     assert_eq!(barred, [blocked.id(), anns_foe.id()]);
-    assert_eq!(circle(&blocker).await.blocked[0].id, ann.id());
-    assert_eq!(friends(&circle(&mutual).await), [ann.id()]);
+    assert_eq!(friend_list(&blocker).await.blocked[0].id, ann.id());
+    assert_eq!(friends(&friend_list(&mutual).await), [ann.id()]);
     for other in [&blocker, &blocked, &anns_foe] {
-        assert_eq!(circle(other).await.friends, []);
+        assert_eq!(friend_list(other).await.friends, []);
     }
 }
 

@@ -29,8 +29,8 @@ fn friends() -> AnyView {
         }
     });
     let list = ui::live(move || {
-        let circle = friends.known();
-        let detail = match (circle.asking.len(), circle.friends.len()) {
+        let list = friends.known();
+        let detail = match (list.asking.len(), list.friends.len()) {
             (0, 0) => t!("friends.purpose"),
             (0, count) => t!("friends.count", count = count),
             (count, _) => t!("friends.waiting", count = count),

@@ -20,13 +20,13 @@ fn under(variant: Variant, rule: Rule) -> Variant {
 }
 
 /// Links to every leaderboard of all time: a rule's, and then that rule's sizes.
-pub fn leaderboards(board: &str) -> AnyView {
+pub fn leaderboards(selected: &str) -> AnyView {
     let link = |target: String, title: String, is_current: bool| {
         let href = address::leaderboard(Stack::NAME, &target);
         let current = is_current.then_some("page");
         view! { <a href=href prop:replace=true aria-current=current>{title}</a> }
     };
-    let shown = board.parse().unwrap_or(Variant::Daily);
+    let shown = selected.parse().unwrap_or(Variant::Daily);
     let rules = Rule::VARIANTS.iter().map(|&rule| {
         link(under(shown, rule).to_string(), rule_title(rule), rule_of(shown) == Some(rule))
     });

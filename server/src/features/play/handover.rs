@@ -15,6 +15,7 @@ use crate::{
     platform::{
         error::{Error, Result},
         pubsub::Subscription,
+        tasks::spawn_detached,
     },
 };
 
@@ -111,7 +112,7 @@ pub async fn answer_other_nodes_forever(play: Arc<Play>, mut messages: Subscript
         match messages.next().await {
             NodeMessage::Release { run, epoch, claim, requester, ticket } => {
                 let play = play.clone();
-                tokio::spawn(async move {
+                spawn_detached(async move {
                     if let Ok(reply) = play.let_go(run, epoch, claim).await {
                         play.node.pubsub.publish(
                             &node_topic(&requester),

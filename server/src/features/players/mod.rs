@@ -27,6 +27,7 @@ use crate::platform::{
     error::{Error, Result},
     node::Node,
     population::Population,
+    tasks::spawn_detached,
     tokens,
 };
 
@@ -124,7 +125,7 @@ impl Players {
         let now = self.node.clock.now();
         if seen_at.is_none_or(|seen_at| now - seen_at >= millis(VISIT_INTERVAL)) {
             let node = self.node.clone();
-            tokio::spawn(async move {
+            spawn_detached(async move {
                 if let Err(error) = store::note_visit(&node.db, hash, now).await {
                     tracing::debug!(%error, "could not note a visit; the next request will");
                 }

@@ -11,6 +11,7 @@ use crate::platform::{
     node::Node,
     pubsub::{Subscription, Topic},
     rooms::{Member, Members, Room},
+    tasks::spawn_detached,
 };
 
 pub const COUNTDOWN_MS: i64 = 5_000;
@@ -133,7 +134,7 @@ impl Room for LobbyRoom {
         let node = self.node.clone();
         let code = self.code.clone();
         // If this fails, their presence runs out by itself.
-        tokio::spawn(async move {
+        spawn_detached(async move {
             store::keep_present(&node.db, &code, vec![player], node.clock.now() + LEAVING_MS)
                 .await
                 .ok();

@@ -15,7 +15,7 @@ use sqlx::{ConnectOptions, Connection, Executor, PgConnection, postgres::PgConne
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::TIMEOUT;
-use crate::platform::{error::Result, service_url::ServiceUrl};
+use crate::platform::{error::Result, service_url::ServiceUrl, tasks::spawn_detached};
 
 const CONNECTIONS: usize = 12;
 /// For the journal's batch, its retry and its check.
@@ -198,7 +198,7 @@ impl Drop for PooledConnection {
         let Some((mut open, permit)) = self.parts.take() else { return };
         let idle = self.idle.clone();
         let must_roll_back = self.must_roll_back;
-        tokio::spawn(async move {
+        spawn_detached(async move {
             // A ping also sends the rollback of a dropped `Transaction`.
             let is_sound = if must_roll_back {
                 answers(open.connection.execute("ROLLBACK")).await

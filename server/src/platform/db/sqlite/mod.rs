@@ -21,6 +21,7 @@ use super::{
     statement::{AnyResult, AnyWork, Connection},
 };
 use crate::platform::error::{Error, Result};
+use crate::platform::tasks::spawn_detached;
 
 const READERS: u32 = 4;
 const MAX_WAITING_WRITES: usize = 1024;
@@ -62,7 +63,7 @@ impl Sqlite {
         }
         let pool = SqlitePoolOptions::new().max_connections(READERS).test_before_acquire(false);
         let (writer, commands) = mpsc::channel(MAX_WAITING_WRITES);
-        tokio::spawn(write_until_closed(
+        spawn_detached(write_until_closed(
             connection,
             Wiper::new(options.clone(), personal_tables),
             commands,
