@@ -46,7 +46,7 @@ pub async fn serve(
         match node.limiter.admit_connection(peer.ip()) {
             Ok(admission) => {
                 let served =
-                    serve_messages(node.clone(), router.clone(), stream, peer, stop.clone());
+                    serve_connection(node.clone(), router.clone(), stream, peer, stop.clone());
                 tokio::spawn(async move {
                     served.await;
                     drop(admission);
@@ -57,7 +57,7 @@ pub async fn serve(
     }
 }
 
-async fn serve_messages(
+async fn serve_connection(
     node: Arc<Node>,
     router: Router,
     stream: TcpStream,

@@ -52,7 +52,7 @@ async fn accept(
     }
     let upgraded = hyper::upgrade::on(request);
     tokio::spawn(async move {
-        let frames = upgraded.await.ok().and_then(FrameSocket::over)?;
+        let frames = FrameSocket::over(upgraded.await.ok()?).await;
         let format = asked.unwrap_or(Format::MessagePack);
         let caller = Caller { address, token };
         // A task of its own, so that the one which held the handshake's state is freed.
