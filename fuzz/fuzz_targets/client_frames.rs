@@ -5,11 +5,11 @@
 use libfuzzer_sys::fuzz_target;
 use parlor_fuzz::{DEALS, frames};
 use parlor_shared::{
-    rng::Seed,
     flat::Flat,
-    game::{Deal, Document, DealRequest},
+    game::{Deal, DealRequest, Document},
     games::CATALOG,
     protocol::{ClientMessage, Request},
+    rng::Seed,
     run::{Action, Diff, Hint, Referee, Run},
 };
 

@@ -3,10 +3,10 @@
 use std::sync::LazyLock;
 
 use parlor_shared::{
-    rng::Seed,
     game::{AnyGame, Deal, DealRequest},
     games::CATALOG,
     protocol::Format,
+    rng::Seed,
 };
 
 /// Parts the frames of an input. It is in no JSON, and begins no MessagePack value.

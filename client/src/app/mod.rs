@@ -10,8 +10,7 @@ use self::router::Route;
 use crate::{
     features::{
         account::{self, recover},
-        friends::{self, offer},
-        game_menu,
+        friends, game_menu,
         history::{archive, profile, runs},
         home, leaderboards,
         play::{self, Outbox},
@@ -33,7 +32,7 @@ const ROUTES: &[Route] = &[
     ("/", home::screen),
     ("/account", || lazy!(menus, account::screen())),
     ("/archive", || lazy!(menus, archive::screen())),
-    ("/friend/:code", || lazy!(menus, offer::screen())),
+    ("/friend/:code", || lazy!(menus, friends::link::screen())),
     ("/friends", || lazy!(menus, friends::screen())),
     ("/games/:game", || lazy!(menus, for_game(game_menu::screen))),
     ("/games/:game/*page", || for_game(game_menu::own_page)),

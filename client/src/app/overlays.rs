@@ -22,7 +22,7 @@ pub fn start(connection: Connection, language: ReadSignal<Language>) -> AnyView 
     account::guard(connection);
     let worded = ui::each(
         move || vec![language.get().code().to_owned()],
-        |_| vec![audience::strip(), friends::stack()].into_any(),
+        |_| vec![audience::strip(), friends::callouts()].into_any(),
     );
     vec![worded, popup::place()].into_any()
 }

@@ -100,8 +100,8 @@ impl InputHandler {
         let is_live = self.is_live.try_get_untracked()?;
         match kind {
             "pointermove" => self.touch(Input::Drag(place_if_ours()?)),
-            "pointerup" => self.let_go(Input::Release(place_if_ours()?)),
-            "pointercancel" => self.let_go(place_if_ours().and(Some(Input::Cancel))?),
+            "pointerup" => self.end_press(Input::Release(place_if_ours()?)),
+            "pointercancel" => self.end_press(place_if_ours().and(Some(Input::Cancel))?),
             _ if !is_live => {}
             "pointerdown" if pointer.button() == 0 => self.press(pointer),
             "mouseover" => {
@@ -134,7 +134,7 @@ impl InputHandler {
     fn press(self, event: &PointerEvent) {
         // Two thumbs may overlap: the later one takes over.
         if self.pointer.get_value().is_some() {
-            self.let_go(Input::Cancel);
+            self.end_press(Input::Cancel);
         }
         let corner = self.model.corner();
         let is_touch = event.pointer_type() == "touch";
@@ -149,7 +149,7 @@ impl InputHandler {
         self.touch(Input::Press { at: in_window(event) - corner, is_touch });
     }
 
-    fn let_go(self, input: Input) {
+    fn end_press(self, input: Input) {
         self.pointer.set_value(None);
         set_if_changed(self.is_mouse_down, false);
         self.touch(input);

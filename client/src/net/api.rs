@@ -19,7 +19,7 @@ pub async fn call(method: Method, path: &str, json: Option<String>) -> Reply<Str
 }
 
 /// For a call whose effect comes back over the socket.
-pub async fn tell(method: Method, path: &str, json: Option<String>) -> Reply<()> {
+pub async fn execute(method: Method, path: &str, json: Option<String>) -> Reply<()> {
     call(method, path, json).await.map(drop)
 }
 

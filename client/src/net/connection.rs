@@ -80,9 +80,9 @@ impl Connection {
             refetches: Trigger::new(),
             state: StoredValue::new_local(State::default()),
         };
-        let hurry = move |_: &web_sys::Event| connection.hurry();
-        EventListener::new(&window(), "online", hurry).forget();
-        EventListener::new(&document(), "visibilitychange", hurry).forget();
+        let retry_now = move |_: &web_sys::Event| connection.retry_now();
+        EventListener::new(&window(), "online", retry_now).forget();
+        EventListener::new(&document(), "visibilitychange", retry_now).forget();
         EventListener::new(&window(), "offline", move |_| connection.disconnect()).forget();
         browser::every(TICK_MS, move || connection.tick());
         connection.connect();
@@ -108,8 +108,8 @@ impl Connection {
     }
 
     /// Without waiting out the backoff.
-    pub fn hurry(self) {
-        self.state.write_value().heartbeat.hurry();
+    pub fn retry_now(self) {
+        self.state.write_value().heartbeat.retry_now();
     }
 
     pub fn is_banned(self) -> bool {
@@ -266,7 +266,7 @@ impl Connection {
                 if let ServerMessage::Event(event) = &message {
                     self.on_event(event);
                 }
-                self.tell(SocketUpdate::Message(&message));
+                self.notify(SocketUpdate::Message(&message));
             }
             SocketEvent::Lost(code) => {
                 match code {
@@ -279,7 +279,7 @@ impl Connection {
                 match code {
                     Some(CloseCode::TooMany) => self.status.set(Status::TurnedAway),
                     // The node spreads out its players itself, and another is waiting.
-                    Some(CloseCode::Restarting) if was_online => self.hurry(),
+                    Some(CloseCode::Restarting) if was_online => self.retry_now(),
                     _ => {}
                 }
             }
@@ -299,7 +299,7 @@ impl Connection {
                 if self.welcomes.get_untracked() > 1 {
                     shell::look_for_release();
                 }
-                self.tell(SocketUpdate::Connected);
+                self.notify(SocketUpdate::Connected);
             }
             Event::Pong { sent, now, .. } => {
                 learn(*now, *sent as f64);
@@ -310,7 +310,7 @@ impl Connection {
         }
     }
 
-    fn tell(self, update: SocketUpdate<'_>) {
+    fn notify(self, update: SocketUpdate<'_>) {
         let subscriptions = self.state.read_value().subscriptions.clone();
         untrack(|| subscriptions.iter().for_each(|subscription| (subscription.listener)(update)));
     }

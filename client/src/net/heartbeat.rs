@@ -1,4 +1,4 @@
-//! When to connect, when to ping, and when to give a socket up.
+//! The heartbeat and the backoff: when to ping, when to give a socket up, and when to connect again.
 
 use crate::platform::browser::Millis;
 
@@ -65,7 +65,7 @@ impl Heartbeat {
     }
 
     /// The network or the player is back: check at once.
-    pub fn hurry(&mut self) {
+    pub fn retry_now(&mut self) {
         match &mut self.lost {
             Some(lost) => lost.connect_at = 0.0,
             None if self.unanswered_since.is_none() => self.asked_at = -PING_EVERY,
@@ -100,7 +100,7 @@ mod tests {
                 [None, Some(Due::Connect)]
             );
         }
-        heartbeat.hurry();
+        heartbeat.retry_now();
         assert_eq!(heartbeat.due(1.0), Some(Due::Connect));
     }
 }

@@ -57,7 +57,7 @@ pub fn loading() -> AnyView {
 pub fn failure(code: ErrorCode, retry: Callback<()>) -> AnyView {
     let connection = Connection::get();
     let retry = move |_| {
-        connection.hurry();
+        connection.retry_now();
         retry.run(());
     };
     let retry = view! { <button class="button" on:click=retry>{t!("retry")}</button> }.into_any();

@@ -7,18 +7,18 @@ use leptos::prelude::*;
 use super::icon::Icon;
 
 /// How a button looks, and what it says.
-pub struct Face {
+pub struct ButtonLook {
     class: &'static str,
     icon: Icon,
     label: String,
 }
 
 /// `class` adds to `button`. A `round` one shows only its icon, and is named by its label.
-pub fn face(class: &'static str, icon: Icon, label: String) -> Face {
-    Face { class, icon, label }
+pub fn button_look(class: &'static str, icon: Icon, label: String) -> ButtonLook {
+    ButtonLook { class, icon, label }
 }
 
-impl Face {
+impl ButtonLook {
     pub fn on_press(self, press: impl Fn() + 'static) -> AnyView {
         self.button(None, Box::new(press))
     }

@@ -7,7 +7,7 @@ use web_sys::MouseEvent;
 
 use super::{
     icon::Icon,
-    parts::{div, each, face, nothing, paragraph},
+    parts::{button_look, div, each, nothing, paragraph},
 };
 use crate::{
     net::api::Reply,
@@ -49,11 +49,11 @@ pub fn close() {
 pub fn confirm(question: String, detail: String, yes: String, go: Arc<dyn Fn() + Send + Sync>) {
     open(question, move || {
         let go = go.clone();
-        let agree = face("accent", Icon::Check, yes.clone()).on_press(move || {
+        let agree = button_look("accent", Icon::Check, yes.clone()).on_press(move || {
             close();
             go();
         });
-        let cancel = face("", Icon::Close, t!("cancel")).on_press(close);
+        let cancel = button_look("", Icon::Close, t!("cancel")).on_press(close);
         div("stacked", vec![paragraph("", detail.clone()), div("actions", vec![cancel, agree])])
     });
 }
@@ -136,7 +136,7 @@ fn dialog() -> AnyView {
     };
     let content = |_| {
         let Some(Sheet { title, content, .. }) = sheet() else { return nothing() };
-        let close = face("round", Icon::Close, t!("close")).on_press(close);
+        let close = button_look("round", Icon::Close, t!("close")).on_press(close);
         view! {
             <div>
                 <header><h2 id="popup-title"><bdi>{title}</bdi></h2> {close}</header>

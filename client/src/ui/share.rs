@@ -11,7 +11,7 @@ use super::{
     copy_field::CopyField,
     icon::Icon,
     notice::loading,
-    parts::{div, face, live, span},
+    parts::{button_look, div, live, span},
     popup,
 };
 use crate::{
@@ -67,14 +67,14 @@ pub fn code_card(title: String, code: String, address: &str) -> AnyView {
     let scanned = connection.clone();
     let heading = title.clone();
     let typed = code.clone();
-    let show_qr = face("round", Icon::Qr, t!("share.qr")).on_press(move || {
+    let show_qr = button_look("round", Icon::Qr, t!("share.qr")).on_press(move || {
         let connection = scanned.clone();
         let code = typed.clone();
         popup::open(heading.clone(), move || {
             div("stacked", vec![qr(connection.clone()), span("code", code.clone())])
         });
     });
-    let share = face("accent round", Icon::Share, t!("share.link"))
+    let share = button_look("accent round", Icon::Share, t!("share.link"))
         .on_press(move || share(connection.clone()));
     let text = div("tile-text", vec![span("caption", title), span("code", code)]);
     div("card code-card", vec![text, show_qr, share])

@@ -12,7 +12,7 @@ use parlor_shared::protocol::{
 use crate::{
     net::{
         ReloadReason, Session,
-        api::{Reply, call, get, json, read, send, tell},
+        api::{Reply, call, execute, get, json, read, send},
         reload_for,
     },
     settings::{self, owner},
@@ -37,7 +37,7 @@ pub async fn unconfirmed_recovery_code() -> Reply<Key> {
 }
 
 pub async fn confirm_recovery_code(code: String) -> Reply<()> {
-    tell(Method::PUT, "me/recovery-code", json(&Code { code })).await
+    execute(Method::PUT, "me/recovery-code", json(&Code { code })).await
 }
 
 pub async fn pairing_code() -> Reply<Key> {
@@ -49,7 +49,7 @@ pub async fn devices() -> Reply<Devices> {
 }
 
 pub async fn sign_out(device: &str, unless_last: bool) -> Reply<()> {
-    tell(Method::DELETE, &format!("me/devices/{device}?unless_last={unless_last}"), None).await
+    execute(Method::DELETE, &format!("me/devices/{device}?unless_last={unless_last}"), None).await
 }
 
 /// Returns whether the browser was another player than the code's.
@@ -65,13 +65,13 @@ pub async fn sign_in(code: String, me: Option<PlayerId>) -> Reply<bool> {
 
 /// With `unless_last`, it is `Forbidden` if the player could never get back in.
 pub async fn close_session(unless_last: bool) -> Reply<()> {
-    tell(Method::DELETE, &format!("session?unless_last={unless_last}"), None).await?;
+    execute(Method::DELETE, &format!("session?unless_last={unless_last}"), None).await?;
     leave(ReloadReason::Left);
     Ok(())
 }
 
 pub async fn erase() -> Reply<()> {
-    tell(Method::DELETE, "me", None).await?;
+    execute(Method::DELETE, "me", None).await?;
     leave(ReloadReason::Erased);
     Ok(())
 }
@@ -93,7 +93,7 @@ pub async fn merge(offer: &MergeOffer) -> Reply<()> {
     let guest = offer.guest.id;
     // Also beforehand, in case the merge is made and its answer is lost.
     owner::copy_from(guest, offer.created_at);
-    tell(Method::POST, &format!("session/guests/{guest}/merge"), None).await?;
+    execute(Method::POST, &format!("session/guests/{guest}/merge"), None).await?;
     owner::copy_from(guest, offer.created_at);
     owner::forget_aside(guest, offer.created_at);
     reload_for(ReloadReason::Merged);

@@ -30,7 +30,7 @@ fn row(device: Device, devices: Remote<Devices>) -> AnyView {
     } else {
         t!("devices.since", day = format::moment(created_at))
     };
-    let ask = ui::face("small", Icon::Close, t!("devices.sign_out"))
+    let ask = ui::button_look("small", Icon::Close, t!("devices.sign_out"))
         .on_press(popup::one_at_a_time(move || ask(id.clone(), devices)));
     ui::div("row friend device", vec![ui::captioned(label, detail), ask])
 }
@@ -59,7 +59,7 @@ fn warn_of_last(device: Device, devices: Remote<Devices>) {
     popup::open(t!("devices.question"), move || {
         let device = device.clone();
         let retry_now =
-            ui::face("danger", Icon::Close, t!("devices.last.yes")).on_press(move || {
+            ui::button_look("danger", Icon::Close, t!("devices.last.yes")).on_press(move || {
                 popup::close();
                 sign_out(device.clone(), false, devices);
             });

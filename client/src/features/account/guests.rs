@@ -23,7 +23,7 @@ pub fn section() -> AnyView {
 
 fn row(offer: MergeOffer) -> AnyView {
     let mut parts = merge::guest(&offer);
-    let ask = ui::face("small", Icon::Plus, t!("merge"));
+    let ask = ui::button_look("small", Icon::Plus, t!("merge"));
     parts.push(ask.on_press(move || merge::ask(offer.clone())));
     ui::div("row friend guest", parts)
 }

@@ -54,7 +54,7 @@ fn explain(reason: ReloadReason, me: Me) {
 fn show(title: String, detail: String, offers_sign_in: bool) {
     popup::open(title, move || {
         let sign_in = offers_sign_in.then(|| {
-            ui::face("primary", Icon::Key, t!("recover")).leads_to(address::RECOVER.into())
+            ui::button_look("primary", Icon::Key, t!("recover")).leads_to(address::RECOVER.into())
         });
         ui::div("stacked", vec![ui::paragraph("", detail.clone()), ui::maybe(sign_in)])
     });

@@ -19,14 +19,15 @@ pub fn section(devices: Remote<Devices>) -> AnyView {
     let advice = ui::live(move || {
         ui::paragraph("caption", if has_code(devices) { t!("keys.have") } else { t!("keys.need") })
     });
-    let pair = ui::face("", Icon::Qr, t!("keys.pair")).on_press(popup::one_at_a_time(
+    let pair = ui::button_look("", Icon::Qr, t!("keys.pair")).on_press(popup::one_at_a_time(
         move || async move {
             let key = api::pairing_code().await?;
             popup::open(t!("keys.pair"), move || pairing(&key, devices));
             Ok(())
         },
     ));
-    let recover = ui::face("", Icon::Devices, t!("recover")).leads_to(address::RECOVER.into());
+    let recover =
+        ui::button_look("", Icon::Devices, t!("recover")).leads_to(address::RECOVER.into());
     ui::section(t!("keys"), ui::nothing(), vec![advice, recovery_button(devices), pair, recover])
 }
 
@@ -37,7 +38,7 @@ pub fn recovery_button(devices: Remote<Devices>) -> AnyView {
         popup::open(t!("keys.recovery.title"), move || recovery(code.clone(), replaces, devices));
         Ok(())
     };
-    ui::face("accent", Icon::Key, t!("keys.recovery")).on_press(popup::one_at_a_time(show))
+    ui::button_look("accent", Icon::Key, t!("keys.recovery")).on_press(popup::one_at_a_time(show))
 }
 
 fn has_code(devices: Remote<Devices>) -> bool {
@@ -69,7 +70,7 @@ fn recovery(code: String, replaces: bool, devices: Remote<Devices>) -> AnyView {
     let problem = ui::live(move || {
         ui::maybe(failure.get().map(|code| ui::paragraph("note", text::error(code))))
     });
-    let saved = ui::face("primary", Icon::Check, t!("keys.recovery.saved"));
+    let saved = ui::button_look("primary", Icon::Check, t!("keys.recovery.saved"));
     let parts = vec![
         ui::paragraph("", t!("keys.recovery.detail")),
         field.into_any(),

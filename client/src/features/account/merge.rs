@@ -33,15 +33,15 @@ pub fn guest(offer: &MergeOffer) -> Vec<AnyView> {
 fn question(offer: MergeOffer) -> AnyView {
     let who = ui::div("row friend guest", guest(&offer));
     let failure = RwSignal::new(None);
-    let merge = ui::face("accent", Icon::Check, t!("merge.yes")).on_press(popup::one_at_a_time(
-        move || {
+    let merge = ui::button_look("accent", Icon::Check, t!("merge.yes")).on_press(
+        popup::one_at_a_time(move || {
             let offer = offer.clone();
             async move {
                 failure.try_set(api::merge(&offer).await.err());
                 Ok(())
             }
-        },
-    ));
+        }),
+    );
     let detail = ui::live(move || match failure.get() {
         None => ui::paragraph("", t!("merge.detail")),
         Some(ErrorCode::NotFound) => ui::paragraph("note", t!("merge.gone")),
@@ -53,7 +53,7 @@ fn question(offer: MergeOffer) -> AnyView {
         who,
         view! { <div aria-live="polite">{detail}</div> }.into_any(),
         merge,
-        ui::face("", Icon::Close, t!("merge.no")).on_press(popup::close),
+        ui::button_look("", Icon::Close, t!("merge.no")).on_press(popup::close),
         ui::paragraph("caption", t!("merge.no.detail")),
     ];
     ui::div("stacked", parts)

@@ -69,9 +69,10 @@ fn name_form() -> AnyView {
 }
 
 fn data() -> AnyView {
-    let download = ui::face("", Icon::Download, t!("data.download")).downloads(api::EXPORT.into());
+    let download =
+        ui::button_look("", Icon::Download, t!("data.download")).downloads(api::EXPORT.into());
     let erase = || popup::attempt(api::erase());
-    let delete = ui::face("danger", Icon::Bin, t!("data.delete")).on_press(move || {
+    let delete = ui::button_look("danger", Icon::Bin, t!("data.delete")).on_press(move || {
         let question = t!("data.delete.question");
         let detail = t!("data.delete.detail");
         popup::confirm(question, detail, t!("data.delete.yes"), Arc::new(erase));

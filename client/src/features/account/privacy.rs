@@ -49,7 +49,7 @@ fn watch_link(connection: Connection) -> AnyView {
             Ok(())
         });
     };
-    let replace = ui::face("", Icon::Restart, t!("privacy.replace")).on_press(move || {
+    let replace = ui::button_look("", Icon::Restart, t!("privacy.replace")).on_press(move || {
         let question = t!("privacy.replace.question");
         let detail = t!("privacy.replace.detail");
         popup::confirm(question, detail, t!("privacy.replace"), Arc::new(replace));

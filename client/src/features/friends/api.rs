@@ -6,14 +6,14 @@ use parlor_shared::protocol::{
     api::{Block, Code, FriendCodeOwner, PlayerRef, RaceRequest},
 };
 
-use crate::net::api::{Reply, call, escaped, get, json, read, tell};
+use crate::net::api::{Reply, call, escaped, execute, get, json, read};
 
 pub async fn owner_of(friend_code: String) -> Reply<FriendCodeOwner> {
     read(get(&format!("friend-codes/{}", escaped(&friend_code))).await?)
 }
 
 pub async fn befriend(code: String) -> Reply<()> {
-    tell(Method::POST, "me/friends", json(&Code { code })).await
+    execute(Method::POST, "me/friends", json(&Code { code })).await
 }
 
 /// What one player can do about another.
@@ -21,7 +21,7 @@ pub async fn befriend(code: String) -> Reply<()> {
 pub enum FriendAction {
     Accept,
     /// Removes a friend, and declines or withdraws a request.
-    Part,
+    Remove,
     Block,
     Unblock,
     Report,
@@ -31,17 +31,17 @@ pub async fn act_on(player: Player, action: FriendAction) -> Reply<()> {
     let Player { id: player, name } = player;
     let (method, list) = match action {
         FriendAction::Accept => (Method::PUT, "friends"),
-        FriendAction::Part => (Method::DELETE, "friends"),
+        FriendAction::Remove => (Method::DELETE, "friends"),
         FriendAction::Block => {
             let block = json(&Block { name: Some(name) });
-            return tell(Method::PUT, &format!("me/blocks/{player}"), block).await;
+            return execute(Method::PUT, &format!("me/blocks/{player}"), block).await;
         }
         FriendAction::Unblock => (Method::DELETE, "blocks"),
         FriendAction::Report => {
-            return tell(Method::POST, "reports", json(&PlayerRef { player })).await;
+            return execute(Method::POST, "reports", json(&PlayerRef { player })).await;
         }
     };
-    tell(method, &format!("me/{list}/{player}"), None).await
+    execute(method, &format!("me/{list}/{player}"), None).await
 }
 
 pub async fn create_race(game: &str, is_daily: bool) -> Reply<Lobby> {
@@ -49,9 +49,9 @@ pub async fn create_race(game: &str, is_daily: bool) -> Reply<Lobby> {
 }
 
 pub async fn invite(race: &str, player: PlayerId) -> Reply<()> {
-    tell(Method::POST, &format!("races/{race}/invitations"), json(&PlayerRef { player })).await
+    execute(Method::POST, &format!("races/{race}/invitations"), json(&PlayerRef { player })).await
 }
 
 pub async fn decline_invitation(race: &str) -> Reply<()> {
-    tell(Method::DELETE, &format!("me/invitations/{race}"), None).await
+    execute(Method::DELETE, &format!("me/invitations/{race}"), None).await
 }

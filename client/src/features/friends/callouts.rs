@@ -15,7 +15,7 @@ use crate::{
     ui::{self, Icon, popup},
 };
 
-pub fn stack() -> AnyView {
+pub fn callouts() -> AnyView {
     let friends = Friends::get();
     // Requests that were put off. They still wait on the friends' screen.
     let postponed = RwSignal::new(Vec::new());
@@ -33,9 +33,9 @@ pub fn stack() -> AnyView {
         let Some(player) = asking.cloned() else { return ui::nothing() };
         let id = player.id;
         let from = player.clone();
-        let accept = ui::face("primary", Icon::Check, t!("friends.accept"))
+        let accept = ui::button_look("primary", Icon::Check, t!("friends.accept"))
             .on_press(move || person::act_on(&player, FriendAction::Accept));
-        let later = ui::face("round", Icon::Close, t!("callout.later"))
+        let later = ui::button_look("round", Icon::Close, t!("callout.later"))
             .on_press(move || postponed.write().push(id));
         callout(&from, t!("callout.request", name = from.name), accept, later)
     };
@@ -44,12 +44,14 @@ pub fn stack() -> AnyView {
 
 fn invitation(Invitation { code, game, from }: &Invitation) -> AnyView {
     let game = games::find(game).map(|game| game.text("title")).unwrap_or_default();
-    let join = ui::face("accent", Icon::Race, t!("race.join")).leads_to(address::lobby(code));
+    let join =
+        ui::button_look("accent", Icon::Race, t!("race.join")).leads_to(address::lobby(code));
     let code = code.clone();
-    let decline = ui::face("round", Icon::Close, t!("friends.decline")).on_press(move || {
-        let code = code.clone();
-        popup::attempt(async move { api::decline_invitation(&code).await });
-    });
+    let decline =
+        ui::button_look("round", Icon::Close, t!("friends.decline")).on_press(move || {
+            let code = code.clone();
+            popup::attempt(async move { api::decline_invitation(&code).await });
+        });
     callout(from, t!("callout.invitation", name = from.name, game = game), join, decline)
 }
 

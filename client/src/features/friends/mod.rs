@@ -2,7 +2,7 @@
 
 pub mod api;
 mod callouts;
-pub mod offer;
+pub mod link;
 mod person;
 mod rows;
 mod state;
@@ -12,7 +12,7 @@ use parlor_shared::protocol::Player;
 
 use self::api::FriendAction;
 pub use self::{
-    callouts::stack,
+    callouts::callouts,
     person::{open_menu, person_button},
     rows::friend_row,
     state::Friends,
@@ -92,7 +92,7 @@ fn watcher_row(player: &Player) -> AnyView {
 }
 
 fn asked_row(player: &Player) -> AnyView {
-    undo_row(player, t!("friends.withdraw"), FriendAction::Part)
+    undo_row(player, t!("friends.withdraw"), FriendAction::Remove)
 }
 
 fn blocked_row(player: &Player) -> AnyView {
@@ -107,7 +107,7 @@ fn blocked_row(player: &Player) -> AnyView {
 fn undo_row(player: &Player, label: String, action: FriendAction) -> AnyView {
     let person = person::person_button(player, None, None);
     let player = player.clone();
-    let undo =
-        ui::face("small", Icon::Undo, label).on_press(move || person::act_on(&player, action));
+    let undo = ui::button_look("small", Icon::Undo, label)
+        .on_press(move || person::act_on(&player, action));
     ui::div("row friend", vec![person, undo])
 }

@@ -13,7 +13,7 @@ use crate::{
     address,
     net::Connection,
     text::t,
-    ui::{Icon, avatar, div, face, lazy, live, maybe, popup, span},
+    ui::{Icon, avatar, button_look, div, lazy, live, maybe, popup, span},
 };
 
 /// A face, a name and what stands under it, as a button that opens the player's menu. `run` is
@@ -57,7 +57,7 @@ pub fn act_on(player: &Player, action: FriendAction) {
         api::act_on(player, action).await?;
         popup::say(match action {
             FriendAction::Accept => t!("person.accepted", name = name),
-            FriendAction::Part => t!("person.parted", name = name),
+            FriendAction::Remove => t!("person.parted", name = name),
             FriendAction::Block => t!("person.blocked", name = name),
             FriendAction::Unblock => t!("person.unblocked", name = name),
             FriendAction::Report => t!("person.reported"),
@@ -67,16 +67,16 @@ pub fn act_on(player: &Player, action: FriendAction) {
 }
 
 fn choices(friends: Friends, player: &Player, run: Option<RunId>) -> Vec<AnyView> {
-    let tie = friends.tie(player.id);
+    let relationship = friends.relationship(player.id);
     let id = player.id;
     let at_once = |class, icon, label, action| {
         let player = player.clone();
-        face(class, icon, label).on_press(move || act_on(&player, action))
+        button_look(class, icon, label).on_press(move || act_on(&player, action))
     };
     let after_asking = |icon, key: &'static str, action| {
         let player = player.clone();
         let text = move |part| t!(format!("person.{key}{part}"));
-        face("", icon, text("")).on_press(move || {
+        button_look("", icon, text("")).on_press(move || {
             let question = t!(format!("person.{key}.question"), name = player.name);
             let player = player.clone();
             popup::confirm(
@@ -91,24 +91,24 @@ fn choices(friends: Friends, player: &Player, run: Option<RunId>) -> Vec<AnyView
     let mut choices = Vec::new();
     if can_watch {
         let watch = address::in_race(&address::watch_player(id));
-        choices.push(face("primary", Icon::Eye, t!("watch")).leads_to(watch));
+        choices.push(button_look("primary", Icon::Eye, t!("watch")).leads_to(watch));
     }
-    if let Some(run) = run.filter(|_| can_watch || tie == Relationship::Own) {
+    if let Some(run) = run.filter(|_| can_watch || relationship == Relationship::Own) {
         let replay = address::in_race(&address::replay(run));
-        choices.push(face("", Icon::Play, t!("replay")).leads_to(replay));
+        choices.push(button_look("", Icon::Play, t!("replay")).leads_to(replay));
     }
-    if matches!(tie, Relationship::Own | Relationship::Friend) {
-        choices.push(face("", Icon::Person, t!("profile")).leads_to(address::player(id)));
+    if matches!(relationship, Relationship::Own | Relationship::Friend) {
+        choices.push(button_look("", Icon::Person, t!("profile")).leads_to(address::player(id)));
     }
-    choices.extend(match tie {
+    choices.extend(match relationship {
         Relationship::Own => return choices,
-        Relationship::Friend => Some(after_asking(Icon::Minus, "remove", FriendAction::Part)),
+        Relationship::Friend => Some(after_asking(Icon::Minus, "remove", FriendAction::Remove)),
         Relationship::Asking => {
             Some(at_once("primary", Icon::Check, t!("friends.accept"), FriendAction::Accept))
         }
         Relationship::Asked | Relationship::Blocked | Relationship::Stranger => None,
     });
-    choices.push(match tie {
+    choices.push(match relationship {
         Relationship::Blocked => {
             at_once("", Icon::Block, t!("person.unblock"), FriendAction::Unblock)
         }

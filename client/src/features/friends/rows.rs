@@ -27,12 +27,12 @@ pub fn friend_row(friend: &Friend) -> AnyView {
         None => ui::span("caption", t!("friends.offline")),
     };
     let watch = playing.is_some().then(|| {
-        ui::face("primary round", Icon::Eye, t!("friends.watch", name = player.name))
+        ui::button_look("primary round", Icon::Eye, t!("friends.watch", name = player.name))
             .leads_to(address::watch_player(player.id))
     });
     let game = playing.and_then(|playing| games::find(&playing.game)).unwrap_or(GAMES[0]);
     let class = if is_online { "accent round" } else { "round" };
-    let invite = ui::face(class, Icon::Race, t!("friends.invite", name = player.name));
+    let invite = ui::button_look(class, Icon::Race, t!("friends.invite", name = player.name));
     let invite = invite.on_press(move || {
         popup::attempt(async move {
             let code = api::create_race(game.name(), false).await?.code;
@@ -47,10 +47,10 @@ pub fn friend_row(friend: &Friend) -> AnyView {
 pub fn request_row(player: &Player) -> AnyView {
     let answer = |class, icon, label, action| {
         let player = player.clone();
-        ui::face(class, icon, label).on_press(move || person::act_on(&player, action))
+        ui::button_look(class, icon, label).on_press(move || person::act_on(&player, action))
     };
     let accept = answer("primary round", Icon::Check, t!("friends.accept"), FriendAction::Accept);
-    let decline = answer("round", Icon::Close, t!("friends.decline"), FriendAction::Part);
+    let decline = answer("round", Icon::Close, t!("friends.decline"), FriendAction::Remove);
     ui::div("row friend", vec![person::person_button(player, None, None), accept, decline])
 }
 

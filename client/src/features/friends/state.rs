@@ -68,7 +68,7 @@ impl Friends {
         self.known().friends.into_iter().find(|friend| friend.player.id == player)
     }
 
-    pub fn tie(self, player: PlayerId) -> Relationship {
+    pub fn relationship(self, player: PlayerId) -> Relationship {
         let list = self.known();
         let is_in = |list: &[Player]| list.iter().any(|other| other.id == player);
         if self.connection.is_me(player) {

@@ -65,7 +65,7 @@ fn open_runs(game: Game, record: Remote<Record>) -> AnyView {
     ui::live(move || {
         let runs = runs.read();
         let more = (runs.len() > shown.get()).then(|| {
-            ui::face("small", Icon::Plus, t!("more")).on_press(move || shown.set(usize::MAX))
+            ui::button_look("small", Icon::Plus, t!("more")).on_press(move || shown.set(usize::MAX))
         });
         let tiles = runs.iter().take(shown.get()).map(tile).chain(more).collect();
         let list = || ui::section(t!("open_runs"), ui::nothing(), vec![ui::div("modes", tiles)]);

@@ -17,8 +17,9 @@ pub fn view(played: Vec<Day>, joined: Day, today: Day) -> AnyView {
     let earliest = played.first().map_or(joined, |&first| first.min(joined)).max(today.plus(-YEAR));
     ui::live(move || {
         let first = shown.get();
-        let turn =
-            |icon, label, to: Day| ui::face("round", icon, label).on_press(move || shown.set(to));
+        let turn = |icon, label, to: Day| {
+            ui::button_look("round", icon, label).on_press(move || shown.set(to))
+        };
         let earlier = (first > earliest)
             .then(|| turn(Icon::Back, t!("earlier"), first_of_month(first.plus(-1))));
         let next = first_of_month(first.plus(31));

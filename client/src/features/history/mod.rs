@@ -56,7 +56,7 @@ fn more(next_page: Arc<dyn Fn() -> AnyView + Send + Sync>) -> AnyView {
         if is_opened.get() {
             untrack(|| next_page())
         } else {
-            ui::face("", Icon::Plus, t!("more")).on_press(move || is_opened.set(true))
+            ui::button_look("", Icon::Plus, t!("more")).on_press(move || is_opened.set(true))
         }
     })
 }

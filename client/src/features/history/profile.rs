@@ -38,13 +38,13 @@ fn show(profile: &Profile) -> AnyView {
     let card = ui::captioned(player.name.clone(), t!("profile.since", day = format::day(joined)));
     let (edit, runs) = match profile.tie {
         Relationship::Own => (
-            ui::face("round", Icon::Pencil, t!("account")).leads_to(address::ACCOUNT.into()),
-            ui::face("", Icon::Clock, t!("history.title")).leads_to(address::HISTORY.into()),
+            ui::button_look("round", Icon::Pencil, t!("account")).leads_to(address::ACCOUNT.into()),
+            ui::button_look("", Icon::Clock, t!("history.title")).leads_to(address::HISTORY.into()),
         ),
         _ => (
-            ui::face("round", Icon::More, t!("person.more"))
+            ui::button_look("round", Icon::More, t!("person.more"))
                 .on_press(move || friends::open_menu(&player, None)),
-            ui::face("", Icon::Clock, t!("history.theirs"))
+            ui::button_look("", Icon::Clock, t!("history.theirs"))
                 .leads_to(address::runs_of(profile.player.id)),
         ),
     };

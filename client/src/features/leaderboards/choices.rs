@@ -36,7 +36,8 @@ pub fn view(game: Game, board: &LeaderboardName, today: Day, live: LiveLeaderboa
     }));
 
     let step = |title, day: Day, days: i32, named: fn(Day) -> LeaderboardName| {
-        let turn = |icon, label, day| ui::face("round", icon, label).turns_to(to(named(day)));
+        let turn =
+            |icon, label, day| ui::button_look("round", icon, label).turns_to(to(named(day)));
         let earlier = turn(Icon::Back, t!("earlier"), day.plus(-days));
         let later =
             (day.plus(days) <= today).then(|| turn(Icon::Forward, t!("later"), day.plus(days)));
@@ -68,7 +69,7 @@ pub fn view(game: Game, board: &LeaderboardName, today: Day, live: LiveLeaderboa
     };
 
     let friends_only = live.friends_only.get();
-    let friends = ui::face("small", Icon::Friends, t!("leaderboard.friends"))
+    let friends = ui::button_look("small", Icon::Friends, t!("leaderboard.friends"))
         .toggle(friends_only, move || live.friends_only.set(!friends_only));
     let other_order = match *board {
         // A game that is played for a score has no order by moves.
@@ -78,7 +79,7 @@ pub fn view(game: Game, board: &LeaderboardName, today: Day, live: LiveLeaderboa
         _ => None,
     };
     let by_moves = other_order.map(|(is_on, address)| {
-        ui::face("small", Icon::Flip, t!("leaderboard.moves"))
+        ui::button_look("small", Icon::Flip, t!("leaderboard.moves"))
             .toggle(is_on, move || navigation::replace(&address))
     });
     let note = matches!(board, LeaderboardName::Week(_))

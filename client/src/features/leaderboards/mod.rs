@@ -65,13 +65,13 @@ fn way_to_play(game: Game, board: LeaderboardName, today: Day) -> AnyView {
     let name = game.name();
     match board {
         LeaderboardName::Mode(mode) => {
-            ui::face("accent", Icon::Play, t!("play")).leads_to(address::start(name, &mode))
+            ui::button_look("accent", Icon::Play, t!("play")).leads_to(address::start(name, &mode))
         }
         LeaderboardName::Day(day) | LeaderboardName::DayByMoves(day) if day < today => {
-            ui::face("accent", Icon::Play, t!("daily.practice"))
+            ui::button_look("accent", Icon::Play, t!("daily.practice"))
                 .leads_to(address::practice(name, day))
         }
-        _ => ui::face("accent", Icon::Race, t!("daily.race")).leads_to(address::race(name)),
+        _ => ui::button_look("accent", Icon::Race, t!("daily.race")).leads_to(address::race(name)),
     }
 }
 
@@ -99,7 +99,7 @@ fn further_rows(live: LiveLeaderboard) -> (RwSignal<Vec<Standing>>, AnyView) {
     let button = ui::live(move || {
         let has_more = matches!(live.total.get(), Some(Ok(total)) if total > shown());
         let problem = failure.get().map(|code| ui::paragraph("note", text::error(code)));
-        let more = has_more.then(|| ui::face("", Icon::Plus, t!("more")).on_press(fetch));
+        let more = has_more.then(|| ui::button_look("", Icon::Plus, t!("more")).on_press(fetch));
         vec![ui::maybe(problem), ui::maybe(more)].into_any()
     });
     (rows, button)

@@ -1,5 +1,5 @@
 //! The player's side of one run, from the first request to the result. It has no I/O and no
-//! clock: it is told what happened, and leaves [`Step`]s for its owner to take.
+//! clock: it is told what happened, and leaves [`Step`]s for its caller to take.
 
 use parlor_shared::{
     game::{Catalog, DAILY, Refusal},
@@ -199,7 +199,7 @@ impl Driver {
             }
             // The delivery has opened the run.
             Event::Superseded { .. } if self.is_postponed => {}
-            Event::Superseded { run } if is_this(*run) => self.give_way(),
+            Event::Superseded { run } if is_this(*run) => self.stop_as_superseded(),
             // Another tab opened the run in the same moment, or this is about the run before.
             Event::Superseded { .. } if self.status.info.is_none() => self.should_retry = true,
             Event::Refused { seq, reason } if self.is_attached => self.roll_back(*seq, reason),
@@ -262,7 +262,7 @@ impl Driver {
             }
             _ => {
                 self.enter(&snapshot.run, Phase::Failed(ErrorCode::RulesChanged));
-                self.let_go();
+                self.release_tail();
             }
         }
     }
@@ -291,18 +291,18 @@ impl Driver {
         self.should_retry = matches!(code, ErrorCode::Unavailable | ErrorCode::TooFast);
         if !self.should_retry || self.replica.is_none() {
             self.status.phase = Phase::Failed(code);
-            self.let_go();
+            self.release_tail();
         }
     }
 
-    fn give_way(&mut self) {
+    fn stop_as_superseded(&mut self) {
         if self.status.result.is_none() {
             self.status.phase = Phase::Superseded;
         }
-        self.let_go();
+        self.release_tail();
     }
 
-    fn let_go(&mut self) {
+    fn release_tail(&mut self) {
         self.is_attached = false;
         if self.replica.take().is_some() {
             self.steps.push(Step::ReleaseTail);

@@ -28,6 +28,7 @@ fn card(outbox: Outbox, Lost { key, run, count, loss }: Lost) -> AnyView {
         Loss::Refused => t!("unsaved.refused", count = count),
     };
     let words = ui::captioned(title.unwrap_or_else(|| t!("unsaved.some_game")), sentence);
-    let close = ui::face("round", Icon::Close, t!("close")).on_press(move || outbox.dismiss(&key));
+    let close =
+        ui::button_look("round", Icon::Close, t!("close")).on_press(move || outbox.dismiss(&key));
     ui::div("card", vec![words, close])
 }

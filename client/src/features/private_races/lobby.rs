@@ -53,7 +53,7 @@ fn racers(lobby_state: LobbyState, lobby: &Lobby) -> AnyView {
     let others = lobby.racers.iter().filter(|&racer| racer.is_present && Some(racer) != me);
     let chips: Vec<_> = me.into_iter().chain(others).map(chip).collect();
     let race = lobby.code.clone();
-    let invite = ui::face("small", Icon::Plus, t!("race.invite")).on_press(move || {
+    let invite = ui::button_look("small", Icon::Plus, t!("race.invite")).on_press(move || {
         let race = race.clone();
         popup::open(t!("race.invite"), move || invitations(race.clone()));
     });
@@ -71,14 +71,15 @@ fn controls(lobby_state: LobbyState, readiness: Readiness, lobby: &Lobby) -> Any
         move || readiness.agree(&code, request.clone())
     };
     let toggle = if is_ready {
-        ui::face("", Icon::Undo, t!("race.cancel_ready")).on_press(move || readiness.withdraw())
+        ui::button_look("", Icon::Undo, t!("race.cancel_ready"))
+            .on_press(move || readiness.withdraw())
     } else {
-        ui::face("primary", Icon::Check, t!("race.im_ready"))
+        ui::button_look("primary", Icon::Check, t!("race.im_ready"))
             .on_press(agree(Request::Ready { is_ready: true }))
     };
     let others_agree = !lobby.is_daily || present().all(|racer| racer.is_ready || racer == me);
     let start = (lobby.host == Some(me.player.id) && others_agree).then(|| {
-        ui::face("accent", Icon::Race, t!("race.start")).on_press(agree(Request::StartRace))
+        ui::button_look("accent", Icon::Race, t!("race.start")).on_press(agree(Request::StartRace))
     });
     let line = match present().find(|racer| !racer.is_ready) {
         _ if lobby.is_daily && !is_ready => t!("race.daily.stakes"),
@@ -104,16 +105,15 @@ fn invitations(race: String) -> AnyView {
         } else if invited.read().contains(&id) {
             ui::span("tag", t!("race.invited"))
         } else {
-            ui::face("accent round", Icon::Plus, t!("friends.invite", name = player.name)).on_press(
-                move || {
+            ui::button_look("accent round", Icon::Plus, t!("friends.invite", name = player.name))
+                .on_press(move || {
                     let race = race.clone();
                     popup::attempt(async move {
                         friends::api::invite(&race, id)
                             .await
                             .map(|()| _ = invited.try_update(|all| all.push(id)))
                     });
-                },
-            )
+                })
         };
         let status = if is_online {
             ui::span("caption live", t!("friends.online"))

@@ -62,7 +62,8 @@ fn turned_away(lobby_state: LobbyState, code: ErrorCode) -> AnyView {
         ErrorCode::Forbidden => (t!("race.unknown"), text::error(code)),
         _ => return ui::failure(code, Callback::new(move |()| lobby_state.retry())),
     };
-    let own = ui::face("primary", Icon::Race, t!("race.make")).turns_to(address::RACES.into());
+    let own =
+        ui::button_look("primary", Icon::Race, t!("race.make")).turns_to(address::RACES.into());
     ui::notice(Icon::Alert, title, detail, own)
 }
 

@@ -44,7 +44,7 @@ pub fn places(game: Game, lobby: Memo<Option<Lobby>>) -> Vec<AnyView> {
     let everyone = part(lobby, move |lobby| {
         let lanes = placed.read();
         if !is_listed.get() {
-            let open = ui::face("small", Icon::Trophy, t!("race.all", count = lanes.len()));
+            let open = ui::button_look("small", Icon::Trophy, t!("race.all", count = lanes.len()));
             return ui::maybe(
                 (lanes.len() > 1).then(|| open.on_press(move || is_listed.set(true))),
             );
@@ -85,21 +85,22 @@ fn controls(lobby_state: LobbyState, lobby: &Lobby) -> AnyView {
     let is_over = racing == 0 && lobby.racers.iter().any(|racer| racer.outcome.is_some());
     let round = lobby.round;
     let rematch = |class| {
-        ui::face(class, Icon::Restart, t!("race.rematch"))
+        ui::button_look(class, Icon::Restart, t!("race.rematch"))
             .on_press(move || lobby_state.send(Request::Rematch { round }))
     };
     let watch = |class, wall: &str| {
-        ui::face(class, Icon::Eye, t!("watch")).leads_to(address::in_race(wall))
+        ui::button_look(class, Icon::Eye, t!("watch")).leads_to(address::in_race(wall))
     };
     let (line, buttons) = match (me.run, me.outcome) {
         (None, _) => {
             let connection = Connection::get();
             let code = lobby.code.clone();
             let lane = address::enter(&lobby.game, &code);
-            let join = ui::face("accent", Icon::Race, t!("race.join_late")).on_press(move || {
-                TO_RACE.put(&code, Consent::for_today(connection));
-                navigation::go(&lane);
-            });
+            let join =
+                ui::button_look("accent", Icon::Race, t!("race.join_late")).on_press(move || {
+                    TO_RACE.put(&code, Consent::for_today(connection));
+                    navigation::go(&lane);
+                });
             let other = if is_over { rematch("") } else { watch("", address::WALL) };
             (
                 if lobby.is_daily { t!("race.late.daily") } else { t!("race.late") },
@@ -107,7 +108,7 @@ fn controls(lobby_state: LobbyState, lobby: &Lobby) -> AnyView {
             )
         }
         (Some(run), None) => {
-            let back = ui::face("accent", Icon::Race, t!("daily.continue"));
+            let back = ui::button_look("accent", Icon::Race, t!("daily.continue"));
             (t!("daily.running"), vec![back.leads_to(address::in_race(&address::run(run)))])
         }
         (Some(_), Some(_)) if is_over => (t!("race.over"), vec![rematch("accent")]),

@@ -68,7 +68,7 @@ fn show(game: Game, replay: Replay, code: Option<String>) -> AnyView {
     ui::set_title(&t!("replay.title", name = name));
     let result = t!("replay.result", result = format::outcome(&replay.result.outcome));
     let ghost = address::ghost(game.name(), replay.run.id, code.as_deref());
-    let race = ui::face("accent small", Icon::Race, t!("replay.race")).leads_to(ghost);
+    let race = ui::button_look("accent small", Icon::Race, t!("replay.race")).leads_to(ghost);
     let options = options(&replay, code);
     let steps = replay.steps.len();
     let playback = Playback::start(game, replay);
@@ -101,7 +101,7 @@ fn transport(playback: Playback, steps: usize) -> AnyView {
         } else {
             (Icon::Play, t!("play"))
         };
-        ui::face("primary round", icon, label).on_press(move || playback.toggle())
+        ui::button_look("primary round", icon, label).on_press(move || playback.toggle())
     });
     let scrub = move |event| {
         playback.is_playing.set(false);
@@ -147,14 +147,14 @@ fn options(replay: &Replay, code: Option<String>) -> AnyView {
         };
         let query = code.map(|code| format!("?code={code}")).unwrap_or_default();
         let address = address::in_full(&address::replay(run)) + &query;
-        let share = ui::face("primary", Icon::Share, t!("share.link")).on_press(move || {
+        let share = ui::button_look("primary", Icon::Share, t!("share.link")).on_press(move || {
             popup::close();
             ui::share(address.clone());
         });
-        let download = ui::face("", Icon::Download, t!("replay.download")).downloads(file);
+        let download = ui::button_look("", Icon::Download, t!("replay.download")).downloads(file);
         let review = ui::maybe(connection.is_me(player).then(|| play::review_note(&result)));
         ui::div("stacked", vec![review, ui::paragraph("", who), share, download])
     };
-    ui::face("round", Icon::Share, t!("replay.options"))
+    ui::button_look("round", Icon::Share, t!("replay.options"))
         .on_press(move || popup::open(t!("replay"), content.clone()))
 }

@@ -35,7 +35,7 @@ pub fn by_player() -> AnyView {
 /// Warns, and then trades the watcher's rank on the first feed's daily for its boards.
 fn give_up_button(feeds: impl Fn() -> Vec<Feed> + Send + Sync + 'static) -> AnyView {
     let feeds = Arc::new(move || untrack(&feeds));
-    ui::face("", Icon::Eye, t!("watch.boards")).on_press(move || {
+    ui::button_look("", Icon::Eye, t!("watch.boards")).on_press(move || {
         let feeds = feeds.clone();
         let daily = |feed: &Feed| untrack(|| feed.daily());
         let Some(meant) = feeds().first().and_then(daily) else { return };

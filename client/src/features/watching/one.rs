@@ -99,8 +99,9 @@ fn cheers(feed: Feed) -> AnyView {
     let sent = RwSignal::new(None::<(Cheer, u32)>);
     let button = move |cheer: Cheer| {
         let name = <&str>::from(cheer);
-        let face = ui::face("round", audience::cheer_icon(cheer), t!(format!("cheer.{name}")));
-        let button = face.on_press(move || {
+        let look =
+            ui::button_look("round", audience::cheer_icon(cheer), t!(format!("cheer.{name}")));
+        let button = look.on_press(move || {
             if let Some(player) = player.get_untracked() {
                 connection.send(Request::Cheer { player, cheer });
                 sent.update(|sent| *sent = Some((cheer, sent.map_or(0, |last| last.1 + 1))));

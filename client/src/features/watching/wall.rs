@@ -134,7 +134,7 @@ fn wall(
             ui::notice(Icon::Eye, t!("wall.empty"), t!("wall.empty.detail"), ui::nothing())
         }
         Some(Ok(_)) if lanes.read().iter().all(|lane| lane.outcome.is_some()) => {
-            let way_on = ui::face("primary", Icon::Trophy, t!("race.results"));
+            let way_on = ui::button_look("primary", Icon::Trophy, t!("race.results"));
             let line = ui::paragraph("", t!("race.over"));
             ui::div("card stacked", vec![line, way_on.turns_to(results.clone())])
         }

@@ -18,12 +18,12 @@ impl StackScene {
             Input::Drag(at) => self.drag(at, layout, now),
             Input::Release(at) => {
                 self.drag(at, layout, now);
-                let grip = self.let_go(now)?;
+                let grip = self.end_drag(now)?;
                 let mv =
                     if grip.is_dragged { grip.aim(&self.board) } else { self.tap(grip.from, now)? };
                 return Some(mv).filter(|mv| mv.from != mv.to);
             }
-            Input::Cancel => _ = self.let_go(now),
+            Input::Cancel => _ = self.end_drag(now),
             Input::Activate(index) => {
                 let place = place(index)?;
                 self.sound(Sound::Lift, now);
@@ -74,7 +74,7 @@ impl StackScene {
     }
 
     /// Everything heads back to where it was, and turns round if the move is then made.
-    pub(super) fn let_go(&mut self, now: Millis) -> Option<Grip> {
+    pub(super) fn end_drag(&mut self, now: Millis) -> Option<Grip> {
         match (self.dragged(), self.board.rule()) {
             (Some(grip), Rule::Flip) => {
                 self.pile.drop_askew(Turn { depth: grip.from, share: grip.turn() }, now);

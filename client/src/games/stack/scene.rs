@@ -28,7 +28,7 @@ impl Scene for StackScene {
         let score = board.score(run.tally().moment(run.tally().time_ms));
         let has_changed = board.slabs() != self.board.slabs();
         if has_changed {
-            self.let_go(now);
+            self.end_drag(now);
             self.chosen = None;
         }
         if let Some(change) = change {

@@ -91,10 +91,10 @@ impl Access {
         let full_if = |is_allowed| if is_allowed { Visibility::Full } else { Visibility::Nothing };
         match (subject, viewer.account) {
             (Subject::Player(privacy), _) | (Subject::Feed(privacy), None) => {
-                Ok(full_if(matches!(privacy.admit(viewer), Admission::Welcome)))
+                Ok(full_if(matches!(privacy.admit(viewer), Admission::Allowed)))
             }
             (Subject::Feed(privacy), Some(account)) => Ok(full_if(match privacy.admit(viewer) {
-                Admission::Welcome => true,
+                Admission::Allowed => true,
                 Admission::AsRival => {
                     self.rivals(privacy).await?.iter().any(|(rival, _)| *rival == account.id)
                 }
@@ -104,7 +104,7 @@ impl Access {
                 self.visibility_of_run(account, privacy.admit(viewer), run).await
             }
             (Subject::Run(privacy, _), None) => Ok(match privacy.admit(viewer) {
-                Admission::Welcome => Visibility::ProgressOnly,
+                Admission::Allowed => Visibility::ProgressOnly,
                 Admission::AsRival | Admission::Refused => Visibility::Nothing,
             }),
             (Subject::Daily { game, day }, Some(account)) => {
@@ -164,7 +164,7 @@ impl Access {
         let is_fresh_race = run.kind == RunKind::Race && run.day.is_none();
         let rivalry = match admission {
             Admission::Refused => return Ok(Visibility::Nothing),
-            Admission::Welcome if !is_fresh_race => Default::default(),
+            Admission::Allowed if !is_fresh_race => Default::default(),
             _ => store::rivalry(&self.node.db, viewer.id, run.id, self.node.clock.now()).await?,
         };
         if matches!(admission, Admission::AsRival) && !rivalry.shares_race {

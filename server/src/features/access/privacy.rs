@@ -30,7 +30,7 @@ pub struct Privacy {
 
 impl Privacy {
     /// Whether the viewer is let in only as a rival, which ends with no change to the privacy.
-    pub fn needs_a_race(&self, viewer: Viewer<'_>) -> bool {
+    pub fn admits_only_as_rival(&self, viewer: Viewer<'_>) -> bool {
         matches!(self.admit(viewer), Admission::AsRival)
     }
 
@@ -42,12 +42,12 @@ impl Privacy {
             || owner.population != account.map_or(Population::People, |account| account.population)
             || relation.is_some_and(Relation::is_barred);
         match owner.audience {
-            _ if id == Some(owner.id) => Admission::Welcome,
+            _ if id == Some(owner.id) => Admission::Allowed,
             _ if is_barred => Admission::Refused,
             Audience::Nobody => Admission::Refused,
-            Audience::Link if link == Some(&owner.watch_code) => Admission::Welcome,
-            _ if relation.is_some_and(|relation| relation.tie == Relationship::Friend) => {
-                Admission::Welcome
+            Audience::Link if link == Some(&owner.watch_code) => Admission::Allowed,
+            _ if relation.is_some_and(|relation| relation.relationship == Relationship::Friend) => {
+                Admission::Allowed
             }
             _ => Admission::AsRival,
         }
@@ -55,7 +55,7 @@ impl Privacy {
 }
 
 pub enum Admission {
-    Welcome,
+    Allowed,
     /// Only to the runs of a private race, while the viewer is in its lobby and it is open.
     AsRival,
     Refused,

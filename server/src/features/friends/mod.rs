@@ -64,7 +64,7 @@ impl Friends {
             _ if owner.population != player.population => return Err(unknown_code()),
             _ if owner.id == player.id => Relationship::Own,
             Some(relation) if relation.has_blocked => return Err(unknown_code()),
-            Some(relation) => relation.tie,
+            Some(relation) => relation.relationship,
             None => Relationship::Stranger,
         };
         Ok(FriendCodeOwner { player: owner.player(), tie })
@@ -131,7 +131,7 @@ async fn read_friend_list(node: &Node, player: PlayerId) -> Result<FriendList> {
     for relation in store::relations(&node.db, player).await? {
         let player = relation.player;
         let can_watch = relation.audience != Audience::Nobody;
-        match relation.tie {
+        match relation.relationship {
             Relationship::Friend => {
                 friend_list.friends.push(Friend {
                     player,

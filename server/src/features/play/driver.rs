@@ -112,7 +112,7 @@ impl Driver {
     }
 
     /// Leaves the run to the journal and the registry. No action is taken after this.
-    pub fn let_go(&self) {
+    pub fn release(&self) {
         self.run.lock().driver = None;
         self.play.observers.iter().for_each(|observer| observer.hidden(&self.run));
         self.play.registry.retire_if_idle(&self.run);
@@ -238,6 +238,6 @@ impl Driver {
 
 impl Drop for Driver {
     fn drop(&mut self) {
-        self.let_go();
+        self.release();
     }
 }

@@ -65,7 +65,7 @@ impl Play {
 
     /// Has the owner save the run and let go.
     async fn ask_owner(&self, run: &StoredRun, claim: Claim) -> Result<OwnerReply> {
-        let own_reply = self.let_go(run.info.id, run.epoch, claim).await?;
+        let own_reply = self.release(run.info.id, run.epoch, claim).await?;
         if own_reply == OwnerReply::Refused || run.owner == self.node.id {
             return Ok(own_reply);
         }
@@ -93,7 +93,7 @@ impl Play {
         answered.await.unwrap_or(OwnerReply::Silent)
     }
 
-    async fn let_go(&self, run: RunId, epoch: u32, claim: Claim) -> Result<OwnerReply> {
+    async fn release(&self, run: RunId, epoch: u32, claim: Claim) -> Result<OwnerReply> {
         let Some(run) = self.registry.get(run).filter(|run| run.epoch <= epoch) else {
             return Ok(OwnerReply::Released);
         };
@@ -113,7 +113,7 @@ pub async fn answer_other_nodes_forever(play: Arc<Play>, mut messages: Subscript
             NodeMessage::Release { run, epoch, claim, requester, ticket } => {
                 let play = play.clone();
                 spawn_detached(async move {
-                    if let Ok(reply) = play.let_go(run, epoch, claim).await {
+                    if let Ok(reply) = play.release(run, epoch, claim).await {
                         play.node.pubsub.publish(
                             &node_topic(&requester),
                             &NodeMessage::Reply { ticket, reply },

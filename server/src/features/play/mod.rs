@@ -146,7 +146,7 @@ impl Play {
             {
                 tracing::debug!(run = stored.info.id.0, player = player.id.0, game, "run started");
                 let referee = Referee::begin(node.game(game)?, &stored.deal)?;
-                return Ok(Opened::Driving(self.hold(OpenRun::new(
+                return Ok(Opened::Driving(self.register(OpenRun::new(
                     stored,
                     referee,
                     0,
@@ -188,7 +188,7 @@ impl Play {
         if has_ended {
             return Ok(Opened::Driving(Driver::new(self.clone(), run)));
         }
-        let driver = self.hold(run);
+        let driver = self.register(run);
         self.close_if_unplayable(&driver).await?;
         Ok(if driver.is_superseded() { Opened::Elsewhere(id) } else { Opened::Driving(driver) })
     }
@@ -204,7 +204,7 @@ impl Play {
         Ok(())
     }
 
-    fn hold(self: &Arc<Self>, run: Arc<OpenRun>) -> Driver {
+    fn register(self: &Arc<Self>, run: Arc<OpenRun>) -> Driver {
         self.registry.admit(&run);
         Driver::new(self.clone(), run)
     }

@@ -79,7 +79,7 @@ impl RunSession {
                 Event::Refused { seq, reason }
             }
             Err(NotTaken::Gap) => Event::Snapshot(self.driver.snapshot()),
-            Err(NotTaken::Superseded) => self.give_way(),
+            Err(NotTaken::Superseded) => self.supersede(),
             Err(NotTaken::Failed(error)) => return Err(*error),
         };
         Ok(vec![event.into()])
@@ -89,7 +89,7 @@ impl RunSession {
     pub async fn check(&mut self, mailbox: &Arc<Mailbox>) -> Result<Replies> {
         Ok(match self.stage {
             Stage::Superseded => Replies::new(),
-            _ if self.driver.is_superseded() => vec![self.give_way().into()],
+            _ if self.driver.is_superseded() => vec![self.supersede().into()],
             Stage::Countdown => vec![self.present(mailbox).into()],
             Stage::Running => {
                 let expired = self.driver.expire().await;
@@ -102,7 +102,7 @@ impl RunSession {
 
     /// `superseded`, if the run has gone elsewhere and the client has yet to be told.
     pub fn report_takeover(&mut self) -> Option<Event> {
-        (self.stage != Stage::Superseded && self.driver.is_superseded()).then(|| self.give_way())
+        (self.stage != Stage::Superseded && self.driver.is_superseded()).then(|| self.supersede())
     }
 
     fn set_deadline(&mut self, mailbox: &Arc<Mailbox>) {
@@ -120,12 +120,12 @@ impl RunSession {
         replies
     }
 
-    fn give_way(&mut self) -> Event {
+    fn supersede(&mut self) -> Event {
         self.stage = Stage::Superseded;
         self.heat = None;
         self.timer = None;
         self.playing_guard = None;
-        self.driver.let_go();
+        self.driver.release();
         Event::Superseded { run: self.driver.run().info.id }
     }
 }

@@ -41,7 +41,8 @@ pub async fn advance_job(db: &Database, player: PlayerId, limit: u32) -> Result<
                 None => return Ok(None),
                 Some(Job::Erase) => erase_next(&mut connection, player, limit).await?,
                 Some(Job::Recount(after)) => {
-                    leaderboards::store::offer_next(&mut connection, player, after, limit).await?;
+                    leaderboards::store::recount_next_runs(&mut connection, player, after, limit)
+                        .await?;
                 }
             }
             job_of(&mut connection, player).await

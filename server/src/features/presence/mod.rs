@@ -101,7 +101,7 @@ impl Presence {
     }
 
     /// Sends an event to the player's sockets on this node.
-    pub fn tell(&self, player: PlayerId, event: Event) {
+    pub fn notify(&self, player: PlayerId, event: Event) {
         let broadcast = Broadcast::of(event);
         for tab in self.here.lock().tabs.get(&player).into_iter().flatten() {
             tab.mailbox.post(Notice::Broadcast { membership: None, broadcast: broadcast.clone() });

@@ -94,13 +94,13 @@ async fn finish(
         };
     }
     streaks::store::extend_streaks(connection, &rewards.streak_days).await?;
-    let bests = leaderboards::store::offer(connection, &rewards.offers).await?;
+    let bests = leaderboards::store::update_bests(connection, &rewards.candidates).await?;
     let paid = coins::pay(connection, &rewards.prizes).await?;
     for (run, result) in &mut fresh {
         result.is_best = bests.contains(run);
         result.coins_paid = paid.get(run).copied().unwrap_or(0);
     }
-    connection.execute(store::keep(&fresh)).await?;
+    connection.execute(store::save_results(&fresh)).await?;
     stored.extend(fresh);
     Ok(stored)
 }

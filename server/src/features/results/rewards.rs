@@ -20,7 +20,7 @@ use crate::{
 #[derive(Default)]
 pub struct Rewards {
     pub streak_days: Vec<(PlayerId, Day)>,
-    pub offers: Vec<Candidate>,
+    pub candidates: Vec<Candidate>,
     pub prizes: Vec<Prize>,
 }
 
@@ -47,7 +47,7 @@ impl Rewards {
         let player = PlayerId(context.player_id);
         let day = streaks::streak_day(context.kind, context.day, context.starts_at);
         self.streak_days.extend(day.map(|day| (player, day)));
-        // A run without a board is practice, or a race on a deal that was not earned.
+        // A run without a leaderboard is practice, or a race on a deal that was not earned.
         let Some(leaderboard) = context.leaderboard else { return Ok(result) };
         if outcome.merit.coins > 0 {
             let reason = format!("won {}/{}", context.game, context.mode);
@@ -61,7 +61,13 @@ impl Rewards {
         } else {
             result.leaderboard = context.is_public.then(|| leaderboard.clone());
             let key = LeaderboardKey { population, game: context.game, name: leaderboard };
-            self.offers.push(Candidate { key, player, run, outcome, is_public: context.is_public });
+            self.candidates.push(Candidate {
+                key,
+                player,
+                run,
+                outcome,
+                is_public: context.is_public,
+            });
         }
         Ok(result)
     }

@@ -47,7 +47,7 @@ impl Row for ResultContext {
     }
 }
 
-pub fn keep(results: &HashMap<RunId, RunResult>) -> Statement {
+pub fn save_results(results: &HashMap<RunId, RunResult>) -> Statement {
     let keep = sql_with_rows!(
         "UPDATE runs SET ended_at = CAST(value ->> 1 AS BIGINT), result = value ->> 2,
              review = value ->> 3",

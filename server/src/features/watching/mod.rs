@@ -100,6 +100,6 @@ impl Watching {
 async fn pass_on_cheers_forever(presence: Arc<Presence>, mut cheers: Subscription<Cheered>) {
     loop {
         let Cheered { player, from, cheer } = cheers.next().await;
-        presence.tell(player, Event::Cheered { from, cheer });
+        presence.notify(player, Event::Cheered { from, cheer });
     }
 }

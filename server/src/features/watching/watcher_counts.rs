@@ -58,7 +58,7 @@ impl WatcherCounts {
         lists.retain(|_, (list, heard_at)| list.count > 0 && heard_at.elapsed() < SILENCE);
         let after = summary(lists);
         if after != before {
-            self.presence.tell(player, after);
+            self.presence.notify(player, after);
         }
         !lists.is_empty()
     }

@@ -152,7 +152,8 @@ impl Watchers {
     pub async fn check_rivals(&mut self, members: &mut Members<Watcher>) -> Result<()> {
         let Some(privacy) = &self.privacy else { return Ok(()) };
         let is_rival = |member: &&mut Member<Watcher>| {
-            member.state.shown != Shown::Ended && privacy.needs_a_race(member.state.viewer())
+            member.state.shown != Shown::Ended
+                && privacy.admits_only_as_rival(member.state.viewer())
         };
         let watching: Vec<_> = members.values_mut().filter(is_rival).collect();
         if watching.is_empty() {

@@ -172,14 +172,14 @@ fn confetti() -> AnyView {
 
 /// A medal with the level, a crown for a record, or else the game's emblem.
 fn badge(game: Game, run: &RunInfo, is_record: bool) -> AnyView {
-    let face = match game.level(&run.mode) {
+    let picture = match game.level(&run.mode) {
         Some((group, number)) => {
             view! { <small>{group}</small> <strong>{number}</strong> }.into_any()
         }
         None if is_record => Icon::Crown.view(),
         None => emblem(game),
     };
-    view! { <div class="badge" aria-hidden="true">{face}</div> }.into_any()
+    view! { <div class="badge" aria-hidden="true">{picture}</div> }.into_any()
 }
 
 /// How the headline came about.

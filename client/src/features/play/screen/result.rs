@@ -17,17 +17,18 @@ pub fn after_run(game: Game, run: &RunInfo, result: &RunResult, lanes: Memo<Vec<
     let connection = Connection::get();
     let id = run.id;
     let share_text = share_text(game, run, result);
-    let share =
-        ui::face("small", Icon::Share, t!("share")).on_press(move || ui::share(share_text.clone()));
+    let share = ui::button_look("small", Icon::Share, t!("share"))
+        .on_press(move || ui::share(share_text.clone()));
     let replay = address::in_race(&address::replay(id));
-    let replay = ui::face("small", Icon::Play, t!("ending.replay")).leads_to(replay);
+    let replay = ui::button_look("small", Icon::Play, t!("ending.replay")).leads_to(replay);
     let wall = ui::live(move || {
         let is_racing = |lane: &Lane| {
             let is_rival = lane.player.as_ref().is_some_and(|player| !connection.is_me(player.id));
             is_rival && !lane.ghost && lane.outcome.is_none()
         };
         let wall = || {
-            ui::face("small", Icon::Eye, t!("watch")).leads_to(address::in_race(&address::heat(id)))
+            ui::button_look("small", Icon::Eye, t!("watch"))
+                .leads_to(address::in_race(&address::heat(id)))
         };
         ui::maybe(lanes.read().iter().any(is_racing).then(wall))
     });
@@ -43,7 +44,7 @@ pub fn way_back(run: &RunInfo, lanes: &[Lane]) -> Option<AnyView> {
         None if is_duel => (Icon::Undo, t!("replay.back"), address::replay(run.id)),
         None => return None,
     };
-    Some(ui::face("primary", icon, label).on_press(move || {
+    Some(ui::button_look("primary", icon, label).on_press(move || {
         if !navigation::go_back() {
             navigation::replace(&origin);
         }

@@ -143,7 +143,7 @@ fn play_button(editor: Editor, mode: Memo<String>, is_open: Memo<bool>) -> AnyVi
             }
         }
     };
-    let face = move || match editor.reading.read().problems.len() {
+    let caption = move || match editor.reading.read().problems.len() {
         0 if is_open.get() => (Icon::Play, t!("mode.continue")),
         0 => (Icon::Play, t!("blocks.edit.play")),
         count => (Icon::Alert, t!("blocks.edit.mend", count = count)),
@@ -151,7 +151,7 @@ fn play_button(editor: Editor, mode: Memo<String>, is_open: Memo<bool>) -> AnyVi
     view! {
         <div class="blocks-start">
             <a class="button" class:primary=move || editor.sound.read().is_some() href=start on:click=press>
-                {move || face().0.view()} {move || face().1}
+                {move || caption().0.view()} {move || caption().1}
             </a>
         </div>
     }

@@ -27,14 +27,14 @@ pub struct Relation {
     /// One who is blocked has the name that they were blocked under, which may be empty.
     pub player: Player,
     pub audience: Audience,
-    pub tie: Relationship,
+    pub relationship: Relationship,
     /// They have blocked the one who asks, who is never told so.
     pub has_blocked: bool,
 }
 
 impl Relation {
     pub fn is_barred(&self) -> bool {
-        self.has_blocked || self.tie == Relationship::Blocked
+        self.has_blocked || self.relationship == Relationship::Blocked
     }
 }
 
@@ -156,7 +156,7 @@ pub async fn relations(db: &Database, player: PlayerId) -> Result<Vec<Relation>>
     let read = |(id, name, audience, ours, theirs): Row| Relation {
         player: Player { id: PlayerId(id), name },
         audience: read_audience(&audience),
-        tie: relationship_of(ours.as_deref(), theirs.as_deref()),
+        relationship: relationship_of(ours.as_deref(), theirs.as_deref()),
         has_blocked: theirs.as_deref() == Some("blocked"),
     };
     Ok(db.all(query.bind(player)).await?.into_iter().map(read).collect())

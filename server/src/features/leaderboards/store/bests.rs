@@ -52,21 +52,21 @@ pub fn bind_key(statement: Statement, key: &LeaderboardKey) -> Statement {
 }
 
 /// Keeps the runs that beat their players' bests, and returns them.
-pub async fn offer(
+pub async fn update_bests(
     connection: &mut Connection<'_>,
-    offers: &[Candidate],
+    candidates: &[Candidate],
 ) -> Result<HashSet<RunId>> {
     // One statement cannot write a row twice, so only the best for each row is offered.
-    let mut candidates = BTreeMap::new();
-    for offer in offers {
-        for (key, rank_key) in offer.places() {
-            let best = candidates.entry((offer.player, key)).or_insert((rank_key, offer));
+    let mut best_per_row = BTreeMap::new();
+    for candidate in candidates {
+        for (key, rank_key) in candidate.places() {
+            let best = best_per_row.entry((candidate.player, key)).or_insert((rank_key, candidate));
             if rank_key < best.0 {
-                *best = (rank_key, offer);
+                *best = (rank_key, candidate);
             }
         }
     }
-    if candidates.is_empty() {
+    if best_per_row.is_empty() {
         return Ok(HashSet::new());
     }
     let keep_better = sql_with_rows!(
@@ -78,20 +78,25 @@ pub async fn offer(
          DO UPDATE SET run_id = excluded.run_id, rank_key = excluded.rank_key
          WHERE excluded.rank_key < bests.rank_key RETURNING run_id, board"
     );
-    let rows = candidates.iter().map(|((player, key), (rank_key, offer))| {
-        json!([key.population.name(), key.game, key.name, player, offer.run, rank_key.get()])
+    let rows = best_per_row.iter().map(|((player, key), (rank_key, candidate))| {
+        json!([key.population.name(), key.game, key.name, player, candidate.run, rank_key.get()])
     });
     let kept: HashSet<(i64, String)> =
         connection.all(keep_better.bind_rows(rows)).await?.into_iter().collect();
-    let is_kept =
-        |offer: &Candidate, key: &LeaderboardKey| kept.contains(&(offer.run.0, key.name.clone()));
-    let changed: Vec<Changed> = candidates
+    let is_kept = |candidate: &Candidate, key: &LeaderboardKey| {
+        kept.contains(&(candidate.run.0, key.name.clone()))
+    };
+    let changed: Vec<Changed> = best_per_row
         .into_iter()
-        .filter(|((_, key), (_, offer))| offer.is_public && is_kept(offer, key))
+        .filter(|((_, key), (_, candidate))| candidate.is_public && is_kept(candidate, key))
         .map(|((player, key), _)| (key.population.name().into(), key.game, key.name, player.0))
         .collect();
     outbox::announce(connection, &changed).await?;
-    Ok(offers.iter().filter(|offer| is_kept(offer, &offer.key)).map(|offer| offer.run).collect())
+    Ok(candidates
+        .iter()
+        .filter(|candidate| is_kept(candidate, &candidate.key))
+        .map(|candidate| candidate.run)
+        .collect())
 }
 
 /// Takes the player off every leaderboard.
@@ -115,16 +120,16 @@ pub async fn withdraw_run(connection: &mut Connection<'_>, run: RunId) -> Result
 /// Their weeks follow through the outbox.
 pub async fn recount(connection: &mut Connection<'_>, player: PlayerId) -> Result<()> {
     withdraw(connection, player).await?;
-    offer_all(connection, player).await
+    recount_first_runs(connection, player).await
 }
 
 /// Offers each of the player's runs that counts.
-pub async fn offer_all(connection: &mut Connection<'_>, player: PlayerId) -> Result<()> {
-    offer_next(connection, player, RunId(0), RUNS_RECOUNTED_AT_ONCE).await
+pub async fn recount_first_runs(connection: &mut Connection<'_>, player: PlayerId) -> Result<()> {
+    recount_next_runs(connection, player, RunId(0), RUNS_RECOUNTED_AT_ONCE).await
 }
 
 /// Offers the next runs that count, and leaves a job for the rest.
-pub async fn offer_next(
+pub async fn recount_next_runs(
     connection: &mut Connection<'_>,
     player: PlayerId,
     after: RunId,
@@ -145,9 +150,9 @@ pub async fn offer_next(
             Ok(Candidate { key, player, run: RunId(run), outcome, is_public: true })
         };
     let rows = connection.all(query.bind(player).bind(after).bind(limit)).await?;
-    let offers = rows.into_iter().map(read).collect::<Result<Vec<_>>>()?;
-    offer(connection, &offers).await?;
-    let note_progress = match offers.get(limit as usize - 1) {
+    let candidates = rows.into_iter().map(read).collect::<Result<Vec<_>>>()?;
+    update_bests(connection, &candidates).await?;
+    let note_progress = match candidates.get(limit as usize - 1) {
         Some(last) => sql("INSERT INTO player_jobs (player_id, kind, after_run)
              VALUES ($1, 'recount', $2) ON CONFLICT (player_id) DO UPDATE SET after_run = $2")
         .bind(player)

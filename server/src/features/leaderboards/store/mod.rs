@@ -8,8 +8,8 @@ mod weeks;
 
 pub use self::{
     bests::{
-        Candidate, bind_key, has_best, offer, offer_all, offer_next, personal_bests, recount,
-        withdraw, withdraw_run,
+        Candidate, bind_key, has_best, personal_bests, recount, recount_first_runs,
+        recount_next_runs, update_bests, withdraw, withdraw_run,
     },
     outbox::{clear_outbox, lock_rankings, read_outbox},
     ranking_state::{

@@ -101,12 +101,12 @@ pub async fn review_run(db: &Database, run: RunId, review: Option<Review>) -> Re
             let has_place = review.is_none() && result.outcome.merit.rank_key.is_some();
             result.review = review;
             result.leaderboard = if has_place { leaderboard } else { None };
-            connection.execute(results::store::keep(&[(run, result)].into())).await?;
+            connection.execute(results::store::save_results(&[(run, result)].into())).await?;
             if review.is_some() {
                 connection.execute(sql("DELETE FROM ghosts WHERE run_id = $1").bind(run)).await?;
                 leaderboards::store::withdraw_run(&mut connection, run).await?;
             }
-            leaderboards::store::offer_all(&mut connection, player).await?;
+            leaderboards::store::recount_first_runs(&mut connection, player).await?;
             Ok(player)
         })
     })

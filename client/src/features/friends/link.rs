@@ -24,8 +24,9 @@ pub fn screen() -> AnyView {
         None => ui::loading(),
         Some(Ok(known)) => {
             let is_live = matches!(*friends.list.read(), Some(Ok(_)));
-            let tie = if is_live { friends.tie(known.player.id) } else { known.tie };
-            card(known.player, tie, code)
+            let relationship =
+                if is_live { friends.relationship(known.player.id) } else { known.tie };
+            card(known.player, relationship, code)
         }
         Some(Err(ErrorCode::NotFound | ErrorCode::Forbidden)) => {
             ui::notice(Icon::Alert, t!("offer.unknown"), t!("code.check"), to_friends(""))
@@ -35,12 +36,12 @@ pub fn screen() -> AnyView {
     ui::page(t!("friends.add"), address::FRIENDS.into(), content)
 }
 
-fn card(player: Player, tie: Relationship, code: Memo<String>) -> AnyView {
+fn card(player: Player, relationship: Relationship, code: Memo<String>) -> AnyView {
     let ask = |label| {
-        ui::face("primary", Icon::Plus, label)
+        ui::button_look("primary", Icon::Plus, label)
             .on_press(move || popup::attempt(api::befriend(code.get_untracked())))
     };
-    let (line, action) = match tie {
+    let (line, action) = match relationship {
         Relationship::Stranger => (t!("offer.stranger"), ask(t!("offer.ask"))),
         Relationship::Asking => (t!("offer.asking"), ask(t!("friends.accept"))),
         Relationship::Asked => (t!("offer.asked"), to_friends("")),
@@ -48,7 +49,7 @@ fn card(player: Player, tie: Relationship, code: Memo<String>) -> AnyView {
         Relationship::Own => (t!("offer.own"), to_friends("")),
         Relationship::Blocked => {
             let player = player.clone();
-            let unblock = ui::face("", Icon::Block, t!("person.unblock"));
+            let unblock = ui::button_look("", Icon::Block, t!("person.unblock"));
             (
                 t!("offer.blocked"),
                 unblock.on_press(move || person::act_on(&player, FriendAction::Unblock)),
@@ -67,5 +68,5 @@ fn card(player: Player, tie: Relationship, code: Memo<String>) -> AnyView {
 }
 
 fn to_friends(class: &'static str) -> AnyView {
-    ui::face(class, Icon::Friends, t!("offer.to_friends")).turns_to(address::FRIENDS.into())
+    ui::button_look(class, Icon::Friends, t!("offer.to_friends")).turns_to(address::FRIENDS.into())
 }
