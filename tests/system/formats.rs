@@ -91,6 +91,26 @@ async fn the_databases_of_every_version_open_and_give_its_client_the_same_answer
     }
 }
 
+#[tokio::test]
+async fn the_logs_of_every_version_are_packed_whole() {
+    for version in versions() {
+        for (back_end, name) in BACK_ENDS {
+            let mut site = restore(back_end, &version).await;
+            let recorded = fs::read(version.join(format!("{name}-exchange.json"))).unwrap();
+            let api = site.api(&serde_json::from_slice::<Exchange>(&recorded).unwrap().token);
+            // By then every run has begun, and none is old enough to be packed.
+            site.clock.advance(std::time::Duration::from_mins(9));
+            let before = api.get::<Value>("/me/export").await["runs"].take();
+            site.clock.advance(std::time::Duration::from_hours(1));
+            site.restart().await;
+            let unpacked = "actions JOIN runs ON id = run_id WHERE ended_at IS NOT NULL";
+            eventually("packed logs", async || site.database.count(unpacked).await == 0).await;
+            assert_eq!(site.database.count("packed_logs").await, 4);
+            assert_eq!(api.get::<Value>("/me/export").await["runs"], before);
+        }
+    }
+}
+
 /// A later version may add fields and trailing elements, and may change nothing.
 fn assert_kept(then: &Value, now: &Value, at: &str) {
     match then {
@@ -138,7 +158,13 @@ async fn restore(back_end: BackEnd, version: &Path) -> Site {
     database.execute(&fs::read_to_string(version.join("postgres.sql")).unwrap()).await;
     let url = database.url().map(|url| ServiceUrl::postgres(url).unwrap());
     // Without Redis, where an earlier copy of this database may have left its rankings.
-    Site::configured(back_end, |config| (config.database_url, config.redis_url) = (url, None)).await
+    let mut site = Site::configured(back_end, |config| {
+        config.database_url = url;
+        config.redis_url = None;
+    })
+    .await;
+    site.database = database;
+    site
 }
 
 #[tokio::test]

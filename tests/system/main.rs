@@ -23,6 +23,8 @@ mod bad_input;
 mod campaign;
 mod cluster;
 mod command;
+mod crowds;
+mod due_jobs;
 mod durability;
 mod faults;
 mod formats;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use axum::{Router, extract::DefaultBodyLimit};
+use axum::{Extension, Router, extract::DefaultBodyLimit};
 
 use super::{api, health::HealthCheck, monitoring};
 use crate::{
@@ -22,6 +22,7 @@ pub fn router(features: &Arc<Features>, sockets: &Arc<SocketRegistry>, assets: A
         .merge(monitoring::router(&health))
         .nest("/api", api::router(api))
         .merge(http::router(features, assets))
+        .layer(Extension(features.players.clone()))
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
         .with_state(features.node.clone());
     http::protect(router, &features.node)

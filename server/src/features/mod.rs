@@ -77,9 +77,9 @@ pub struct Features {
 impl Features {
     /// Makes the features, and starts their background tasks.
     pub async fn start(node: Arc<Node>, tasks: &Tasks) -> Result<Self> {
-        let players = Arc::new(Players::new(node.clone()));
+        let players = Arc::new(Players::start(node.clone(), tasks));
         let presence = Presence::start(node.clone(), tasks).await;
-        let friends = Arc::new(Friends::new(node.clone()));
+        let friends = Arc::new(Friends::start(node.clone(), tasks));
         let deals = Arc::new(Deals::new(node.clone()));
         let access = Arc::new(Access::new(node.clone(), deals.clone()));
         let leaderboards = Arc::new(Leaderboards::start(node.clone(), deals.clone(), tasks).await?);
@@ -90,14 +90,14 @@ impl Features {
         ];
         let play = Play::start(node.clone(), access.clone(), results, observers, tasks).await;
         let free_play = FreePlay::new(node.clone(), deals.clone(), access.clone(), play.clone());
-        let heats = Heats::new(node.clone(), deals.clone(), access.clone(), play.clone());
+        let heats = Heats::start(node.clone(), deals.clone(), access.clone(), play.clone(), tasks);
         let private_races = PrivateRaces::new(node.clone(), deals, access.clone(), play.clone());
         let watching =
             Watching::start(node.clone(), players.clone(), presence.clone(), access.clone(), tasks)
                 .await;
-        let history = Arc::new(History::new(node.clone(), access.clone()));
+        let history = Arc::new(History::start(node.clone(), access.clone(), tasks));
         let profiles = Arc::new(Profiles::new(node.clone(), access.clone()));
-        let home = Home::new(node.clone(), leaderboards.clone());
+        let home = Home::start(&node, leaderboards.clone(), tasks);
         let jobs = Arc::new(PlayerJobs::new(node.clone(), leaderboards.clone()));
         tasks.spawn(jobs.clone().finish_jobs_forever());
         let erasure = Arc::new(Erasure::new(node.clone(), jobs.clone()));

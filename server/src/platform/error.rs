@@ -17,6 +17,9 @@ pub enum Error {
     Database(#[from] sqlx::Error),
     #[error("Redis: {0}")]
     Redis(#[from] redis::RedisError),
+    /// The text of one of the two errors above, which cannot be cloned.
+    #[error("{0}")]
+    BackEnd(String),
     #[error("{0} did not answer in time")]
     Timeout(&'static str),
     #[error("{0}")]
@@ -34,6 +37,18 @@ impl Error {
 
     pub fn unreadable(what: &str, cause: impl std::fmt::Display) -> Self {
         Self::Internal(format!("a stored {what} cannot be read: {cause}"))
+    }
+
+    /// For each of the callers whom one failure has hit.
+    pub fn duplicate(&self) -> Self {
+        match self {
+            Self::Denied(problem) => Self::Denied(problem.clone()),
+            Self::Timeout(what) => Self::Timeout(what),
+            Self::Internal(cause) => Self::Internal(cause.clone()),
+            Self::Database(_) | Self::Redis(_) | Self::BackEnd(_) => {
+                Self::BackEnd(self.to_string())
+            }
+        }
     }
 
     /// What to tell the client. The cause of a fault goes to the log instead.

@@ -60,24 +60,62 @@ pub enum Notice {
 /// A bounded queue that holds no memory while it is empty, unlike a channel.
 #[derive(Default)]
 pub struct Mailbox {
-    waiting: Mutex<VecDeque<Notice>>,
+    waiting: Mutex<Waiting>,
     arrived: Notify,
+}
+
+#[derive(Default)]
+struct Waiting {
+    notices: VecDeque<Notice>,
+    /// A room's broadcast, with the membership, that goes out with the socket's next write.
+    deferred: Option<(u64, Arc<Broadcast>)>,
+}
+
+impl Waiting {
+    /// What is deferred keeps its place in the order.
+    fn queue_deferred(&mut self) {
+        if let Some((membership, broadcast)) = self.deferred.take() {
+            self.notices.push_back(Notice::Broadcast { membership: Some(membership), broadcast });
+        }
+    }
 }
 
 impl Mailbox {
     pub fn post(&self, notice: Notice) {
         let mut waiting = self.waiting.lock();
-        if matches!(waiting.back(), Some(Notice::Disconnect(_))) {
+        if matches!(waiting.notices.back(), Some(Notice::Disconnect(_))) {
             return;
         }
-        if waiting.len() < MAX_WAITING_NOTICES {
-            waiting.push_back(notice);
+        waiting.queue_deferred();
+        if waiting.notices.len() < MAX_WAITING_NOTICES {
+            waiting.notices.push_back(notice);
         } else {
             let disconnect = Disconnect::new(CloseCode::TryAgain, TOO_SLOW);
-            *waiting = VecDeque::from([Notice::Disconnect(Box::new(disconnect))]);
+            waiting.notices = VecDeque::from([Notice::Disconnect(Box::new(disconnect))]);
         }
         drop(waiting);
         self.arrived.notify_one();
+    }
+
+    /// A write costs far more than its bytes, so this waits for the socket's next one. If an earlier
+    /// broadcast still waits, this one replaces it and goes out at once.
+    pub fn defer(&self, membership: u64, broadcast: Arc<Broadcast>) {
+        let earlier = self.waiting.lock().deferred.replace((membership, broadcast));
+        if earlier.is_some() {
+            self.flush_deferred();
+        }
+    }
+
+    pub fn flush_deferred(&self) {
+        if self.waiting.lock().deferred.is_some() {
+            self.arrived.notify_one();
+        }
+    }
+
+    /// For a write that is about to be made anyway. It never overtakes a notice.
+    pub fn take_deferred(&self) -> Option<(u64, Arc<Broadcast>)> {
+        let mut waiting = self.waiting.lock();
+        if waiting.notices.is_empty() { waiting.deferred.take() } else { None }
     }
 
     pub fn disconnect(&self, code: CloseCode, reason: &str) {
@@ -87,13 +125,49 @@ impl Mailbox {
     /// Waits for notices and takes them all. Cancelling it loses none.
     pub async fn collect(&self) -> VecDeque<Notice> {
         self.arrived.notified().await;
-        std::mem::take(&mut self.waiting.lock())
+        let mut waiting = self.waiting.lock();
+        waiting.queue_deferred();
+        std::mem::take(&mut waiting.notices)
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use futures_util::FutureExt;
+    use parlor_shared::protocol::Event;
+
     use super::*;
+
+    #[test]
+    fn a_deferred_broadcast_waits_for_a_write_but_not_for_ever_and_overtakes_nothing() {
+        let mailbox = Mailbox::default();
+        let defer = |membership| mailbox.defer(membership, Broadcast::of(Event::Saving));
+        let collect = || {
+            let membership = |notice| match notice {
+                Notice::Broadcast { membership, .. } => membership,
+                _ => None,
+            };
+            Some(Vec::from_iter(mailbox.collect().now_or_never()?.into_iter().map(membership)))
+        };
+        defer(1);
+        assert_eq!(collect(), None);
+        assert!(matches!(mailbox.take_deferred(), Some((1, _))));
+        mailbox.flush_deferred();
+        assert_eq!(collect(), None);
+
+        defer(2);
+        defer(3);
+        assert_eq!(collect(), Some(vec![Some(3)]));
+        defer(4);
+        mailbox.flush_deferred();
+        assert_eq!(collect(), Some(vec![Some(4)]));
+
+        defer(5);
+        mailbox.post(Notice::Heartbeat);
+        defer(6);
+        assert!(mailbox.take_deferred().is_none());
+        assert_eq!(collect(), Some(vec![Some(5), None, Some(6)]));
+    }
 
     #[tokio::test]
     async fn a_reader_that_falls_behind_is_left_with_only_a_hangup() {

@@ -1,6 +1,9 @@
 //! What `/metrics` reports.
 
-use std::sync::atomic::AtomicU64;
+use std::{
+    sync::atomic::{AtomicU64, Ordering},
+    thread::available_parallelism,
+};
 
 use prometheus_client::{
     encoding::text::encode,
@@ -34,6 +37,8 @@ pub struct Metrics {
     pub leaderboard_lag_seconds: Gauge<f64, AtomicU64>,
     pub backend_up: Family<[(&'static str, &'static str); 1], Gauge>,
     resident_memory_bytes: Gauge,
+    cpu_seconds: Counter<f64, AtomicU64>,
+    cpu_cores: Gauge,
 }
 
 fn add<M: Metric + Clone + Default>(registry: &mut Registry, name: &str, help: &str) -> M {
@@ -52,6 +57,13 @@ fn add_times(registry: &mut Registry, name: &str, help: &str, shortest: f64) -> 
 fn resident_kib() -> Option<i64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
     status.split_once("VmRSS:")?.1.split_whitespace().next()?.parse().ok()
+}
+
+/// In user and in system mode. Linux tells programs its times in hundredths of a second.
+fn cpu_seconds() -> Option<f64> {
+    let stat = std::fs::read_to_string("/proc/self/stat").ok()?;
+    let ticks = stat.rsplit_once(')')?.1.split_whitespace().skip(11).take(2);
+    ticks.map(|ticks| Some(ticks.parse::<f64>().ok()? / 100.0)).sum()
 }
 
 impl Metrics {
@@ -91,12 +103,16 @@ impl Metrics {
             ),
             backend_up: add(to, "backend_up", "Whether a back end answers"),
             resident_memory_bytes: add(to, "resident_memory_bytes", "Memory in use, on Linux"),
+            cpu_seconds: add(to, "cpu_seconds", "CPU time used, on Linux"),
+            cpu_cores: add(to, "cpu_cores", "Cores that the node may use"),
             registry,
         }
     }
 
     pub fn to_text(&self) -> String {
         self.resident_memory_bytes.set(resident_kib().unwrap_or(0) * 1024);
+        self.cpu_seconds.inner().store(cpu_seconds().unwrap_or(0.0).to_bits(), Ordering::Relaxed);
+        self.cpu_cores.set(available_parallelism().map_or(1, usize::from) as i64);
         let mut text = String::new();
         encode(&mut text, &self.registry).expect("writing to a string cannot fail");
         text

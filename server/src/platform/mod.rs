@@ -1,8 +1,10 @@
 //! What the features build on. Nothing here knows a feature.
 
+pub mod batcher;
 pub mod clock;
 pub mod codes;
 pub mod db;
+pub mod due_jobs;
 pub mod error;
 pub mod expiry;
 pub mod http;

@@ -15,7 +15,10 @@ use std::{
 use futures_util::FutureExt;
 use parking_lot::Mutex;
 use parlor_shared::protocol::CloseCode;
-use tokio::sync::{mpsc, oneshot};
+use tokio::{
+    sync::{mpsc, oneshot},
+    time::{Instant, sleep_until},
+};
 
 use crate::platform::{
     error::{Error, Result},
@@ -53,6 +56,18 @@ pub trait Room: Send + 'static {
         members: &mut Members<Self::MemberState>,
     ) -> impl Future<Output = Result<()>> + Send;
 
+    /// When a room with a slow tick wants to [`flush`](Self::flush) the changes that it has gathered.
+    fn flush_at(&self) -> Option<Instant> {
+        None
+    }
+
+    fn flush(
+        &mut self,
+        _members: &mut Members<Self::MemberState>,
+    ) -> impl Future<Output = Result<()>> + Send {
+        async { Ok(()) }
+    }
+
     fn on_leave(&mut self, _state: &Self::MemberState) {}
 }
 
@@ -70,6 +85,15 @@ impl<MemberState> Member<MemberState> {
         let broadcast = broadcast.clone();
         self.mailbox.post(Notice::Broadcast { membership, broadcast });
     }
+
+    /// Sends it with the socket's next write, or at the next call of this or of `flush_deferred`.
+    pub fn defer(&self, broadcast: &Arc<Broadcast>) {
+        self.mailbox.defer(self.membership, broadcast.clone());
+    }
+
+    pub fn flush_deferred(&self) {
+        self.mailbox.flush_deferred();
+    }
 }
 
 enum RoomCommand<MemberState> {
@@ -77,7 +101,7 @@ enum RoomCommand<MemberState> {
     Leave(u64),
 }
 
-/// Each socket waits for its join to be answered, which bounds the queue.
+/// The limit on each socket's requests bounds the queue.
 struct RoomHandle<MemberState> {
     commands: mpsc::UnboundedSender<RoomCommand<MemberState>>,
     members: usize,
@@ -111,8 +135,32 @@ impl<R: Room> Rooms<R> {
         mailbox: &Arc<Mailbox>,
         build: impl FnOnce() -> R,
     ) -> Result<Membership> {
-        let id = MEMBERSHIPS.fetch_add(1, Ordering::Relaxed);
         let (answer, admitted) = oneshot::channel();
+        let membership = self.enter(key, state, mailbox, build, answer);
+        admitted.await.map_err(|_| Error::Internal("a room has stopped".into()))??;
+        Ok(membership)
+    }
+
+    /// For a room that turns nobody away.
+    pub fn join_without_waiting(
+        &self,
+        key: R::Key,
+        state: R::MemberState,
+        mailbox: &Arc<Mailbox>,
+        build: impl FnOnce() -> R,
+    ) -> Membership {
+        self.enter(key, state, mailbox, build, oneshot::channel().0)
+    }
+
+    fn enter(
+        &self,
+        key: R::Key,
+        state: R::MemberState,
+        mailbox: &Arc<Mailbox>,
+        build: impl FnOnce() -> R,
+        answer: oneshot::Sender<Result<()>>,
+    ) -> Membership {
+        let id = MEMBERSHIPS.fetch_add(1, Ordering::Relaxed);
         {
             let mut handles = self.handles.lock();
             let handle = handles.entry(key.clone()).or_insert_with(|| {
@@ -125,10 +173,7 @@ impl<R: Room> Rooms<R> {
             handle.commands.send(RoomCommand::Join(member, answer)).ok();
         }
         let handles = self.handles.clone();
-        let membership =
-            Membership { id, leave: Some(Box::new(move || leave::<R>(&handles, &key, id))) };
-        admitted.await.map_err(|_| Error::Internal("a room has stopped".into()))??;
-        Ok(membership)
+        Membership { id, leave: Some(Box::new(move || leave::<R>(&handles, &key, id))) }
     }
 }
 
@@ -167,9 +212,10 @@ async fn serve<R: Room>(
     let mut subscription = pubsub.empty_subscription();
     room.subscribe(&mut subscription);
     subscription.until_confirmed().await;
-    let mut ticks = tokio::time::interval_at(tokio::time::Instant::now() + R::TICK, R::TICK);
+    let mut ticks = tokio::time::interval_at(Instant::now() + R::TICK, R::TICK);
     ticks.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
     loop {
+        let flush_at = room.flush_at();
         let handled = tokio::select! {
             command = commands.recv() => match command {
                 Some(RoomCommand::Join(mut member, answer)) => {
@@ -190,6 +236,9 @@ async fn serve<R: Room>(
             },
             message = subscription.next() => room.handle_message(message, members).await,
             _ = ticks.tick() => room.tick(members).await,
+            () = sleep_until(flush_at.unwrap_or_else(Instant::now)), if flush_at.is_some() => {
+                room.flush(members).await
+            }
         };
         if let Err(error) = handled {
             tracing::debug!(%error, "a room will catch up later");

@@ -22,9 +22,8 @@ use crate::{
 const ASK_AGAIN_MS: u64 = 2_000;
 
 /// A card for each of these games, under a countdown to the next day.
-pub fn section(games: Vec<Game>) -> AnyView {
+pub fn section(dailies: Remote<Dailies>, games: Vec<Game>) -> AnyView {
     let connection = Connection::get();
-    let dailies = Remote::new(api::dailies);
     let next_at = Memo::new(move |_| dailies.value().map(|dailies| dailies.next_at));
     // Past midnight it counts up, so that a failed or early fetch is followed by another.
     let overdue = Memo::new(move |_| {

@@ -44,7 +44,7 @@ fn ways_to_play(game: Game, record: Remote<Record>) -> AnyView {
     view! {
         {open_runs(game, record)}
         <div class="modes">{game.front(Signal::derive(move || record.value()))} {leaderboard}</div>
-        {dailies::section(vec![game])}
+        {dailies::section(Remote::new(dailies::api::dailies), vec![game])}
     }
     .into_any()
 }

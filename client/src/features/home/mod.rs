@@ -25,11 +25,11 @@ pub fn screen() -> AnyView {
     let what = move || {
         t!("game_and_mode", game = game.text("title"), mode = game.mode_title(&mode.read()))
     };
-    let me = streak::profile();
+    let today = Remote::new(dailies::api::dailies);
     view! {
         <main class="page home">
             <header class="hero">
-                {streak::badge(me)}
+                {streak::badge(today)}
                 {ui::settings_button()}
                 <h1>{t!("page.title")}</h1>
                 <p>{t!("home.tagline")}</p>
@@ -42,13 +42,13 @@ pub fn screen() -> AnyView {
                     <span class="tile-text">{t!("play")} " " <small>{what}</small></span>
                 </a>
             </header>
-            {dailies::section(GAMES.to_vec())}
-            {streak::week(me)}
+            {dailies::section(today, GAMES.to_vec())}
+            {streak::week(today)}
             <section class="section">
                 <header><h2>{t!("kind.free")}</h2></header>
                 <div class="cards">{GAMES.iter().copied().map(game_tile).collect_view()}</div>
             </section>
-            {profile::section(me)}
+            {profile::section(today)}
         </main>
     }
     .into_any()

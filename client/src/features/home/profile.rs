@@ -1,7 +1,7 @@
 //! The player, their friends, and the ways to both.
 
 use leptos::prelude::*;
-use parlor_shared::protocol::api::Profile;
+use parlor_shared::protocol::api::Dailies;
 
 use super::streak;
 use crate::{
@@ -14,8 +14,8 @@ use crate::{
 
 const MOST_FRIENDS: usize = 3;
 
-pub fn section(me: Remote<Profile>) -> AnyView {
-    vec![friends(), you(me)].into_any()
+pub fn section(today: Remote<Dailies>) -> AnyView {
+    vec![friends(), you(today)].into_any()
 }
 
 fn friends() -> AnyView {
@@ -45,10 +45,10 @@ fn friends() -> AnyView {
     )
 }
 
-fn you(me: Remote<Profile>) -> AnyView {
+fn you(today: Remote<Dailies>) -> AnyView {
     let connection = Connection::get();
     let profile = ui::live(move || {
-        let detail = streak::in_words(me.value().as_ref());
+        let detail = streak::in_words(today.value().as_ref());
         tile(Icon::Fire, t!("profile"), detail, address::PROFILE)
     });
     let account = ui::live(move || {

@@ -1,11 +1,10 @@
 //! The player's face and streak, and the week behind it.
 
 use leptos::prelude::*;
-use parlor_shared::protocol::{ErrorCode, api::Profile};
+use parlor_shared::protocol::{Player, api::Dailies};
 
 use crate::{
     address,
-    features::history,
     net::{Connection, Remote},
     text::{format, t},
     ui::{self, Icon},
@@ -13,25 +12,19 @@ use crate::{
 
 const WEEK: i32 = 7;
 
-pub fn profile() -> Remote<Profile> {
-    let connection = Connection::get();
-    Remote::new(move || {
-        let me = connection.me.get_untracked().ok_or(ErrorCode::Unavailable);
-        async move { history::api::profile(me?.id).await }
-    })
-}
-
-pub fn in_words(profile: Option<&Profile>) -> String {
-    match profile.map_or(0, |profile| profile.streak) {
+pub fn in_words(today: Option<&Dailies>) -> String {
+    match today.map_or(0, |today| today.streak) {
         0 => t!("streak.start"),
         days => t!("streak.days", count = days),
     }
 }
 
 /// For the corner of the header.
-pub fn badge(profile: Remote<Profile>) -> AnyView {
+pub fn badge(today: Remote<Dailies>) -> AnyView {
+    let connection = Connection::get();
     ui::live(move || {
-        ui::maybe(profile.value().map(|Profile { player, streak, .. }| {
+        ui::maybe(connection.me.get().zip(today.value()).map(|(me, Dailies { streak, .. })| {
+            let player = Player { id: me.id, name: me.name };
             let label = t!("streak.yours", count = streak);
             view! {
                 <a class="button me" class:lit={streak > 0} href=address::PROFILE aria-label=label>
@@ -44,11 +37,11 @@ pub fn badge(profile: Remote<Profile>) -> AnyView {
 }
 
 /// A flame for each of the last seven days, lit where a daily was finished.
-pub fn week(profile: Remote<Profile>) -> AnyView {
+pub fn week(today: Remote<Dailies>) -> AnyView {
     ui::live(move || {
-        let profile = profile.value();
-        let day = |ago: i32| profile.as_ref().map(|profile| (profile, profile.today.plus(-ago)));
-        let is_lit = |ago| day(ago).is_some_and(|(profile, day)| profile.days.contains(&day));
+        let today = today.value();
+        let day = |ago: i32| today.as_ref().map(|today| (today, today.day.plus(-ago)));
+        let is_lit = |ago| day(ago).is_some_and(|(today, day)| today.recent_days.contains(&day));
         let flame = |ago| {
             let weekday = day(ago).map(|(_, day)| day.number() - day.monday().number() + 1);
             let letter = weekday.map(|weekday| t!(format!("weekday.{weekday}")));
@@ -59,7 +52,7 @@ pub fn week(profile: Remote<Profile>) -> AnyView {
         let flames: Vec<_> = (0..WEEK).rev().map(flame).collect();
         view! {
             <div class="card week">
-                {ui::captioned(in_words(profile.as_ref()), t!("streak.rule"))}
+                {ui::captioned(in_words(today.as_ref()), t!("streak.rule"))}
                 <div class="flames" role="img" aria-label=label>{flames}</div>
             </div>
         }

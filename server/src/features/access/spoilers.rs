@@ -38,7 +38,7 @@ impl Access {
             self.require_full(player.into(), Subject::Daily { game: game.name(), day }, "daily")
                 .await?;
         }
-        for run in runs::store::open_runs(&self.node.db, player.id, game.name()).await? {
+        for (_, run) in runs::store::open_runs(&self.node.db, &[player.id], game.name()).await? {
             let is_at_stake = match (run.kind, run.day) {
                 (RunKind::Daily, Some(day)) => self.can_rank(player, game.name(), day).await?,
                 (kind, _) => kind == RunKind::Race,

@@ -8,6 +8,7 @@ use parlor_shared::{
 use crate::{
     features::runs::PRIVATE,
     platform::{
+        codes,
         db::{Database, sql},
         error::Result,
     },
@@ -81,4 +82,17 @@ pub async fn rivals(
              AND heat LIKE $3 || ours.code || '/%'))");
     let rows = db.all(query.bind(player).bind(now).bind(PRIVATE)).await?;
     Ok(rows.into_iter().map(|(id, code)| (PlayerId(id), code)).collect())
+}
+
+/// Erases some peeks that cost no place and never will, since their race has closed, and returns
+/// whether there were any.
+pub async fn erase_spent_peeks(db: &Database, now: Timestamp, limit: u32) -> Result<bool> {
+    let erase = sql("DELETE FROM peeks WHERE (player_id, heat) IN
+         (SELECT player_id, heat FROM peeks old
+          WHERE NOT EXISTS (SELECT 1 FROM runs WHERE heat = old.heat AND player_id = old.player_id)
+          AND NOT EXISTS (SELECT 1 FROM private_races WHERE expires_at > $2
+              AND code = substr(old.heat, length($1) + 1, CAST($3 AS INT))) LIMIT $4)
+         RETURNING heat");
+    let erase = erase.bind(PRIVATE).bind(now).bind(codes::SHORT as u32).bind(limit);
+    Ok(db.write::<()>(erase).await?.is_some())
 }

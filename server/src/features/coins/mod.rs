@@ -2,11 +2,13 @@
 
 mod prizes;
 
+use std::collections::HashMap;
+
 use parlor_shared::{day::Timestamp, protocol::PlayerId};
 
 pub use self::prizes::{Prize, pay};
 use crate::platform::{
-    db::{Connection, Database, sql},
+    db::{Connection, Database, sql, sql_with_ids},
     error::{Error, Result},
 };
 
@@ -30,8 +32,13 @@ async fn record(
 }
 
 pub async fn balance(db: &Database, player: PlayerId) -> Result<u64> {
-    let query = sql("SELECT coins FROM players WHERE id = $1").bind(player);
-    Ok(db.optional(query).await?.map_or(0, |(coins,): (i64,)| coins.unsigned_abs()))
+    Ok(balances(db, vec![player]).await?.remove(&player).unwrap_or(0))
+}
+
+pub async fn balances(db: &Database, players: Vec<PlayerId>) -> Result<HashMap<PlayerId, u64>> {
+    let query = sql_with_ids!("SELECT id, coins FROM players WHERE id", in "$1");
+    let rows: Vec<(i64, i64)> = db.all(query.bind_ids(players)).await?;
+    Ok(rows.into_iter().map(|(id, coins)| (PlayerId(id), coins.unsigned_abs())).collect())
 }
 
 /// Each reason with its coins and its time, oldest first.

@@ -3,18 +3,18 @@
 use std::{sync::Arc, time::Duration};
 
 use parlor_shared::{day::Timestamp, protocol::PlayerId};
-use tokio::time::{Instant, sleep, sleep_until};
+use tokio::time::{Instant, sleep};
 
 use super::{Erasure, store};
 use crate::{
     features::players::store::VISIT_INTERVAL,
-    platform::{clock::millis, error::Result},
+    platform::{clock::millis, due_jobs::DueJob, error::Result},
 };
 
 /// From the last visit.
 const IDLE_GUEST_LIFETIME: Duration = Duration::from_hours(30 * 24);
 
-const INTERVAL: Duration = Duration::from_hours(6);
+const JOB: DueJob = DueJob { name: "erase idle guests", interval: Duration::from_hours(6) };
 const RETRY_DELAY: Duration = Duration::from_secs(2);
 /// Well within what a request may take.
 const TIME_FOR_BOTS: Duration = Duration::from_secs(3);
@@ -22,18 +22,18 @@ const TIME_FOR_BOTS: Duration = Duration::from_secs(3);
 const PLAYERS_PER_QUERY: u32 = 200;
 
 impl Erasure {
-    /// Every node does, since erasing twice is harmless.
     pub async fn sweep_forever(self: Arc<Self>) {
-        loop {
-            let next_sweep = Instant::now() + INTERVAL;
-            let mut failed = self.sweep().await;
-            let mut delay = RETRY_DELAY;
-            while !failed.is_empty() && Instant::now() + delay < next_sweep {
-                sleep(delay).await;
-                failed = self.erase_idle(failed).await;
-                delay *= 2;
-            }
-            sleep_until(next_sweep).await;
+        JOB.repeat_forever(&self.node, || self.sweep_and_retry()).await;
+    }
+
+    async fn sweep_and_retry(&self) {
+        let give_up_at = Instant::now() + JOB.interval;
+        let mut failed = self.sweep().await;
+        let mut delay = RETRY_DELAY;
+        while !failed.is_empty() && Instant::now() + delay < give_up_at {
+            sleep(delay).await;
+            failed = self.erase_idle(failed).await;
+            delay *= 2;
         }
     }
 

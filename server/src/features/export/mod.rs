@@ -5,7 +5,12 @@ mod routes;
 use std::{sync::Arc, time::Duration};
 
 use futures_util::{Stream, StreamExt, stream};
-use parlor_shared::protocol::{PlayerId, RunId};
+use parlor_shared::{
+    game::{Document, Terms},
+    protocol::{PlayerId, RunId, RunInfo, RunResult},
+    replay::Step,
+};
+use serde::Serialize;
 use serde_json::json;
 use tokio::time::{Instant, sleep};
 
@@ -16,7 +21,7 @@ use crate::{
         friends::Friends,
         history::History,
         moderation,
-        players::{self, Account, Players},
+        players::{Account, Players},
         runs, streaks,
     },
     platform::{error::Result, node::Node, step_size::StepSize},
@@ -24,6 +29,8 @@ use crate::{
 
 const VERSION: u32 = 1;
 const RUNS_PER_PIECE: u32 = 10;
+/// A piece ends with the run that takes it past this, so an export holds one long run at a time.
+const BYTES_PER_PIECE: usize = 64 * 1024;
 /// A download waits this long for a database that is away.
 const LONGEST_OUTAGE: Duration = Duration::from_secs(45);
 const RETRY_DELAY: Duration = Duration::from_millis(500);
@@ -32,6 +39,15 @@ const RETRY_DELAY: Duration = Duration::from_millis(500);
 struct Cursor {
     last: Option<RunId>,
     size: StepSize,
+}
+
+#[derive(Serialize)]
+struct ExportedRun<'a> {
+    run: &'a RunInfo,
+    terms: Terms,
+    board: Option<&'a Document>,
+    steps: Vec<Step>,
+    result: Option<&'a RunResult>,
 }
 
 pub struct Export {
@@ -67,7 +83,7 @@ impl Export {
             "me": player.me(),
             "created_at": player.created_at,
             "is_banned": player.is_banned,
-            "settings": players::store::read_settings(db, id).await?,
+            "settings": self.players.settings(id).await?,
             "devices": devices,
             "friends": friend_list,
             "reported": moderation::store::reported_by(db, id).await?,
@@ -107,13 +123,18 @@ impl Export {
         for run in runs::store::runs_after(&self.node.db, player, after, limit).await? {
             // A deal is shown only once the player's clock has started.
             let board = (run.info.starts_at <= self.node.clock.now()).then_some(&run.deal.board);
-            let steps = self.history.steps(run.info.id).await?;
-            let entry = json!({
-                "run": run.info, "terms": run.deal.terms, "board": board,
-                "steps": steps, "result": run.result,
-            });
-            let separator = if last.replace(run.info.id).is_some() { ",\n" } else { "\n" };
-            piece += &format!("{separator}{entry}");
+            let entry = ExportedRun {
+                run: &run.info,
+                terms: run.deal.terms,
+                board,
+                steps: self.history.steps(run.info.id).await?,
+                result: run.result.as_ref(),
+            };
+            piece += if last.replace(run.info.id).is_some() { ",\n" } else { "\n" };
+            piece += &serde_json::to_string(&entry).expect("its keys are all text");
+            if piece.len() > BYTES_PER_PIECE {
+                break;
+            }
         }
         Ok((!piece.is_empty()).then_some((piece, last)))
     }

@@ -1,5 +1,6 @@
 //! Friends: asking, accepting, removing and blocking, and the live list of them.
 
+mod lists;
 mod messages;
 mod room;
 mod routes;
@@ -8,15 +9,15 @@ pub mod store;
 use std::sync::Arc;
 
 use parlor_shared::protocol::{
-    Audience, ErrorCode, Friend, FriendList, PlayerId,
+    ErrorCode, FriendList, PlayerId,
     api::{FriendCodeOwner, Relationship},
 };
 
+use self::{lists::FriendLists, room::FriendListRoom, store::IfNotAsked};
 pub use self::{
     messages::{friend_list_topic, privacy_topic, publish_player_change, publish_to_relations},
     routes::routes,
 };
-use self::{room::FriendListRoom, store::IfNotAsked};
 use crate::{
     features::players::{Account, tidy_name},
     platform::{
@@ -25,28 +26,30 @@ use crate::{
         mailbox::Mailbox,
         node::Node,
         rooms::{Membership, Rooms},
+        tasks::Tasks,
     },
 };
 
 pub struct Friends {
     node: Arc<Node>,
+    lists: Arc<FriendLists>,
     rooms: Rooms<FriendListRoom>,
 }
 
 impl Friends {
-    pub fn new(node: Arc<Node>) -> Self {
-        Self { rooms: Rooms::new(node.pubsub.clone()), node }
+    pub fn start(node: Arc<Node>, tasks: &Tasks) -> Self {
+        let lists = Arc::new(FriendLists::start(&node, tasks));
+        Self { lists, rooms: Rooms::new(node.pubsub.clone()), node }
     }
 
     pub async fn friend_list(&self, player: PlayerId) -> Result<FriendList> {
-        read_friend_list(&self.node, player).await
+        self.lists.read(player).await
     }
 
     /// Sends the list with each friend's presence, for as long as the membership is kept.
     pub async fn follow(&self, player: PlayerId, mailbox: &Arc<Mailbox>) -> Result<Membership> {
-        self.rooms
-            .join(player, (), mailbox, || FriendListRoom::new(self.node.clone(), player))
-            .await
+        let build = || FriendListRoom::new(self.node.clone(), self.lists.clone(), player);
+        self.rooms.join(player, (), mailbox, build).await
     }
 
     /// The code's player, who must not be banned.
@@ -119,32 +122,4 @@ impl Friends {
 
 fn unknown_code() -> Error {
     Error::not_found("friend code")
-}
-
-/// Without presence.
-async fn read_friend_list(node: &Node, player: PlayerId) -> Result<FriendList> {
-    let mut friend_list = FriendList {
-        friend_code: store::friend_code(&node.db, player, codes::generate(codes::SHORT)).await?,
-        invitations: store::list_invitations(&node.db, player, node.clock.now()).await?,
-        ..FriendList::default()
-    };
-    for relation in store::relations(&node.db, player).await? {
-        let player = relation.player;
-        let can_watch = relation.audience != Audience::Nobody;
-        match relation.relationship {
-            Relationship::Friend => {
-                friend_list.friends.push(Friend {
-                    player,
-                    can_watch,
-                    is_online: false,
-                    playing: None,
-                });
-            }
-            Relationship::Asking => friend_list.asking.push(player),
-            Relationship::Asked => friend_list.asked.push(player),
-            Relationship::Blocked => friend_list.blocked.push(player),
-            Relationship::Own | Relationship::Stranger => {}
-        }
-    }
-    Ok(friend_list)
 }

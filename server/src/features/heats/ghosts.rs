@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use parlor_shared::{
     game::{Outcome, Pace},
-    protocol::{Lane, RunId},
+    protocol::{Lane, PlayerId},
     run::Run,
 };
 
@@ -13,7 +13,13 @@ use super::{
     store::{self, Racer},
 };
 use crate::{
-    features::runs,
+    features::{
+        leaderboards::LeaderboardKey,
+        runs::{
+            self,
+            store::{StoredRun, packed_log::Log},
+        },
+    },
     platform::{error::Result, node::Node},
 };
 
@@ -36,26 +42,33 @@ impl Ghosts {
         Self { pace, pace_outcome: pace.outcome(run.board()), all: Vec::new() }
     }
 
-    pub async fn read(
-        &mut self,
-        node: &Node,
-        heat: &str,
-        racers: &BTreeMap<u32, Lane>,
-    ) -> Result<()> {
-        let is_full = racers.len() == LANES as usize;
-        let mut stored =
-            if is_full { Vec::new() } else { store::ghosts_of(&node.db, heat).await? };
+    /// A ghost runs in its lane unless a racer has taken that.
+    pub fn set(&mut self, mut stored: Vec<Racer>, racers: &BTreeMap<u32, Lane>) {
         stored.retain(|ghost| !racers.contains_key(&ghost.lane));
+        // Two nodes may have chosen at once, and a run must not have two lanes.
+        stored.sort_by_key(|ghost| (ghost.run, ghost.lane));
+        stored.dedup_by_key(|ghost| ghost.run);
         let mut track_of =
             |run| self.all.iter_mut().find(|known| known.racer.run == run)?.track.take();
         let ghosts = stored.into_iter().map(|racer| Ghost { track: track_of(racer.run), racer });
         self.all = ghosts.collect();
-        Ok(())
     }
 
-    pub async fn load_ghosts(&mut self, node: &Node) -> Result<()> {
-        for ghost in self.all.iter_mut().filter(|ghost| ghost.track.is_none()) {
-            ghost.track = Some(read_track(node, ghost.racer.run).await?);
+    pub async fn load_tracks(&mut self, node: &Node) -> Result<()> {
+        let unread = self.all.iter_mut().filter(|ghost| ghost.track.is_none());
+        let unread: Vec<_> = unread.collect();
+        if unread.is_empty() {
+            return Ok(());
+        }
+        let ids: Vec<_> = unread.iter().map(|ghost| ghost.racer.run).collect();
+        let stored = runs::store::find_runs(&node.db, &ids).await?;
+        let mut logs = runs::store::read_logs(&node.db, &ids).await?;
+        for ghost in unread {
+            let run = stored.iter().find(|run| run.info.id == ghost.racer.run);
+            ghost.track = Some(match run.zip(logs.remove(&ghost.racer.run)) {
+                Some((run, log)) => track(node, run, log?)?,
+                None => Vec::new(),
+            });
         }
         Ok(())
     }
@@ -92,11 +105,32 @@ impl Ghost {
     }
 }
 
-async fn read_track(node: &Node, run: RunId) -> Result<Vec<(u64, u64)>> {
-    let Some(stored) = runs::store::find_run(&node.db, run).await? else { return Ok(Vec::new()) };
+/// Stores ghosts for a heat on the daily, and returns whether there are any. Racers fill lanes
+/// from the first, so the friends of the first racer get the last.
+pub async fn choose(
+    node: &Node,
+    heat: &str,
+    leaderboard: &LeaderboardKey,
+    first: PlayerId,
+) -> Result<bool> {
+    let [mut runs, others] =
+        store::ghost_candidates(&node.db, leaderboard, first, LANES - 1).await?;
+    for run in others {
+        if !runs.contains(&run) {
+            runs.push(run);
+        }
+    }
+    if runs.is_empty() {
+        return Ok(false);
+    }
+    let lanes = (1..LANES).rev().zip(runs).collect();
+    store::add_ghosts(&node.db, heat, lanes, node.clock.now()).await.map(|()| true)
+}
+
+fn track(node: &Node, stored: &StoredRun, log: Log) -> Result<Vec<(u64, u64)>> {
     let mut played = Run::begin(node.game(&stored.info.game)?, &stored.deal)?;
     let mut track = Vec::new();
-    for entry in runs::store::read_log(&node.db, run).await?.0 {
+    for (_, entry) in log {
         played.apply(&entry.diff, entry.time_ms)?;
         track.push((played.tally().clock_ms(entry.time_ms), played.board().progress()));
     }

@@ -4,17 +4,21 @@ mod ghosts;
 mod messages;
 mod room;
 pub mod store;
+mod sweep;
 
 use std::sync::Arc;
 
 use parlor_shared::{
     day::{Day, Timestamp},
     game::{AnyGame, DAILY, Deal, Terms},
-    protocol::{RunId, RunKind, api::Attempt},
+    protocol::{RunId, RunKind},
 };
 
 pub use self::messages::FinishPublisher;
-use self::room::HeatRoom;
+use self::{
+    room::{HeatRoom, Rosters},
+    store::Arrival,
+};
 use crate::{
     features::{
         access::{Access, Viewer},
@@ -24,14 +28,16 @@ use crate::{
         players::Account,
         runs::{
             self, Seat,
-            store::{NewRun, StoredRun},
+            store::{AttemptKey, NewRun, StoredAttempt, StoredRun},
         },
     },
     platform::{
+        batcher::Batcher,
         error::Result,
         mailbox::Mailbox,
         node::Node,
         rooms::{Membership, Rooms},
+        tasks::Tasks,
     },
 };
 
@@ -41,6 +47,8 @@ const LANES: u32 = 8;
 const LONGEST_COUNTDOWN_MS: i64 = 8_000;
 pub const SHORTEST_COUNTDOWN_MS: i64 = 3_000;
 const SLOT: &str = "#race";
+const RACERS_PER_BATCH: usize = 500;
+const HEATS_PER_BATCH: usize = 200;
 
 pub struct Heats {
     node: Arc<Node>,
@@ -48,6 +56,10 @@ pub struct Heats {
     access: Arc<Access>,
     play: Arc<Play>,
     heats: Rooms<HeatRoom>,
+    attempts: Batcher<AttemptKey, StoredAttempt>,
+    /// By the gate's name.
+    gates: Batcher<String, Arrival>,
+    rosters: Arc<Rosters>,
 }
 
 /// A run in a heat. `day` is that of its daily, which only [`RunKind::Daily`] is ranked on.
@@ -76,8 +88,27 @@ pub fn racing(
 }
 
 impl Heats {
-    pub fn new(node: Arc<Node>, deals: Arc<Deals>, access: Arc<Access>, play: Arc<Play>) -> Self {
-        Self { heats: Rooms::new(node.pubsub.clone()), node, deals, access, play }
+    pub fn start(
+        node: Arc<Node>,
+        deals: Arc<Deals>,
+        access: Arc<Access>,
+        play: Arc<Play>,
+        tasks: &Tasks,
+    ) -> Self {
+        tasks.spawn(sweep::sweep_forever(node.clone()));
+        let attempts = Batcher::start(&node, tasks, RACERS_PER_BATCH, |node, keys| async move {
+            runs::store::find_attempts(&node.db, &keys).await
+        });
+        let gates = Batcher::start(&node, tasks, RACERS_PER_BATCH, |node, gates| async move {
+            let now = node.clock.now();
+            let earliest = now + SHORTEST_COUNTDOWN_MS;
+            store::arrive_at_gates(&node.db, &gates, earliest, now + LONGEST_COUNTDOWN_MS).await
+        });
+        let rosters = Batcher::start(&node, tasks, HEATS_PER_BATCH, |node, heats| async move {
+            store::rosters(&node.db, &heats).await
+        });
+        let heats = Rooms::new(node.pubsub.clone());
+        Self { node, deals, access, play, heats, attempts, gates, rosters: Arc::new(rosters) }
     }
 
     /// "Race now": the player's open race, or else a lane in the next heat.
@@ -111,20 +142,21 @@ impl Heats {
     /// Sends the lanes of the run's heat, if it has one, for as long as the membership is kept.
     pub async fn follow_heat(
         &self,
+        player: &Account,
         run: &Arc<OpenRun>,
         mailbox: &Arc<Mailbox>,
     ) -> Result<Option<Membership>> {
         let Some(seat) = &run.seat else { return Ok(None) };
-        let build = || HeatRoom::new(self.node.clone(), seat, run);
+        let build =
+            || HeatRoom::new(self.node.clone(), self.rosters.clone(), player.population, seat, run);
         self.heats.join(seat.heat.clone(), run.clone(), mailbox, build).await.map(Some)
     }
 
     async fn plan(&self, player: &Account, game: &'static dyn AnyGame) -> Result<NewRun> {
         let population = player.population;
         let today = self.node.clock.today();
-        if runs::store::find_attempt(&self.node.db, player.id, game.name(), today).await?
-            != Attempt::Unused
-        {
+        let attempt = AttemptKey { player: player.id, game: game.name(), day: today };
+        if !matches!(self.attempts.ask(attempt).await?, StoredAttempt::Unused) {
             let start =
                 self.take_seat(&format!("{}/{}/fresh", population.name(), game.name())).await?;
             let deal = self.deals.for_race(population, game, ("race", start.0)).await?;
@@ -135,9 +167,7 @@ impl Heats {
         let leaderboard =
             LeaderboardKey { population, game: game.name().to_owned(), name: today.to_string() };
         let start = self.take_seat(&leaderboard.to_string()).await?;
-        if start.1.lane == 0 {
-            self.choose_ghosts(player, &leaderboard, &start.1).await?;
-        }
+
         Ok(racing(player, game, (RunKind::Daily, Some(today)), daily, start))
     }
 
@@ -149,7 +179,13 @@ impl Heats {
     ) -> Result<NewRun> {
         let seat = Seat::against_a_replay();
         let info = &ghost.info;
-        store::add_ghosts(&self.node.db, &seat.heat, vec![(seat.lane + 1, info.id)]).await?;
+        store::add_ghosts(
+            &self.node.db,
+            &seat.heat,
+            vec![(seat.lane + 1, info.id)],
+            self.node.clock.now(),
+        )
+        .await?;
         // A ghost cannot wait, and nothing is at stake that coins or persistence could buy.
         let terms = Terms { pause: false, tool_price: None, until_won: false, ..ghost.deal.terms };
         let deal = Arc::new(Deal { terms, ..Deal::clone(&ghost.deal) });
@@ -162,36 +198,8 @@ impl Heats {
         })
     }
 
-    /// Racers fill lanes from the first, so the friends of the first racer get the last.
-    async fn choose_ghosts(
-        &self,
-        first: &Account,
-        leaderboard: &LeaderboardKey,
-        seat: &Seat,
-    ) -> Result<()> {
-        let db = &self.node.db;
-        let [mut runs, others] =
-            store::ghost_candidates(db, leaderboard, first.id, LANES - 1).await?;
-        for run in others {
-            if !runs.contains(&run) {
-                runs.push(run);
-            }
-        }
-        if runs.is_empty() {
-            return Ok(());
-        }
-        store::add_ghosts(db, &seat.heat, (1..LANES).rev().zip(runs).collect()).await
-    }
-
     async fn take_seat(&self, gate: &str) -> Result<(Timestamp, Seat)> {
-        let now = self.node.clock.now();
-        let earliest = now + SHORTEST_COUNTDOWN_MS;
-        let latest = now + LONGEST_COUNTDOWN_MS;
-        let (starts_at, arrival) =
-            store::arrive_at_gate(&self.node.db, gate, earliest, latest).await?;
-        Ok((
-            starts_at,
-            Seat { heat: format!("{gate}/{starts_at}/{}", arrival / LANES), lane: arrival % LANES },
-        ))
+        let Arrival { starts_at, place } = self.gates.ask(gate.to_owned()).await?;
+        Ok((starts_at, Seat::in_public(gate, starts_at, place / LANES, place % LANES)))
     }
 }

@@ -4,23 +4,28 @@ use std::{collections::BTreeMap, convert::identity, sync::Arc, time::Duration};
 
 use parlor_shared::{
     day::Timestamp,
-    protocol::{Event, Lane, RunId},
+    protocol::{Event, Lane, RunId, RunKind},
+    run::Run,
 };
 
 use super::{
-    ghosts::Ghosts,
+    LANES, SHORTEST_COUNTDOWN_MS,
+    ghosts::{self, Ghosts},
     messages::{HeatMessage, heat_topic},
-    store,
+    store::Roster,
 };
 use crate::{
     features::{
+        leaderboards::LeaderboardKey,
         play::OpenRun,
         runs::{self, Seat, store::FIRST_EPOCH},
     },
     platform::{
+        batcher::Batcher,
         error::Result,
         mailbox::Broadcast,
         node::Node,
+        population::Population,
         pubsub::Subscription,
         rooms::{Member, Members, Room},
     },
@@ -35,12 +40,27 @@ const LANES_PER_TICK: usize = 25;
 /// Unheard racers are replayed over this many ticks, in which most of them are heard after all.
 const TICKS_TO_REPLAY_ALL: usize = 8;
 
+/// On a node with more players, lanes go out every so many ticks, and with each racer's next answer.
+const PLAYERS_IN_A_CROWD: usize = 250;
+const TICKS_PER_CROWDED_TICK: u32 = 4;
+
+/// By the heat's name.
+pub type Rosters = Batcher<String, Roster>;
+
+/// Ghosts that are yet to be chosen for a heat on the daily.
+struct GhostChoice {
+    leaderboard: LeaderboardKey,
+    due_at: Timestamp,
+}
+
 pub struct HeatRoom {
     node: Arc<Node>,
+    rosters: Arc<Rosters>,
     key: String,
     starts_at: Timestamp,
     /// A private heat has neither ghosts nor a pace-setter.
     ghosts: Option<Ghosts>,
+    ghost_choice: Option<GhostChoice>,
     racers: BTreeMap<u32, Lane>,
     is_roster_stale: bool,
     /// Racers whose progress this node does not know yet. No lanes are sent until it does.
@@ -51,15 +71,33 @@ pub struct HeatRoom {
 }
 
 impl HeatRoom {
-    pub fn new(node: Arc<Node>, seat: &Seat, run: &OpenRun) -> Self {
+    pub fn new(
+        node: Arc<Node>,
+        rosters: Arc<Rosters>,
+        population: Population,
+        seat: &Seat,
+        run: &OpenRun,
+    ) -> Self {
         let ghosts = (!seat.is_private()).then(|| run.inspect(Ghosts::new));
         let key = seat.heat.clone();
         let starts_at = run.info.starts_at;
+        let daily = run.info.day.filter(|_| run.info.kind == RunKind::Daily && !seat.is_private());
+        let ghost_choice = daily.map(|day| GhostChoice {
+            leaderboard: LeaderboardKey {
+                population,
+                game: run.info.game.clone(),
+                name: day.into(),
+            },
+            // Later heats are a crowd's, and all but one of them will be full when the gate closes.
+            due_at: if seat.is_in_first_heat() { 0 } else { starts_at - SHORTEST_COUNTDOWN_MS },
+        });
         Self {
             node,
+            rosters,
             key,
             starts_at,
             ghosts,
+            ghost_choice,
             racers: BTreeMap::new(),
             is_roster_stale: true,
             unheard: BTreeMap::new(),
@@ -69,8 +107,12 @@ impl HeatRoom {
     }
 
     async fn read_roster(&mut self) -> Result<()> {
+        let mut roster = self.rosters.ask(self.key.clone()).await?;
+        if self.choose_ghosts(&roster).await? {
+            roster = self.rosters.ask(self.key.clone()).await?;
+        }
         let mut racers = BTreeMap::new();
-        for racer in store::racers(&self.node.db, &self.key).await? {
+        for racer in roster.racers {
             let known = self.racers.get(&racer.lane).map(|known| known.progress);
             if known.is_none() && self.clock_ms().is_some() {
                 self.unheard.insert(racer.lane, racer.run);
@@ -89,10 +131,30 @@ impl HeatRoom {
         self.unheard.retain(|lane, _| racers.get(lane).is_some_and(|it| it.outcome.is_none()));
         self.racers = racers;
         if let Some(ghosts) = &mut self.ghosts {
-            ghosts.read(&self.node, &self.key, &self.racers).await?;
+            ghosts.set(roster.ghosts, &self.racers);
         }
         self.is_roster_stale = false;
         Ok(())
+    }
+
+    /// Ghosts never come into a race that has begun.
+    fn are_ghosts_due(&self) -> bool {
+        let now = self.node.clock.now();
+        self.ghost_choice.as_ref().is_some_and(|it| (it.due_at..self.starts_at).contains(&now))
+    }
+
+    /// Returns whether it has stored any.
+    async fn choose_ghosts(&mut self, roster: &Roster) -> Result<bool> {
+        if roster.racers.len() == LANES as usize || !roster.ghosts.is_empty() {
+            self.ghost_choice = None;
+        }
+        let choice = self.ghost_choice.as_ref().filter(|_| self.are_ghosts_due());
+        let first = roster.racers.iter().min_by_key(|racer| racer.lane);
+        let Some((choice, first)) = choice.zip(first) else { return Ok(false) };
+        let has_ghosts =
+            ghosts::choose(&self.node, &self.key, &choice.leaderboard, first.player.id).await?;
+        self.ghost_choice = None;
+        Ok(has_ghosts)
     }
 
     /// `None` during the countdown.
@@ -182,6 +244,7 @@ impl Room for HeatRoom {
         newcomer: &mut Member<Self::MemberState>,
         _: &mut Subscription<HeatMessage>,
     ) -> Result<()> {
+        let is_first = self.racers.is_empty();
         if lane_of(&newcomer.state).is_some_and(|lane| !self.racers.contains_key(&lane)) {
             self.read_roster().await?;
             if newcomer.state.epoch == FIRST_EPOCH {
@@ -191,6 +254,9 @@ impl Room for HeatRoom {
         self.report(&newcomer.state);
         if self.unheard.is_empty() {
             newcomer.send(&Broadcast::of(Event::Lanes { lanes: self.lanes() }));
+            if is_first {
+                self.sent = self.lanes();
+            }
         } else {
             self.sent.clear();
         }
@@ -217,6 +283,10 @@ impl Room for HeatRoom {
 
     async fn tick(&mut self, members: &mut Members<Self::MemberState>) -> Result<()> {
         self.ticks += 1;
+        let is_crowded = self.node.limiter.players() > PLAYERS_IN_A_CROWD;
+        if is_crowded && !self.ticks.is_multiple_of(TICKS_PER_CROWDED_TICK) {
+            return Ok(());
+        }
         // Someone may yet join a private heat.
         let is_racing =
             self.ghosts.is_none() || self.racers.values().any(|lane| lane.outcome.is_none());
@@ -231,10 +301,13 @@ impl Room for HeatRoom {
             self.publish(message);
         }
         // Lanes keep moving while the database is down.
-        let roster =
-            if self.is_roster_stale || should_resync { self.read_roster().await } else { Ok(()) };
+        let roster = if self.is_roster_stale || should_resync || self.are_ghosts_due() {
+            self.read_roster().await
+        } else {
+            Ok(())
+        };
         let ghosts = match (self.clock_ms(), &mut self.ghosts) {
-            (Some(_), Some(ghosts)) => ghosts.load_ghosts(&self.node).await,
+            (Some(_), Some(ghosts)) => ghosts.load_tracks(&self.node).await,
             _ => Ok(()),
         };
         let replays = self.replay_some_unheard().await;
@@ -243,8 +316,16 @@ impl Room for HeatRoom {
         let is_due = self.ticks.is_multiple_of(lanes.len().div_ceil(LANES_PER_TICK) as u32);
         if is_ready && is_due && lanes != self.sent {
             let broadcast = Broadcast::of(Event::Lanes { lanes: lanes.clone() });
-            members.values().for_each(|member| member.send(&broadcast));
+            for member in members.values() {
+                if is_crowded && self.clock_ms().is_some() && !member.state.inspect(Run::is_over) {
+                    member.defer(&broadcast);
+                } else {
+                    member.send(&broadcast);
+                }
+            }
             self.sent = lanes;
+        } else {
+            members.values().for_each(Member::flush_deferred);
         }
         roster.and(ghosts).and(replays)
     }

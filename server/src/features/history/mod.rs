@@ -1,5 +1,7 @@
 //! What players have played: their results, the archive of past dailies, and replays.
 
+mod packing;
+mod records;
 mod retention;
 mod routes;
 mod store;
@@ -19,24 +21,28 @@ pub use self::{retention::retire_runs_forever, routes::routes};
 use crate::{
     features::{
         access::{Access, Subject, Viewer, Visibility},
-        coins, leaderboards,
         players::Account,
         runs::{self, store::StoredRun},
     },
     platform::{
+        batcher::Batcher,
         error::{Error, Result},
         node::Node,
+        tasks::Tasks,
     },
 };
 
 pub struct History {
     node: Arc<Node>,
     access: Arc<Access>,
+    records: Batcher<records::PlayerAndGame, Record>,
 }
 
 impl History {
-    pub fn new(node: Arc<Node>, access: Arc<Access>) -> Self {
-        Self { node, access }
+    pub fn start(node: Arc<Node>, access: Arc<Access>, tasks: &Tasks) -> Self {
+        tasks.spawn(packing::pack_logs_forever(node.clone()));
+        let records = Batcher::start(&node, tasks, records::PER_BATCH, records::read);
+        Self { node, access, records }
     }
 
     pub async fn finished_runs(
@@ -58,13 +64,7 @@ impl History {
     }
 
     pub async fn record(&self, player: &Account, game: &str) -> Result<Record> {
-        let db = &self.node.db;
-        let game = self.node.game(game)?.name();
-        Ok(Record {
-            coins: coins::balance(db, player.id).await?,
-            bests: leaderboards::store::personal_bests(db, player.id, game).await?,
-            open: runs::store::open_runs(db, player.id, game).await?,
-        })
+        self.records.ask((player.id, self.node.game(game)?.name())).await
     }
 
     pub async fn archive(

@@ -6,21 +6,22 @@ use parlor_shared::{day::Timestamp, protocol::RunId};
 use tokio::time::sleep;
 
 use super::store;
-use crate::platform::{clock::millis, error::Result, node::Node, step_size::StepSize};
+use crate::platform::{
+    clock::millis, due_jobs::DueJob, error::Result, node::Node, step_size::StepSize,
+};
 
-const INTERVAL: Duration = Duration::from_hours(6);
+const JOB: DueJob = DueJob { name: "erase old runs", interval: Duration::from_hours(6) };
 const RETRY_DELAY: Duration = Duration::from_secs(5);
 const RUNS_PER_STEP: u32 = 500;
 
-/// Every node does, since erasing twice is harmless.
 pub async fn retire_runs_forever(node: Arc<Node>, age: Duration) {
-    loop {
+    let retire = || async {
         let runs = retire_runs(&node, node.clock.now() - millis(age)).await;
         if runs > 0 {
             tracing::info!(runs, "erased old runs");
         }
-        sleep(INTERVAL).await;
-    }
+    };
+    JOB.repeat_forever(&node, retire).await;
 }
 
 async fn retire_runs(node: &Node, before: Timestamp) -> usize {

@@ -1,6 +1,6 @@
 //! The name of one leaderboard.
 
-use parlor_shared::protocol::LeaderboardName;
+use parlor_shared::protocol::{LeaderboardName, PlayerId};
 
 use crate::platform::{population::Population, pubsub::Topic};
 
@@ -30,7 +30,7 @@ impl std::fmt::Display for LeaderboardKey {
     }
 }
 
-/// Says only that the ranking has changed.
-pub fn ranking_topic(key: &LeaderboardKey) -> Topic<()> {
+/// Names the players whose rows have changed.
+pub fn ranking_topic(key: &LeaderboardKey) -> Topic<Vec<PlayerId>> {
     Topic::new(format!("ranking:{key}"))
 }

@@ -14,13 +14,17 @@ use std::{sync::Arc, time::Duration};
 
 use parlor_shared::protocol::{LeaderboardName, PlayerId, api::Leaderboard};
 
-pub use self::{key::LeaderboardKey, live::LiveRankings, routes::routes};
+pub use self::{
+    key::LeaderboardKey,
+    live::{LiveRankings, RankedPlayers},
+    routes::routes,
+};
 use self::{
-    live::{RankedPlayers, Ranks},
+    live::Ranks,
     ranking_writer::RankingWriter,
     rankings::Rankings,
     room::{Follower, LeaderboardRoom},
-    windows::{LeaderboardReader, Windows},
+    windows::{LeaderboardReader, Window},
 };
 use crate::{
     features::{deals::Deals, players::Account},
@@ -87,46 +91,51 @@ impl Leaderboards {
         let windows = [page, around(viewer.id)];
         let is_current = self.rankings.catch_up().await.is_ok();
         let fresh = match (choice.among_friends, is_current) {
-            (true, _) => Some(leaderboard.among_friends(viewer.id, &windows).await?),
+            (true, _) => Some(leaderboard.among_friends(&windows.map(|it| (viewer.id, it))).await?),
             (false, true) => leaderboard.live(&windows).await.ok(),
             (false, false) => None,
         };
         let stale = fresh.is_none() || (leaderboard.is_week() && !is_current);
-        let Windows { total, mut rows } = match fresh {
+        let mut read = match fresh {
             Some(fresh) => fresh,
             None => leaderboard.stored(&windows).await?,
         };
-        let neighbours = rows.pop().unwrap_or_default();
-        let rows = rows.pop().unwrap_or_default();
+        let neighbours = read.pop().unwrap_or_default().rows;
+        let Window { total, rows } = read.pop().unwrap_or_default();
         Ok(Leaderboard { total, rows, neighbours, stale })
     }
 
     /// Sends the top ten and the viewer's neighbours, for as long as the membership is kept.
-    pub async fn follow(
+    /// It returns at once, so that no start or move waits behind a leaderboard.
+    pub fn follow(
         &self,
         viewer: &Account,
         choice: Choice<'_>,
         mailbox: &Arc<Mailbox>,
     ) -> Result<Membership> {
         let leaderboard = self.board(viewer, choice)?;
-        // So that a player who has just finished finds their own row. The room says if it is stale.
-        self.rankings.catch_up().await.ok();
+        let key = leaderboard.key.clone();
         let follower = Follower::new(viewer.id, choice.among_friends);
-        self.followed
-            .join(leaderboard.key.clone(), follower, mailbox, || LeaderboardRoom::new(leaderboard))
-            .await
+        let build = || LeaderboardRoom::new(leaderboard);
+        Ok(self.followed.join_without_waiting(key, follower, mailbox, build))
     }
 
-    /// The length of each of these leaderboards, and the player's own place on it.
-    pub async fn own_ranks(
+    /// For each, the leaderboard's length, and the place of the player if one is named.
+    pub async fn places(
         &self,
-        player: PlayerId,
-        keys: &[LeaderboardKey],
+        wanted: &[(&LeaderboardKey, Option<PlayerId>)],
     ) -> Result<Vec<RankedPlayers>> {
-        let own = Ranks::Around { player, reach: 0 };
-        let windows: Vec<_> = keys.iter().map(|key| (key, own)).collect();
-        self.rankings.catch_up().await?;
+        let window = |player| match player {
+            Some(player) => Ranks::Around { player, reach: 0 },
+            None => Ranks::From { offset: 0, limit: 0 },
+        };
+        let windows: Vec<_> = wanted.iter().map(|&(key, player)| (key, window(player))).collect();
         self.rankings.read(&windows).await
+    }
+
+    /// Waits briefly until the results that are committed now are in the live rankings.
+    pub async fn await_results(&self) -> Result<()> {
+        self.rankings.await_next_write().await
     }
 
     fn board(&self, viewer: &Account, choice: Choice<'_>) -> Result<LeaderboardReader> {

@@ -19,14 +19,14 @@ use super::{
 };
 use crate::platform::{error::Result, step_size::StepSize};
 
-const OUTBOX_ROWS_PER_STEP: u32 = 2000;
+const OUTBOX_ROWS_PER_STEP: u32 = 5000;
 /// A day's board takes several statements, since its week is scored again.
 const LEADERBOARDS_PER_STEP: usize = 16;
 const REBUILT_ROWS_PER_STEP: u32 = 20_000;
 /// Finds the rows of a node that died before it applied them.
 const POLL_INTERVAL: Duration = Duration::from_secs(2);
 /// Lets results gather, unless a reader waits.
-const REST: Duration = Duration::from_millis(200);
+const REST: Duration = Duration::from_millis(500);
 const SHORTEST_REST: Duration = Duration::from_millis(20);
 
 /// What a step has left in the outbox, of the results that were there when it began.
@@ -194,7 +194,10 @@ async fn apply_step(rankings: &Rankings, limit: u32) -> Result<Left> {
     rankings.live_rankings.write(&write, &changes).await?;
     store::confirm_ranking_write(db, &write).await?;
     for RankingChange { leaderboard, rows, .. } in &changes {
-        rankings.node.pubsub.publish(&ranking_topic(leaderboard), &());
+        let changed = rows.iter().map(|&(_, player)| player).collect();
+        rankings.node.pubsub.publish(&ranking_topic(leaderboard), &changed);
+    }
+    for RankingChange { leaderboard, rows, .. } in &changes {
         if let LeaderboardName::Day(day) = leaderboard.parsed_name() {
             let changed = rows.iter().map(|&(_, player)| player).collect();
             if weeks::rescore(db, &write, leaderboard, day, changed).await? && left == Left::Nothing

@@ -2,7 +2,6 @@
 
 use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
-use futures_util::future::try_join_all;
 use parking_lot::Mutex;
 use tokio::{
     sync::{Notify, watch},
@@ -72,6 +71,18 @@ impl Rankings {
             return Ok(());
         }
         self.reader_waits.notify_one();
+        self.until_current_at(asked_at).await
+    }
+
+    /// As [`catch_up`](Self::catch_up), but it asks SQL nothing and leaves the writer its own pace,
+    /// so a crowd may call it.
+    pub async fn await_next_write(&self) -> Result<()> {
+        let asked_at = Instant::now();
+        self.outbox_filled.notify_one();
+        self.until_current_at(asked_at).await
+    }
+
+    async fn until_current_at(&self, asked_at: Instant) -> Result<()> {
         let mut progress = self.progress.subscribe();
         let settled =
             progress.wait_for(|now| !matches!(*now, Progress::CurrentAt(at) if at < asked_at));
@@ -107,10 +118,7 @@ impl Rankings {
     ) -> Result<Vec<Option<RankedPlayers>>> {
         let db = &self.node.db;
         let mut state = store::ranking_state(db).await?;
-        let reads = windows.iter().map(|&(leaderboard, ranks)| {
-            self.live_rankings.read(&state.generation, leaderboard, ranks)
-        });
-        let readings = try_join_all(reads).await?;
+        let readings = self.live_rankings.read(&state.generation, windows).await?;
         if readings.iter().any(|reading| reading.last_write > state.begun) {
             // Most likely a write began after the state was read.
             let now = store::ranking_state(db).await?;

@@ -1,4 +1,4 @@
-//! Closes timed runs whose players have gone. Any node may, from the stored log.
+//! Closes timed runs whose players have gone. One node at a time does, from the stored logs.
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
@@ -7,12 +7,16 @@ use parlor_shared::protocol::RunId;
 use tokio::time::{Instant, sleep, timeout};
 use tokio_util::task::AbortOnDropHandle;
 
-use super::{Play, Requester, messages::Claim};
+use super::Play;
 use crate::{
     features::runs,
-    platform::error::{Error, Result},
+    platform::{
+        due_jobs::DueJob,
+        error::{Error, Result},
+    },
 };
 
+const JOB: DueJob = DueJob { name: "close overdue runs", interval: Duration::ZERO };
 const INTERVAL: Duration = Duration::from_millis(500);
 /// The owner gets this long to close a run itself.
 const GRACE_MS: i64 = 1_000;
@@ -58,36 +62,34 @@ pub async fn sweep_forever(play: Arc<Play>) {
             failed_at = Some(Instant::now());
             continue;
         };
-        if failed_at.is_some_and(|at| at.elapsed() < GRACE_AFTER_OUTAGE) {
-            continue;
+        let is_in_grace = failed_at.is_some_and(|at| at.elapsed() < GRACE_AFTER_OUTAGE);
+        if !is_in_grace && !overdue.is_empty() {
+            JOB.do_if_due(node, close_all(&play, overdue, &mut postponed)).await.ok();
         }
-        let mut closing = futures_util::stream::iter(overdue)
-            .map(|run| close_apart(play.clone(), run))
-            .buffer_unordered(RUNS_AT_ONCE);
-        while let Some((run, closed)) = closing.next().await {
-            if let Err(error) = closed {
-                tracing::warn!(%run, %error, "cannot close an expired run; it will be tried later");
-                postponed.add(run);
-            }
+    }
+}
+
+async fn close_all(play: &Arc<Play>, overdue: Vec<RunId>, postponed: &mut Postponed) {
+    let mut closing = futures_util::stream::iter(overdue)
+        .map(|run| close_apart(play.clone(), run))
+        .buffer_unordered(RUNS_AT_ONCE);
+    while let Some((run, closed)) = closing.next().await {
+        if let Err(error) = closed {
+            tracing::warn!(%run, %error, "cannot close an expired run; it will be tried later");
+            postponed.add(run);
         }
     }
 }
 
 /// In a task of its own, so that a log on which the rules panic stops no node.
 async fn close_apart(play: Arc<Play>, run: RunId) -> (RunId, Result<()>) {
-    let task = AbortOnDropHandle::new(tokio::spawn(async move { close(&play, run).await }));
+    // Opening a run that is past its deadline is what closes it.
+    let close = async move { play.open_unattended(run).await.map(drop) };
+    let task = AbortOnDropHandle::new(tokio::spawn(close));
     let closed = match timeout(TIME_TO_CLOSE, task).await {
         Ok(Ok(closed)) => closed,
         Ok(Err(panic)) => Err(Error::Internal(panic.to_string())),
         Err(_) => Err(Error::Timeout("the journal")),
     };
     (run, closed)
-}
-
-async fn close(play: &Arc<Play>, run: RunId) -> Result<()> {
-    let stored =
-        runs::store::find_run(&play.node.db, run).await?.ok_or_else(|| Error::not_found("run"))?;
-    // Opening a run that is past its deadline is what closes it.
-    let nobody = Requester { mailbox: Arc::default(), at: stored.asked_at };
-    play.open(stored, Claim::Expiry, &nobody).await.map(drop)
 }

@@ -154,10 +154,13 @@ impl Driver {
         self.take(now, |state| state.referee.rule(Action::Expire, self.time_ms(now), None)).await
     }
 
-    /// Ends a run that cannot go on because the rules have changed. Its score counts.
+    /// Ends a run that has been left, or whose rules have changed. Its score counts.
     pub async fn abandon(&self) -> Result<Taken, NotTaken> {
         let now = self.play.node.clock.now();
         self.take(now, |state| {
+            if state.run().is_over() {
+                return Err(Refusal::RunOver);
+            }
             Ok(Entry {
                 seq: state.run().seq() + 1,
                 time_ms: state.run().tally().time_ms,

@@ -43,7 +43,7 @@ pub enum Claim {
     Takeover,
     /// A client that held this epoch has reconnected. Good unless a later epoch has played.
     Reconnect { epoch: u32 },
-    /// Its deadline has passed. Good unless it has a socket, which then closes it.
+    /// It is overdue or abandoned. Good unless it has a socket.
     Expiry,
 }
 

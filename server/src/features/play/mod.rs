@@ -1,5 +1,6 @@
 //! Open runs: starting, resuming, driving and saving them.
 
+mod abandoned;
 mod deadlines;
 mod delivery;
 mod driver;
@@ -40,10 +41,11 @@ use crate::{
         results::Results,
         runs::{
             self,
-            store::{NewRun, StoredRun},
+            store::{NewRun, RunToAdd, Slot, StoredRun},
         },
     },
     platform::{
+        batcher::Batcher,
         error::{Error, Result},
         mailbox::Mailbox,
         node::Node,
@@ -55,6 +57,7 @@ use crate::{
 const ATTEMPTS_TO_FILL_A_SLOT: usize = 3;
 /// Each takes several queries. Unchecked, a crowd's would all time out, and the journal's too.
 const RUNS_OPENING_AT_ONCE: usize = 128;
+const RUNS_PER_BATCH: usize = 500;
 const LONGEST_WAIT_TO_OPEN: Duration = Duration::from_secs(45);
 
 pub struct Play {
@@ -66,6 +69,10 @@ pub struct Play {
     journal: Journal,
     requests: Requests,
     openings: Semaphore,
+    /// For the runs that a request for a new one finds open, since a race needs no other permit.
+    reopenings: Semaphore,
+    slots: Batcher<Slot, Option<RunId>>,
+    new_runs: Batcher<RunToAdd, Option<StoredRun>>,
 }
 
 /// A socket that wants a run, and when its request arrived.
@@ -93,6 +100,12 @@ impl Play {
         let (journal, queue) = Journal::new();
         let play = Arc::new(Self {
             registry: Registry::new(node.metrics.open_runs.clone()),
+            slots: Batcher::start(&node, tasks, RUNS_PER_BATCH, |node, slots| async move {
+                runs::store::runs_in_slots(&node.db, &slots).await
+            }),
+            new_runs: Batcher::start(&node, tasks, RUNS_PER_BATCH, |node, runs| async move {
+                runs::store::add_runs(&node.db, &node.id, runs).await
+            }),
             node,
             access,
             results,
@@ -100,17 +113,18 @@ impl Play {
             journal,
             requests: Requests::default(),
             openings: Semaphore::new(RUNS_OPENING_AT_ONCE),
+            reopenings: Semaphore::new(RUNS_OPENING_AT_ONCE),
         });
         tasks.spawn(journal::write_until_stopped(play.clone(), queue));
         tasks.spawn(handover::answer_other_nodes_forever(play.clone(), messages));
         tasks.spawn(deadlines::sweep_forever(play.clone()));
+        tasks.spawn(abandoned::sweep_forever(play.clone()));
         play
     }
 
     /// A crowd that wants runs at once is served in order of arrival.
     pub async fn permit_to_open(&self) -> Result<SemaphorePermit<'_>> {
-        let permit = tokio::time::timeout(LONGEST_WAIT_TO_OPEN, self.openings.acquire()).await;
-        permit.ok().and_then(Result::ok).ok_or(Error::Timeout("the queue for runs"))
+        wait_for_permit(&self.openings).await
     }
 
     /// With an `epoch` it is a reconnect, which is refused if another socket has played since.
@@ -131,19 +145,20 @@ impl Play {
     pub async fn continue_or_begin<Plan: Future<Output = Result<NewRun>>>(
         self: &Arc<Self>,
         player: &Account,
-        (game, slot): (&str, &str),
+        (game, slot): (&'static str, &str),
         plan: impl Fn() -> Plan,
         requester: &Requester,
     ) -> Result<Opened> {
         let node = &self.node;
+        let slot = Slot { player: player.id, game, name: slot.to_owned() };
         for _ in 0..ATTEMPTS_TO_FILL_A_SLOT {
-            if let Some(stored) = runs::store::run_in_slot(&node.db, player.id, game, slot).await? {
-                return self.open(stored, Claim::Takeover, requester).await;
+            if let Some(open) = self.slots.ask(slot.clone()).await? {
+                let _permit = wait_for_permit(&self.reopenings).await?;
+                return self.resume(player, open, None, requester).await;
             }
-            if let Some(stored) =
-                runs::store::add_run(&node.db, plan().await?, slot, (&node.id, requester.at))
-                    .await?
-            {
+            let to_add =
+                RunToAdd { run: plan().await?, slot: slot.clone(), asked_at: requester.at };
+            if let Some(stored) = self.new_runs.ask(to_add).await? {
                 tracing::debug!(run = stored.info.id.0, player = player.id.0, game, "run started");
                 let referee = Referee::begin(node.game(game)?, &stored.deal)?;
                 return Ok(Opened::Driving(self.register(OpenRun::new(
@@ -193,6 +208,14 @@ impl Play {
         Ok(if driver.is_superseded() { Opened::Elsewhere(id) } else { Opened::Driving(driver) })
     }
 
+    /// Opens a run for the node itself, unless a socket is playing it.
+    async fn open_unattended(self: &Arc<Self>, run: RunId) -> Result<Opened> {
+        let stored = runs::store::find_run(&self.node.db, run).await?;
+        let stored = stored.ok_or_else(|| Error::not_found("run"))?;
+        let nobody = Requester { mailbox: Arc::default(), at: stored.asked_at };
+        self.open(stored, Claim::Expiry, &nobody).await
+    }
+
     /// During an upgrade, a run under later rules is left to the nodes that know them.
     fn refuse_if_newer(&self, run: &StoredRun) -> Result<()> {
         let game = self.node.catalog.find(&run.info.game);
@@ -221,4 +244,9 @@ impl Play {
         }
         Ok(())
     }
+}
+
+async fn wait_for_permit(permits: &Semaphore) -> Result<SemaphorePermit<'_>> {
+    let permit = tokio::time::timeout(LONGEST_WAIT_TO_OPEN, permits.acquire()).await;
+    permit.ok().and_then(Result::ok).ok_or(Error::Timeout("the queue for runs"))
 }

@@ -10,9 +10,10 @@ use tokio::time::{sleep, timeout};
 
 use crate::{
     features::leaderboards::Leaderboards,
-    platform::{error::Result, node::Node, step_size::StepSize},
+    platform::{due_jobs::DueJob, error::Result, node::Node, step_size::StepSize},
 };
 
+const JOB: DueJob = DueJob { name: "erase and recount players", interval: Duration::ZERO };
 const RUNS_PER_STEP: u32 = 500;
 /// A request works on its job for this long, and leaves the rest to the background.
 const LONGEST_WAIT_FOR_A_JOB: Duration = Duration::from_secs(10);
@@ -34,20 +35,25 @@ impl PlayerJobs {
         timeout(LONGEST_WAIT_FOR_A_JOB, self.finish_job(player, &mut size)).await.ok();
     }
 
-    /// Every node does, since the steps of a job take turns.
     pub async fn finish_jobs_forever(self: Arc<Self>) {
-        let db = &self.node.db;
         let mut size = StepSize::up_to(RUNS_PER_STEP);
         loop {
-            for player in store::players_with_jobs(db).await.unwrap_or_default() {
-                match self.finish_job(player, &mut size).await {
-                    Ok(()) => db.purge_deleted_rows().await,
-                    Err(error) => {
-                        tracing::warn!(player = player.0, %error, "cannot erase or recount yet");
-                    }
-                }
+            let players = store::players_with_jobs(&self.node.db).await.unwrap_or_default();
+            if !players.is_empty() {
+                JOB.do_if_due(&self.node, self.finish_jobs(players, &mut size)).await.ok();
             }
             sleep(JOB_POLL_INTERVAL).await;
+        }
+    }
+
+    async fn finish_jobs(&self, players: Vec<PlayerId>, size: &mut StepSize) {
+        for player in players {
+            match self.finish_job(player, size).await {
+                Ok(()) => self.node.db.purge_deleted_rows().await,
+                Err(error) => {
+                    tracing::warn!(player = player.0, %error, "cannot erase or recount yet")
+                }
+            }
         }
     }
 

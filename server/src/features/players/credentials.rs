@@ -110,11 +110,14 @@ impl FromRequestParts<Arc<Node>> for Account {
     type Rejection = Error;
 
     async fn from_request_parts(parts: &mut Parts, node: &Arc<Node>) -> Result<Self> {
-        let player = Players::new(node.clone())
-            .authenticate(token(node, &parts.headers)?.as_deref())
-            .await?;
+        let token = token(node, &parts.headers)?;
+        let player = players(parts)?.authenticate(token.as_deref()).await?;
         count_request(node, parts, player)
     }
+}
+
+fn players(request: &Parts) -> Result<&Arc<Players>> {
+    request.extensions.get().ok_or_else(|| Error::Internal("this route has no players".into()))
 }
 
 /// Counts the request against the player's limit.
@@ -133,8 +136,7 @@ impl FromRequestParts<Arc<Node>> for AnyAccount {
 
     async fn from_request_parts(parts: &mut Parts, node: &Arc<Node>) -> Result<Self> {
         let token = token(node, &parts.headers)?;
-        count_request(node, parts, Players::new(node.clone()).identify(token.as_deref()).await?)
-            .map(Self)
+        count_request(node, parts, players(parts)?.identify(token.as_deref()).await?).map(Self)
     }
 }
 

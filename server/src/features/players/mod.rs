@@ -8,13 +8,14 @@ mod messages;
 mod names;
 pub mod routes;
 pub mod store;
+mod visitors;
 
 use std::sync::Arc;
 
 use parlor_shared::protocol::{Audience, ErrorCode, PlayerId, api::Guest};
 use serde_json::Value;
 
-use self::store::{NewPlayer, VISIT_INTERVAL};
+use self::store::NewPlayer;
 pub use self::{
     account::{Account, DeviceId},
     browser::Browser,
@@ -23,15 +24,16 @@ pub use self::{
     names::generate_name,
 };
 use crate::platform::{
-    clock::millis,
+    batcher::Batcher,
     error::{Error, Result},
     node::Node,
     population::Population,
-    tasks::spawn_detached,
+    tasks::Tasks,
     tokens,
 };
 
 const WATCH_CODE_BYTES: usize = 8;
+const SETTINGS_PER_BATCH: usize = 200;
 
 /// What a new player's first request says of them.
 #[derive(Clone, Copy, Default)]
@@ -51,11 +53,19 @@ pub fn tidy_name(wanted: &str) -> Result<String> {
 
 pub struct Players {
     node: Arc<Node>,
+    /// From a token's hash to its player.
+    visitors: Batcher<[u8; 32], Option<Account>>,
+    settings: Batcher<PlayerId, Option<String>>,
 }
 
 impl Players {
-    pub fn new(node: Arc<Node>) -> Self {
-        Self { node }
+    pub fn start(node: Arc<Node>, tasks: &Tasks) -> Self {
+        let visitors = Batcher::start(&node, tasks, visitors::PER_BATCH, visitors::identify);
+        let settings =
+            Batcher::start(&node, tasks, SETTINGS_PER_BATCH, |node, players| async move {
+                store::read_settings(&node.db, &players).await
+            });
+        Self { node, visitors, settings }
     }
 
     pub async fn add_guest(&self, newcomer: Newcomer<'_>) -> Result<Guest> {
@@ -115,23 +125,8 @@ impl Players {
         Ok(account)
     }
 
-    /// The token's player. The visit is noted in the background, so that no request waits for a
-    /// write or fails with it.
     async fn visitor(&self, token: &str) -> Result<Option<Account>> {
-        let hash = tokens::hash(token);
-        let Some((account, seen_at)) = store::player_with_token(&self.node.db, hash).await? else {
-            return Ok(None);
-        };
-        let now = self.node.clock.now();
-        if seen_at.is_none_or(|seen_at| now - seen_at >= millis(VISIT_INTERVAL)) {
-            let node = self.node.clone();
-            spawn_detached(async move {
-                if let Err(error) = store::note_visit(&node.db, hash, now).await {
-                    tracing::debug!(%error, "could not note a visit; the next request will");
-                }
-            });
-        }
-        Ok(Some(account))
+        self.visitors.ask(tokens::hash(token)).await
     }
 
     pub async fn with_id(&self, id: PlayerId) -> Result<Account> {
@@ -147,7 +142,8 @@ impl Players {
     }
 
     pub async fn settings(&self, player: PlayerId) -> Result<Value> {
-        store::read_settings(&self.node.db, player).await
+        let json = self.settings.ask(player).await?.ok_or_else(store::no_player)?;
+        serde_json::from_str(&json).map_err(|cause| Error::unreadable("setting", cause))
     }
 
     pub async fn keep_settings(&self, player: PlayerId, settings: &Value) -> Result<()> {

@@ -4,8 +4,9 @@ mod messages;
 mod sign_outs;
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     sync::{Arc, Weak},
+    time::Duration,
 };
 
 use parking_lot::Mutex;
@@ -13,6 +14,7 @@ use parlor_shared::{
     day::Timestamp,
     protocol::{Activity, Event, PlayerId, RunInfo},
 };
+use tokio::{sync::Notify, time::sleep};
 
 pub use self::messages::{
     PresenceQuery, PresenceReport, Status, presence_query_topic, presence_report_topic,
@@ -31,9 +33,13 @@ use crate::{
 /// How long a query, and the report on it, hold. Friends repeat it well within this time.
 pub const QUERY_LIFETIME_MS: i64 = 12_000;
 
+/// Changes gather for this long, so that each asker gets one report of them all.
+const REPORT_INTERVAL: Duration = Duration::from_millis(250);
+
 pub struct Presence {
     node: Arc<Node>,
     here: Mutex<Here>,
+    has_changes: Notify,
 }
 
 #[derive(Default)]
@@ -41,6 +47,8 @@ struct Here {
     tabs: HashMap<PlayerId, Vec<Tab>>,
     /// Who wants to hear of each player, and until when.
     askers: HashMap<PlayerId, Vec<(PlayerId, Timestamp)>>,
+    /// Those who are asked about, and have changed since the last report.
+    changed: HashSet<PlayerId>,
 }
 
 struct Tab {
@@ -71,7 +79,8 @@ impl Presence {
     pub async fn start(node: Arc<Node>, tasks: &Tasks) -> Arc<Self> {
         let queries = node.pubsub.subscribe(presence_query_topic()).await;
         let sign_outs = node.pubsub.subscribe(sign_out_topic()).await;
-        let presence = Arc::new(Self { node, here: Mutex::default() });
+        let presence = Arc::new(Self { node, here: Mutex::default(), has_changes: Notify::new() });
+        tasks.spawn(presence.clone().report_changes_forever());
         tasks.spawn(presence.clone().answer_queries_forever(queries));
         tasks.spawn(presence.clone().close_signed_out_forever(sign_outs));
         tasks.spawn(presence.clone().recheck_devices_forever());
@@ -110,17 +119,38 @@ impl Presence {
 
     fn change(&self, player: PlayerId, change: impl FnOnce(&mut Vec<Tab>)) {
         let mut here = self.here.lock();
-        let now = self.node.clock.now();
         let tabs = here.tabs.entry(player).or_default();
         change(tabs);
         if tabs.is_empty() {
             here.tabs.remove(&player);
         }
-        for &(asker, until) in here.askers.get(&player).into_iter().flatten() {
-            if until > now {
-                self.answer(asker, vec![(player, here.status(player))]);
+        if here.askers.contains_key(&player) {
+            here.changed.insert(player);
+            self.has_changes.notify_one();
+        }
+    }
+
+    async fn report_changes_forever(self: Arc<Self>) {
+        loop {
+            self.has_changes.notified().await;
+            self.report_changes();
+            sleep(REPORT_INTERVAL).await;
+        }
+    }
+
+    /// It holds the lock until all is published, so that no later answer is overtaken.
+    fn report_changes(&self) {
+        let mut here = self.here.lock();
+        let now = self.node.clock.now();
+        let mut reports = HashMap::<_, Vec<_>>::new();
+        for player in std::mem::take(&mut here.changed) {
+            for &(asker, until) in here.askers.get(&player).into_iter().flatten() {
+                if until > now {
+                    reports.entry(asker).or_default().push((player, here.status(player)));
+                }
             }
         }
+        reports.into_iter().for_each(|(asker, players)| self.answer(asker, players));
     }
 
     fn answer(&self, asker: PlayerId, players: Vec<(PlayerId, Status)>) {

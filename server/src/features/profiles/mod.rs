@@ -62,9 +62,10 @@ impl Profiles {
         let mut games = Vec::new();
         for game in self.node.catalog.games() {
             let (bests, others): (Vec<_>, Vec<_>) =
-                leaderboards::store::personal_bests(db, player, game.name())
+                leaderboards::store::personal_bests(db, &[player], game.name())
                     .await?
                     .into_iter()
+                    .map(|(_, best)| best)
                     .partition(|best| {
                         game.mode(&best.mode, None).is_ok_and(|mode| mode.has_leaderboard)
                     });

@@ -1,5 +1,7 @@
 //! A run's place in a heat, and the kinds of heat.
 
+use parlor_shared::day::Timestamp;
+
 use crate::platform::tokens;
 
 /// How the names of these kinds of heat begin.
@@ -13,6 +15,15 @@ pub struct Seat {
 }
 
 impl Seat {
+    /// The heats of one start are numbered from 0.
+    pub fn in_public(gate: &str, starts_at: Timestamp, heat: u32, lane: u32) -> Self {
+        Self { heat: format!("{gate}/{starts_at}/{heat}"), lane }
+    }
+
+    pub fn is_in_first_heat(&self) -> bool {
+        self.heat.ends_with("/0")
+    }
+
     pub fn against_a_replay() -> Self {
         Self { heat: format!("{AGAINST_A_REPLAY}{}", tokens::random::<8>()), lane: 0 }
     }

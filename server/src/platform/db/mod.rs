@@ -136,6 +136,11 @@ impl Database {
         self.commit_one(Priority::Normal, statement).await?.last().map(T::read).transpose()
     }
 
+    /// Commits one statement and returns its rows.
+    pub async fn write_all<T: Row>(&self, statement: Statement) -> Result<Vec<T>> {
+        self.commit_one(Priority::Normal, statement).await?.iter().map(T::read).collect()
+    }
+
     /// Commits one statement.
     pub async fn execute(&self, statement: Statement) -> Result<()> {
         self.commit_one(Priority::Normal, statement).await.map(drop)

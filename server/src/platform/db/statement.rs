@@ -1,6 +1,6 @@
 //! Statements that run on both Postgres and SQLite, so that each is written once.
 
-use std::any::Any;
+use std::{any::Any, convert::identity};
 
 use futures_util::future::BoxFuture;
 use parlor_shared::{
@@ -75,12 +75,12 @@ pub fn sql(text: &'static str) -> Statement {
     Statement { postgres: text, sqlite: text, values: Vec::new() }
 }
 
-/// A statement that tests a column against a bound list of ids, which the dialects spell apart.
+/// A statement that tests columns against bound lists of ids or names, which the dialects spell apart.
 macro_rules! sql_with_ids {
-    ($before:literal, in $ids:literal) => {
+    ($($before:expr, in $ids:literal),+ $(; $after:literal)?) => {
         $crate::platform::db::Statement::per_dialect(
-            concat!($before, " = ANY(", $ids, ")"),
-            concat!($before, " IN (SELECT value FROM json_each(", $ids, "))"),
+            concat!($($before, " = ANY(", $ids, ") "),+ $(, $after)?),
+            concat!($($before, " IN (SELECT value FROM json_each(", $ids, ")) "),+ $(, $after)?),
         )
     };
 }
@@ -131,6 +131,9 @@ pub enum Value {
     Bytes(Vec<u8>),
     Bool(bool),
     Ids(Vec<i64>),
+    Names(Vec<String>),
+    /// SQLite gets them as JSON, each in hexadecimal.
+    Blobs(Vec<Vec<u8>>),
 }
 
 macro_rules! values {
@@ -157,10 +160,12 @@ values! {
     Vec<u8> => |bytes| Self::Bytes(bytes);
     bool => |flag| Self::Bool(flag);
     Vec<i64> => |ids| Self::Ids(ids);
+    Vec<String> => |names| Self::Names(names);
+    Vec<Vec<u8>> => |blobs| Self::Blobs(blobs);
 }
 
 macro_rules! arguments {
-    ($type:ty, $values:expr, $encode_ids:expr) => {{
+    ($type:ty, $values:expr, $encode_list:expr, $encode_blobs:expr) => {{
         let mut arguments = <$type>::default();
         for value in $values {
             match value {
@@ -168,12 +173,22 @@ macro_rules! arguments {
                 Value::Text(text) => arguments.add(text),
                 Value::Bytes(bytes) => arguments.add(bytes),
                 Value::Bool(flag) => arguments.add(flag),
-                Value::Ids(ids) => arguments.add($encode_ids(ids)),
+                Value::Ids(ids) => arguments.add($encode_list(ids)),
+                Value::Names(names) => arguments.add($encode_list(names)),
+                Value::Blobs(blobs) => arguments.add($encode_blobs(blobs)),
             }
             .map_err(sqlx::Error::Encode)?;
         }
         arguments
     }};
+}
+
+fn as_json(list: impl Into<serde_json::Value>) -> String {
+    list.into().to_string()
+}
+
+fn as_hex_json(blobs: Vec<Vec<u8>>) -> String {
+    as_json(Vec::from_iter(blobs.into_iter().map(hex::encode)))
 }
 
 pub enum Connection<'c> {
@@ -185,13 +200,12 @@ impl Connection<'_> {
     pub async fn fetch(&mut self, statement: Statement) -> Result<Vec<AnyRow>> {
         Ok(match self {
             Self::Postgres(connection) => {
-                let arguments = arguments!(PgArguments, statement.values, std::convert::identity);
+                let arguments = arguments!(PgArguments, statement.values, identity, identity);
                 let query = sqlx::query_with(statement.postgres, arguments);
                 query.map(AnyRow::Postgres).fetch_all(&mut **connection).await?
             }
             Self::Sqlite(connection) => {
-                let as_json = |ids| serde_json::Value::from(ids).to_string();
-                let arguments = arguments!(SqliteArguments, statement.values, as_json);
+                let arguments = arguments!(SqliteArguments, statement.values, as_json, as_hex_json);
                 let query = sqlx::query_with(statement.sqlite, arguments);
                 query.map(AnyRow::Sqlite).fetch_all(&mut **connection).await?
             }

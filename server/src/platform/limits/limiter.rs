@@ -59,6 +59,11 @@ impl Limiter {
         }
     }
 
+    /// How many are connected.
+    pub fn players(&self) -> usize {
+        self.players.keys()
+    }
+
     pub fn is_full(&self) -> bool {
         self.players.is_full()
     }

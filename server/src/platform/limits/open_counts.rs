@@ -42,8 +42,12 @@ impl<K: Eq + Hash + Copy> OpenCounts<K> {
         Ok(Counted { counts: self.counts.clone(), key })
     }
 
+    pub fn keys(&self) -> usize {
+        self.counts.lock().len()
+    }
+
     pub fn is_full(&self) -> bool {
-        self.counts.lock().len() >= self.most_keys
+        self.keys() >= self.most_keys
     }
 }
 

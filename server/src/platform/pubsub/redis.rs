@@ -2,6 +2,7 @@
 //! served directly, so they do not depend on Redis.
 
 use std::{
+    collections::HashSet,
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering},
@@ -10,9 +11,9 @@ use std::{
 };
 
 use bytes::Bytes;
-use futures_util::StreamExt;
+use futures_util::{StreamExt, future::try_join_all};
 use redis::aio::{PubSubSink, PubSubStream};
-use tokio::sync::mpsc;
+use tokio::{sync::mpsc, time::timeout};
 
 use super::local::{Change, LocalPubSub};
 use crate::platform::{
@@ -124,23 +125,30 @@ impl Listener {
         mut sink: PubSubSink,
         changes: &mut mpsc::UnboundedReceiver<Change>,
     ) -> Result<()> {
-        for topic in self.local.topics() {
-            self.follow(&mut sink, &topic).await?;
+        for topics in self.local.topics().chunks(MAX_PIPELINE) {
+            try_join_all(topics.iter().map(|topic| self.follow(sink.clone(), topic.clone())))
+                .await?;
         }
         self.is_subscribed.store(true, Ordering::Relaxed);
         loop {
-            match tokio::time::timeout(PING_INTERVAL, changes.recv()).await {
-                Ok(Some((topic, _done))) => self.follow(&mut sink, &topic).await?,
-                Ok(None) => return Ok(()),
+            let mut changed = Vec::new();
+            match timeout(PING_INTERVAL, changes.recv_many(&mut changed, MAX_PIPELINE)).await {
+                Ok(0) => return Ok(()),
+                Ok(_) => {
+                    // A topic that is named twice could be sent in the wrong order.
+                    let topics: HashSet<_> = changed.iter().map(|(topic, _done)| topic).collect();
+                    let follow = |topic: &String| self.follow(sink.clone(), topic.clone());
+                    try_join_all(topics.into_iter().map(follow)).await?;
+                }
                 Err(_idle) => with_timeout(sink.ping::<()>()).await?,
             }
         }
     }
 
     /// Subscribes or unsubscribes, whichever this node's subscribers need now.
-    async fn follow(&self, sink: &mut PubSubSink, topic: &str) -> Result<()> {
+    async fn follow(&self, mut sink: PubSubSink, topic: String) -> Result<()> {
         let channel = format!("{}{topic}", self.server.prefix);
-        if self.local.has(topic) {
+        if self.local.has(&topic) {
             with_timeout(sink.subscribe(channel)).await
         } else {
             with_timeout(sink.unsubscribe(channel)).await

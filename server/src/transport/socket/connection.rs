@@ -145,6 +145,13 @@ impl Connection {
     }
 
     async fn respond(&mut self, session: &mut Session, message: ClientMessage) -> Result<(), End> {
+        if matches!(message, ClientMessage::Act { .. })
+            && let Some((membership, broadcast)) = self.registration.mailbox().take_deferred()
+            && session.holds(Some(membership))
+        {
+            let buffering = self.socket.buffer(frame(self.format, broadcast.encoded(self.format)));
+            finish_writing(buffering).await?;
+        }
         match self.limiter.refusal(&self.features.node.limiter, &message) {
             Some(refusal) => Box::pin(self.send([refusal])).await,
             None if is_timed(&message) => Box::pin(self.answer_and_time(session, message)).await,
@@ -225,15 +232,7 @@ impl Connection {
     }
 
     async fn write(&mut self, frames: impl Iterator<Item = Message>) -> Result<(), End> {
-        let mut writing = pin!(self.socket.send(frames));
-        // A write seldom waits, so it seldom needs a timer.
-        let written = match writing.as_mut().now_or_never() {
-            Some(written) => written,
-            None => Box::pin(timeout(SEND_TIMEOUT, writing))
-                .await
-                .map_err(|_| disconnect(CloseCode::TryAgain, TOO_SLOW))?,
-        };
-        written.map_err(|_| End::Lost)
+        finish_writing(self.socket.send(frames)).await
     }
 
     async fn close(&mut self, Disconnect { code, mut reason }: Disconnect) {
@@ -248,6 +247,18 @@ impl Connection {
         }
         std::future::pending().await
     }
+}
+
+async fn finish_writing(writing: impl Future<Output = tungstenite::Result<()>>) -> Result<(), End> {
+    let mut writing = pin!(writing);
+    // A write seldom waits, so it seldom needs a timer.
+    let written = match writing.as_mut().now_or_never() {
+        Some(written) => written,
+        None => Box::pin(timeout(SEND_TIMEOUT, writing))
+            .await
+            .map_err(|_| disconnect(CloseCode::TryAgain, TOO_SLOW))?,
+    };
+    written.map_err(|_| End::Lost)
 }
 
 fn is_timed(message: &ClientMessage) -> bool {

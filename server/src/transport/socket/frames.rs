@@ -33,6 +33,11 @@ impl FrameSocket {
         self.0.next().await.unwrap_or(Err(Error::ConnectionClosed))
     }
 
+    /// The message goes out with the next that is sent.
+    pub async fn buffer(&mut self, message: Message) -> Result<()> {
+        self.0.feed(message).await
+    }
+
     pub async fn send(&mut self, messages: impl IntoIterator<Item = Message>) -> Result<()> {
         for message in messages {
             self.0.feed(message).await?;

@@ -42,22 +42,16 @@ pub struct Session {
 impl Session {
     pub fn new(features: Arc<Features>, account: Account, mailbox: Arc<Mailbox>) -> Self {
         let online = features.presence.mark_online(&account, &mailbox);
-        let playing = None;
-        let watchlist = Watchlist::default();
-        let leaderboard = None;
-        let friends = None;
-        let lobby = None;
-        let deliveries = Deliveries::new();
         Self {
             features,
             account,
             mailbox,
-            playing,
-            deliveries,
-            watchlist,
-            leaderboard,
-            friends,
-            lobby,
+            playing: None,
+            deliveries: Deliveries::new(),
+            watchlist: Watchlist::default(),
+            leaderboard: None,
+            friends: None,
+            lobby: None,
             online,
         }
     }
@@ -125,8 +119,8 @@ impl Session {
         let mut _permit = None;
         if request.opens_a_run() {
             self.playing = None;
-            // A player's own board waits for the solver, and must not hold a permit meanwhile.
-            if !matches!(request, Request::Start { setup: Some(_), .. }) {
+            // Races begin in batches. An own board waits for the solver, and must not hold up others.
+            if !matches!(request, Request::Race { .. } | Request::Start { setup: Some(_), .. }) {
                 _permit = Some(play.permit_to_open().await?);
             }
         }
@@ -182,8 +176,7 @@ impl Session {
 
             Request::Follow { game, board, friends } => {
                 let choice = Choice { game: &game, leaderboard: &board, among_friends: friends };
-                self.leaderboard =
-                    Some(features.leaderboards.follow(account, choice, mailbox).await?);
+                self.leaderboard = Some(features.leaderboards.follow(account, choice, mailbox)?);
             }
             Request::Unfollow => self.leaderboard = None,
             Request::FollowFriends => {
@@ -217,7 +210,8 @@ impl Session {
     }
 
     async fn take_up(&mut self, driver: Driver) -> Result<Event> {
-        let heat = self.features.heats.follow_heat(driver.run(), &self.mailbox).await?;
+        let heat =
+            self.features.heats.follow_heat(&self.account, driver.run(), &self.mailbox).await?;
         if let Some(watchers) = self.features.watching.watchers_of(self.account.id) {
             self.mailbox
                 .post(Notice::Broadcast { membership: None, broadcast: Broadcast::of(watchers) });

@@ -18,6 +18,8 @@ pub struct Dailies {
     pub games: Vec<Daily>,
     /// Days in a row with a finished daily, up to today or yesterday.
     pub streak: u32,
+    /// Those of the last seven days that had a finished daily, oldest first.
+    pub recent_days: Vec<Day>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -127,5 +127,22 @@ async fn read(database: &mut Link) -> anyhow::Result<BTreeMap<RunId, StoredRun>>
         };
         runs.get_mut(&RunId(run)).context("an action has no run")?.log.push((epoch, entry));
     }
+    // After the rows, so that a log which is packed meanwhile is read twice and not missed.
+    let query = "SELECT run_id, entries FROM packed_logs";
+    for (run, entries) in database.rows::<(i64, Vec<u8>)>(query).await? {
+        runs.get_mut(&RunId(run)).context("a log has no run")?.log = unpack(&entries)?;
+    }
     Ok(runs)
+}
+
+/// Written apart from the server's reader, which it checks.
+fn unpack(bytes: &[u8]) -> anyhow::Result<Vec<(i64, Entry)>> {
+    let entries: Vec<(i64, u64, Ints, Ints)> = rmp_serde::from_slice(bytes)?;
+    let mut time_ms = 0;
+    let read = |(seq, (epoch, since_last_ms, action, diff)): (u32, (i64, u64, Ints, Ints))| {
+        time_ms += since_last_ms;
+        let action = Action::from_ints(&action)?;
+        Ok((epoch, Entry { seq, time_ms, action, diff: Diff::from_ints(&diff)? }))
+    };
+    (1..).zip(entries).map(read).collect()
 }

@@ -31,7 +31,8 @@ pub async fn idleness(
     let query =
         sql("SELECT id, CASE WHEN created_at >= $1 OR banned_at IS NOT NULL THEN FALSE ELSE
              NOT EXISTS (SELECT 1 FROM runs WHERE player_id = players.id AND (starts_at >= $1
-                 OR EXISTS (SELECT 1 FROM actions WHERE run_id = runs.id)))
+                 OR EXISTS (SELECT 1 FROM actions WHERE run_id = runs.id)
+                 OR EXISTS (SELECT 1 FROM packed_logs WHERE run_id = runs.id)))
              AND NOT EXISTS (SELECT 1 FROM tokens WHERE player_id = players.id
                  AND (seen_at >= $1 OR tokens.created_at >= $1))
              AND NOT EXISTS (SELECT 1 FROM unconfirmed_keys WHERE player_id = players.id)

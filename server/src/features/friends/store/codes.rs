@@ -1,14 +1,15 @@
 //! The codes by which players ask to be friends.
 
+use std::collections::HashMap;
+
 use parlor_shared::protocol::PlayerId;
+use serde_json::json;
 
 use crate::{
-    features::players::{
-        Account,
-        store::{no_player, with_account_columns},
-    },
+    features::players::{Account, store::with_account_columns},
     platform::{
-        db::{Database, sql},
+        codes,
+        db::{Database, sql, sql_with_ids, sql_with_rows},
         error::Result,
     },
 };
@@ -18,14 +19,28 @@ pub async fn player_with_friend_code(db: &Database, code: &str) -> Result<Option
     db.optional(query.bind(code)).await
 }
 
-/// The player's friend code, which becomes `fresh` if they have none yet.
-pub async fn friend_code(db: &Database, player: PlayerId, fresh: String) -> Result<String> {
-    let query = sql("SELECT friend_code FROM players WHERE id = $1").bind(player);
-    if let Some((Some(code),)) = db.optional(query).await? {
-        return Ok(code);
+/// The players' friend codes. One who has none yet is given one.
+pub async fn friend_codes(
+    db: &Database,
+    players: &[PlayerId],
+) -> Result<HashMap<PlayerId, String>> {
+    let read = async || -> Result<Vec<(i64, Option<String>)>> {
+        let query = sql_with_ids!("SELECT id, friend_code FROM players WHERE id", in "$1");
+        db.all(query.bind_ids(players.iter().copied())).await
+    };
+    let mut rows = read().await?;
+    let lacking: Vec<_> =
+        rows.iter().filter(|(_, code)| code.is_none()).map(|&(id, _)| id).collect();
+    if !lacking.is_empty() {
+        let give = sql_with_rows!(
+            "UPDATE players SET friend_code = coalesce(friend_code, value ->> 1)",
+            from "$1",
+            "WHERE players.id = CAST(value ->> 0 AS BIGINT) AND players.id",
+            in "$2"
+        );
+        let fresh = lacking.iter().map(|id| json!([id, codes::generate(codes::SHORT)]));
+        db.execute(give.bind_rows(fresh).bind(lacking)).await?;
+        rows = read().await?;
     }
-    let give = sql("UPDATE players SET friend_code = coalesce(friend_code, $2)
-         WHERE id = $1 RETURNING friend_code");
-    let (code,) = db.write(give.bind(player).bind(fresh)).await?.ok_or_else(no_player)?;
-    Ok(code)
+    Ok(rows.into_iter().filter_map(|(id, code)| Some((PlayerId(id), code?))).collect())
 }

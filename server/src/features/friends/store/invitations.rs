@@ -6,7 +6,7 @@ use parlor_shared::{
 };
 
 use crate::platform::{
-    db::{Database, sql},
+    db::{Database, sql, sql_with_ids},
     error::Result,
 };
 
@@ -30,15 +30,21 @@ pub async fn drop_invitations(db: &Database, player: PlayerId, code: &str) -> Re
     Ok(db.write::<()>(delete.bind(player).bind(code)).await?.is_some())
 }
 
+/// Each with the player who is invited.
 pub async fn list_invitations(
     db: &Database,
-    player: PlayerId,
+    players: &[PlayerId],
     now: Timestamp,
-) -> Result<Vec<Invitation>> {
-    let query = sql("SELECT code, game, from_id, name FROM invitations
-         JOIN private_races USING (code) JOIN players ON players.id = from_id
-         WHERE player_id = $1 AND expires_at > $2 ORDER BY expires_at DESC, from_id");
-    let read =
-        |(code, game, id, name)| Invitation { code, game, from: Player { id: PlayerId(id), name } };
-    Ok(db.all(query.bind(player).bind(now)).await?.into_iter().map(read).collect())
+) -> Result<Vec<(PlayerId, Invitation)>> {
+    let query = sql_with_ids!(
+        "SELECT player_id, code, game, from_id, (SELECT name FROM players WHERE id = from_id)
+         FROM invitations JOIN private_races USING (code) WHERE expires_at > $2 AND player_id",
+        in "$1";
+        "ORDER BY expires_at DESC, from_id"
+    );
+    let read = |(player, code, game, id, name)| {
+        (PlayerId(player), Invitation { code, game, from: Player { id: PlayerId(id), name } })
+    };
+    let rows = db.all(query.bind_ids(players.iter().copied()).bind(now)).await?;
+    Ok(rows.into_iter().map(read).collect())
 }

@@ -6,13 +6,13 @@ mod invitations;
 use parlor_shared::protocol::{Audience, ErrorCode, Player, PlayerId, api::Relationship};
 
 pub use self::{
-    codes::{friend_code, player_with_friend_code},
+    codes::{friend_codes, player_with_friend_code},
     invitations::{add_invitation, drop_invitations, list_invitations},
 };
 use crate::{
     features::players::store::{no_player, read_audience},
     platform::{
-        db::{Connection, Database, Statement, sql},
+        db::{Connection, Database, Statement, sql, sql_with_ids},
         error::{Error, Result},
     },
 };
@@ -143,23 +143,41 @@ pub async fn refuse_if_over_limits(
 
 /// Everyone who is related to the player, by name.
 pub async fn relations(db: &Database, player: PlayerId) -> Result<Vec<Relation>> {
-    // The order must not tell of a hidden name either.
-    let query = sql("SELECT id,
-             CASE WHEN ours.kind = 'blocked' THEN coalesce(ours.known_as, '') ELSE name END,
-             audience, ours.kind, theirs.kind FROM players
-         LEFT JOIN ties ours ON ours.player_id = $1 AND ours.other_id = id
-         LEFT JOIN ties theirs ON theirs.player_id = id AND theirs.other_id = $1
-         WHERE id IN (SELECT other_id FROM ties WHERE player_id = $1
-             UNION SELECT player_id FROM ties WHERE other_id = $1)
-         ORDER BY 2, 1");
-    type Row = (i64, String, String, Option<String>, Option<String>);
-    let read = |(id, name, audience, ours, theirs): Row| Relation {
-        player: Player { id: PlayerId(id), name },
-        audience: read_audience(&audience),
-        relationship: relationship_of(ours.as_deref(), theirs.as_deref()),
-        has_blocked: theirs.as_deref() == Some("blocked"),
+    Ok(relations_of(db, &[player]).await?.into_iter().map(|(_, relation)| relation).collect())
+}
+
+/// Each with the one of `players` whose relation it is. The order is by name, and must not tell of
+/// a hidden name either.
+pub async fn relations_of(
+    db: &Database,
+    players: &[PlayerId],
+) -> Result<Vec<(PlayerId, Relation)>> {
+    let query = sql_with_ids!(
+        "SELECT player_id, other_id,
+             CASE WHEN kind = 'blocked' THEN coalesce(known_as, '')
+                 ELSE (SELECT name FROM players WHERE id = other_id) END,
+             (SELECT audience FROM players WHERE id = other_id), kind,
+             CASE WHEN kind = 'friend' THEN kind ELSE (SELECT kind FROM ties
+                 WHERE player_id = ours.other_id AND other_id = ours.player_id) END
+         FROM ties ours WHERE player_id", in "$1",
+        "UNION ALL SELECT other_id, player_id, (SELECT name FROM players WHERE id = player_id),
+             (SELECT audience FROM players WHERE id = player_id), NULL, kind
+         FROM ties theirs WHERE kind <> 'friend' AND (SELECT kind FROM ties
+             WHERE player_id = theirs.other_id AND other_id = theirs.player_id) IS NULL
+         AND other_id", in "$1";
+        "ORDER BY 3, 2"
+    );
+    type Row = (i64, i64, String, String, Option<String>, Option<String>);
+    let read = |(player, id, name, audience, ours, theirs): Row| {
+        let relation = Relation {
+            player: Player { id: PlayerId(id), name },
+            audience: read_audience(&audience),
+            relationship: relationship_of(ours.as_deref(), theirs.as_deref()),
+            has_blocked: theirs.as_deref() == Some("blocked"),
+        };
+        (PlayerId(player), relation)
     };
-    Ok(db.all(query.bind(player)).await?.into_iter().map(read).collect())
+    Ok(db.all(query.bind_ids(players.iter().copied())).await?.into_iter().map(read).collect())
 }
 
 /// Accepts the other's request. Returns how the two then stand.

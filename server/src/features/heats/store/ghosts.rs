@@ -1,12 +1,15 @@
 //! The finished runs that fill a heat's empty lanes.
 
-use parlor_shared::protocol::{PlayerId, RunId};
+use parlor_shared::{
+    day::Timestamp,
+    protocol::{PlayerId, RunId},
+};
+use serde_json::json;
 
-use super::{Racer, read_racers};
 use crate::{
     features::leaderboards::{LeaderboardKey, store::bind_key},
     platform::{
-        db::{Database, sql},
+        db::{Database, sql, sql_with_rows},
         error::Result,
     },
 };
@@ -36,18 +39,28 @@ pub async fn ghost_candidates(
     Ok([runs(friends).await?, runs(anyone).await?])
 }
 
-pub async fn add_ghosts(db: &Database, heat: &str, lanes: Vec<(u32, RunId)>) -> Result<()> {
-    let insert = |(lane, run)| {
-        let insert = sql("INSERT INTO ghosts (heat, lane, run_id)
-             SELECT $1, $2, id FROM runs WHERE id = $3 ON CONFLICT DO NOTHING");
-        insert.bind(heat).bind(lane).bind(run)
-    };
-    db.execute_all(lanes.into_iter().map(insert).collect()).await
+/// `lanes` has each ghost's lane and run. A run that has been erased meanwhile is left out.
+pub async fn add_ghosts(
+    db: &Database,
+    heat: &str,
+    lanes: Vec<(u32, RunId)>,
+    now: Timestamp,
+) -> Result<()> {
+    let insert = sql_with_rows!(
+        "INSERT INTO ghosts (heat, added_at, lane, run_id)
+         SELECT $1, $2, CAST(value ->> 0 AS BIGINT), CAST(value ->> 1 AS BIGINT)",
+        from "$3",
+        "WHERE (SELECT 1 FROM runs WHERE runs.id = CAST(value ->> 1 AS BIGINT)) = 1
+         ON CONFLICT DO NOTHING"
+    );
+    db.execute(insert.bind(heat).bind(now).bind_rows(lanes.iter().map(|lane| json!(lane)))).await
 }
 
-pub async fn ghosts_of(db: &Database, heat: &str) -> Result<Vec<Racer>> {
-    let query = sql("SELECT ghosts.lane, run_id, player_id, name, result, FALSE FROM ghosts
-         JOIN runs ON runs.id = run_id JOIN players ON players.id = player_id
-         WHERE ghosts.heat = $1");
-    read_racers(db, query.bind(heat)).await
+/// Erases some old ghosts of heats in which nobody is racing, and returns whether there were any.
+pub async fn erase_old_ghosts(db: &Database, added_by: Timestamp, limit: u32) -> Result<bool> {
+    let erase = sql("DELETE FROM ghosts WHERE (heat, lane) IN
+         (SELECT heat, lane FROM ghosts old WHERE added_at <= $1
+          AND NOT EXISTS (SELECT 1 FROM runs WHERE heat = old.heat AND ended_at IS NULL) LIMIT $2)
+         RETURNING lane");
+    Ok(db.write::<()>(erase.bind(added_by).bind(limit)).await?.is_some())
 }

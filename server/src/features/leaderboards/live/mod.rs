@@ -39,15 +39,18 @@ impl LiveRankings {
         }
     }
 
+    /// One reading for each window, in order.
     pub async fn read(
         &self,
         generation: &str,
-        leaderboard: &LeaderboardKey,
-        ranks: Ranks,
-    ) -> Result<Reading> {
+        windows: &[(&LeaderboardKey, Ranks)],
+    ) -> Result<Vec<Reading>> {
         match self {
-            Self::InProcess(rankings) => Ok(rankings.read(generation, leaderboard, ranks)),
-            Self::Redis(rankings) => rankings.read(generation, leaderboard, ranks).await,
+            Self::InProcess(rankings) => Ok(windows
+                .iter()
+                .map(|&(key, ranks)| rankings.read(generation, key, ranks))
+                .collect()),
+            Self::Redis(rankings) => rankings.read(generation, windows).await,
         }
     }
 

@@ -35,6 +35,25 @@ const WRITE: &str = "
     for _, key in ipairs(KEYS) do redis.call('EXPIRE', key, ARGV[3]) end
     return 1";
 
+/// Takes the key of the last write's number and one ranking's, and then pairs: a member, known by its
+/// 16 digits, and a reach, or else an offset and a limit. Returns that number, the ranking's length
+/// if it is whole, and each window's offset and members.
+const READ: &str = "
+    local windows = {}
+    for at = 1, #ARGV, 2 do
+        local offset, limit = tonumber(ARGV[at]), tonumber(ARGV[at + 1])
+        if #ARGV[at] == 16 then
+            local rank, reach = redis.call('ZRANK', KEYS[2], ARGV[at]), limit
+            offset = rank and math.max(rank - reach, 0) or 0
+            limit = rank and rank - offset + 1 + reach or 0
+        end
+        local members = limit > 0 and redis.call('ZRANGE', KEYS[2], offset, offset + limit - 1) or {}
+        windows[#windows + 1] = {offset, members}
+    end
+    return {redis.call('GET', KEYS[1]), redis.call('ZRANK', KEYS[2], 'whole'), windows}";
+
+type ReadReply = (Option<i64>, Option<u64>, Vec<(u64, Vec<String>)>);
+
 pub struct RedisRankings(Arc<RedisConnection>);
 
 /// Equal scores sort by bytes, so ids are padded to sort as numbers do.
@@ -63,9 +82,9 @@ impl RedisRankings {
             &[RankingChange { leaderboard: leaderboard.clone(), rows: Vec::new(), rebuild }],
         )
         .await?;
-        self.read(NAME, &leaderboard, Ranks::Around { player: PlayerId(0), reach: 0 })
-            .await
-            .map(drop)
+        let windows =
+            [Ranks::Around { player: PlayerId(0), reach: 0 }, Ranks::From { offset: 0, limit: 1 }];
+        self.read(NAME, &windows.map(|ranks| (&leaderboard, ranks))).await.map(drop)
     }
 
     pub async fn last_write(&self, generation: &str) -> Result<i64> {
@@ -74,31 +93,35 @@ impl RedisRankings {
         Ok(number.unwrap_or(0))
     }
 
+    /// One round trip. Windows of one ranking that stand together are read at one moment.
     pub async fn read(
         &self,
         generation: &str,
-        leaderboard: &LeaderboardKey,
-        ranks: Ranks,
-    ) -> Result<Reading> {
-        let key = self.key(generation, leaderboard);
-        let (rank,) = match ranks {
-            Ranks::Around { player, .. } => {
-                self.0.run(redis::pipe().zrank(&key, member(player))).await?
+        windows: &[(&LeaderboardKey, Ranks)],
+    ) -> Result<Vec<Reading>> {
+        let mut scripts = redis::pipe();
+        for windows in windows.chunk_by(|one, other| one.0 == other.0) {
+            scripts.cmd("EVAL").arg(READ).arg(2);
+            scripts.arg(self.last_write_key(generation)).arg(self.key(generation, windows[0].0));
+            for &(_, ranks) in windows {
+                match ranks {
+                    Ranks::From { offset, limit } => scripts.arg(offset).arg(limit),
+                    Ranks::Around { player, reach } => scripts.arg(member(player)).arg(reach),
+                };
             }
-            Ranks::From { .. } => (None,),
-        };
-        let (offset, limit) = ranks.window(rank);
-        let mut read = redis::pipe();
-        read.atomic().get(self.last_write_key(generation)).zrank(&key, COMPLETE_MARK);
-        read.cmd("ZRANGE").arg(&key).arg(offset).arg(offset + limit);
-        let (last_write, total, members): (Option<i64>, Option<u64>, Vec<String>) =
-            self.0.run(&read).await?;
-        let ids = members.iter().filter_map(|member| i64::from_str_radix(member, 16).ok());
-        let players = ids.take(limit as usize).map(PlayerId).collect();
-        Ok(Reading {
-            last_write: last_write.unwrap_or(0),
-            ranked: total.map(|total| RankedPlayers { total, offset, players }),
-        })
+        }
+        let mut readings = Vec::new();
+        for (last_write, total, windows) in self.0.run::<Vec<ReadReply>>(&scripts).await? {
+            for (offset, members) in windows {
+                let ids = members.iter().filter_map(|member| i64::from_str_radix(member, 16).ok());
+                let players = ids.map(PlayerId).collect();
+                readings.push(Reading {
+                    last_write: last_write.unwrap_or(0),
+                    ranked: total.map(|total| RankedPlayers { total, offset, players }),
+                });
+            }
+        }
+        Ok(readings)
     }
 
     pub async fn write(&self, write: &RankingWrite, changes: &[RankingChange]) -> Result<()> {
@@ -165,8 +188,8 @@ mod tests {
     }
 
     async fn order(rankings: &RedisRankings) -> Option<Vec<PlayerId>> {
-        let reading = rankings.read("g", &board(), Ranks::From { offset: 0, limit: 9 }).await;
-        reading.unwrap().ranked.map(|ranked| ranked.players)
+        let reading = rankings.read("g", &[(&board(), Ranks::From { offset: 0, limit: 9 })]).await;
+        reading.unwrap().remove(0).ranked.map(|ranked| ranked.players)
     }
 
     #[tokio::test]

@@ -12,7 +12,7 @@ use super::outbox::{self, Changed};
 use crate::{
     features::{leaderboards::key::LeaderboardKey, runs::store::read_result},
     platform::{
-        db::{Connection, Database, Statement, sql, sql_with_rows},
+        db::{Connection, Database, Statement, sql, sql_with_ids, sql_with_rows},
         error::Result,
         population::Population,
     },
@@ -174,12 +174,26 @@ pub async fn has_best(
     Ok(db.optional::<()>(query.bind(player).bind(game).bind(leaderboard)).await?.is_some())
 }
 
-/// The player's best in each mode, without the dailies.
-pub async fn personal_bests(db: &Database, player: PlayerId, game: &str) -> Result<Vec<Best>> {
-    let query = sql("SELECT mode, run_id, result FROM bests JOIN runs ON runs.id = run_id
-         WHERE bests.player_id = $1 AND bests.game = $2 AND kind = 'free' ORDER BY mode");
-    let read = |(mode, run, result): (String, i64, String)| {
-        Ok(Best { mode, run: RunId(run), outcome: read_result(&result)?.outcome })
-    };
-    db.all(query.bind(player).bind(game)).await?.into_iter().map(read).collect()
+/// The players' bests in order of mode, without the dailies.
+pub async fn personal_bests(
+    db: &Database,
+    players: &[PlayerId],
+    game: &str,
+) -> Result<Vec<(PlayerId, Best)>> {
+    let query = sql_with_ids!(
+        "SELECT player_id, board, run_id, (SELECT result FROM runs WHERE id = run_id AND kind = 'free')
+         FROM bests WHERE game = $1 AND player_id",
+        in "$2";
+        "ORDER BY board"
+    );
+    let rows: Vec<(i64, String, i64, Option<String>)> =
+        db.all(query.bind(game).bind_ids(players.iter().copied())).await?;
+    let mut bests = Vec::new();
+    for (player, mode, run, result) in rows {
+        if let Some(result) = result {
+            let outcome = read_result(&result)?.outcome;
+            bests.push((PlayerId(player), Best { mode, run: RunId(run), outcome }));
+        }
+    }
+    Ok(bests)
 }

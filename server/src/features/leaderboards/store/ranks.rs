@@ -31,9 +31,9 @@ pub async fn leaderboard_rows(
     players: impl Iterator<Item = PlayerId>,
 ) -> Result<HashMap<PlayerId, LeaderboardRow>> {
     let query = sql_with_ids!(
-        "SELECT players.id, name, run_id, rank_key, result FROM bests
-         JOIN players ON players.id = bests.player_id JOIN runs ON runs.id = run_id
-         WHERE bests.game = $1 AND bests.board = $2 AND bests.player_id",
+        "SELECT player_id, (SELECT name FROM players WHERE id = bests.player_id), run_id, rank_key,
+             (SELECT result FROM runs WHERE id = run_id)
+         FROM bests WHERE game = $1 AND board = $2 AND player_id",
         in "$3"
     );
     let read = |(id, name, run, rank_key, result): (i64, String, i64, i64, String)| {
@@ -89,14 +89,25 @@ pub async fn count_ranks(
     Ok((total.unsigned_abs(), own.map(|_| ahead.unsigned_abs())))
 }
 
-/// The player and their friends, in order.
+/// For each of these players, they and their friends in order.
 pub async fn ranked_among_friends(
     db: &Database,
     key: &LeaderboardKey,
-    player: PlayerId,
-) -> Result<Vec<PlayerId>> {
-    let query = sql("SELECT player_id FROM bests WHERE game = $1 AND board = $2 AND player_id IN
-         (SELECT other_id FROM ties WHERE player_id = $3 AND kind = 'friend' UNION SELECT $3)
-         ORDER BY rank_key, player_id");
-    db.player_ids(query.bind(&*key.game).bind(&*key.name).bind(player)).await
+    players: impl Iterator<Item = PlayerId>,
+) -> Result<HashMap<PlayerId, Vec<PlayerId>>> {
+    let query = sql_with_ids!(
+        "SELECT viewer, other,
+             (SELECT rank_key FROM bests WHERE player_id = other AND game = $1 AND board = $2)
+         FROM (SELECT player_id AS viewer, other_id AS other FROM ties
+             WHERE kind = 'friend' AND player_id", in "$3",
+        "UNION ALL SELECT id, id FROM players WHERE id", in "$3";
+        ") AS pairs ORDER BY 3, 2"
+    );
+    let query = query.bind(&*key.game).bind(&*key.name).bind_ids(players);
+    let rows: Vec<(i64, i64, Option<i64>)> = db.all(query).await?;
+    let mut orders = HashMap::<_, Vec<_>>::new();
+    for (viewer, other, _) in rows.into_iter().filter(|(.., rank_key)| rank_key.is_some()) {
+        orders.entry(PlayerId(viewer)).or_default().push(PlayerId(other));
+    }
+    Ok(orders)
 }

@@ -25,6 +25,9 @@ use crate::platform::{error::Result, plural::counted};
 const BATCH_WINDOW: Duration = Duration::from_millis(100);
 /// From the start of one batch to the next, so that a stream of results shares commits too.
 const SHORTEST_BATCH_INTERVAL: Duration = Duration::from_millis(15);
+/// The same after a batch of a crowd's, where each commit that is spared is worth more.
+const CROWDED_BATCH_INTERVAL: Duration = Duration::from_millis(50);
+const RUNS_IN_A_CROWD: usize = 50;
 const MAX_RUNS_PER_BATCH: usize = 4000;
 /// A stopping node gives up once it has saved nothing for this long.
 const LONGEST_STALL_AT_STOP: Duration = Duration::from_secs(15);
@@ -141,9 +144,12 @@ async fn write_batches(play: &Play, mut queue: Queue) {
         *journal.batch_waits_since.lock() = Some(first.since);
         timeout(BATCH_WINDOW, journal.is_urgent.notified()).await.ok();
         sleep_until(next_batch_at).await;
-        next_batch_at = Instant::now() + SHORTEST_BATCH_INTERVAL;
+
         let mut batch = vec![first];
         batch.extend(std::iter::from_fn(|| queue.try_recv().ok()).take(MAX_RUNS_PER_BATCH - 1));
+        let is_crowded = batch.len() >= RUNS_IN_A_CROWD && queue.is_empty();
+        next_batch_at = Instant::now()
+            + if is_crowded { CROWDED_BATCH_INTERVAL } else { SHORTEST_BATCH_INTERVAL };
         if !queue.is_empty() {
             journal.is_urgent.notify_one();
         }

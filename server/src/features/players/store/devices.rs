@@ -119,9 +119,14 @@ pub async fn has_another_way_in(db: &Database, player: &Account) -> Result<bool>
     Ok(db.optional::<()>(other_way_in(player.id, player.device)).await?.is_some())
 }
 
-pub async fn note_visit(db: &Database, token_hash: [u8; 32], now: Timestamp) -> Result<()> {
-    let note = sql("UPDATE tokens SET seen_at = $2 WHERE hash = $1");
-    db.execute(note.bind(token_hash.to_vec()).bind(now)).await
+pub async fn note_visits(db: &Database, hashes: &[[u8; 32]], now: Timestamp) -> Result<()> {
+    // A row that is locked is being noted or removed by another, and waiting for it could deadlock.
+    let note = Statement::per_dialect(
+        "UPDATE tokens SET seen_at = $2 WHERE hash =
+         ANY(ARRAY(SELECT hash FROM tokens WHERE hash = ANY($1) FOR UPDATE SKIP LOCKED))",
+        "UPDATE tokens SET seen_at = $2 WHERE hash IN (SELECT unhex(value) FROM json_each($1))",
+    );
+    db.execute(note.bind(Vec::from_iter(hashes.iter().map(Vec::from))).bind(now)).await
 }
 
 /// The devices of those of these players who are not banned.

@@ -13,7 +13,7 @@ use serde_json::json;
 
 pub use self::{
     devices::{
-        NewToken, VISIT_INTERVAL, has_another_way_in, list_devices, note_visit, other_way_in,
+        NewToken, VISIT_INTERVAL, has_another_way_in, list_devices, note_visits, other_way_in,
         remove_device, signed_in_devices,
     },
     keys::{
@@ -23,7 +23,7 @@ pub use self::{
 };
 use super::account::{Account, DeviceId};
 use crate::platform::{
-    db::{AnyRow, Connection, Database, Row, sql, sql_with_rows},
+    db::{AnyRow, Connection, Database, Row, Statement, sql, sql_with_ids, sql_with_rows},
     error::{Error, Result},
     population::Population,
 };
@@ -103,21 +103,32 @@ pub async fn find_player(db: &Database, id: PlayerId) -> Result<Option<Account>>
     db.optional(with_account_columns!("SELECT", "FROM players WHERE id = $1").bind(id)).await
 }
 
-/// With the token's last noted visit.
-pub async fn player_with_token(
-    db: &Database,
-    token_hash: [u8; 32],
-) -> Result<Option<(Account, Option<Timestamp>)>> {
-    let query = with_account_columns!(
-        "SELECT",
-        ", (SELECT seen_at FROM tokens WHERE hash = $1) AS seen_at
-         FROM players WHERE id = (SELECT player_id FROM tokens WHERE hash = $1)"
+/// A token's player, and its last noted visit.
+#[derive(Clone)]
+pub struct TokenHolder {
+    pub account: Account,
+    pub seen_at: Option<Timestamp>,
+}
+
+/// One for each hash, in order.
+pub async fn token_holders(db: &Database, hashes: &[[u8; 32]]) -> Result<Vec<Option<TokenHolder>>> {
+    // Not a plain join, which Postgres begins with all the players until it has statistics.
+    let query = Statement::per_dialect(
+        "SELECT hash, seen_at, player.* FROM tokens, LATERAL
+             (SELECT id, league, name, watch_code, audience, banned_at, created_at
+              FROM players WHERE id = player_id LIMIT 1) AS player
+         WHERE hash = ANY($1)",
+        "SELECT hash, seen_at, id, league, name, watch_code, audience, banned_at, players.created_at
+         FROM tokens JOIN players ON id = player_id
+         WHERE hash IN (SELECT unhex(value) FROM json_each($1))",
     );
-    let Some(row) = db.rows(query.bind(token_hash.to_vec())).await?.pop() else {
-        return Ok(None);
-    };
-    let device = Some(DeviceId::of(&token_hash));
-    Ok(Some((Account { device, ..Account::read(&row)? }, row.get("seen_at")?)))
+    let mut holders = HashMap::new();
+    for row in db.rows(query.bind(Vec::from_iter(hashes.iter().map(Vec::from)))).await? {
+        let hash: Vec<u8> = row.get("hash")?;
+        let account = Account { device: Some(DeviceId::of(&hash)), ..Account::read(&row)? };
+        holders.insert(hash, TokenHolder { account, seen_at: row.get("seen_at")? });
+    }
+    Ok(hashes.iter().map(|hash| holders.get(&hash[..]).cloned()).collect())
 }
 
 pub async fn player_with_watch_code(db: &Database, code: &str) -> Result<Option<Account>> {
@@ -125,10 +136,12 @@ pub async fn player_with_watch_code(db: &Database, code: &str) -> Result<Option<
         .await
 }
 
-pub async fn read_settings(db: &Database, player: PlayerId) -> Result<serde_json::Value> {
-    let query = sql("SELECT settings FROM players WHERE id = $1").bind(player);
-    let (json,): (String,) = db.optional(query).await?.ok_or_else(no_player)?;
-    serde_json::from_str(&json).map_err(|cause| Error::unreadable("setting", cause))
+/// As JSON, one for each player, in order.
+pub async fn read_settings(db: &Database, players: &[PlayerId]) -> Result<Vec<Option<String>>> {
+    let query = sql_with_ids!("SELECT id, settings FROM players WHERE id", in "$1");
+    let rows: Vec<(i64, String)> = db.all(query.bind_ids(players.iter().copied())).await?;
+    let settings: HashMap<_, _> = rows.into_iter().collect();
+    Ok(players.iter().map(|player| settings.get(&player.0).cloned()).collect())
 }
 
 pub async fn set_settings(

@@ -1,6 +1,6 @@
 //! Runs' logs. A batch of entries and results commits for the runs whose epoch still holds.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use parlor_shared::{
     day::Timestamp,
@@ -16,8 +16,9 @@ use sqlx::{
     postgres::{PgArgumentBuffer, PgBindIterExt, PgHasArrayType, PgTypeInfo},
 };
 
+use super::packed_log::{self, Log};
 use crate::platform::{
-    db::{Connection, Database, pack, sql, unpack},
+    db::{Connection, Database, pack, sql, sql_with_ids, unpack},
     error::Result,
 };
 
@@ -36,29 +37,45 @@ pub struct Unsaved {
 
 pub type Fenced = HashSet<(RunId, u32)>;
 
-/// `seq`, `epoch`, `time_ms`, `action` and `diff`.
-type ActionRow = (i64, i64, i64, Vec<u8>, Vec<u8>);
+/// `run_id`, `seq`, `epoch`, `time_ms`, `action` and `diff`. A packed log is one row with no diff.
+type LogRow = (i64, i64, i64, i64, Vec<u8>, Option<Vec<u8>>);
 
 /// The run's log in order, and the epoch that wrote its last entry.
 pub async fn read_log(db: &Database, id: RunId) -> Result<(Vec<Entry>, u32)> {
-    let query = sql("SELECT seq, epoch, time_ms, action, diff FROM actions
-         WHERE run_id = $1 ORDER BY seq");
-    let rows: Vec<ActionRow> = db.all(query.bind(id)).await?;
-    let last_epoch = rows.last().map_or(0, |&(_, epoch, ..)| epoch as u32);
-    let entries = rows.into_iter().map(|(seq, _, time_ms, action, diff)| {
-        Ok(Entry {
-            seq: seq as u32,
-            time_ms: time_ms.unsigned_abs(),
-            action: Action::from_ints(&unpack::<Ints>("action", &action)?)?,
-            diff: Diff::from_ints(&unpack::<Ints>("diff", &diff)?)?,
-        })
-    });
-    Ok((entries.collect::<Result<_>>()?, last_epoch))
+    let log = read_logs(db, &[id]).await?.remove(&id).transpose()?.unwrap_or_default();
+    let last_epoch = log.last().map_or(0, |&(epoch, _)| epoch);
+    Ok((log.into_iter().map(|(_, entry)| entry).collect(), last_epoch))
+}
+
+/// Of the runs that have one. One statement reads both tables, since a log may move between them.
+pub async fn read_logs(db: &Database, ids: &[RunId]) -> Result<HashMap<RunId, Result<Log>>> {
+    let query = sql_with_ids!(
+        "SELECT run_id, seq, epoch, time_ms, action, diff FROM actions WHERE run_id", in "$1",
+        "UNION ALL SELECT run_id, 0, 0, 0, entries, NULL FROM packed_logs WHERE run_id", in "$1";
+        "ORDER BY 1, 2"
+    );
+    let rows: Vec<LogRow> = db.all(query.bind(Vec::from_iter(ids.iter().map(|id| id.0)))).await?;
+    let read = |rows: &[LogRow]| match &rows[0] {
+        (run, .., packed, None) => (RunId(*run), packed_log::decode(packed)),
+        (run, ..) => (RunId(*run), rows.iter().map(read_entry).collect()),
+    };
+    Ok(rows.chunk_by(|one, other| one.0 == other.0).map(read).collect())
+}
+
+fn read_entry((_, seq, epoch, time_ms, action, diff): &LogRow) -> Result<(u32, Entry)> {
+    let entry = Entry {
+        seq: *seq as u32,
+        time_ms: time_ms.unsigned_abs(),
+        action: Action::from_ints(&unpack::<Ints>("action", action)?)?,
+        diff: Diff::from_ints(&unpack::<Ints>("diff", diff.as_deref().unwrap_or_default())?)?,
+    };
+    Ok((*epoch as u32, entry))
 }
 
 /// The number of the run's last saved action; 0 before the first.
 pub async fn last_seq(db: &Database, id: RunId) -> Result<u32> {
-    let query = sql("SELECT seq FROM actions WHERE run_id = $1 ORDER BY seq DESC LIMIT 1");
+    let query = sql("SELECT coalesce((SELECT last_seq FROM packed_logs WHERE run_id = $1),
+         (SELECT max(seq) FROM actions WHERE run_id = $1), 0)");
     Ok(db.optional(query.bind(id)).await?.map_or(0, |(seq,): (i64,)| seq as u32))
 }
 

@@ -1,44 +1,38 @@
-//! Runs: making, finding and taking them over. `journal` has their logs.
+//! Runs: finding them and taking them over.
 
 mod attempts;
 mod finished;
 mod log;
+mod new;
+pub mod packed_log;
 
-use std::sync::Arc;
+use std::{cmp::Reverse, sync::Arc};
 
 use parlor_shared::{
-    day::{Day, Timestamp},
+    day::Timestamp,
     game::Deal,
     protocol::{PlayerId, RunId, RunInfo, RunKind, RunResult},
 };
+use serde_json::json;
 
 pub use self::{
-    attempts::{find_attempt, give_up_attempt},
+    attempts::{AttemptKey, StoredAttempt, find_attempt, find_attempts, give_up_attempt},
     finished::{finished_attempts, finished_dailies, finished_runs, read_finished},
-    log::{Fenced, Unsaved, append, last_seq, read_log},
+    log::{Fenced, Unsaved, append, last_seq, read_log, read_logs},
+    new::{FIRST_EPOCH, NewRun, RunToAdd, add_runs},
 };
 use super::seat::Seat;
 use crate::platform::{
-    db::{AnyRow, Database, Row, Statement, pack, sql, unpack},
+    db::{AnyRow, Database, Row, Statement, sql, sql_with_ids, sql_with_rows, unpack},
     error::{Error, Result},
 };
 
-/// Of a run that has never been opened again.
-pub const FIRST_EPOCH: u32 = 1;
-
-pub struct NewRun {
+/// A player has one open run for each game and name.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Slot {
     pub player: PlayerId,
     pub game: &'static str,
-    pub mode: String,
-    pub kind: RunKind,
-    pub day: Option<Day>,
-    pub deal: Arc<Deal>,
-    pub starts_at: Timestamp,
-    pub seat: Option<Seat>,
-    /// Where the result counts as a personal best: a day or a mode.
-    pub leaderboard: Option<String>,
-    /// Whether that board is a leaderboard.
-    pub is_public: bool,
+    pub name: String,
 }
 
 pub struct StoredRun {
@@ -109,93 +103,30 @@ pub fn read_result(json: &str) -> Result<RunResult> {
     serde_json::from_str(json).map_err(|cause| Error::unreadable("result", cause))
 }
 
-impl NewRun {
-    fn insert(&self, slot: &str, owner: &str, asked_at: Timestamp) -> Statement {
-        let deadline = self.deal.terms.time_limit_ms.map(|limit| self.starts_at + limit as i64);
-        sql("INSERT INTO runs (player_id, game, mode, kind, day, slot, deal, rules_version,
-                 starts_at, deadline, heat, lane, board, is_public, owner, asked_at, epoch)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17)
-             ON CONFLICT DO NOTHING RETURNING id")
-        .bind(self.player)
-        .bind(self.game)
-        .bind(&*self.mode)
-        .bind(<&str>::from(self.kind))
-        .bind(self.day.map(String::from))
-        .bind(slot)
-        .bind(pack(&*self.deal))
-        .bind(self.deal.rules_version)
-        .bind(self.starts_at)
-        .bind(deadline)
-        .bind(self.seat.as_ref().map(|seat| seat.heat.clone()))
-        .bind(self.seat.as_ref().map(|seat| i64::from(seat.lane)))
-        .bind(self.leaderboard.clone())
-        .bind(self.is_public)
-        .bind(owner)
-        .bind(asked_at)
-        .bind(FIRST_EPOCH)
-    }
-}
-
-/// A player has one open run per game and slot. `None` if the slot is taken, or if
-/// the run is a ranked attempt and that is used.
-pub async fn add_run(
-    db: &Database,
-    run: NewRun,
-    slot: &str,
-    (owner, asked_at): (&str, Timestamp),
-) -> Result<Option<StoredRun>> {
-    let insert = run.insert(slot, owner, asked_at);
-    let id = match (run.kind, run.day) {
-        (RunKind::Daily, Some(day)) => add_attempt(db, insert, run.player, run.game, day).await?,
-        _ => db.write(insert).await?.map(|(id,)| id),
-    };
-    let NewRun { player, game, mode, kind, day, deal, starts_at, seat, .. } = run;
-    let game = game.to_owned();
-    let rules_version = deal.rules_version;
-    let owner = owner.to_owned();
-    Ok(id.map(|id| {
-        let info = RunInfo { id: RunId(id), game, mode, kind, day, starts_at, rules_version };
-        StoredRun { info, player, deal, seat, epoch: FIRST_EPOCH, owner, asked_at, result: None }
-    }))
-}
-
-async fn add_attempt(
-    db: &Database,
-    insert_run: Statement,
-    player: PlayerId,
-    game: &str,
-    day: Day,
-) -> Result<Option<i64>> {
-    let claim = sql("INSERT INTO attempts (player_id, game, day, run_id) VALUES ($1, $2, $3, $4)");
-    let claim = claim.bind(player).bind(game).bind(day);
-    let added = db.transact(|mut connection| {
-        Box::pin(async move {
-            let Some((id,)) = connection.optional(insert_run).await? else { return Ok(None) };
-            connection.execute(claim.bind(id)).await?;
-            Ok(Some(id))
-        })
-    });
-    match added.await {
-        Err(Error::Database(sqlx::Error::Database(error))) if error.is_unique_violation() => {
-            Ok(None)
-        }
-        added => added,
-    }
-}
-
 pub async fn find_run(db: &Database, id: RunId) -> Result<Option<StoredRun>> {
     db.optional(select_run!("WHERE id = $1").bind(id)).await
 }
 
-pub async fn run_in_slot(
-    db: &Database,
-    player: PlayerId,
-    game: &str,
-    slot: &str,
-) -> Result<Option<StoredRun>> {
-    let query =
-        select_run!("WHERE player_id = $1 AND game = $2 AND slot = $3 AND ended_at IS NULL");
-    db.optional(query.bind(player).bind(game).bind(slot)).await
+/// The open run in each of these slots, in order.
+pub async fn runs_in_slots(db: &Database, slots: &[Slot]) -> Result<Vec<Option<RunId>>> {
+    let query = sql_with_rows!(
+        "SELECT (SELECT runs.id FROM runs WHERE player_id = CAST(value ->> 0 AS BIGINT)
+             AND game = value ->> 1 AND slot = value ->> 2 AND ended_at IS NULL)",
+        from "$1",
+        ""
+    );
+    let rows = slots.iter().map(|slot| json!([slot.player, slot.game, slot.name]));
+    let ids: Vec<(Option<i64>,)> = db.all(query.bind_rows(rows)).await?;
+    Ok(ids.into_iter().map(|(id,)| id.map(RunId)).collect())
+}
+
+pub async fn find_runs(db: &Database, ids: &[RunId]) -> Result<Vec<StoredRun>> {
+    let query = sql_with_ids!(
+        "SELECT id, game, mode, kind, day, starts_at, rules_version,
+             player_id, deal, heat, lane, epoch, owner, asked_at, result FROM runs WHERE id",
+        in "$1"
+    );
+    db.all(query.bind(Vec::from_iter(ids.iter().map(|id| id.0)))).await
 }
 
 pub async fn latest_run(
@@ -234,12 +165,48 @@ pub async fn overdue_runs(
     Ok(rows.into_iter().map(|(id,)| RunId(id)).collect())
 }
 
-pub async fn open_runs(db: &Database, player: PlayerId, game: &str) -> Result<Vec<RunInfo>> {
-    let query = select_info!(
-        " FROM runs WHERE player_id = $1 AND game = $2 AND ended_at IS NULL
-         ORDER BY id DESC LIMIT 500"
+/// Newest first.
+pub async fn open_runs(
+    db: &Database,
+    players: &[PlayerId],
+    game: &str,
+) -> Result<Vec<(PlayerId, RunInfo)>> {
+    let query = sql_with_ids!(
+        "SELECT id, game, mode, kind, day, starts_at, rules_version, player_id
+         FROM runs WHERE game = $1 AND ended_at IS NULL AND player_id",
+        in "$2"
     );
-    db.rows(query.bind(player).bind(game)).await?.iter().map(read_info).collect()
+    let rows = db.rows(query.bind(game).bind_ids(players.iter().copied())).await?;
+    let read = |row: &AnyRow| Ok((PlayerId(row.get("player_id")?), read_info(row)?));
+    let mut runs = rows.iter().map(read).collect::<Result<Vec<_>>>()?;
+    runs.sort_by_key(|(_, run)| Reverse(run.id));
+    Ok(runs)
+}
+
+/// A run without a deadline that has not ended.
+pub struct UntimedRun {
+    pub player: PlayerId,
+    pub info: RunInfo,
+    pub played_at: Timestamp,
+}
+
+/// In order of player and id, from the one that follows `after`.
+pub async fn untimed_runs(
+    db: &Database,
+    after: (PlayerId, RunId),
+    limit: u32,
+) -> Result<Vec<UntimedRun>> {
+    let query = select_info!(
+        ", player_id, starts_at + coalesce((SELECT time_ms FROM actions
+             WHERE run_id = runs.id ORDER BY seq DESC LIMIT 1), 0) AS played_at
+         FROM runs WHERE ended_at IS NULL AND deadline IS NULL
+         AND player_id >= $1 AND (player_id > $1 OR id > $2) ORDER BY player_id, id LIMIT $3"
+    );
+    let read = |row: &AnyRow| {
+        let player = PlayerId(row.get("player_id")?);
+        Ok(UntimedRun { player, info: read_info(row)?, played_at: row.get("played_at")? })
+    };
+    db.rows(query.bind(after.0).bind(after.1).bind(limit)).await?.iter().map(read).collect()
 }
 
 /// Raises the run's epoch, its fencing token, after which no earlier owner can write. `None` if it has ended,

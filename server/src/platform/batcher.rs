@@ -1,0 +1,157 @@
+//! Gathers the requests of many players, so that a few statements serve them all.
+
+use std::{sync::Arc, time::Duration};
+
+use futures_util::{FutureExt, future::BoxFuture};
+use tokio::{
+    sync::{mpsc, oneshot},
+    task::JoinSet,
+    time::{Instant, sleep_until, timeout},
+};
+
+use crate::platform::{
+    error::{Error, Result},
+    node::Node,
+    tasks::Tasks,
+};
+
+/// In a crowd, a batch begins at most this often unless it is full. A lone request never waits.
+const GATHERING_TIME: Duration = Duration::from_millis(20);
+/// So that a distant database, or one slow batch, does not hold up the next.
+const BATCHES_AT_ONCE: usize = 4;
+const LONGEST_WAIT: Duration = Duration::from_secs(10);
+
+type Waiting<Request, Answer> = (Request, oneshot::Sender<Result<Answer>>);
+type Serve<Request, Answer> =
+    Box<dyn Fn(Vec<Request>) -> BoxFuture<'static, Result<Vec<Answer>>> + Send>;
+
+/// A request is served by a batch that begins after it was made, so no answer is out of date.
+/// Each caller waits for its answer, which bounds the queue.
+pub struct Batcher<Request, Answer> {
+    queue: mpsc::UnboundedSender<Waiting<Request, Answer>>,
+}
+
+impl<Request: Send + 'static, Answer: Send + 'static> Batcher<Request, Answer> {
+    /// `serve` gets up to `largest` requests, and answers each, in their order.
+    pub fn start<Served: Future<Output = Result<Vec<Answer>>> + Send + 'static>(
+        node: &Arc<Node>,
+        tasks: &Tasks,
+        largest: usize,
+        serve: impl Fn(Arc<Node>, Vec<Request>) -> Served + Send + 'static,
+    ) -> Self {
+        let node = node.clone();
+        Self::serving(tasks, largest, Box::new(move |batch| serve(node.clone(), batch).boxed()))
+    }
+
+    fn serving(tasks: &Tasks, largest: usize, serve: Serve<Request, Answer>) -> Self {
+        let (queue, waiting) = mpsc::unbounded_channel();
+        tasks.spawn(gather_forever(waiting, largest, serve));
+        Self { queue }
+    }
+
+    pub async fn ask(&self, request: Request) -> Result<Answer> {
+        let (answer, answered) = oneshot::channel();
+        self.queue.send((request, answer)).ok();
+        let answer = timeout(LONGEST_WAIT, answered).await;
+        answer.ok().and_then(Result::ok).unwrap_or(Err(Error::Timeout("the database")))
+    }
+}
+
+async fn gather_forever<Request: Send + 'static, Answer: Send + 'static>(
+    mut queue: mpsc::UnboundedReceiver<Waiting<Request, Answer>>,
+    largest: usize,
+    serve: Serve<Request, Answer>,
+) {
+    let mut serving = JoinSet::new();
+    let mut last_began = Instant::now();
+    let mut last_size = 0;
+    while let Some(first) = queue.recv().await {
+        while serving.try_join_next().is_some() {}
+        let is_crowded = last_size > 1 || !serving.is_empty();
+        if is_crowded && queue.len() < largest {
+            sleep_until(last_began + GATHERING_TIME).await;
+        }
+        if serving.len() == BATCHES_AT_ONCE {
+            serving.join_next().await;
+        }
+        let waiting = [first].into_iter().chain(std::iter::from_fn(|| queue.try_recv().ok()));
+        let (requests, callers): (Vec<_>, Vec<_>) =
+            waiting.filter(|(_, caller)| !caller.is_closed()).take(largest).unzip();
+        last_began = Instant::now();
+        last_size = requests.len();
+        if !requests.is_empty() {
+            serving.spawn(serve(requests).map(|answers| hand_out(answers, callers)).boxed());
+        }
+    }
+}
+
+fn hand_out<Answer>(answers: Result<Vec<Answer>>, callers: Vec<oneshot::Sender<Result<Answer>>>) {
+    match answers {
+        Ok(answers) => {
+            for (caller, answer) in callers.into_iter().zip(answers) {
+                caller.send(Ok(answer)).ok();
+            }
+        }
+        Err(error) => {
+            for caller in callers {
+                caller.send(Err(error.duplicate())).ok();
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use futures_util::future::join_all;
+    use parking_lot::Mutex;
+    use tokio::time::sleep;
+
+    use super::*;
+
+    const ROUND_TRIP: Duration = Duration::from_millis(5);
+
+    /// It doubles numbers, fails a batch that has a zero, and notes the size of each batch.
+    fn doubler(tasks: &Tasks) -> (Batcher<u32, u32>, Arc<Mutex<Vec<usize>>>) {
+        let sizes = Arc::new(Mutex::new(Vec::new()));
+        let noted = sizes.clone();
+        let serve = move |numbers: Vec<u32>| {
+            noted.lock().push(numbers.len());
+            let double = |number| (number > 0).then_some(number * 2).ok_or(Error::Timeout("zero"));
+            sleep(ROUND_TRIP).map(move |()| numbers.into_iter().map(double).collect()).boxed()
+        };
+        (Batcher::serving(tasks, 100, Box::new(serve)), sizes)
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_lone_caller_never_waits_for_company() {
+        let tasks = Tasks::default();
+        let (batcher, _) = doubler(&tasks);
+        let began = Instant::now();
+        for number in 1..=10 {
+            assert_eq!(batcher.ask(number).await.unwrap(), number * 2);
+        }
+        assert_eq!(began.elapsed(), ROUND_TRIP * 10);
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_stream_of_callers_shares_batches_and_each_gets_its_own_answer() {
+        let tasks = Tasks::default();
+        let (batcher, sizes) = doubler(&tasks);
+        join_all((1..=1000).map(async |number| {
+            sleep(Duration::from_millis(number.into())).await;
+            assert_eq!(batcher.ask(number).await.unwrap(), number * 2);
+        }))
+        .await;
+        assert_eq!(sizes.lock().len(), 51);
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_failure_reaches_only_the_callers_of_its_batch() {
+        let tasks = Tasks::default();
+        let (batcher, sizes) = doubler(&tasks);
+        let answers = join_all((0..250).map(|number| batcher.ask(number))).await;
+        assert_eq!(sizes.lock().iter().max(), Some(&100));
+        let (failed, served) = answers.split_at(sizes.lock()[0]);
+        assert!(failed.iter().all(Result::is_err) && served.iter().all(Result::is_ok));
+    }
+}
