@@ -1,7 +1,7 @@
 //! What is asked of a server over HTTP. It connects as the bots' sockets do, which reqwest cannot,
 //! so both trust the same certificates and explain a failure to connect in the same words.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail};
 use bytes::Bytes;
@@ -19,15 +19,23 @@ use crate::plan::Endpoint;
 
 const TIMEOUT: Duration = Duration::from_secs(60);
 
+/// What a node has used.
+pub struct Usage {
+    pub memory_mib: f64,
+    /// Of its average core, since it started.
+    pub busy_seconds: Option<f64>,
+    pub read_at: Instant,
+}
+
 /// One connection, made as the sockets' are, and kept between requests.
-pub struct Api<'a> {
-    endpoint: &'a Endpoint,
+pub struct Api {
+    endpoint: Endpoint,
     kept: Option<SendRequest<Full<Bytes>>>,
 }
 
-impl<'a> Api<'a> {
-    pub fn at(endpoint: &'a Endpoint) -> Self {
-        Self { endpoint, kept: None }
+impl Api {
+    pub fn at(endpoint: &Endpoint) -> Self {
+        Self { endpoint: endpoint.clone(), kept: None }
     }
 
     pub async fn check_health(&mut self) -> anyhow::Result<()> {
@@ -39,10 +47,20 @@ impl<'a> Api<'a> {
         self.call(Method::GET, path, token, Vec::new()).await
     }
 
-    pub async fn metric(&mut self, name: &str, operator_token: &str) -> Option<f64> {
+    /// `None` if the node does not say, as when a proxy keeps `/metrics` private.
+    pub async fn usage(&mut self, operator_token: &str) -> Option<Usage> {
         let text = self.send(Method::GET, "/metrics", operator_token, Vec::new()).await.ok()?;
-        let mut lines = str::from_utf8(&text).ok()?.lines();
-        lines.find_map(|line| line.strip_prefix(name)?.trim().parse().ok())
+        let text = str::from_utf8(&text).ok()?;
+        let metric = |name| {
+            let value = text.lines().find_map(|line| line.strip_prefix(name)?.trim().parse().ok());
+            value.filter(|&value: &f64| value > 0.0)
+        };
+        let cpu = metric("parlor_cpu_seconds_total").zip(metric("parlor_cpu_cores"));
+        Some(Usage {
+            memory_mib: metric("parlor_resident_memory_bytes")? / f64::from(1 << 20),
+            busy_seconds: cpu.map(|(seconds, cores)| seconds / cores),
+            read_at: Instant::now(),
+        })
     }
 
     async fn call<T: DeserializeOwned>(

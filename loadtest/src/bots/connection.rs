@@ -13,6 +13,7 @@ use tokio_tungstenite::{
     tungstenite::{Message, protocol::WebSocketConfig},
 };
 
+use super::browser::Browser;
 use crate::{context::LoadTest, plan::Stream};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
@@ -25,6 +26,8 @@ type Socket = WebSocketStream<Stream>;
 pub struct Connection {
     test: Arc<LoadTest>,
     token: String,
+    /// In the scenarios whose bots behave like one.
+    pub browser: Option<Browser>,
     /// Picks the endpoint.
     attempts: usize,
     socket: Option<Socket>,
@@ -35,11 +38,13 @@ pub struct Connection {
     churns_at: Option<Instant>,
     /// Why the last attempt to connect failed.
     trouble: Option<String>,
+    bytes_received: u64,
 }
 
 impl Connection {
     pub fn new(test: Arc<LoadTest>, bot: usize, token: String) -> Self {
         Self {
+            browser: test.has_browsers().then(|| Browser::new(test.clone(), bot, &token)),
             test,
             token,
             attempts: bot,
@@ -48,6 +53,7 @@ impl Connection {
             must_wait: false,
             churns_at: None,
             trouble: None,
+            bytes_received: 0,
         }
     }
 
@@ -87,12 +93,25 @@ impl Connection {
         if std::mem::replace(&mut self.has_connected, true) {
             self.test.stats.count(|counts| counts.reconnects += 1);
         }
+        if let Some(request) = self.browser.as_ref().map(Browser::welcome) {
+            self.send(request).await;
+        }
     }
 
     /// A failure shows as a lost socket, after which the bot sends again what it must.
     pub async fn send(&mut self, message: impl Into<ClientMessage>) {
+        self.write(message.into()).await;
+        if let Some(ping) = self.browser.as_mut().and_then(Browser::take_due_ping) {
+            self.write(ping.into()).await;
+        }
+    }
+
+    async fn write(&mut self, message: ClientMessage) {
+        if let ClientMessage::Request(request) = &message {
+            self.test.stats.requested(request.into());
+        }
         if let Some(socket) = &mut self.socket
-            && socket.send(encode(&message.into())).await.is_err()
+            && socket.send(encode(&message)).await.is_err()
         {
             self.disconnect();
         }
@@ -110,6 +129,7 @@ impl Connection {
                 }
                 _ => continue,
             };
+            self.bytes_received += bytes.len() as u64;
             match Format::MessagePack.decode_server(&bytes) {
                 Ok(message) => return Some(message),
                 Err(cause) => {
@@ -128,6 +148,9 @@ impl Connection {
     }
 
     async fn handshake(&mut self) -> anyhow::Result<Socket> {
+        if let Some(browser) = &self.browser {
+            browser.open_session().await?;
+        }
         let endpoints = &self.test.plan.endpoints;
         let endpoint = &endpoints[self.attempts % endpoints.len()];
         self.attempts += 1;
@@ -136,6 +159,7 @@ impl Connection {
         let stream = endpoint.connect().await?;
         let (mut socket, _) = client_async_with_config(url, stream, Some(config)).await?;
         let hello = Request::Hello { protocol: protocol::VERSION, token: Some(self.token.clone()) };
+        self.test.stats.requested((&hello).into());
         socket.send(encode(&hello.into())).await?;
         match socket.next().await.context("closed before the welcome")?? {
             Message::Close(Some(close)) => bail!("closed: {}", close.reason),
@@ -146,6 +170,12 @@ impl Connection {
                 _ => bail!("the first message was no welcome"),
             },
         }
+    }
+}
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        self.test.stats.count(|counts| counts.bytes_received += self.bytes_received);
     }
 }
 

@@ -1,5 +1,6 @@
 //! The bots: players and spectators, each on a socket of its own.
 
+mod browser;
 mod connection;
 mod player;
 mod spectator;

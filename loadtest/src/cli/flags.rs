@@ -67,6 +67,9 @@ struct Limits {
     /// 99% of runs must open sooner [default: 10s in daily and rush]
     #[arg(long, value_parser = duration, value_name = "DURATION")]
     max_join: Option<Duration>,
+    /// 99% of races' boards must arrive sooner after their start
+    #[arg(long, value_parser = duration, value_name = "DURATION")]
+    max_board_delay: Option<Duration>,
     /// 99% of moves must reach their spectators sooner
     #[arg(long, value_parser = duration, value_name = "DURATION")]
     max_watch_delay: Option<Duration>,
@@ -118,6 +121,7 @@ impl Test {
             thresholds: Thresholds {
                 latency: limits.max_p99.unwrap_or(usual.thresholds.latency),
                 join: limits.max_join.or(usual.thresholds.join),
+                board: limits.max_board_delay,
                 watch: limits.max_watch_delay,
                 standings: limits.max_standings_delay,
                 errors: limits.max_errors,

@@ -119,11 +119,26 @@ async fn test(server: Server, test: Test) -> anyhow::Result<Report> {
 }
 
 async fn stop_on_interrupt(control: Control) -> std::io::Result<()> {
-    tokio::signal::ctrl_c().await?;
+    interruption().await?;
     eprintln!("Stopping, to report what there is. Press Ctrl-C again to quit at once.");
     control.stop();
-    tokio::signal::ctrl_c().await?;
+    interruption().await?;
     std::process::exit(INTERRUPTED)
+}
+
+/// Ctrl-C, or the SIGTERM with which `timeout`, Docker and CI end a job.
+async fn interruption() -> std::io::Result<()> {
+    #[cfg(unix)]
+    {
+        use tokio::signal::unix::{SignalKind, signal};
+        let mut terminations = signal(SignalKind::terminate())?;
+        tokio::select! {
+            interrupted = tokio::signal::ctrl_c() => interrupted,
+            _ = terminations.recv() => Ok(()),
+        }
+    }
+    #[cfg(not(unix))]
+    tokio::signal::ctrl_c().await
 }
 
 fn read_report(file: &Path) -> anyhow::Result<Report> {

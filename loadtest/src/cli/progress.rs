@@ -33,6 +33,7 @@ fn draw(bar: &ProgressBar, status: &Status) {
                 format!("{moves_per_second:.0} moves/s, p99 {p99_ms:.1} ms, {faults} faults");
             ("playing", second, of, format!("{second}/{of} s: {figures}"))
         }
+        Status::Beginning => ("playing", 0, 1, String::new()),
         Status::Checking => ("checking", 1, 1, "boards, results and ranks".to_owned()),
     };
     bar.set_length(of);

@@ -1,8 +1,10 @@
 //! What the bots of one load test share.
 
+mod api_pool;
 mod expected;
 mod fault_recorder;
 mod scheduler;
+mod solutions;
 mod spectator_view;
 mod stats;
 
@@ -15,13 +17,15 @@ use tokio::{
 use tokio_util::sync::CancellationToken;
 
 pub use self::{
+    api_pool::ApiPool,
     expected::Expected,
     fault_recorder::{Activity, FaultRecorder, PlayedRun, Record, Recovery},
     scheduler::Scheduler,
+    solutions::Solutions,
     spectator_view::SpectatorView,
     stats::Stats,
 };
-use crate::plan::Plan;
+use crate::plan::{Plan, Scenario};
 
 /// For joining, and for the last answers and checks after the end.
 const TIMEOUT: Duration = Duration::from_secs(30);
@@ -33,6 +37,8 @@ pub struct LoadTest {
     pub plan: Plan,
     pub fault_recorder: Option<Arc<FaultRecorder>>,
     pub stats: Stats,
+    pub api_pool: ApiPool,
+    pub solutions: Solutions,
     pub scheduler: Option<Scheduler>,
     /// Held while a bot joins, and while its run is read back.
     pub permits: Semaphore,
@@ -47,6 +53,12 @@ pub type Joining = mpsc::Sender<()>;
 impl LoadTest {
     pub fn timeout(&self) -> Duration {
         TIMEOUT + TIMEOUT_PER_BOT * self.plan.bots()
+    }
+
+    /// Whether the bots also ask for all that a browser does. Among faults, those requests would fail.
+    pub fn has_browsers(&self) -> bool {
+        matches!(self.plan.scenario, Scenario::Daily | Scenario::Rush | Scenario::Crowd)
+            && self.fault_recorder.is_none()
     }
 
     /// Does nothing unless faults are being injected.

@@ -6,6 +6,7 @@ use std::{
 };
 
 use parking_lot::Mutex;
+use parlor_shared::day::Timestamp;
 use tokio::time::Instant;
 
 use crate::{
@@ -22,10 +23,12 @@ pub struct Stats(Mutex<Counts>);
 pub struct Counts {
     pub reconnects: u64,
     pub runs_finished: u64,
+    pub bytes_received: u64,
     pub results_checked: u64,
     pub ranks_checked: u64,
     pub join: Timings,
     pub standings: Timings,
+    pub http: Timings,
     pub busy_share: f64,
     moves: u64,
     moves_watched: u64,
@@ -35,6 +38,10 @@ pub struct Counts {
     latency: Timings,
     watch: Timings,
     lag: Timings,
+    board: Timings,
+    requests: BTreeMap<&'static str, u64>,
+    /// A time on the server's clock, and when it was: of all messages, the one that came quickest.
+    server_time: Option<(Timestamp, Instant)>,
     /// Since the last moment of the timeline.
     recent_latency: Timings,
     recent_faults: u64,
@@ -50,6 +57,10 @@ impl Counts {
         if self.problems.len() < MAX_DISTINCT_PROBLEMS || self.problems.contains_key(&problem) {
             *self.problems.entry(problem).or_default() += 1;
         }
+    }
+
+    fn server_now(&self) -> Option<Timestamp> {
+        self.server_time.map(|(time, at)| time + at.elapsed().as_millis() as i64)
     }
 
     fn is_timed(&self, due: Instant) -> bool {
@@ -78,6 +89,25 @@ impl Stats {
             counts.moves += 1;
             counts.recent_latency.add(latency);
             counts.is_timed(due).then(|| counts.latency.add(latency));
+        });
+    }
+
+    pub fn requested(&self, name: &'static str) {
+        self.count(|counts| *counts.requests.entry(name).or_default() += 1);
+    }
+
+    pub fn note_server_time(&self, time: Timestamp) {
+        self.count(|counts| {
+            if counts.server_now() < Some(time) {
+                counts.server_time = Some((time, Instant::now()));
+            }
+        });
+    }
+
+    pub fn board_arrived(&self, starts_at: Timestamp) {
+        self.count(|counts| {
+            let late_ms = counts.server_now().map_or(0, |now| now - starts_at).max(0);
+            counts.board.add(Duration::from_millis(late_ms.unsigned_abs()));
         });
     }
 
@@ -114,7 +144,12 @@ impl Stats {
     }
 
     /// Adds to the timeline. Also returns how many moves have been confirmed in all.
-    pub fn close_moment(&self, elapsed: Duration, server_mib: Option<f64>) -> (Moment, u64) {
+    pub fn close_moment(
+        &self,
+        elapsed: Duration,
+        server_mib: Option<f64>,
+        server_busy_share: Option<f64>,
+    ) -> (Moment, u64) {
         self.count(|counts| {
             let latency = std::mem::take(&mut counts.recent_latency).spread();
             let second = elapsed.as_secs_f64();
@@ -126,6 +161,7 @@ impl Stats {
                 p99_ms: latency.p99,
                 faults: std::mem::take(&mut counts.recent_faults),
                 server_mib,
+                server_busy_share,
             };
             counts.timeline.push(moment);
             (moment, counts.moves)
@@ -148,6 +184,7 @@ impl Stats {
             moves: counts.moves,
             moves_watched: counts.moves_watched,
             runs_finished: counts.runs_finished,
+            bytes_received: counts.bytes_received,
             results_checked: counts.results_checked,
             ranks_checked: counts.ranks_checked,
             errors: counts.errors,
@@ -159,6 +196,13 @@ impl Stats {
             join_ms: counts.join.spread(),
             watch_ms: counts.watch.spread(),
             standings_ms: counts.standings.spread(),
+            board_ms: counts.board.spread(),
+            http_ms: counts.http.spread(),
+            requests: counts
+                .requests
+                .into_iter()
+                .map(|(name, count)| (name.into(), count))
+                .collect(),
             problems: counts.problems,
             timeline: counts.timeline,
             ramp: Vec::new(),

@@ -51,6 +51,8 @@ pub struct Plan {
     pub reconnect_every: Option<Duration>,
     /// Whether the stored runs, results and ranks are checked at the end.
     pub audits: bool,
+    /// In `daily` and `rush`, has every bot race this game once, and leave when its result shows.
+    pub single_race: Option<&'static str>,
     pub thresholds: Thresholds,
 }
 
@@ -59,6 +61,7 @@ pub struct Plan {
 pub struct Thresholds {
     pub latency: Duration,
     pub join: Option<Duration>,
+    pub board: Option<Duration>,
     pub watch: Option<Duration>,
     pub standings: Option<Duration>,
     pub errors: u64,
@@ -86,10 +89,12 @@ impl Plan {
                 _ => None,
             },
             audits: true,
+            single_race: None,
             thresholds: Thresholds {
                 latency: Duration::from_millis(250),
                 // No move is due while a race is being joined, so only this would show a stall there.
                 join: races.then_some(Duration::from_secs(10)),
+                board: None,
                 watch: None,
                 standings: None,
                 errors: 0,

@@ -19,11 +19,14 @@ impl Report {
         let spread = |times: fn(&Self) -> &Spread| Timings::of(parts.iter().map(times)).spread();
         let began_at = parts.iter().map(|part| part.began_at).min().unwrap_or(first.began_at);
         let ends = parts.iter().map(|part| (part.began_at - began_at) as f64 + part.seconds);
-        let mut problems = BTreeMap::<_, u64>::new();
-        for (problem, &count) in parts.iter().flat_map(|part| &part.problems) {
-            let total = problems.entry(problem.clone()).or_default();
-            *total = total.saturating_add(count);
-        }
+        let totals = |counts: fn(&Self) -> &BTreeMap<String, u64>| {
+            let mut totals = BTreeMap::<_, u64>::new();
+            for (name, &count) in parts.iter().flat_map(counts) {
+                let total = totals.entry(name.clone()).or_default();
+                *total = total.saturating_add(count);
+            }
+            totals
+        };
         let failures = (1..).zip(parts).flat_map(|(number, part)| {
             part.failures.iter().map(move |failure| format!("in report {number}, {failure}"))
         });
@@ -50,12 +53,16 @@ impl Report {
             join_ms: spread(|part| &part.join_ms),
             watch_ms: spread(|part| &part.watch_ms),
             standings_ms: spread(|part| &part.standings_ms),
+            board_ms: spread(|part| &part.board_ms),
+            http_ms: spread(|part| &part.http_ms),
+            requests: totals(|part| &part.requests),
+            bytes_received: sum(|part| part.bytes_received),
             generator: Generator {
                 is_bottleneck: parts.iter().any(|part| part.generator.is_bottleneck),
                 lag_ms: spread(|part| &part.generator.lag_ms),
                 busy_share: parts.iter().map(|part| part.generator.busy_share).fold(0.0, f64::max),
             },
-            problems,
+            problems: totals(|part| &part.problems),
             timeline: merge_timelines(parts, began_at),
             ramp: Vec::new(),
         })
@@ -79,6 +86,7 @@ fn merge_timelines(parts: &[Report], began_at: u64) -> Vec<Moment> {
                 all.p99_ms = all.p99_ms.max(moment.p99_ms);
                 all.faults = all.faults.saturating_add(moment.faults);
                 all.server_mib = all.server_mib.or(moment.server_mib);
+                all.server_busy_share = all.server_busy_share.or(moment.server_busy_share);
             };
             let alone = Moment { second: place as f64 * step, ..*moment };
             merged.entry(place).and_modify(join).or_insert(alone);

@@ -55,6 +55,19 @@ pub struct Report {
     pub watch_ms: Spread,
     /// From a daily's result until it showed on the live leaderboard.
     pub standings_ms: Spread,
+    /// From a race's start until its board arrived, with the clock running. Reports of release 0.1
+    /// lack this and the next three.
+    #[serde(default)]
+    pub board_ms: Spread,
+    /// Of the HTTP requests that a browser makes.
+    #[serde(default)]
+    pub http_ms: Spread,
+    /// How often the bots made each request, apart from actions.
+    #[serde(default)]
+    pub requests: BTreeMap<String, u64>,
+    /// In the messages that all sockets were sent.
+    #[serde(default)]
+    pub bytes_received: u64,
     pub generator: Generator,
     /// Each cause of an error, mismatch or lost move, and how often it was seen.
     pub problems: BTreeMap<String, u64>,
@@ -75,7 +88,7 @@ pub struct Generator {
 }
 
 /// The stretch of a test since the moment before.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Moment {
     /// Of its end, counted from the first move.
     pub second: f64,
@@ -85,6 +98,8 @@ pub struct Moment {
     pub faults: u64,
     /// Of all the nodes that were named, if they say.
     pub server_mib: Option<f64>,
+    /// Of the busiest node's cores, from 0 to 1.
+    pub server_busy_share: Option<f64>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

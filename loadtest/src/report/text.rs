@@ -4,6 +4,9 @@ use std::fmt;
 
 use super::{Report, Step, Verdict, timings::Spread};
 
+/// On cores that are busier, moves begin to queue.
+const USABLE_SHARE: f64 = 0.8;
+
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(if *self == Self::Pass { "PASS" } else { "FAIL" })
@@ -53,7 +56,33 @@ impl Report {
         totals.extend(size.zip(self.memory_growth_percent()).map(|(size, growth)| {
             ("memory", format!("{size:.0} MiB on the server, {growth:+.1}% after the warm-up"))
         }));
+        totals.extend(self.server_busy_shares().map(|(mean, most)| {
+            let text =
+                format!("{:.0}% of its cores, and {:.0}% at most", mean * 100.0, most * 100.0);
+            ("server CPU", text)
+        }));
+        totals.extend(self.headroom().map(|sentence| ("headroom", sentence)));
         totals
+    }
+
+    /// The mean over the timeline, and the highest.
+    fn server_busy_shares(&self) -> Option<(f64, f64)> {
+        let shares: Vec<_> = self.timeline.iter().filter_map(|it| it.server_busy_share).collect();
+        let most = shares.iter().copied().reduce(f64::max)?;
+        Some((shares.iter().sum::<f64>() / shares.len() as f64, most))
+    }
+
+    /// Costs grow about as the load does, so the busiest moment says how much more would fit.
+    fn headroom(&self) -> Option<String> {
+        let (_, most) = self.server_busy_shares()?;
+        Some(match (self.verdict, USABLE_SHARE / most) {
+            (Verdict::Fail, _) => "The test failed, so it shows no room for more players.".into(),
+            (_, ..1.1) => "The server's CPU is all but full at its busiest.".into(),
+            (_, 10.0..) => "The server's CPU has room for over ten times this load.".into(),
+            (_, times) => format!(
+                "The server's CPU has room for about {times:.1} times this load, if its database keeps up."
+            ),
+        })
     }
 
     /// Those that were measured.
@@ -61,6 +90,8 @@ impl Report {
         let times = [
             ("move latency", &self.latency_ms),
             ("join time", &self.join_ms),
+            ("board delay", &self.board_ms),
+            ("HTTP time", &self.http_ms),
             ("watch delay", &self.watch_ms),
             ("standings delay", &self.standings_ms),
             ("generator lag", &self.generator.lag_ms),

@@ -13,7 +13,7 @@ const LONGEST_US: u64 = 30 * 24 * 60 * 60 * 1_000_000;
 pub struct Timings(Histogram<u64>);
 
 /// In milliseconds; all are 0 if nothing was timed.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Spread {
     pub count: u64,
     pub p50: f64,

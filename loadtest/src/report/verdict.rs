@@ -37,6 +37,7 @@ impl Report {
         for (what, times, limit) in [
             ("move latency", &self.latency_ms, Some(limits.latency)),
             ("join time", &self.join_ms, limits.join),
+            ("board delay", &self.board_ms, limits.board),
             ("watch delay", &self.watch_ms, limits.watch),
             ("standings delay", &self.standings_ms, limits.standings),
         ] {
@@ -85,13 +86,7 @@ mod tests {
     #[test]
     fn growth_leaves_out_the_warm_up_and_finds_a_leak() {
         let growth = |sizes: &[f64]| {
-            let second = Default::default();
-            let moves_per_second = Default::default();
-            let p50_ms = Default::default();
-            let p99_ms = Default::default();
-            let faults = Default::default();
-            let moment =
-                Moment { second, moves_per_second, p50_ms, p99_ms, faults, server_mib: None };
+            let moment = Moment::default();
             let moments = sizes.iter().map(|&size| Moment { server_mib: Some(size), ..moment });
             growth_percent(&moments.collect::<Vec<_>>())
         };

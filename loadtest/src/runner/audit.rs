@@ -61,7 +61,7 @@ pub async fn check(test: &LoadTest, players: &[PlayerResults]) {
 
 async fn check_player(
     test: &LoadTest,
-    api: &mut Api<'_>,
+    api: &mut Api,
     player: &PlayerResults,
     orders: &BTreeMap<LeaderboardKey<'_>, Vec<Place>>,
 ) -> anyhow::Result<()> {
@@ -89,10 +89,7 @@ async fn check_player(
     Ok(())
 }
 
-async fn stored_results(
-    api: &mut Api<'_>,
-    token: &str,
-) -> anyhow::Result<HashMap<RunId, RunResult>> {
+async fn stored_results(api: &mut Api, token: &str) -> anyhow::Result<HashMap<RunId, RunResult>> {
     let mut results = HashMap::new();
     let mut next = Some(RunId(i64::MAX));
     while let Some(before) = next {

@@ -4,7 +4,7 @@ mod audit;
 mod monitor;
 mod ramp;
 
-use std::sync::Arc;
+use std::{pin::pin, sync::Arc};
 
 use anyhow::{Context, ensure};
 use parlor_shared::protocol::api::Guest;
@@ -22,7 +22,7 @@ pub use self::{
 use crate::{
     api::{self, Api},
     bots::{Connection, Player, PlayerResults, Spectator},
-    context::{Expected, FaultRecorder, Joining, LoadTest, Scheduler, Stats},
+    context::{ApiPool, Expected, FaultRecorder, Joining, LoadTest, Scheduler, Solutions, Stats},
     plan::{Plan, Scenario},
     report::Report,
 };
@@ -58,6 +58,8 @@ async fn execute(
 ) -> anyhow::Result<Report> {
     let guests = prepare(&plan).await?;
     let test = Arc::new(LoadTest {
+        api_pool: ApiPool::new(&plan.endpoints),
+        solutions: Solutions::default(),
         scheduler: plan.interval().map(|interval| Scheduler::new(plan.players as usize, interval)),
         plan,
         fault_recorder,
@@ -70,13 +72,20 @@ async fn execute(
     let mut bots = release_bots(&test, guests, joining);
     let mut players = Vec::new();
     if monitor::await_joining(&test, control, all_joined).await {
+        control.announce(Status::Beginning);
         let began = Instant::now();
         test.stats.begin(began + test.plan.warm_up);
         test.began.send_replace(Some(began));
         let _ticking = AbortOnDropHandle::new(tokio::spawn(keep_time(test.clone(), began)));
-        monitor::observe(&test, control, began).await;
-        control.announce(Status::Checking);
-        players = gather(&test, &mut bots).await;
+        let mut gathering = pin!(gather(&test, &mut bots));
+        players = tokio::select! {
+            () = monitor::observe(&test, control, began) => {
+                control.announce(Status::Checking);
+                gathering.await
+            }
+            players = &mut gathering, if test.plan.single_race.is_some() => players,
+        };
+        test.stop.run_until_cancelled(test.api_pool.until_idle()).await;
     }
     if test.plan.audits && !test.stop.is_cancelled() {
         test.stop.run_until_cancelled(audit::check(&test, &players)).await;
@@ -99,7 +108,7 @@ async fn prepare(plan: &Plan) -> anyhow::Result<Vec<Guest>> {
     let guests = api::make_bots(first, &plan.operator_token, bots).await?;
     if plan.thresholds.memory_growth_percent.is_some() {
         let mut nodes: Vec<_> = plan.endpoints.iter().map(Api::at).collect();
-        let memory = monitor::memory_mib(&mut nodes, &plan.operator_token).await;
+        let memory = monitor::usage(&mut nodes, &plan.operator_token).await;
         memory.context("/metrics does not give the server's memory; name each node with --url")?;
     }
     Ok(guests)

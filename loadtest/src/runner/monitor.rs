@@ -9,7 +9,11 @@ use tokio::{
 };
 use tokio_util::sync::CancellationToken;
 
-use crate::{api::Api, context::LoadTest, report::Moment};
+use crate::{
+    api::{Api, Usage},
+    context::LoadTest,
+    report::Moment,
+};
 
 const SHORTEST_MOMENT: Duration = Duration::from_secs(1);
 const MOST_MOMENTS: u32 = 1800;
@@ -28,6 +32,8 @@ pub enum Status {
         joined: u32,
         bots: u32,
     },
+    /// The first move is due now, or in a rush the first press.
+    Beginning,
     /// `moves` is of the whole test so far.
     Playing {
         latest: Moment,
@@ -86,24 +92,40 @@ pub async fn observe(test: &LoadTest, control: &Control, began: Instant) {
     let busy_before = busy_time();
     let mut nodes: Vec<_> = test.plan.endpoints.iter().map(Api::at).collect();
     let mut looked_at = Duration::ZERO;
+    let mut last_usage: Option<Vec<Usage>> = None;
     while looked_at < of && !test.stop.is_cancelled() {
         looked_at = (looked_at + step).min(of);
-        let memory = timeout(step / 2, memory_mib(&mut nodes, &test.plan.operator_token)).await;
+        test.stop.run_until_cancelled(sleep_until(began + looked_at - step / 2)).await;
+        let usage = timeout(step / 2, usage(&mut nodes, &test.plan.operator_token)).await;
+        let usage = usage.ok().flatten();
+        let memory = usage.as_ref().map(|nodes| nodes.iter().map(|node| node.memory_mib).sum());
+        let busy_share = last_usage.as_deref().zip(usage.as_deref()).and_then(busiest_share);
+        last_usage = usage.or(last_usage);
         test.stop.run_until_cancelled(sleep_until(began + looked_at)).await;
-        let (latest, moves) = test.stats.close_moment(began.elapsed(), memory.ok().flatten());
+        let (latest, moves) = test.stats.close_moment(began.elapsed(), memory, busy_share);
         control.announce(Status::Playing { latest, moves, of });
     }
     let busy_share = (busy_time() - busy_before).div_duration_f64(began.elapsed());
     test.stats.count(|counts| counts.busy_share = busy_share);
 }
 
-/// `None` if a node does not say, as when a proxy keeps `/metrics` private.
-pub async fn memory_mib(nodes: &mut [Api<'_>], operator_token: &str) -> Option<f64> {
-    let mut bytes = 0.0;
+/// `None` unless every node says.
+pub async fn usage(nodes: &mut [Api], operator_token: &str) -> Option<Vec<Usage>> {
+    let mut all = Vec::new();
     for node in nodes {
-        bytes += node.metric("parlor_resident_memory_bytes", operator_token).await?;
+        all.push(node.usage(operator_token).await?);
     }
-    (bytes > 0.0).then_some(bytes / f64::from(1 << 20))
+    Some(all)
+}
+
+/// Of the node that was busiest between two readings. One that has restarted counts as idle.
+fn busiest_share((before, after): (&[Usage], &[Usage])) -> Option<f64> {
+    let share = |(before, after): (&Usage, &Usage)| {
+        let seconds = after.read_at.duration_since(before.read_at).as_secs_f64();
+        Some((after.busy_seconds? - before.busy_seconds?) / seconds)
+    };
+    let shares = before.iter().zip(after).map(share).collect::<Option<Vec<_>>>()?;
+    Some(shares.into_iter().fold(0.0, f64::max).min(1.0))
 }
 
 /// Of the average thread.

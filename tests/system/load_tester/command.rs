@@ -100,7 +100,11 @@ async fn a_wrong_token_a_low_file_limit_and_a_missing_server_are_named() {
 }
 
 #[tokio::test]
-async fn ctrl_c_ends_a_test_over_tls_with_a_report_of_every_move_so_far() {
+async fn ctrl_c_and_sigterm_end_a_test_over_tls_with_a_report_of_every_move_so_far() {
+    tokio::join!(interrupt_with("INT"), interrupt_with("TERM"));
+}
+
+async fn interrupt_with(signal: &str) {
     let site = Site::start(BackEnd::Sqlite).await;
     let folder = TempDir::new().unwrap();
     let secure = add_tls(site.address(), folder.path()).await;
@@ -110,7 +114,7 @@ async fn ctrl_c_ends_a_test_over_tls_with_a_report_of_every_move_so_far() {
 
     let running = load_tester(&folder, &test).env("SSL_CERT_FILE", "ca.crt").spawn().unwrap();
     eventually("some moves", async || site.metric("parlor_actions_total").await > 9).await;
-    let interrupt = format!("kill -INT {}", running.id().unwrap());
+    let interrupt = format!("kill -{signal} {}", running.id().unwrap());
     Command::new("sh").args(["-c", &interrupt]).status().await.unwrap();
     let output = in_time("the report", running.wait_with_output()).await.unwrap();
     let report: Value = serde_json::from_slice(&output.stdout).unwrap();

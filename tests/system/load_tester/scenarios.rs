@@ -92,3 +92,30 @@ async fn a_ramp_stops_at_the_most_players_that_pass() {
     assert_eq!(steps, [(2, true), (4, true), (8, false), (6, false), (5, true)], "{report}");
     assert_eq!((report.players, report.verdict), (5, Verdict::Pass));
 }
+
+/// `tests/browser/requests.spec.ts` holds the real client to the same list.
+#[tokio::test]
+async fn a_racing_bot_asks_for_what_a_browser_does_and_the_report_tells_the_headroom() {
+    let site = Site::start(BackEnd::Sqlite).await;
+    let rush = Plan {
+        players: 1,
+        spectators: 0,
+        rate: 10.0,
+        duration: Duration::from_mins(1),
+        single_race: Some("pour"),
+        ..plan(site.address(), Scenario::Rush)
+    };
+    let load = tokio::spawn(async { parlor_loadtest::run(rush, &Control::default()).await });
+    eventually("the bot's run", async || site.metric("parlor_open_runs").await == 1).await;
+    site.clock.advance(Duration::from_secs(6));
+    let mut report = in_time("the report", load).await.unwrap().unwrap();
+    assert_eq!((report.verdict, report.standings_ms.count), (Verdict::Pass, 1), "{report}");
+    assert!(
+        report.board_ms.count == 1 && report.to_string().contains("The server's CPU"),
+        "{report}"
+    );
+    // A ping comes with time, and the browser is not followed off its last screen.
+    report.requests.retain(|name, _| name != "ping" && name != "unfollow");
+    let expected = include_str!("../../fixtures/race-requests.json");
+    assert_eq!(report.requests, serde_json::from_str(expected).unwrap());
+}

@@ -1,8 +1,11 @@
-//! Keeps the daily's leaderboard open until the bot's own result shows on it.
+//! Keeps a run's leaderboard open, and a daily's until the bot's own result shows on it.
 
 use std::time::Duration;
 
-use parlor_shared::protocol::{Request, RunId, RunInfo, RunKind, RunResult, Standing};
+use parlor_shared::{
+    games::CATALOG,
+    protocol::{Request, RunId, RunInfo, RunKind, RunResult, Standing},
+};
 use tokio::time::Instant;
 
 #[derive(Default)]
@@ -10,6 +13,7 @@ pub struct Follower {
     /// The request for the board, since each new socket has to send it.
     follow: Option<Request>,
     is_following: bool,
+    run: Option<RunId>,
     /// The run that is to show, and when its result came.
     awaited: Option<(RunId, Instant)>,
 }
@@ -17,10 +21,11 @@ pub struct Follower {
 impl Follower {
     /// What to send when a run has opened.
     pub fn open(&mut self, run: &RunInfo) -> Option<Request> {
-        if let (RunKind::Daily, Some(day)) = (run.kind, run.day) {
+        if !self.is_waiting() && self.run.replace(run.id) != Some(run.id) {
             let game = run.game.clone();
-            let board = day.to_string();
-            self.follow = Some(Request::Follow { game, board, friends: false });
+            self.follow =
+                leaderboard_of(run).map(|board| Request::Follow { game, board, friends: false });
+            self.is_following = false;
         }
         // Asking again would fetch the result, where the point is to wait until it is sent.
         let follow = self.follow.clone().filter(|_| !self.is_following);
@@ -48,5 +53,15 @@ impl Follower {
         self.follow = None;
         self.is_following = false;
         Some(since.elapsed())
+    }
+}
+
+fn leaderboard_of(run: &RunInfo) -> Option<String> {
+    match run.kind {
+        RunKind::Daily => run.day.map(String::from),
+        _ => {
+            let mode = CATALOG.find(&run.game)?.mode(&run.mode, None).ok()?;
+            mode.has_leaderboard.then_some(mode.name)
+        }
     }
 }

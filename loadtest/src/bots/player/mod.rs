@@ -6,7 +6,10 @@ mod workload;
 
 use std::{future::pending, pin::Pin, sync::Arc};
 
-use parlor_shared::protocol::api::{FinishedRun, Guest};
+use parlor_shared::protocol::{
+    ClientMessage, Event, ServerMessage,
+    api::{FinishedRun, Guest},
+};
 use tokio::time::{Instant, Sleep, sleep, timeout, timeout_at};
 
 use self::game::Game;
@@ -63,6 +66,9 @@ impl Player {
     async fn join(&mut self) {
         let test = self.test.clone();
         let permit = test.permits.acquire().await;
+        if let Some(browser) = &self.connection.browser {
+            browser.show_home(workload::favourite_game(self.number)).await;
+        }
         if test.plan.scenario == Scenario::Rush {
             return self.connection.connect().await;
         }
@@ -89,7 +95,7 @@ impl Player {
             while self.game.awaits_standings() {
                 self.listen().await;
             }
-            if test.plan.audits {
+            if test.plan.audits && !self.game.is_done() {
                 // Opening the run again makes the server read it back from its database.
                 let _permit = test.permits.acquire().await;
                 self.reopen().await;
@@ -129,7 +135,7 @@ impl Player {
         let mut due = began + scheduler.phase(self.number);
         // Whether nothing but this process stands between the due time and the move.
         let mut is_unhindered = false;
-        while due < ends && !test.stop.is_cancelled() {
+        while due < ends && !test.stop.is_cancelled() && !self.game.is_done() {
             let now = Instant::now();
             if now < due {
                 self.listen_or(scheduler.wait_for_tick(self.number)).await;
@@ -199,7 +205,7 @@ impl Player {
             biased;
             message = self.connection.receive() => {
                 self.waiting_since = Instant::now();
-                for reply in message.map(|message| self.game.handle_message(message)).unwrap_or_default() {
+                for reply in message.map(|message| self.handle_message(message)).unwrap_or_default() {
                     self.connection.send(reply).await;
                 }
                 if self.game.take_wish_to_reconnect() {
@@ -209,6 +215,20 @@ impl Player {
             () = interruption => {}
             () = &mut self.watchdog => self.check_for_silence(),
         }
+    }
+
+    fn handle_message(&mut self, message: ServerMessage) -> Vec<ClientMessage> {
+        if let (Some(browser), ServerMessage::Event(event)) =
+            (&mut self.connection.browser, &message)
+        {
+            match (&**event, self.game.info()) {
+                (Event::Countdown { run, .. }, _) => browser.show_run(run),
+                (Event::Snapshot(snapshot), _) => browser.show_run(&snapshot.run),
+                (Event::Finished { .. }, Some(run)) => browser.show_ending(run),
+                _ => {}
+            }
+        }
+        self.game.handle_message(message)
     }
 
     fn check_for_silence(&mut self) {

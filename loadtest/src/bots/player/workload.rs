@@ -9,7 +9,7 @@ use parlor_shared::{
     run::{Action, Run, Tool},
 };
 
-use crate::plan::Scenario;
+use crate::plan::{Plan, Scenario};
 
 /// In free play each bot plays one of these, run after run. With each, its usual length.
 const MODES: [(&str, &str, u32); 3] =
@@ -25,6 +25,7 @@ const LONGEST_VARIED_RUN: u32 = 60;
 enum Mix {
     Free,
     Races,
+    SingleRace(&'static str),
     BackAndForth,
     /// Takes turns at levels, races and free play, so that coins and ranks are at stake.
     Varied,
@@ -42,10 +43,12 @@ pub struct Workload {
 }
 
 impl Workload {
-    pub fn new(bot: usize, scenario: Scenario, expects_faults: bool) -> Self {
-        let mix = match scenario {
+    pub fn new(bot: usize, plan: &Plan, expects_faults: bool) -> Self {
+        let mix = match plan.scenario {
             _ if expects_faults => Mix::Varied,
-            Scenario::Daily | Scenario::Rush => Mix::Races,
+            Scenario::Daily | Scenario::Rush => {
+                plan.single_race.map_or(Mix::Races, Mix::SingleRace)
+            }
             Scenario::Pour => Mix::BackAndForth,
             _ => Mix::Free,
         };
@@ -61,6 +64,7 @@ impl Workload {
         let is_racer = self.runs_finished == 0 && turn % BOTS_PER_RACER == 1;
         match (self.mix, turn % 4) {
             (Mix::Races, _) | (Mix::Varied, 0) => race(game),
+            (Mix::SingleRace(game), _) => race(game),
             (Mix::Free, _) if is_racer => race(game),
             (Mix::BackAndForth, _) => start("pour", "hard"),
             (Mix::Varied, 1 | 2) if self.levels_won < LEVELS => {
@@ -68,6 +72,10 @@ impl Workload {
             }
             _ => start(game, mode),
         }
+    }
+
+    pub fn is_done(&self) -> bool {
+        matches!(self.mix, Mix::SingleRace(_)) && self.runs_finished > 0
     }
 
     pub fn needs_the_solver(&self) -> bool {
@@ -99,6 +107,10 @@ impl Workload {
             self.coins += result.coins_paid;
         }
     }
+}
+
+pub fn favourite_game(bot: usize) -> &'static str {
+    MODES[bot % MODES.len()].0
 }
 
 /// A deal's last two cups are empty.

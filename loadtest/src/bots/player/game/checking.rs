@@ -29,6 +29,9 @@ impl Game {
                     let ends = Instant::now() + left;
                     self.arrive(Stage::Countdown { ends });
                     self.test.record(|record| record.note_play(self.bot, ends));
+                    self.test.stats.note_server_time(now);
+                    let follow = self.follower.as_mut().and_then(|follower| follower.open(&run));
+                    return follow.into_iter().map(Into::into).collect();
                 }
                 Event::Standings { top: rows, .. } | Event::Neighbours { rows, .. } => {
                     if let Some(delay) = self.follower.as_mut().and_then(|it| it.see(&rows)) {
@@ -92,6 +95,10 @@ impl Game {
     }
 
     fn open(&mut self, snapshot: &Snapshot) -> Vec<ClientMessage> {
+        if let Stage::Countdown { .. } = self.stage {
+            self.test.stats.note_server_time(snapshot.now);
+            self.test.stats.board_arrived(snapshot.run.starts_at);
+        }
         let before = self.replica.take();
         let mut tail = before.as_ref().map(|before| before.tail().clone());
         if self
@@ -115,7 +122,7 @@ impl Game {
         let mut messages: Vec<_> = replica.unanswered().chain(follow.map(Into::into)).collect();
         // Now, since all the bots' first moves are due within one second.
         if self.line.is_empty() && self.workload.needs_the_solver() && replica.tail().is_empty() {
-            self.line = solve(replica.predicted());
+            self.line = solve(&self.test, &replica);
         }
         self.replica = Some(replica);
         self.arrive(Stage::Open);
@@ -158,7 +165,7 @@ impl Game {
         }
         self.test.stats.count(|counts| counts.runs_finished += 1);
         self.forget_run();
-        vec![self.reopen().into()]
+        if self.is_done() { Vec::new() } else { vec![self.reopen().into()] }
     }
 
     /// Starts over from the server's board, so that one fault is counted once.

@@ -6,17 +6,19 @@ use std::{collections::VecDeque, sync::Arc};
 
 use parlor_shared::{
     flat::Ints,
-    game::Advice,
-    protocol::{ClientMessage, Request, RunId, api::FinishedRun},
+    protocol::{ClientMessage, Request, RunId, RunInfo, RunKind, api::FinishedRun},
     replica::Replica,
     run::{Action, Run},
 };
 use tokio::time::Instant;
 
 use super::{follower::Follower, workload::Workload};
-use crate::context::{Expected, LoadTest};
+use crate::{
+    context::{Expected, LoadTest},
+    plan::Scenario,
+};
 
-/// One bot in this many keeps the leaderboard open while it races the daily.
+/// Among bots that are no browsers, one in this many keeps the leaderboard open.
 const BOTS_PER_FOLLOWER: usize = 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,9 +55,13 @@ pub struct Game {
 impl Game {
     pub fn new(test: Arc<LoadTest>, bot: usize, expected: Option<Arc<Expected>>) -> Self {
         let expects_faults = test.fault_recorder.is_some();
+        let is_follower = test.has_browsers()
+            || (bot % BOTS_PER_FOLLOWER == 1
+                && test.plan.scenario != Scenario::Pour
+                && !expects_faults);
         Self {
-            workload: Workload::new(bot, test.plan.scenario, expects_faults),
-            follower: (bot % BOTS_PER_FOLLOWER == 1 && !expects_faults).then(Follower::default),
+            workload: Workload::new(bot, &test.plan, expects_faults),
+            follower: is_follower.then(Follower::default),
             test,
             bot,
             expected,
@@ -77,6 +83,10 @@ impl Game {
         matches!(self.stage, Stage::Joining { is_for_a_race: true, .. } | Stage::Countdown { .. })
     }
 
+    pub fn is_done(&self) -> bool {
+        self.workload.is_done()
+    }
+
     pub fn awaits_standings(&self) -> bool {
         self.follower.as_ref().is_some_and(Follower::is_waiting)
     }
@@ -85,7 +95,7 @@ impl Game {
         let is_idle = |replica: &Replica| {
             replica.unanswered().next().is_none() && !replica.confirmed().is_over()
         };
-        self.stage == Stage::Open && self.replica.as_ref().is_some_and(is_idle)
+        self.is_done() || self.stage == Stage::Open && self.replica.as_ref().is_some_and(is_idle)
     }
 
     /// Since when the server has owed a message, if it does.
@@ -99,6 +109,10 @@ impl Game {
 
     pub fn into_finished(self) -> Vec<FinishedRun> {
         self.finished
+    }
+
+    pub fn info(&self) -> Option<&RunInfo> {
+        self.replica.as_ref().map(Replica::info)
     }
 
     pub fn unanswered(&self) -> usize {
@@ -150,7 +164,7 @@ impl Game {
         }
         let detour = self.workload.detour(replica.predicted());
         if detour.is_none() && self.line.is_empty() {
-            self.line = solve(replica.predicted());
+            self.line = solve(&self.test, replica);
         }
         let action = match detour.or_else(|| self.line.pop().map(Action::Move)) {
             Some(action) => action,
@@ -169,9 +183,6 @@ impl Game {
 }
 
 /// Last move first.
-fn solve(run: &Run) -> Vec<Ints> {
-    match run.board().advise() {
-        Advice::Line { moves, .. } => moves.into_iter().rev().collect(),
-        Advice::Lost | Advice::Unknown => Vec::new(),
-    }
+fn solve(test: &LoadTest, replica: &Replica) -> Vec<Ints> {
+    test.solutions.line(replica.predicted(), replica.info().kind != RunKind::Free)
 }

@@ -1,0 +1,54 @@
+//! The HTTP connections that all bots share, as browsers do behind a proxy. One for each bot would
+//! double the open files that a test needs.
+
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use serde::de::IgnoredAny;
+use tokio::sync::Semaphore;
+use tokio_util::task::TaskTracker;
+
+use crate::{api::Api, plan::Endpoint};
+
+const CONNECTIONS: usize = 256;
+/// Well before the server closes a connection that is idle.
+const LONGEST_IDLE: Duration = Duration::from_secs(5);
+
+/// With when each was last used.
+type Idle = Mutex<Vec<(Api, Instant)>>;
+
+pub struct ApiPool {
+    nodes: Vec<(Endpoint, Idle)>,
+    permits: Semaphore,
+    background: TaskTracker,
+}
+
+impl ApiPool {
+    pub fn new(endpoints: &[Endpoint]) -> Self {
+        Self {
+            nodes: endpoints.iter().map(|endpoint| (endpoint.clone(), Mutex::default())).collect(),
+            permits: Semaphore::new(CONNECTIONS),
+            background: TaskTracker::new(),
+        }
+    }
+
+    /// `turn` picks the node.
+    pub async fn get(&self, turn: usize, path: &str, token: &str) -> anyhow::Result<()> {
+        let _permit = self.permits.acquire().await?;
+        let (endpoint, idle) = &self.nodes[turn % self.nodes.len()];
+        let kept = idle.lock().pop().filter(|(_, used_at)| used_at.elapsed() < LONGEST_IDLE);
+        let mut api = kept.map_or_else(|| Api::at(endpoint), |(api, _)| api);
+        api.get::<IgnoredAny>(path, token).await?;
+        idle.lock().push((api, Instant::now()));
+        Ok(())
+    }
+
+    pub fn in_background(&self, request: impl Future<Output = ()> + Send + 'static) {
+        self.background.spawn(request);
+    }
+
+    pub async fn until_idle(&self) {
+        self.background.close();
+        self.background.wait().await;
+    }
+}
