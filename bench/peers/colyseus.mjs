@@ -1,28 +1,31 @@
-// A room for each player, tuned: small buffers, no heartbeat, no timer, and a patch per move.
+// A room for each heat, whose state is its lanes. It is tuned: small buffers and no heartbeat.
 
 import { Room, Server } from "@colyseus/core";
 import { Encoder, schema, t } from "@colyseus/schema";
 import { WebSocketTransport } from "@colyseus/ws-transport";
-import { deal, pour } from "./pour.mjs";
+import { LANES, LANES_INTERVAL_MS, Racer, startOfNextHeat } from "./race.mjs";
 
 Encoder.BUFFER_SIZE = 1024;
-const Game = schema({ seq: t.uint32(), units: t.array("uint8") }, "Game");
+const Lane = schema({ name: t.string(), progress: t.float64(), timeMs: t.uint32() }, "Lane");
+const Lanes = schema({ lanes: t.array(Lane) }, "Lanes");
 
-class Table extends Room {
-  maxClients = 1;
+class Heat extends Room {
+  maxClients = LANES;
+  /** @type {Map<string, Racer>} */
+  racers = new Map();
 
   onCreate() {
-    const game = new Game();
-    game.seq = 0;
-    game.units.push(...deal());
-    this.state = game;
-    // Turning patches off starts a 60 Hz clock, unless the room has a timestep at that moment.
-    this.setTimestep(() => {});
-    this.patchRate = null;
-    this.setTimestep(undefined);
+    const state = new Lanes();
+    this.state = state;
+    this.patchRate = LANES_INTERVAL_MS;
+    this.onMessage("race", (client) => {
+      const lane = new Lane({ name: client.sessionId, progress: 0, timeMs: 0 });
+      state.lanes.push(lane);
+      const racer = new Racer(lane, startOfNextHeat(), (name, body) => client.send(name, body));
+      this.racers.set(client.sessionId, racer);
+    });
     this.onMessage("move", (client, /** @type {import("./pour.mjs").Move} */ move) => {
-      if (pour(game, move) > 0) this.broadcastPatch();
-      else client.send("refused");
+      this.racers.get(client.sessionId)?.move(move);
     });
   }
 }
@@ -32,5 +35,5 @@ const server = new Server({
   greet: false,
   gracefullyShutdown: false,
 });
-server.define("table", Table);
+server.define("heat", Heat);
 await server.listen(Number(process.env.PORT), "127.0.0.1");

@@ -1,16 +1,32 @@
 // The peers' game: Pour on 14 cups, kept as one flat list. 0 is air.
 
 const CUPS = 14;
+const EMPTY_CUPS = 2;
 const CAPACITY = 4;
-const COLOURS = 12;
 
-/** @typedef {{ seq: number, units: { [place: number]: number } }} Game */
+
+/** @typedef {{ seq: number, units: number[] }} Game */
 /** @typedef {{ seq: number, from: number, to: number }} Move */
 
-/** @returns {number[]} */
+/** @type {{ cups: number[][] }} */
+const { cups } = JSON.parse(String(process.env.DEAL));
+const DEAL = cups.flatMap((cup) => Array.from({ length: CAPACITY }, (_, at) => (cup[at] ?? -1) + 1));
+
+/** @returns {Game} */
 export function deal() {
-  const filled = Array.from({ length: COLOURS * CAPACITY }, (_, place) => (place % COLOURS) + 1);
-  return filled.concat(Array((CUPS - COLOURS) * CAPACITY).fill(0));
+  return { seq: 0, units: [...DEAL] };
+}
+
+/**
+ * From 0 to 1: how many units lie on their own colour, of all that do on a sorted board.
+ * @param {Game} game
+ */
+export function progress({ units }) {
+  let joined = 0;
+  for (let place = 1; place < units.length; place++) {
+    if (place % CAPACITY && units[place] && units[place] === units[place - 1]) joined++;
+  }
+  return joined / ((CUPS - EMPTY_CUPS) * (CAPACITY - 1));
 }
 
 /**

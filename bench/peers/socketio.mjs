@@ -1,17 +1,40 @@
-// A game for each socket, over WebSocket only.
+// A room for each heat, over WebSocket only.
 
 import { createServer } from "node:http";
 import { Server } from "socket.io";
-import { deal, pour } from "./pour.mjs";
+import { LANES, LANES_INTERVAL_MS, Racer, startOfNextHeat } from "./race.mjs";
 
 const http = createServer().listen(Number(process.env.PORT), "127.0.0.1");
+const io = new Server(http, { transports: ["websocket"], serveClient: false });
 
-new Server(http, { transports: ["websocket"], serveClient: false }).on("connection", (socket) => {
-  const game = { seq: 0, units: deal() };
-  socket.emit("game", game);
-  socket.on("move", (/** @type {import("./pour.mjs").Move} */ move) => {
-    const units = pour(game, move);
-    if (units > 0) socket.emit("diff", { seq: move.seq, from: move.from, to: move.to, units });
-    else socket.emit("refused");
+class Heat {
+  name = crypto.randomUUID();
+  startsAt = startOfNextHeat();
+  /** @type {import("./race.mjs").Lane[]} */
+  lanes = [];
+  sent = "";
+  timer = setInterval(() => this.sendLanes(), LANES_INTERVAL_MS);
+
+  sendLanes() {
+    const now = this.lanes.map((lane) => lane.progress + lane.timeMs).join();
+    if (now !== this.sent) io.to(this.name).emit("lanes", this.lanes);
+    this.sent = now;
+    if (this.lanes.every((lane) => lane.timeMs)) clearInterval(this.timer);
+  }
+}
+
+/** @type {Heat | undefined} */
+let filling;
+
+io.on("connection", (socket) => {
+  socket.once("race", () => {
+    if (filling?.startsAt !== startOfNextHeat() || filling.lanes.length === LANES) {
+      filling = new Heat();
+    }
+    const lane = { name: socket.id, progress: 0, timeMs: 0 };
+    filling.lanes.push(lane);
+    socket.join(filling.name);
+    const racer = new Racer(lane, filling.startsAt, (name, body) => socket.emit(name, body));
+    socket.on("move", (/** @type {import("./pour.mjs").Move} */ move) => racer.move(move));
   });
 });

@@ -1,84 +1,86 @@
 //! What is measured.
 
-use std::fmt;
+use std::time::Duration;
 
-use parlor_loadtest::Scenario::{self, Crowd, Daily, Free, Pour};
+use parlor_loadtest::Scenario;
 
-use self::{
-    Load::{FlatOut, TenThousand, Thousand},
-    Target::{Colyseus, Floor, Postgres, SocketIo, Sqlite},
+use crate::{
+    figures::Figures,
+    parlor::{self, Load},
+    peers::{self, Peer},
+    servers::{BackEnd, Services},
 };
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Target {
-    Floor,
-    Colyseus,
-    SocketIo,
-    Postgres(Scenario),
-    Sqlite(Scenario),
-}
+/// About the shortest solution of a Pour daily.
+const USUAL_MOVES: usize = 38;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Load {
-    Thousand,
-    TenThousand,
-    /// 100 players, each moving as soon as they are answered.
-    FlatOut,
+#[derive(Clone, Copy)]
+pub enum Case {
+    Race,
+    PeersRace(Peer),
+    Rush(BackEnd),
+    QuickRush,
+    Pour,
+    DistantRush { round_trip_ms: u64, max_p99_ms: u64 },
+    Friends,
+    Backlog,
 }
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Case(pub Load, pub Target);
 
 /// Those that are compared run close together.
-pub const CASES: [Case; 19] = [
-    Case(Thousand, Floor),
-    Case(Thousand, Postgres(Pour)),
-    Case(Thousand, Colyseus),
-    Case(Thousand, Postgres(Free)),
-    Case(Thousand, SocketIo),
-    Case(Thousand, Postgres(Daily)),
-    Case(TenThousand, Floor),
-    Case(TenThousand, Postgres(Pour)),
-    Case(TenThousand, Colyseus),
-    Case(TenThousand, Postgres(Free)),
-    Case(TenThousand, SocketIo),
-    Case(TenThousand, Sqlite(Pour)),
-    Case(TenThousand, Postgres(Crowd)),
-    Case(TenThousand, Postgres(Daily)),
-    Case(FlatOut, Floor),
-    Case(FlatOut, Postgres(Pour)),
-    Case(FlatOut, Colyseus),
-    Case(FlatOut, Sqlite(Pour)),
-    Case(FlatOut, SocketIo),
+pub const CASES: [(&str, Case); 11] = [
+    ("race: Parlor", Case::Race),
+    ("race: Colyseus", Case::PeersRace(Peer::Colyseus)),
+    ("race: Socket.IO", Case::PeersRace(Peer::SocketIo)),
+    ("rush on Postgres", Case::Rush(BackEnd::Postgres)),
+    ("rush on SQLite", Case::Rush(BackEnd::Sqlite)),
+    ("moves: racing", Case::QuickRush),
+    ("moves: pour", Case::Pour),
+    ("distance: 10 ms", Case::DistantRush { round_trip_ms: 10, max_p99_ms: 250 }),
+    ("distance: 50 ms", Case::DistantRush { round_trip_ms: 50, max_p99_ms: 1000 }),
+    ("friends", Case::Friends),
+    ("backlog", Case::Backlog),
 ];
 
-impl Load {
-    pub fn sockets(self) -> u32 {
-        match self {
-            Thousand => 1_000,
-            TenThousand => 10_000,
-            FlatOut => 100,
-        }
-    }
-
-    /// Moves a second per player, as the load tester takes it.
-    pub fn rate(self) -> f64 {
-        if self == FlatOut { 0.0 } else { 1.0 }
-    }
+pub struct Sitting {
+    services: Services,
+    players: u32,
+    seconds: u64,
+    /// Of Parlor's last race. The peers get a deal that takes as many.
+    moves_per_race: usize,
 }
 
-impl fmt::Display for Case {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.0 {
-            FlatOut => f.write_str("flat out: ")?,
-            load => write!(f, "{}: ", load.sockets())?,
-        }
-        match self.1 {
-            Floor => f.write_str("floor"),
-            Colyseus => f.write_str("Colyseus"),
-            SocketIo => f.write_str("Socket.IO"),
-            Postgres(scenario) => write!(f, "Parlor, {}", scenario.name()),
-            Sqlite(scenario) => write!(f, "Parlor on SQLite, {}", scenario.name()),
+impl Sitting {
+    pub fn new(services: Services, players: u32, seconds: u64) -> Self {
+        Self { services, players, seconds, moves_per_race: USUAL_MOVES }
+    }
+
+    pub async fn run(&mut self, case: Case) -> anyhow::Result<Figures> {
+        let services = &self.services;
+        let rush = Load::new(Scenario::Rush, self.players, 1.0, self.seconds);
+        // Quick enough that most runs end within the test.
+        let quick_rush = |players| Load::new(Scenario::Rush, players, 3.0, 28);
+        match case {
+            Case::Race => {
+                let (figures, moves) = parlor::race(services, self.players).await?;
+                self.moves_per_race = moves;
+                Ok(figures)
+            }
+            Case::PeersRace(peer) => {
+                peers::race(peer, services, self.players, self.moves_per_race).await
+            }
+            Case::Rush(back_end) => parlor::play(services, back_end, rush).await,
+            Case::QuickRush => parlor::play_and_pack(services, quick_rush(2000)).await,
+            Case::Pour => {
+                let load = Load::new(Scenario::Pour, 2000, 3.0, 10);
+                parlor::play(services, BackEnd::Postgres, load).await
+            }
+            Case::DistantRush { round_trip_ms, max_p99_ms } => {
+                let back_end = BackEnd::DistantPostgres(Duration::from_millis(round_trip_ms));
+                let load = Load { max_p99: Duration::from_millis(max_p99_ms), ..quick_rush(1000) };
+                parlor::play(services, back_end, load).await
+            }
+            Case::Friends => parlor::friends(services).await,
+            Case::Backlog => parlor::backlog(services).await,
         }
     }
 }

@@ -1,59 +1,62 @@
 //! Measures Parlor beside its peers, in interleaved runs. `bench/run` builds and starts this.
 
 mod cases;
-mod dialect;
-mod echo;
-mod measure;
-mod peer_load;
+mod distance;
+mod figures;
+mod parlor;
+mod peers;
 mod servers;
-mod tables;
 mod usage;
 
 use std::time::Duration;
 
+use anyhow::Context;
 use clap::Parser;
 
-use self::{cases::CASES, servers::Services};
+use self::{
+    cases::{CASES, Sitting},
+    servers::Services,
+};
 
-/// Runs every case once in each round, and prints the tables of docs/performance.md.
-/// Each run's own figures go to standard error, as a line of JSON.
+const LONGEST_RUN: Duration = Duration::from_mins(10);
+
+/// Runs every case once in each round, and prints the figures of docs/performance.md.
+/// Each run's own figures go to standard error.
 #[derive(Parser)]
 struct Cli {
     #[arg(long, default_value_t = 3)]
     rounds: usize,
-    /// How long each run is measured, after its warm-up
-    #[arg(long, default_value_t = 10)]
+    /// How long the "rush" cases last
+    #[arg(long, default_value_t = 55)]
     seconds: u64,
-    /// Only the cases whose names have one of these in them, like "10000" or "pour"
+    /// In the "race" and "rush" cases
+    #[arg(long, default_value_t = 5000)]
+    players: u32,
+    /// Only the cases whose names have one of these in them, like "race" or "SQLite"
     only: Vec<String>,
-    /// Be the floor's server
-    #[arg(long, hide = true)]
-    echo: bool,
 }
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-#[tokio::main(flavor = "current_thread")]
+#[tokio::main]
 async fn main() -> anyhow::Result<()> {
-    let Cli { rounds, seconds, only, echo } = Cli::parse();
+    let Cli { rounds, seconds, players, only } = Cli::parse();
     rlimit::increase_nofile_limit(u64::MAX)?;
-    if echo {
-        return echo::serve().await;
-    }
-    let services = Services::from_environment()?;
-    let mut results = Vec::new();
+    let mut sitting = Sitting::new(Services::from_environment()?, players, seconds);
     let is_wanted = |name: &str| only.is_empty() || only.iter().any(|part| name.contains(part));
+    let mut results = Vec::new();
     for _ in 0..rounds {
         let mut round = Vec::new();
-        for case in CASES.into_iter().filter(|case| is_wanted(&case.to_string())) {
-            let run = measure::run(case, Duration::from_secs(seconds), &services);
-            let figures = Box::pin(run).await?;
-            eprintln!("{}", serde_json::json!({ "case": case.to_string(), "figures": figures }));
-            round.push((case, figures));
+        for (name, case) in CASES.into_iter().filter(|(name, _)| is_wanted(name)) {
+            let run = tokio::time::timeout(LONGEST_RUN, Box::pin(sitting.run(case))).await;
+            let run = run.context("it took too long").flatten();
+            let figures = run.with_context(|| format!("{name} failed"))?;
+            eprintln!("{name}: {figures}");
+            round.push((name, figures));
         }
         results.push(round);
     }
-    println!("{}\n{}", tables::figures(&results), tables::ratios(&results));
+    println!("{}", figures::table(&results));
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! Starts a target on core 0, with nothing stored.
+//! Starts the server that is measured, with nothing stored.
 
 use std::{
     env,
@@ -8,34 +8,52 @@ use std::{
 };
 
 use anyhow::{Context, ensure};
-use parlor_faults::{Database, OPERATOR_TOKEN, program};
+use parlor_faults::{Database, Link, OPERATOR_TOKEN, program};
 use tempfile::TempDir;
 use tokio::{
     net::TcpStream,
     process::{Child, Command},
 };
 
-use crate::cases::Target;
+use crate::{
+    distance::Distant,
+    figures::{CPU_PER_RACE, Figures},
+    usage::cpu_us,
+};
 
 const DATABASE: &str = "bench";
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
-/// For the start to be over before idle memory is read.
+/// For the start to be over before anything is measured.
 const SETTLING: Duration = Duration::from_millis(500);
+
+#[derive(Clone, Copy)]
+pub enum BackEnd {
+    Sqlite,
+    Postgres,
+    /// With the round trip.
+    DistantPostgres(Duration),
+}
 
 /// As `bench/run` has started them.
 pub struct Services {
-    postgres_url: String,
+    postgres_address: SocketAddr,
     redis_url: String,
-    pub postgres: u32,
-    pub redis: u32,
+    postgres: u32,
+    redis: u32,
+}
+
+fn postgres_url(address: SocketAddr, database: &str) -> String {
+    format!("postgres://parlor@{address}/{database}")
 }
 
 impl Services {
     pub fn from_environment() -> anyhow::Result<Self> {
         let read =
             |name| env::var(name).with_context(|| format!("{name} is not set: use bench/run"));
+        let url = read("PARLOR_TEST_POSTGRES_URL")?;
+        let address = url.split(['@', '/']).nth(3).context("the URL has no address")?;
         Ok(Self {
-            postgres_url: read("PARLOR_TEST_POSTGRES_URL")?,
+            postgres_address: address.parse()?,
             redis_url: read("PARLOR_TEST_REDIS_URL")?,
             postgres: read("POSTGRES_PID")?.parse()?,
             redis: read("REDIS_PID")?.parse()?,
@@ -43,12 +61,38 @@ impl Services {
     }
 
     /// Also clears up after the last run, which would otherwise be vacuumed during this one.
-    async fn empty_database(&self) -> anyhow::Result<String> {
-        let mut link = Database::Postgres(self.postgres_url.clone()).connect().await?;
+    pub async fn empty_database(&self) -> anyhow::Result<()> {
+        let url = postgres_url(self.postgres_address, "postgres");
+        let mut link = Database::Postgres(url).connect().await?;
         link.execute(&format!("DROP DATABASE IF EXISTS {DATABASE} WITH (FORCE)")).await?;
         link.execute(&format!("CREATE DATABASE {DATABASE}")).await?;
-        let (server, _) = self.postgres_url.rsplit_once('/').context("the URL has no database")?;
-        Ok(format!("{server}/{DATABASE}"))
+        Ok(())
+    }
+
+    pub async fn database(&self) -> anyhow::Result<Link> {
+        Ok(Database::Postgres(postgres_url(self.postgres_address, DATABASE)).connect().await?)
+    }
+}
+
+/// Microseconds of the server, Postgres and Redis.
+#[derive(Clone, Copy)]
+pub struct Cpu([f64; 3]);
+
+impl Cpu {
+    pub fn since(self, earlier: Self) -> Self {
+        Self([0, 1, 2].map(|process| self.0[process] - earlier.0[process]))
+    }
+
+    pub fn total_us(self) -> f64 {
+        self.0.iter().sum()
+    }
+
+    pub fn add_per_race(self, races: u64, figures: &mut Figures) {
+        let per_race = |us: f64| us / 1000.0 / races as f64;
+        figures.add(CPU_PER_RACE, per_race(self.total_us()));
+        for (name, us) in ["of it the server", "Postgres", "Redis"].into_iter().zip(self.0) {
+            figures.add(name, per_race(us));
+        }
     }
 }
 
@@ -58,39 +102,51 @@ pub struct Server {
     pub process: u32,
     _child: Child,
     _folder: TempDir,
+    _distant: Option<Distant>,
 }
 
 impl Server {
-    pub async fn start(target: Target, services: &Services) -> anyhow::Result<Self> {
+    pub async fn parlor(services: &Services, back_end: BackEnd) -> anyhow::Result<Self> {
+        let mut command = Command::new(program("parlor")?);
+        command.env("PARLOR_OPERATOR_TOKEN", OPERATOR_TOKEN).env("PARLOR_LOG", "error");
+        let mut distant = None;
+        if let BackEnd::DistantPostgres(round_trip) = back_end {
+            distant = Some(Distant::start(services.postgres_address, round_trip).await?);
+        }
+        if !matches!(back_end, BackEnd::Sqlite) {
+            let postgres = distant.as_ref().map_or(services.postgres_address, |it| it.address);
+            command.env("PARLOR_DATABASE_URL", postgres_url(postgres, DATABASE));
+            command.env("PARLOR_REDIS_URL", &services.redis_url);
+        }
+        Ok(Self { _distant: distant, ..Self::start(command).await? })
+    }
+
+    /// `deal` is the JSON that `bench/peers/pour.mjs` reads.
+    pub async fn peer(services: &Services, script: &str, deal: &str) -> anyhow::Result<Self> {
+        let mut command = Command::new(env::var("NODE").unwrap_or("node".into()));
+        command.arg(script).env("NODE_ENV", "production").env("DEAL", deal);
+        command.env("DATABASE_URL", postgres_url(services.postgres_address, DATABASE));
+        command.env("REDIS_URL", &services.redis_url);
+        Self::start(command).await
+    }
+
+    pub fn cpu(&self, services: &Services) -> anyhow::Result<Cpu> {
+        let used = [cpu_us(self.process)?, cpu_us(services.postgres)?, cpu_us(services.redis)?];
+        Ok(Cpu(used.map(|us| us as f64)))
+    }
+
+    async fn start(mut command: Command) -> anyhow::Result<Self> {
         let address = TcpListener::bind("127.0.0.1:0")?.local_addr()?;
         let folder = TempDir::new()?;
-        let node = env::var("NODE");
-        let database_url = services.empty_database().await?;
-        let node = node.as_deref().unwrap_or("node");
-        let mut command = Command::new("taskset");
-        command.args(["-c", "0"]).stdout(Stdio::null()).kill_on_drop(true);
-        command.env("PORT", address.port().to_string()).env("NODE_ENV", "production");
-        command.env("PARLOR_BIND", address.to_string()).env("PARLOR_DATA_DIR", folder.path());
-        command.env("PARLOR_OPERATOR_TOKEN", OPERATOR_TOKEN).env("PARLOR_LOG", "error");
-        match target {
-            Target::Floor => command.arg(env::current_exe()?).arg("--echo"),
-            Target::Colyseus => command.args([node, "bench/peers/colyseus.mjs"]),
-            Target::SocketIo => command.args([node, "bench/peers/socketio.mjs"]),
-            Target::Sqlite(_) => command.arg(program("parlor")?),
-            Target::Postgres(_) => command.arg(program("parlor")?).args([
-                "--database-url",
-                &database_url,
-                "--redis-url",
-                &services.redis_url,
-            ]),
-        };
+        command.env("PORT", address.port().to_string()).env("PARLOR_BIND", address.to_string());
+        command.env("PARLOR_DATA_DIR", folder.path()).stdout(Stdio::null()).kill_on_drop(true);
         let mut child = command.spawn()?;
         while TcpStream::connect(address).await.is_err() {
-            ensure!(child.try_wait()?.is_none(), "{target:?} did not start");
+            ensure!(child.try_wait()?.is_none(), "the server did not start");
             tokio::time::sleep(POLL_INTERVAL).await;
         }
         tokio::time::sleep(SETTLING).await;
         let process = child.id().context("the server has ended")?;
-        Ok(Self { address, process, _child: child, _folder: folder })
+        Ok(Self { address, process, _child: child, _folder: folder, _distant: None })
     }
 }

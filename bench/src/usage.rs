@@ -23,3 +23,10 @@ pub fn cpu_us(process: u32) -> anyhow::Result<u64> {
     let family = others.filter(|stat| stat[PARENT] == u64::from(process)).chain([own]);
     Ok(family.map(|stat| stat[TICKS].iter().sum::<u64>()).sum::<u64>() * MICROSECONDS_PER_TICK)
 }
+
+/// The most that the process has held, in MiB.
+pub fn peak_memory_mib(process: u32) -> anyhow::Result<f64> {
+    let status = std::fs::read_to_string(format!("/proc/{process}/status"))?;
+    let kib = status.split_once("VmHWM:").and_then(|(_, rest)| rest.split_whitespace().next());
+    Ok(kib.context("/proc gives no peak memory")?.parse::<f64>()? / 1024.0)
+}

@@ -1,4 +1,4 @@
-//! How each peer is joined, sent a move, and understood.
+//! How each peer is joined, sent a message, and understood.
 
 use std::net::SocketAddr;
 
@@ -20,25 +20,26 @@ const PATCH: u8 = 15;
 pub type Socket = WebSocketStream<TcpStream>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Dialect {
-    Echo,
+pub enum Peer {
     Colyseus,
     SocketIo,
 }
 
 pub enum Heard {
+    Welcome,
+    Board,
     /// Of the oldest move that has none yet.
     Answer,
-    Board,
+    OwnRow,
     Question(Message),
     Nothing,
 }
 
 #[derive(Serialize)]
-struct Move {
-    seq: u32,
-    from: u8,
-    to: u8,
+pub struct Move {
+    pub seq: u32,
+    pub from: u32,
+    pub to: u32,
 }
 
 #[derive(Deserialize)]
@@ -49,14 +50,23 @@ struct Seat {
     session_id: String,
 }
 
-impl Dialect {
-    /// Returns once the board has come.
-    pub async fn join(self, server: SocketAddr, http: &reqwest::Client) -> anyhow::Result<Socket> {
+impl Peer {
+    pub fn script(self) -> &'static str {
+        match self {
+            Self::Colyseus => "bench/peers/colyseus.mjs",
+            Self::SocketIo => "bench/peers/socketio.mjs",
+        }
+    }
+
+    pub async fn connect(
+        self,
+        server: SocketAddr,
+        http: &reqwest::Client,
+    ) -> anyhow::Result<Socket> {
         let path = match self {
-            Self::Echo => String::new(),
             Self::SocketIo => "socket.io/?EIO=4&transport=websocket".into(),
             Self::Colyseus => {
-                let request = http.post(format!("http://{server}/matchmake/create/table"));
+                let request = http.post(format!("http://{server}/matchmake/joinOrCreate/heat"));
                 let seat: Seat = request.json(&serde_json::json!({})).send().await?.json().await?;
                 format!("{}/{}?sessionId={}", seat.process_id, seat.room_id, seat.session_id)
             }
@@ -66,33 +76,22 @@ impl Dialect {
         stream.set_nodelay(true)?;
         let config = WebSocketConfig::default().read_buffer_size(1024);
         let (mut socket, _) = client_async_with_config(url, stream, Some(config)).await?;
-        if self == Self::Echo {
-            return Ok(socket);
-        }
         loop {
             match self.hear(socket.next().await.context("the socket closed")??)? {
-                Heard::Board => return Ok(socket),
+                Heard::Welcome => return Ok(socket),
                 Heard::Question(reply) => socket.send(reply).await?,
-                Heard::Answer | Heard::Nothing => {}
+                _ => {}
             }
         }
     }
 
-    /// The same pours as the load tester's `pour` scenario makes.
-    pub fn move_number(self, seq: u32) -> anyhow::Result<Message> {
-        let (from, to) = match seq {
-            1 => (0, 13),
-            _ if seq.is_multiple_of(2) => (13, 12),
-            _ => (12, 13),
-        };
-        let pour = Move { seq, from, to };
+    pub fn message(self, name: &str, body: &impl Serialize) -> anyhow::Result<Message> {
         Ok(match self {
-            Self::Echo => rmp_serde::to_vec_named(&pour)?.into(),
-            Self::SocketIo => format!("42{}", serde_json::to_string(&("move", pour))?).into(),
+            Self::SocketIo => format!("42{}", serde_json::to_string(&(name, body))?).into(),
             Self::Colyseus => {
-                let kind = rmp_serde::to_vec("move")?;
-                let body = rmp_serde::to_vec_named(&pour)?;
-                [vec![MESSAGE], kind, body].concat().into()
+                let parts =
+                    [vec![MESSAGE], rmp_serde::to_vec(name)?, rmp_serde::to_vec_named(body)?];
+                parts.concat().into()
             }
         })
     }
@@ -103,16 +102,27 @@ impl Dialect {
             return Ok(Heard::Nothing);
         }
         Ok(match (self, &frame.into_data()[..]) {
-            (Self::Echo, _) | (Self::Colyseus, [PATCH, ..]) => Heard::Answer,
             (Self::Colyseus, [JOINED, ..]) => Heard::Question(vec![JOINED].into()),
-            (Self::Colyseus, [STATE, ..]) => Heard::Board,
-            (Self::SocketIo, text) if text.starts_with(br#"42["diff""#) => Heard::Answer,
-            (Self::SocketIo, text) if text.starts_with(br#"42["game""#) => Heard::Board,
-            // The transport's greeting, the namespace's, and a heartbeat.
+            (Self::Colyseus, [STATE, ..]) | (Self::SocketIo, [b'4', b'0', ..]) => Heard::Welcome,
+            (Self::Colyseus, [PATCH, ..]) => Heard::Nothing,
+            (Self::Colyseus, [MESSAGE, message @ ..]) => named(rmp_serde::from_slice(message)?)?,
+            (Self::SocketIo, [b'4', b'2', message @ ..]) => {
+                named(str::from_utf8(message)?.split('"').nth(1).context("it has no name")?)?
+            }
+            // The transport's greeting, and its heartbeat.
             (Self::SocketIo, [b'0', ..]) => Heard::Question("40".into()),
-            (Self::SocketIo, [b'4', b'0', ..]) => Heard::Nothing,
             (Self::SocketIo, b"2") => Heard::Question("3".into()),
             (_, other) => bail!("the peer said {:?}", String::from_utf8_lossy(other)),
         })
     }
+}
+
+fn named(name: &str) -> anyhow::Result<Heard> {
+    Ok(match name {
+        "board" => Heard::Board,
+        "diff" => Heard::Answer,
+        "standings" => Heard::OwnRow,
+        "countdown" | "lanes" => Heard::Nothing,
+        _ => bail!("the peer said {name:?}"),
+    })
 }
