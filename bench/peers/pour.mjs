@@ -4,13 +4,14 @@ const CUPS = 14;
 const EMPTY_CUPS = 2;
 const CAPACITY = 4;
 
-
 /** @typedef {{ seq: number, units: number[] }} Game */
 /** @typedef {{ seq: number, from: number, to: number }} Move */
 
 /** @type {{ cups: number[][] }} */
 const { cups } = JSON.parse(String(process.env.DEAL));
-const DEAL = cups.flatMap((cup) => Array.from({ length: CAPACITY }, (_, at) => (cup[at] ?? -1) + 1));
+const DEAL = cups.flatMap((cup) =>
+  Array.from({ length: CAPACITY }, (_, at) => (cup[at] ?? -1) + 1),
+);
 
 /** @returns {Game} */
 export function deal() {

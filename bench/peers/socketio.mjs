@@ -4,7 +4,10 @@ import { createServer } from "node:http";
 import { Server } from "socket.io";
 import { LANES, LANES_INTERVAL_MS, Racer, startOfNextHeat } from "./race.mjs";
 
-const http = createServer().listen(Number(process.env.PORT), "127.0.0.1");
+const http = createServer((_, response) => response.end()).listen(
+  Number(process.env.PORT),
+  "127.0.0.1",
+);
 const io = new Server(http, { transports: ["websocket"], serveClient: false });
 
 class Heat {

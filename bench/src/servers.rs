@@ -10,10 +10,7 @@ use std::{
 use anyhow::{Context, ensure};
 use parlor_faults::{Database, Link, OPERATOR_TOKEN, program};
 use tempfile::TempDir;
-use tokio::{
-    net::TcpStream,
-    process::{Child, Command},
-};
+use tokio::process::{Child, Command};
 
 use crate::{
     distance::Distant,
@@ -141,7 +138,9 @@ impl Server {
         command.env("PORT", address.port().to_string()).env("PARLOR_BIND", address.to_string());
         command.env("PARLOR_DATA_DIR", folder.path()).stdout(Stdio::null()).kill_on_drop(true);
         let mut child = command.spawn()?;
-        while TcpStream::connect(address).await.is_err() {
+        let http = reqwest::Client::builder().no_proxy().build()?;
+        // Any answer will do. Parlor listens before it has migrated, but answers only after.
+        while http.get(format!("http://{address}/healthz")).send().await.is_err() {
             ensure!(child.try_wait()?.is_none(), "the server did not start");
             tokio::time::sleep(POLL_INTERVAL).await;
         }

@@ -19,6 +19,8 @@ test("a returning player's race asks for what the load tester's bots do", async 
   const learned = page.waitForResponse((response) => response.request().method() === "PUT");
   await pour(player, (await plan(player)).slice(0, 1));
   await learned;
+  const unsaved = () => Object.keys(localStorage).filter((key) => key.includes("unsaved"));
+  await expect.poll(() => page.evaluate(unsaved)).toEqual([]);
   await page.goto("about:blank");
 
   const asked: Record<string, number> = {};

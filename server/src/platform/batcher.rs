@@ -1,8 +1,8 @@
 //! Gathers the requests of many players, so that a few statements serve them all.
 
-use std::{sync::Arc, time::Duration};
+use std::{any::Any, marker::PhantomData, sync::Arc, time::Duration};
 
-use futures_util::{FutureExt, future::BoxFuture};
+use futures_util::{FutureExt, TryFutureExt, future::BoxFuture};
 use tokio::{
     sync::{mpsc, oneshot},
     task::JoinSet,
@@ -21,15 +21,19 @@ const GATHERING_TIME: Duration = Duration::from_millis(20);
 const BATCHES_AT_ONCE: usize = 4;
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
 
-type Waiting<Request, Answer> = (Request, oneshot::Sender<Result<Answer>>);
-type Serve<Request, Answer> =
-    Box<dyn Fn(Vec<Request>) -> BoxFuture<'static, Result<Vec<Answer>>> + Send>;
+/// A request or an answer. Its type is erased, so that the queue and its task are compiled once.
+type Item = Box<dyn Any + Send>;
+type Caller = oneshot::Sender<Result<Item>>;
+type Serve = Box<dyn Fn(Vec<Item>) -> BoxFuture<'static, Result<Vec<Item>>> + Send>;
 
 /// A request is served by a batch that begins after it was made, so no answer is out of date.
 /// Each caller waits for its answer, which bounds the queue.
 pub struct Batcher<Request, Answer> {
-    queue: mpsc::UnboundedSender<Waiting<Request, Answer>>,
+    queue: Queue,
+    types: PhantomData<fn(Request) -> Answer>,
 }
+
+struct Queue(mpsc::UnboundedSender<(Item, Caller)>);
 
 impl<Request: Send + 'static, Answer: Send + 'static> Batcher<Request, Answer> {
     /// `serve` gets up to `largest` requests, and answers each, in their order.
@@ -40,27 +44,50 @@ impl<Request: Send + 'static, Answer: Send + 'static> Batcher<Request, Answer> {
         serve: impl Fn(Arc<Node>, Vec<Request>) -> Served + Send + 'static,
     ) -> Self {
         let node = node.clone();
-        Self::serving(tasks, largest, Box::new(move |batch| serve(node.clone(), batch).boxed()))
+        Self::serving(tasks, largest, move |requests| serve(node.clone(), requests))
     }
 
-    fn serving(tasks: &Tasks, largest: usize, serve: Serve<Request, Answer>) -> Self {
-        let (queue, waiting) = mpsc::unbounded_channel();
-        tasks.spawn(gather_forever(waiting, largest, serve));
-        Self { queue }
+    fn serving<Served: Future<Output = Result<Vec<Answer>>> + Send + 'static>(
+        tasks: &Tasks,
+        largest: usize,
+        serve: impl Fn(Vec<Request>) -> Served + Send + 'static,
+    ) -> Self {
+        let erase =
+            |answers: Vec<Answer>| answers.into_iter().map(|it| Box::new(it) as Item).collect();
+        let serve = move |requests: Vec<Item>| {
+            serve(requests.into_iter().map(restore).collect()).map_ok(erase).boxed()
+        };
+        Self { queue: Queue::start(tasks, largest, Box::new(serve)), types: PhantomData }
     }
 
     pub async fn ask(&self, request: Request) -> Result<Answer> {
-        let (answer, answered) = oneshot::channel();
-        self.queue.send((request, answer)).ok();
+        self.queue.ask(Box::new(request)).await.map(restore)
+    }
+}
+
+fn restore<T: 'static>(item: Item) -> T {
+    *item.downcast().expect("a batcher has one type of request and one of answer")
+}
+
+impl Queue {
+    fn start(tasks: &Tasks, largest: usize, serve: Serve) -> Self {
+        let (queue, waiting) = mpsc::unbounded_channel();
+        tasks.spawn(gather_forever(waiting, largest, serve));
+        Self(queue)
+    }
+
+    async fn ask(&self, request: Item) -> Result<Item> {
+        let (caller, answered) = oneshot::channel();
+        self.0.send((request, caller)).ok();
         let answer = timeout(LONGEST_WAIT, answered).await;
         answer.ok().and_then(Result::ok).unwrap_or(Err(Error::Timeout("the database")))
     }
 }
 
-async fn gather_forever<Request: Send + 'static, Answer: Send + 'static>(
-    mut queue: mpsc::UnboundedReceiver<Waiting<Request, Answer>>,
+async fn gather_forever(
+    mut queue: mpsc::UnboundedReceiver<(Item, Caller)>,
     largest: usize,
-    serve: Serve<Request, Answer>,
+    serve: Serve,
 ) {
     let mut serving = JoinSet::new();
     let mut last_began = Instant::now();
@@ -85,7 +112,7 @@ async fn gather_forever<Request: Send + 'static, Answer: Send + 'static>(
     }
 }
 
-fn hand_out<Answer>(answers: Result<Vec<Answer>>, callers: Vec<oneshot::Sender<Result<Answer>>>) {
+fn hand_out(answers: Result<Vec<Item>>, callers: Vec<Caller>) {
     match answers {
         Ok(answers) => {
             for (caller, answer) in callers.into_iter().zip(answers) {
@@ -117,9 +144,9 @@ mod tests {
         let serve = move |numbers: Vec<u32>| {
             noted.lock().push(numbers.len());
             let double = |number| (number > 0).then_some(number * 2).ok_or(Error::Timeout("zero"));
-            sleep(ROUND_TRIP).map(move |()| numbers.into_iter().map(double).collect()).boxed()
+            sleep(ROUND_TRIP).map(move |()| numbers.into_iter().map(double).collect())
         };
-        (Batcher::serving(tasks, 100, Box::new(serve)), sizes)
+        (Batcher::serving(tasks, 100, serve), sizes)
     }
 
     #[tokio::test(start_paused = true)]

@@ -40,6 +40,8 @@ pub(super) struct State {
     /// The epoch of the last entry.
     pub last_writer: u32,
     pub is_queued: bool,
+    /// From an attempt to save the run until one has succeeded.
+    is_being_saved: bool,
     /// A later epoch holds the run, so what is unsaved here never will be.
     pub is_fenced: bool,
     pub observed_until: Timestamp,
@@ -85,6 +87,7 @@ impl OpenRun {
             driver: Some(driver),
             last_writer,
             is_queued: false,
+            is_being_saved: false,
             is_fenced: false,
             observed_until: 0,
         });
@@ -136,10 +139,17 @@ impl OpenRun {
     }
 
     pub(super) fn to_save(&self) -> Unsaved {
-        let state = self.lock();
+        let mut state = self.lock();
+        let may_be_stored = std::mem::replace(&mut state.is_being_saved, true);
         let ended_at = self.info.starts_at + state.run().tally().time_ms as i64;
         let outcome = state.run().outcome().map(|outcome| (outcome, ended_at));
-        Unsaved { run: self.info.id, epoch: self.epoch, entries: state.unsaved.clone(), outcome }
+        Unsaved {
+            run: self.info.id,
+            epoch: self.epoch,
+            entries: state.unsaved.clone(),
+            may_be_stored,
+            outcome,
+        }
     }
 
     pub(super) fn mark_saved(&self, entries: usize, result: Option<RunResult>) {
@@ -147,6 +157,7 @@ impl OpenRun {
         // `split_off` frees the buffer of an idle run, which `drain` would keep.
         state.unsaved = state.unsaved.split_off(entries);
         state.result = result.map(Box::new);
+        state.is_being_saved = false;
         self.settled.notify_waiters();
     }
 

@@ -93,14 +93,19 @@ async fn finish(
             None => fresh.insert(run, rewards.add(context, endings[&run], min_move_ms)?),
         };
     }
-    streaks::store::extend_streaks(connection, &rewards.streak_days).await?;
+
     let bests = leaderboards::store::update_bests(connection, &rewards.candidates).await?;
     let paid = coins::pay(connection, &rewards.prizes).await?;
     for (run, result) in &mut fresh {
-        result.is_best = bests.contains(run);
+        result.is_best = bests.runs.contains(run);
         result.coins_paid = paid.get(run).copied().unwrap_or(0);
     }
-    connection.execute(store::save_results(&fresh)).await?;
+    let mut writes = vec![store::save_results(&fresh)];
+    writes.extend(bests.announcement);
+    if !rewards.streak_days.is_empty() {
+        writes.push(streaks::store::extend_streaks(&rewards.streak_days));
+    }
+    connection.execute_together(writes).await?;
     stored.extend(fresh);
     Ok(stored)
 }

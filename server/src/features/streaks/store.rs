@@ -6,7 +6,7 @@ use parlor_shared::{day::Day, protocol::PlayerId};
 use serde_json::json;
 
 use crate::platform::{
-    db::{Connection, Database, sql_with_ids, sql_with_rows},
+    db::{Database, Statement, sql_with_ids, sql_with_rows},
     error::{Error, Result},
 };
 
@@ -29,19 +29,11 @@ pub async fn streak_days_of(
     Ok(days)
 }
 
-pub async fn extend_streaks(
-    connection: &mut Connection<'_>,
-    days: &[(PlayerId, Day)],
-) -> Result<()> {
-    if days.is_empty() {
-        return Ok(());
-    }
+pub fn extend_streaks(days: &[(PlayerId, Day)]) -> Statement {
     let extend = sql_with_rows!(
         "INSERT INTO streak_days (player_id, day) SELECT CAST(value ->> 0 AS BIGINT), value ->> 1",
         from "$1",
         "WHERE TRUE ON CONFLICT DO NOTHING"
     );
-    connection
-        .execute(extend.bind_rows(days.iter().map(|(player, day)| json!([player, day]))))
-        .await
+    extend.bind_rows(days.iter().map(|(player, day)| json!([player, day])))
 }

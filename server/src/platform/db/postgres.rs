@@ -50,11 +50,22 @@ struct OpenConnection {
 /// With when each was last used. The latest is taken first, since it needs no ping.
 type Idle = Mutex<Vec<(OpenConnection, Instant)>>;
 
+/// The connections of one priority. Those for saving so keep their statements prepared.
+struct Share {
+    permits: Arc<Semaphore>,
+    idle: Arc<Idle>,
+}
+
+impl Share {
+    fn of(connections: usize) -> Self {
+        Self { permits: Arc::new(Semaphore::new(connections)), idle: Arc::default() }
+    }
+}
+
 pub struct Pool {
     pub options: Box<PgConnectOptions>,
-    permits: Arc<Semaphore>,
-    permits_for_saving: Arc<Semaphore>,
-    idle: Arc<Idle>,
+    normal: Share,
+    saving: Share,
     /// Connections from before this are not used again.
     renewed_at: Mutex<Instant>,
 }
@@ -87,22 +98,21 @@ impl Pool {
         first.close().await?;
         Ok(Self {
             options: Box::new(options(url)?),
-            permits: Arc::new(Semaphore::new(CONNECTIONS)),
-            permits_for_saving: Arc::new(Semaphore::new(CONNECTIONS_FOR_SAVING)),
-            idle: Arc::default(),
+            normal: Share::of(CONNECTIONS),
+            saving: Share::of(CONNECTIONS_FOR_SAVING),
             renewed_at: Mutex::new(Instant::now()),
         })
     }
 
     /// It waits for as long as Postgres is away, so give it a time limit.
     pub async fn borrow(&self, priority: Priority) -> Result<PooledConnection> {
-        let permits = match priority {
-            Priority::Normal => self.permits.clone(),
-            Priority::Saving => self.permits_for_saving.clone(),
+        let Share { permits, idle } = match priority {
+            Priority::Normal => &self.normal,
+            Priority::Saving => &self.saving,
         };
-        let permit = permits.acquire_owned().await.map_err(|_| sqlx::Error::PoolClosed)?;
+        let permit = permits.clone().acquire_owned().await.map_err(|_| sqlx::Error::PoolClosed)?;
         let open = loop {
-            let Some((mut open, used_at)) = self.idle.lock().pop() else {
+            let Some((mut open, used_at)) = idle.lock().pop() else {
                 break self.connect().await?;
             };
             if self.is_outdated(&open) {
@@ -112,11 +122,11 @@ impl Pool {
                 break open;
             }
             // Whatever broke this one has broken those that rested even longer.
-            self.idle.lock().retain(|(_, other_used_at)| *other_used_at > used_at);
+            idle.lock().retain(|(_, other_used_at)| *other_used_at > used_at);
         };
         Ok(PooledConnection {
             parts: Some((open, permit)),
-            idle: self.idle.clone(),
+            idle: idle.clone(),
             must_roll_back: false,
         })
     }
@@ -130,13 +140,16 @@ impl Pool {
 
     pub fn renew_connections(&self) {
         *self.renewed_at.lock() = Instant::now();
-        self.idle.lock().clear();
+        self.normal.idle.lock().clear();
+        self.saving.idle.lock().clear();
     }
 
     pub async fn close(&self) {
-        self.permits.close();
-        self.permits_for_saving.close();
-        let idle = std::mem::take(&mut *self.idle.lock());
+        let mut idle = Vec::new();
+        for share in [&self.normal, &self.saving] {
+            share.permits.close();
+            idle.append(&mut share.idle.lock());
+        }
         let closing = join_all(idle.into_iter().map(|(open, _)| open.connection.close()));
         tokio::time::timeout(CLOSING_TIMEOUT, closing).await.ok();
     }

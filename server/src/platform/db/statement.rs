@@ -8,7 +8,8 @@ use parlor_shared::{
     protocol::{PlayerId, RunId},
 };
 use sqlx::{
-    Arguments, Decode, FromRow, PgConnection, Postgres, Row as _, Sqlite, SqliteConnection, Type,
+    Arguments, AssertSqlSafe, Decode, FromRow, PgConnection, Postgres, Row as _, Sqlite,
+    SqliteConnection, Type,
     postgres::{PgArguments, PgRow},
     sqlite::{SqliteArguments, SqliteRow},
 };
@@ -183,6 +184,29 @@ macro_rules! arguments {
     }};
 }
 
+fn postgres_arguments(values: Vec<Value>) -> Result<PgArguments> {
+    Ok(arguments!(PgArguments, values, identity, identity))
+}
+
+/// Each becomes a part of one `WITH`, and its `$1`, `$2`… follow on from those before it.
+fn joined_for_postgres(statements: &[Statement]) -> String {
+    let mut parts = Vec::new();
+    let mut earlier_values = 0;
+    for (number, statement) in statements.iter().enumerate() {
+        let renumber = |piece: &str| {
+            let rest = piece.trim_start_matches(|it: char| it.is_ascii_digit());
+            match piece[..piece.len() - rest.len()].parse::<usize>() {
+                Ok(place) => format!("${}{rest}", earlier_values + place),
+                Err(_) => piece.to_owned(),
+            }
+        };
+        let text: String = statement.postgres.split('$').map(renumber).collect();
+        parts.push(format!("part_{number} AS ({text})"));
+        earlier_values += statement.values.len();
+    }
+    format!("WITH {} SELECT 1", parts.join(", "))
+}
+
 fn as_json(list: impl Into<serde_json::Value>) -> String {
     list.into().to_string()
 }
@@ -200,8 +224,8 @@ impl Connection<'_> {
     pub async fn fetch(&mut self, statement: Statement) -> Result<Vec<AnyRow>> {
         Ok(match self {
             Self::Postgres(connection) => {
-                let arguments = arguments!(PgArguments, statement.values, identity, identity);
-                let query = sqlx::query_with(statement.postgres, arguments);
+                let query =
+                    sqlx::query_with(statement.postgres, postgres_arguments(statement.values)?);
                 query.map(AnyRow::Postgres).fetch_all(&mut **connection).await?
             }
             Self::Sqlite(connection) => {
@@ -210,6 +234,21 @@ impl Connection<'_> {
                 query.map(AnyRow::Sqlite).fetch_all(&mut **connection).await?
             }
         })
+    }
+
+    /// Runs writes that return no rows, and of which none depends on another. On Postgres they share
+    /// one round trip.
+    pub async fn execute_together(&mut self, statements: Vec<Statement>) -> Result<()> {
+        if let Self::Postgres(connection) = self {
+            let text = AssertSqlSafe(joined_for_postgres(&statements));
+            let values = statements.into_iter().flat_map(|statement| statement.values).collect();
+            sqlx::query_with(text, postgres_arguments(values)?).execute(&mut **connection).await?;
+            return Ok(());
+        }
+        for statement in statements {
+            self.execute(statement).await?;
+        }
+        Ok(())
     }
 
     pub async fn all<T: Row>(&mut self, statement: Statement) -> Result<Vec<T>> {

@@ -51,11 +51,18 @@ pub fn bind_key(statement: Statement, key: &LeaderboardKey) -> Statement {
     statement.bind(key.population).bind(&*key.game).bind(&*key.name)
 }
 
-/// Keeps the runs that beat their players' bests, and returns them.
+#[derive(Default)]
+pub struct NewBests {
+    pub runs: HashSet<RunId>,
+    /// Puts them in the outbox. It must be part of the same transaction.
+    pub announcement: Option<Statement>,
+}
+
+/// Keeps the runs that beat their players' bests.
 pub async fn update_bests(
     connection: &mut Connection<'_>,
     candidates: &[Candidate],
-) -> Result<HashSet<RunId>> {
+) -> Result<NewBests> {
     // One statement cannot write a row twice, so only the best for each row is offered.
     let mut best_per_row = BTreeMap::new();
     for candidate in candidates {
@@ -67,7 +74,7 @@ pub async fn update_bests(
         }
     }
     if best_per_row.is_empty() {
-        return Ok(HashSet::new());
+        return Ok(NewBests::default());
     }
     let keep_better = sql_with_rows!(
         "INSERT INTO bests (league, game, board, player_id, run_id, rank_key)
@@ -91,12 +98,11 @@ pub async fn update_bests(
         .filter(|((_, key), (_, candidate))| candidate.is_public && is_kept(candidate, key))
         .map(|((player, key), _)| (key.population.name().into(), key.game, key.name, player.0))
         .collect();
-    outbox::announce(connection, &changed).await?;
-    Ok(candidates
-        .iter()
-        .filter(|candidate| is_kept(candidate, &candidate.key))
-        .map(|candidate| candidate.run)
-        .collect())
+    let kept = candidates.iter().filter(|candidate| is_kept(candidate, &candidate.key));
+    Ok(NewBests {
+        runs: kept.map(|candidate| candidate.run).collect(),
+        announcement: (!changed.is_empty()).then(|| outbox::announcement(&changed)),
+    })
 }
 
 /// Takes the player off every leaderboard.
@@ -151,7 +157,7 @@ pub async fn recount_next_runs(
         };
     let rows = connection.all(query.bind(player).bind(after).bind(limit)).await?;
     let candidates = rows.into_iter().map(read).collect::<Result<Vec<_>>>()?;
-    update_bests(connection, &candidates).await?;
+    let bests = update_bests(connection, &candidates).await?;
     let note_progress = match candidates.get(limit as usize - 1) {
         Some(last) => sql("INSERT INTO player_jobs (player_id, kind, after_run)
              VALUES ($1, 'recount', $2) ON CONFLICT (player_id) DO UPDATE SET after_run = $2")
@@ -161,7 +167,9 @@ pub async fn recount_next_runs(
             sql("DELETE FROM player_jobs WHERE player_id = $1 AND kind = 'recount'").bind(player)
         }
     };
-    connection.execute(note_progress).await
+    connection
+        .execute_together(bests.announcement.into_iter().chain([note_progress]).collect())
+        .await
 }
 
 pub async fn has_best(

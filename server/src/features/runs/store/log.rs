@@ -31,6 +31,8 @@ pub struct Unsaved {
     pub run: RunId,
     pub epoch: u32,
     pub entries: Vec<Entry>,
+    /// An earlier attempt to save them has failed, or its answer was lost.
+    pub may_be_stored: bool,
     /// The result and when the run ended, if it has.
     pub outcome: Option<(Outcome, Timestamp)>,
 }
@@ -114,30 +116,39 @@ impl Encode<'_, Postgres> for Packed {
 }
 
 /// `FOR SHARE` makes a takeover wait for this commit, so the new owner reads all of it.
+macro_rules! append {
+    ($on_conflict:literal) => {
+        concat!(
+            "WITH fenced AS MATERIALIZED (
+                 SELECT claim.id, claim.epoch FROM unnest($1::int8[], $2::int8[]) AS claim (id, epoch)
+                 LEFT JOIN LATERAL (SELECT id FROM runs
+                     WHERE id = claim.id AND epoch = claim.epoch FOR SHARE) AS owned ON TRUE
+                 WHERE owned.id IS NULL
+             ), appended AS (
+                 INSERT INTO actions (run_id, epoch, seq, time_ms, action, diff)
+                 SELECT * FROM
+                     unnest($3::int8[], $4::int8[], $5::int8[], $6::int8[], $7::bytea[], $8::bytea[])
+                     AS entry (run_id, epoch, seq, time_ms, action, diff)
+                 WHERE (run_id, epoch) NOT IN (SELECT id, epoch FROM fenced) ",
+            $on_conflict,
+            ") SELECT id, epoch FROM fenced"
+        )
+    };
+}
+
 async fn append_to_postgres(connection: &mut PgConnection, batch: &[Unsaved]) -> Result<Fenced> {
-    let append = sqlx::query_as(
-        "WITH fenced AS MATERIALIZED (
-             SELECT claim.id, claim.epoch FROM unnest($1::int8[], $2::int8[]) AS claim (id, epoch)
-             LEFT JOIN LATERAL (SELECT id FROM runs
-                 WHERE id = claim.id AND epoch = claim.epoch FOR SHARE) AS owned ON TRUE
-             WHERE owned.id IS NULL
-         ), appended AS (
-             INSERT INTO actions (run_id, epoch, seq, time_ms, action, diff)
-             SELECT * FROM unnest($3::int8[], $4::int8[], $5::int8[], $6::int8[], $7::bytea[], $8::bytea[])
-                 AS entry (run_id, epoch, seq, time_ms, action, diff)
-             WHERE (run_id, epoch) NOT IN (SELECT id, epoch FROM fenced)
-             ON CONFLICT DO NOTHING
-         )
-         SELECT id, epoch FROM fenced",
-    )
-    .bind(batch.iter().map(|run| run.run.0).bind_iter())
-    .bind(batch.iter().map(|run| i64::from(run.epoch)).bind_iter())
-    .bind(entries(batch).map(|(run, _)| run.run.0).bind_iter())
-    .bind(entries(batch).map(|(run, _)| i64::from(run.epoch)).bind_iter())
-    .bind(entries(batch).map(|(_, entry)| i64::from(entry.seq)).bind_iter())
-    .bind(entries(batch).map(|(_, entry)| entry.time_ms as i64).bind_iter())
-    .bind(entries(batch).map(|(_, entry)| Packed(entry.action.to_ints())).bind_iter())
-    .bind(entries(batch).map(|(_, entry)| Packed(entry.diff.to_ints())).bind_iter());
+    // Looking for a conflict is a large part of what a row costs.
+    let is_retry = batch.iter().any(|run| run.may_be_stored);
+    let append =
+        sqlx::query_as(if is_retry { append!("ON CONFLICT DO NOTHING") } else { append!("") })
+            .bind(batch.iter().map(|run| run.run.0).bind_iter())
+            .bind(batch.iter().map(|run| i64::from(run.epoch)).bind_iter())
+            .bind(entries(batch).map(|(run, _)| run.run.0).bind_iter())
+            .bind(entries(batch).map(|(run, _)| i64::from(run.epoch)).bind_iter())
+            .bind(entries(batch).map(|(_, entry)| i64::from(entry.seq)).bind_iter())
+            .bind(entries(batch).map(|(_, entry)| entry.time_ms as i64).bind_iter())
+            .bind(entries(batch).map(|(_, entry)| Packed(entry.action.to_ints())).bind_iter())
+            .bind(entries(batch).map(|(_, entry)| Packed(entry.diff.to_ints())).bind_iter());
     let fenced: Vec<(i64, i64)> = append.fetch_all(connection).await?;
     Ok(fenced.into_iter().map(|(id, epoch)| (RunId(id), epoch as u32)).collect())
 }
