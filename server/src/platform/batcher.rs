@@ -23,8 +23,15 @@ const LONGEST_WAIT: Duration = Duration::from_secs(10);
 
 /// A request or an answer. Its type is erased, so that the queue and its task are compiled once.
 type Item = Box<dyn Any + Send>;
-type Caller = oneshot::Sender<Result<Item>>;
-type Serve = Box<dyn Fn(Vec<Item>) -> BoxFuture<'static, Result<Vec<Item>>> + Send>;
+type Caller = oneshot::Sender<Reply>;
+type Serve = Arc<dyn Fn(Vec<Item>) -> BoxFuture<'static, Result<Vec<Item>>> + Send + Sync>;
+
+enum Reply {
+    Answer(Item),
+    Failure(Error),
+    /// One request's data has failed the batch, and must not fail the others.
+    TryAlone,
+}
 
 /// A request is served by a batch that begins after it was made, so no answer is out of date.
 /// Each caller waits for its answer, which bounds the queue.
@@ -33,15 +40,18 @@ pub struct Batcher<Request, Answer> {
     types: PhantomData<fn(Request) -> Answer>,
 }
 
-struct Queue(mpsc::UnboundedSender<(Item, Caller)>);
+struct Queue {
+    waiting: mpsc::UnboundedSender<(Item, Caller)>,
+    serve: Serve,
+}
 
-impl<Request: Send + 'static, Answer: Send + 'static> Batcher<Request, Answer> {
+impl<Request: Clone + Send + 'static, Answer: Send + 'static> Batcher<Request, Answer> {
     /// `serve` gets up to `largest` requests, and answers each, in their order.
     pub fn start<Served: Future<Output = Result<Vec<Answer>>> + Send + 'static>(
         node: &Arc<Node>,
         tasks: &Tasks,
         largest: usize,
-        serve: impl Fn(Arc<Node>, Vec<Request>) -> Served + Send + 'static,
+        serve: impl Fn(Arc<Node>, Vec<Request>) -> Served + Send + Sync + 'static,
     ) -> Self {
         let node = node.clone();
         Self::serving(tasks, largest, move |requests| serve(node.clone(), requests))
@@ -50,18 +60,18 @@ impl<Request: Send + 'static, Answer: Send + 'static> Batcher<Request, Answer> {
     fn serving<Served: Future<Output = Result<Vec<Answer>>> + Send + 'static>(
         tasks: &Tasks,
         largest: usize,
-        serve: impl Fn(Vec<Request>) -> Served + Send + 'static,
+        serve: impl Fn(Vec<Request>) -> Served + Send + Sync + 'static,
     ) -> Self {
         let erase =
             |answers: Vec<Answer>| answers.into_iter().map(|it| Box::new(it) as Item).collect();
         let serve = move |requests: Vec<Item>| {
             serve(requests.into_iter().map(restore).collect()).map_ok(erase).boxed()
         };
-        Self { queue: Queue::start(tasks, largest, Box::new(serve)), types: PhantomData }
+        Self { queue: Queue::start(tasks, largest, Arc::new(serve)), types: PhantomData }
     }
 
     pub async fn ask(&self, request: Request) -> Result<Answer> {
-        self.queue.ask(Box::new(request)).await.map(restore)
+        self.queue.ask(Box::new(request.clone()), Box::new(request)).await.map(restore)
     }
 }
 
@@ -71,16 +81,20 @@ fn restore<T: 'static>(item: Item) -> T {
 
 impl Queue {
     fn start(tasks: &Tasks, largest: usize, serve: Serve) -> Self {
-        let (queue, waiting) = mpsc::unbounded_channel();
-        tasks.spawn(gather_forever(waiting, largest, serve));
-        Self(queue)
+        let (waiting, queue) = mpsc::unbounded_channel();
+        tasks.spawn(gather_forever(queue, largest, serve.clone()));
+        Self { waiting, serve }
     }
 
-    async fn ask(&self, request: Item) -> Result<Item> {
-        let (caller, answered) = oneshot::channel();
-        self.0.send((request, caller)).ok();
-        let answer = timeout(LONGEST_WAIT, answered).await;
-        answer.ok().and_then(Result::ok).unwrap_or(Err(Error::Timeout("the database")))
+    async fn ask(&self, request: Item, copy: Item) -> Result<Item> {
+        const NO_ANSWER: Error = Error::Timeout("the database");
+        let (caller, reply) = oneshot::channel();
+        self.waiting.send((request, caller)).ok();
+        match timeout(LONGEST_WAIT, reply).await.ok().and_then(Result::ok).ok_or(NO_ANSWER)? {
+            Reply::Answer(answer) => Ok(answer),
+            Reply::Failure(error) => Err(error),
+            Reply::TryAlone => (self.serve)(vec![copy]).await?.pop().ok_or(NO_ANSWER),
+        }
     }
 }
 
@@ -116,12 +130,15 @@ fn hand_out(answers: Result<Vec<Item>>, callers: Vec<Caller>) {
     match answers {
         Ok(answers) => {
             for (caller, answer) in callers.into_iter().zip(answers) {
-                caller.send(Ok(answer)).ok();
+                caller.send(Reply::Answer(answer)).ok();
             }
         }
         Err(error) => {
+            let should_split = callers.len() > 1 && error.is_caused_by_data();
             for caller in callers {
-                caller.send(Err(error.duplicate())).ok();
+                let reply =
+                    if should_split { Reply::TryAlone } else { Reply::Failure(error.duplicate()) };
+                caller.send(reply).ok();
             }
         }
     }
@@ -137,13 +154,20 @@ mod tests {
 
     const ROUND_TRIP: Duration = Duration::from_millis(5);
 
-    /// It doubles numbers, fails a batch that has a zero, and notes the size of each batch.
+    const SLOW: u32 = 0;
+    const DAMAGED: u32 = 9999;
+
+    /// It doubles numbers, and notes the size of each batch.
     fn doubler(tasks: &Tasks) -> (Batcher<u32, u32>, Arc<Mutex<Vec<usize>>>) {
         let sizes = Arc::new(Mutex::new(Vec::new()));
         let noted = sizes.clone();
         let serve = move |numbers: Vec<u32>| {
             noted.lock().push(numbers.len());
-            let double = |number| (number > 0).then_some(number * 2).ok_or(Error::Timeout("zero"));
+            let double = |number| match number {
+                SLOW => Err(Error::Timeout("the database")),
+                DAMAGED => Err(Error::unreadable("row", "it is damaged")),
+                _ => Ok(number * 2),
+            };
             sleep(ROUND_TRIP).map(move |()| numbers.into_iter().map(double).collect())
         };
         (Batcher::serving(tasks, 100, serve), sizes)
@@ -173,7 +197,15 @@ mod tests {
     }
 
     #[tokio::test(start_paused = true)]
-    async fn a_failure_reaches_only_the_callers_of_its_batch() {
+    async fn a_damaged_row_fails_only_the_caller_who_asked_for_it() {
+        let tasks = Tasks::default();
+        let (batcher, _) = doubler(&tasks);
+        let answers = join_all([1, DAMAGED, 3].map(|number| batcher.ask(number))).await;
+        assert_eq!(Vec::from_iter(answers.into_iter().map(Result::ok)), [Some(2), None, Some(6)]);
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_timeout_reaches_only_the_callers_of_its_batch() {
         let tasks = Tasks::default();
         let (batcher, sizes) = doubler(&tasks);
         let answers = join_all((0..250).map(|number| batcher.ask(number))).await;

@@ -5,6 +5,7 @@ use parlor_shared::{
     game::DealError,
     protocol::{ErrorCode, Problem},
 };
+use sqlx::error::ErrorKind;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -37,6 +38,15 @@ impl Error {
 
     pub fn unreadable(what: &str, cause: impl std::fmt::Display) -> Self {
         Self::Internal(format!("a stored {what} cannot be read: {cause}"))
+    }
+
+    /// Whether some row is at fault, and not the database or the way to it.
+    pub fn is_caused_by_data(&self) -> bool {
+        match self {
+            Self::Internal(_) | Self::Database(sqlx::Error::ColumnDecode { .. }) => true,
+            Self::Database(sqlx::Error::Database(error)) => error.kind() != ErrorKind::Other,
+            _ => false,
+        }
     }
 
     /// For each of the callers whom one failure has hit.

@@ -13,6 +13,7 @@ use crate::platform::{
     error::Result,
 };
 
+#[derive(Clone)]
 pub struct AttemptKey {
     pub player: PlayerId,
     pub game: &'static str,

@@ -24,6 +24,7 @@ use crate::{
 /// Of a run that has never been opened again.
 pub const FIRST_EPOCH: u32 = 1;
 
+#[derive(Clone)]
 pub struct NewRun {
     pub player: PlayerId,
     pub game: &'static str,
@@ -39,6 +40,7 @@ pub struct NewRun {
     pub is_public: bool,
 }
 
+#[derive(Clone)]
 pub struct RunToAdd {
     pub run: NewRun,
     pub slot: Slot,
