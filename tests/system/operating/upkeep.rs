@@ -74,8 +74,8 @@ async fn old_runs_are_erased_but_not_dailies_bests_or_open_ones() {
         let history: RunPage = site.get(&player, "/me/runs").await;
         let finished: Vec<RunId> = history.runs.iter().map(|finished| finished.run.id).collect();
         assert_eq!(finished, [given_up[2], given_up[1], daily, best]);
-        let logs =
-            site.database.column::<i64>("SELECT DISTINCT run_id FROM actions ORDER BY 1").await;
+        let logged = "SELECT run_id FROM actions UNION SELECT run_id FROM packed_logs ORDER BY 1";
+        let logs = site.database.column::<i64>(logged).await;
         assert_eq!(logs, [best, daily, open, given_up[1], given_up[2]].map(|run| run.0));
     }
 }

@@ -4,21 +4,15 @@ use std::collections::BTreeMap;
 
 use parlor_shared::{
     game::{Outcome, Pace},
-    protocol::{Lane, PlayerId},
+    protocol::Lane,
     run::Run,
 };
 
-use super::{
-    LANES,
-    store::{self, Racer},
-};
+use super::store::Racer;
 use crate::{
-    features::{
-        leaderboards::LeaderboardKey,
-        runs::{
-            self,
-            store::{StoredRun, packed_log::Log},
-        },
+    features::runs::{
+        self,
+        store::{StoredRun, packed_log::Log},
     },
     platform::{error::Result, node::Node},
 };
@@ -103,28 +97,6 @@ impl Ghost {
             unplaced: false,
         }
     }
-}
-
-/// Stores ghosts for a heat on the daily, and returns whether there are any. Racers fill lanes
-/// from the first, so the friends of the first racer get the last.
-pub async fn choose(
-    node: &Node,
-    heat: &str,
-    leaderboard: &LeaderboardKey,
-    first: PlayerId,
-) -> Result<bool> {
-    let [mut runs, others] =
-        store::ghost_candidates(&node.db, leaderboard, first, LANES - 1).await?;
-    for run in others {
-        if !runs.contains(&run) {
-            runs.push(run);
-        }
-    }
-    if runs.is_empty() {
-        return Ok(false);
-    }
-    let lanes = (1..LANES).rev().zip(runs).collect();
-    store::add_ghosts(&node.db, heat, lanes, node.clock.now()).await.map(|()| true)
 }
 
 fn track(node: &Node, stored: &StoredRun, log: Log) -> Result<Vec<(u64, u64)>> {

@@ -1,5 +1,6 @@
 //! Heats: players who start one deal together, in public or against a replay.
 
+mod ghost_choice;
 mod ghosts;
 mod messages;
 mod room;

@@ -4,19 +4,18 @@ use std::{collections::BTreeMap, convert::identity, sync::Arc, time::Duration};
 
 use parlor_shared::{
     day::Timestamp,
-    protocol::{Event, Lane, RunId, RunKind},
+    protocol::{Event, Lane, RunId},
     run::Run,
 };
 
 use super::{
-    LANES, SHORTEST_COUNTDOWN_MS,
-    ghosts::{self, Ghosts},
+    ghost_choice::GhostChoice,
+    ghosts::Ghosts,
     messages::{HeatMessage, heat_topic},
     store::Roster,
 };
 use crate::{
     features::{
-        leaderboards::LeaderboardKey,
         play::OpenRun,
         runs::{self, Seat, store::FIRST_EPOCH},
     },
@@ -47,12 +46,6 @@ const TICKS_PER_CROWDED_TICK: u32 = 4;
 /// By the heat's name.
 pub type Rosters = Batcher<String, Roster>;
 
-/// Ghosts that are yet to be chosen for a heat on the daily.
-struct GhostChoice {
-    leaderboard: LeaderboardKey,
-    due_at: Timestamp,
-}
-
 pub struct HeatRoom {
     node: Arc<Node>,
     rosters: Arc<Rosters>,
@@ -81,16 +74,7 @@ impl HeatRoom {
         let ghosts = (!seat.is_private()).then(|| run.inspect(Ghosts::new));
         let key = seat.heat.clone();
         let starts_at = run.info.starts_at;
-        let daily = run.info.day.filter(|_| run.info.kind == RunKind::Daily && !seat.is_private());
-        let ghost_choice = daily.map(|day| GhostChoice {
-            leaderboard: LeaderboardKey {
-                population,
-                game: run.info.game.clone(),
-                name: day.into(),
-            },
-            // Later heats are a crowd's, and all but one of them will be full when the gate closes.
-            due_at: if seat.is_in_first_heat() { 0 } else { starts_at - SHORTEST_COUNTDOWN_MS },
-        });
+        let ghost_choice = GhostChoice::of(population, seat, run);
         Self {
             node,
             rosters,
@@ -108,7 +92,9 @@ impl HeatRoom {
 
     async fn read_roster(&mut self) -> Result<()> {
         let mut roster = self.rosters.ask(self.key.clone()).await?;
-        if self.choose_ghosts(&roster).await? {
+        if let Some(choice) = &mut self.ghost_choice
+            && choice.make_if_due(&self.node, &roster).await?
+        {
             roster = self.rosters.ask(self.key.clone()).await?;
         }
         let mut racers = BTreeMap::new();
@@ -135,26 +121,6 @@ impl HeatRoom {
         }
         self.is_roster_stale = false;
         Ok(())
-    }
-
-    /// Ghosts never come into a race that has begun.
-    fn are_ghosts_due(&self) -> bool {
-        let now = self.node.clock.now();
-        self.ghost_choice.as_ref().is_some_and(|it| (it.due_at..self.starts_at).contains(&now))
-    }
-
-    /// Returns whether it has stored any.
-    async fn choose_ghosts(&mut self, roster: &Roster) -> Result<bool> {
-        if roster.racers.len() == LANES as usize || !roster.ghosts.is_empty() {
-            self.ghost_choice = None;
-        }
-        let choice = self.ghost_choice.as_ref().filter(|_| self.are_ghosts_due());
-        let first = roster.racers.iter().min_by_key(|racer| racer.lane);
-        let Some((choice, first)) = choice.zip(first) else { return Ok(false) };
-        let has_ghosts =
-            ghosts::choose(&self.node, &self.key, &choice.leaderboard, first.player.id).await?;
-        self.ghost_choice = None;
-        Ok(has_ghosts)
     }
 
     /// `None` during the countdown.
@@ -300,8 +266,9 @@ impl Room for HeatRoom {
         if should_resync || !is_all_here {
             self.publish(message);
         }
+        let are_ghosts_due = self.ghost_choice.as_ref().is_some_and(|it| it.is_due(&self.node));
         // Lanes keep moving while the database is down.
-        let roster = if self.is_roster_stale || should_resync || self.are_ghosts_due() {
+        let roster = if self.is_roster_stale || should_resync || are_ghosts_due {
             self.read_roster().await
         } else {
             Ok(())
