@@ -12,7 +12,10 @@ use parlor_shared::{
 };
 use serde::Serialize;
 use serde_json::json;
-use tokio::time::{Instant, sleep};
+use tokio::{
+    sync::Semaphore,
+    time::{Instant, sleep},
+};
 
 pub use self::routes::routes;
 use crate::{
@@ -31,6 +34,8 @@ const VERSION: u32 = 1;
 const RUNS_PER_PIECE: u32 = 10;
 /// A piece ends with the run that takes it past this, so an export holds one long run at a time.
 const BYTES_PER_PIECE: usize = 64 * 1024;
+/// Reading a long run takes many times the memory of its text, so exports take turns at it.
+const PIECES_AT_ONCE: usize = 1;
 /// A download waits this long for a database that is away.
 const LONGEST_OUTAGE: Duration = Duration::from_secs(45);
 const RETRY_DELAY: Duration = Duration::from_millis(500);
@@ -55,6 +60,7 @@ pub struct Export {
     players: Arc<Players>,
     friends: Arc<Friends>,
     history: Arc<History>,
+    permits: Semaphore,
 }
 
 impl Export {
@@ -64,7 +70,7 @@ impl Export {
         friends: Arc<Friends>,
         history: Arc<History>,
     ) -> Self {
-        Self { node, players, friends, history }
+        Self { node, players, friends, history, permits: Semaphore::new(PIECES_AT_ONCE) }
     }
 
     /// The pieces of the document, in order. A lasting failure leaves it unfinished, and so unreadable.
@@ -105,7 +111,10 @@ impl Export {
     ) -> Result<Option<(String, Cursor)>> {
         let began = Instant::now();
         loop {
-            match size.take(|runs| self.piece(player, last, runs)).await {
+            let permit = self.permits.acquire().await;
+            let piece = size.take(|runs| self.piece(player, last, runs)).await;
+            drop(permit);
+            match piece {
                 Err(_) if began.elapsed() < LONGEST_OUTAGE => sleep(RETRY_DELAY).await,
                 piece => return Ok(piece?.map(|(text, last)| (text, Cursor { last, size }))),
             }
