@@ -104,9 +104,10 @@ pub async fn observe(test: &LoadTest, control: &Control, began: Instant) {
         test.stop.run_until_cancelled(sleep_until(began + looked_at)).await;
         let (latest, moves) = test.stats.close_moment(began.elapsed(), memory, busy_share);
         control.announce(Status::Playing { latest, moves, of });
+        // Each time, since a test whose bots are all done does not wait for this to return.
+        let own_share = (busy_time() - busy_before).div_duration_f64(began.elapsed());
+        test.stats.count(|counts| counts.busy_share = own_share);
     }
-    let busy_share = (busy_time() - busy_before).div_duration_f64(began.elapsed());
-    test.stats.count(|counts| counts.busy_share = busy_share);
 }
 
 /// `None` unless every node says.
