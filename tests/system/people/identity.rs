@@ -171,11 +171,8 @@ async fn erasing_a_player_leaves_no_row_of_theirs(site: Site) {
         assert_eq!(super::board(&bo, &format!("pour/{name}")).await.total, 0);
     }
     let rows_of_bo = [("players", 1), ("tokens", 1), ("runs", 1), ("attempts", 1)];
-    for table in "actions bests entrants ghosts invitations keys ledger reports streak_days ties"
-        .split(' ')
-        .map(|table| (table, 0))
-        .chain(rows_of_bo)
-    {
+    let emptied = "actions bests entrants ghosts invitations keys ledger packed_logs reports streak_days ties";
+    for table in emptied.split(' ').map(|table| (table, 0)).chain(rows_of_bo) {
         assert_eq!((table.0, site.database.count(table.0).await), table);
     }
 }
