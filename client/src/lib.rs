@@ -21,7 +21,7 @@ use self::platform::shell;
 pub fn start(messages: String) {
     std::panic::set_hook(Box::new(|panic| {
         leptos::logging::error!("{panic}");
-        shell::give_up();
+        shell::give_up("crashed");
     }));
     leptos::mount::mount_to_body(|| {
         settings::start();

@@ -48,7 +48,7 @@ async function showTrouble(trouble) {
   document.body.replaceChildren(screen);
 }
 
-// The client calls these, through `src/shell.rs`.
+// The client calls these, through `src/platform/shell.rs`.
 window.parlor = {
   language: () => root.lang,
   setLanguage: (code) => root.setAttribute("lang", code),
@@ -72,7 +72,7 @@ window.parlor = {
     installOffer?.prompt();
     installOffer = undefined;
   },
-  giveUp: () => showTrouble("crashed"),
+  giveUp: showTrouble,
 };
 
 addEventListener("beforeinstallprompt", (offer) => {
@@ -83,8 +83,11 @@ addEventListener("beforeinstallprompt", (offer) => {
 
 async function start() {
   const { language, theme } = keptSettings();
-  root.lang = Object.hasOwn(CATALOGUES, language) ? language : firstLanguage();
+  root.lang = Object.keys(CATALOGUES).includes(language) ? language : firstLanguage();
   if (theme) root.dataset.theme = theme;
+  // The style sheet tells an older browser so, even one that cannot read this script.
+  if (!CSS.supports("selector(:has(a))")) return;
+  if (!navigator.cookieEnabled) return showTrouble("cookies");
   try {
     const wasm = download("{{client.wasm}}");
     const [client, messages] = await Promise.all([

@@ -14,12 +14,13 @@ async function dropOtherReleases() {
   await clients.claim();
 }
 
+/** What a proxy answers while it cannot reach the server. */
+const UNREACHABLE = [502, 503, 504];
+
 async function page(request) {
-  try {
-    return await fetch(request);
-  } catch {
-    return (await caches.match("/", { ignoreVary: true })) ?? Response.error();
-  }
+  const response = await fetch(request).catch(Response.error);
+  if (response.type !== "error" && !UNREACHABLE.includes(response.status)) return response;
+  return (await caches.match("/", { ignoreVary: true })) ?? response;
 }
 
 /** Its name holds its hash, so a kept copy is always right. */

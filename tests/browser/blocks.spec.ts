@@ -117,7 +117,7 @@ test.describe("Power", () => {
     const stuck = await player.board();
 
     await player.press("Hint");
-    await expect(page.getByRole("dialog")).toContainText("leaderboard");
+    await expect(page.getByRole("dialog")).toContainText("is not ranked");
     await player.press("Take help");
     const hint = await page.getByText(/drop the bomb on/).innerText();
     const target = new RegExp(`^${/[A-H]\d/.exec(hint)}`);

@@ -47,7 +47,7 @@ test("14 colours differ by their symbols in grey and in three kinds of colour bl
 }) => {
   const player = await arrive({ ...PHONE, deviceScaleFactor: SCALE, reducedMotion: "reduce" });
   await player.page.goto(`/games/pour/board/4~${BOARD}_-_-`);
-  await player.press("Play");
+  await player.press(/^Play$/);
   await player.boardIsLive();
   const controls = await player.controls();
   expect(Math.min(...controls.map((cup) => cup.width))).toBeGreaterThanOrEqual(44);

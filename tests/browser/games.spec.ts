@@ -13,15 +13,18 @@ test("Pour is played to its end with every tool, and Back leads out of it", asyn
   const [dealt, firstRun] = [await player.board(), page.url()];
   expect(firstRun).toMatch(/\/run\/\d+$/);
 
-  for (const tool of ["Undo", "Restart"]) {
+  for (const goBack of [
+    () => player.press("Undo"),
+    () => player.agreeTo("Restart", "Start again"),
+  ]) {
     await pour(player, pours.slice(0, 1));
     expect(await player.board()).not.toEqual(dealt);
-    await player.press(tool);
+    await goBack();
     await player.seesBoard(dealt);
   }
   await player.press("Restart");
   await expect(page.getByText("You have none of those left.")).toBeVisible();
-  await player.press("Extra cup");
+  await player.agreeTo("Extra cup", "Add it");
   await player.seesBoard([...dealt, `Cup ${dealt.length + 1}: empty`]);
   await player.press("Hint");
   await expect(page.getByRole("button", { name: /pour from here/ })).toBeVisible();

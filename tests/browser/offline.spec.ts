@@ -82,7 +82,7 @@ test("moves that another device has played past are owned up to until that is se
   const laptop = await arrive(PHONE);
   await laptop.page.context().addCookies(await phone.page.context().cookies());
   await laptop.page.goto(run);
-  await laptop.press("Extra cup");
+  await laptop.agreeTo("Extra cup", "Add it");
   await expect.poll(() => unsavedRecords(laptop.page)).toBe(0);
 
   const back = await newTab(phone, "/");

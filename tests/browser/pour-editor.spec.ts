@@ -40,7 +40,7 @@ test("a board is built by tapping, shared by link and solved step by step", asyn
   await reads(friend, "Sorted!");
   await friend.press("Previous");
   await reads(friend, "2 of 3 pours");
-  await friend.press("Play");
+  await friend.press(/^Play$/);
   await friend.seesBoard(dealt);
   await expect(friend.gauge("Par")).toHaveText("3");
 });

@@ -76,7 +76,7 @@ test("coins buy one more hint, and no more than they cover", async ({ arrive }) 
 
   await page.reload();
   await expect(balance(player)).toHaveAccessibleName("0 coins");
-  await player.press("Restart");
+  await player.agreeTo("Restart", "Start again");
   await pour(player, (await plan(player)).slice(0, 1));
   await player.press("Restart");
   await expect(page.getByText("One more costs 25 coins.")).toBeVisible();
@@ -87,7 +87,7 @@ test("a dead end is named, and a hint counts the undos that lead out", async ({ 
   const player = await arrive(PHONE);
   const { page } = player;
   await page.goto("/games/pour/board/4~cccb_aaba_bacb_-");
-  await player.press("Play");
+  await player.press(/^Play$/);
   await player.boardIsLive();
   await pour(player, [
     [1, 3],
@@ -97,7 +97,9 @@ test("a dead end is named, and a hint counts the undos that lead out", async ({ 
   await player.press("Hint");
   await expect(page.getByText("Undo 2 moves.")).toBeVisible();
   await player.press("Undo");
+  await expect(page.getByText("Undo your last move.")).toBeVisible();
   await player.press("Undo");
+  await expect(page.getByText("No way to win")).toBeHidden();
   await solve(player);
   await expect(player.ending).toContainText("Your own board");
   await player.press("Play again");

@@ -1,11 +1,13 @@
 import axe from "axe-core";
 import { place, placements } from "./support/blocks.ts";
 import { expect, test } from "./support/fixtures.ts";
-import { at, PHONE } from "./support/player.ts";
+import { hiddenText } from "./support/hidden-text.ts";
+import { at, SMALL_PHONE } from "./support/player.ts";
+import { pour, shortestOfFirstLevel } from "./support/pour.ts";
 import { LONGEST_KHMER_NAME, TOURS, tour } from "./support/screens.ts";
-import { THEMES } from "./support/words.ts";
+import { LANGUAGES, THEMES } from "./support/words.ts";
 
-const STILL_PHONE = { ...PHONE, reducedMotion: "reduce" } as const;
+const STILL_PHONE = { ...SMALL_PHONE, reducedMotion: "reduce" } as const;
 
 /** Runs in the page, which has its own `axe`. */
 async function violations(themes: readonly string[]): Promise<string[]> {
@@ -30,27 +32,6 @@ async function violations(themes: readonly string[]): Promise<string[]> {
   return found;
 }
 
-/** Text that runs off the screen, or out of the button or card that holds it. Only a name may. */
-function overflows(name: string): string[] {
-  const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
-  const found = document.documentElement.scrollWidth > innerWidth ? ["the page"] : [];
-  for (let text = walker.nextNode(); text; text = walker.nextNode()) {
-    const holder = text.parentElement;
-    if (!holder?.checkVisibility() || holder.closest(".unseen, textarea")) continue;
-    const line = holder.closest(".name, h1") ?? holder;
-    if (text.textContent === name && getComputedStyle(line).textOverflow === "ellipsis") continue;
-    const range = new Range();
-    range.selectNodeContents(text);
-    const words = range.getBoundingClientRect();
-    const box = (
-      holder.closest("a, button, .card, .sheet") ?? document.body
-    ).getBoundingClientRect();
-    const sticksOut = words.left < box.left - 1 || words.right > box.right + 1;
-    if (words.width > 0 && sticksOut) found.push(text.textContent ?? "");
-  }
-  return found;
-}
-
 for (const [name, screens] of Object.entries(TOURS)) {
   test(`axe finds nothing on ${name} in any theme, and English fits`, async ({ arrive }) => {
     test.slow();
@@ -58,15 +39,46 @@ for (const [name, screens] of Object.entries(TOURS)) {
     await player.page.addInitScript(axe.source);
     await tour(player, "en", screens, async (screen) => {
       expect.soft(await player.page.evaluate(violations, THEMES), screen).toEqual([]);
-      expect.soft(await player.page.evaluate(overflows, LONGEST_KHMER_NAME), screen).toEqual([]);
+      expect.soft(await player.page.evaluate(hiddenText, LONGEST_KHMER_NAME), screen).toEqual([]);
     });
   });
 
   test(`Khmer fits ${name} on a small phone`, async ({ arrive }) => {
     const player = await arrive({ ...STILL_PHONE, locale: "km" });
     await tour(player, "km", screens, async (screen) => {
-      expect.soft(await player.page.evaluate(overflows, LONGEST_KHMER_NAME), screen).toEqual([]);
+      expect.soft(await player.page.evaluate(hiddenText, LONGEST_KHMER_NAME), screen).toEqual([]);
     });
+  });
+}
+
+test("the check of text finds what is clipped, cut or covered", async ({ arrive }) => {
+  const { page } = await arrive(STILL_PHONE);
+  await page.setContent(`<meta name="viewport" content="width=device-width"><p>whole</p>
+    <p style="width: 20px; overflow: hidden">clipped</p>
+    <p style="width: 20px; overflow: hidden; text-overflow: ellipsis">shortened</p>
+    <p style="height: 4px; overflow: hidden">flattened</p>
+    <p>covered</p><div style="position: relative; top: -40px; height: 30px; background: red"></div>`);
+  expect(await page.evaluate(hiddenText, "")).toEqual([
+    "clipped: clipped",
+    "clipped: shortened",
+    "clipped: flattened",
+    "covered: covered",
+  ]);
+});
+
+for (const locale of LANGUAGES) {
+  test(`a level's win shows all that it earned on a small phone, in ${locale}`, async ({
+    arrive,
+  }) => {
+    const player = await arrive({ ...STILL_PHONE, locale });
+    const { page } = player;
+    await page.goto("/run/start/pour/easy-1");
+    await player.boardIsLive();
+    await pour(player, shortestOfFirstLevel());
+    for (const prize of [".best", ".tag"]) {
+      await expect(player.ending.locator(prize)).toBeInViewport({ ratio: 1 });
+    }
+    expect(await page.evaluate(hiddenText, "")).toEqual([]);
   });
 }
 

@@ -1,12 +1,14 @@
-// Photographs every screen at four sizes, in both languages and across the themes, into
+// Photographs every screen at five sizes, in both languages and across the themes, into
 // `target/screenshots`: `npm run screenshots`. Add `-- -g 360x640` or the like for a part.
 import { join } from "node:path";
 import { test } from "./support/fixtures.ts";
+import { SMALL_PHONE } from "./support/player.ts";
 import { TOURS, tour } from "./support/screens.ts";
 import { LANGUAGES, THEMES } from "./support/words.ts";
 
 const FOLDER = join(import.meta.dirname, "../../target/screenshots");
 const SIZES = [
+  { width: 320, height: 568 },
   { width: 360, height: 640 },
   { width: 390, height: 844 },
   { width: 844, height: 390 },
@@ -22,7 +24,13 @@ for (const [turn, { viewport, locale }] of views.entries()) {
     test(`${view} ${name}`, async ({ arrive }) => {
       test.slow();
       const hasTouch = viewport.width < 1000;
-      const player = await arrive({ viewport, locale, hasTouch, reducedMotion: "reduce" });
+      const player = await arrive({
+        viewport,
+        locale,
+        hasTouch,
+        userAgent: SMALL_PHONE.userAgent,
+        reducedMotion: "reduce",
+      });
       await player.page.addInitScript((theme) => {
         localStorage.setItem("parlor.settings", JSON.stringify({ theme }));
       }, theme);

@@ -99,7 +99,7 @@ test("frames of Pour", async ({ arrive, browser }) => {
   const colours = [..."abcdefghijklmn"];
   const cups = colours.map((colour, cup) => colour.repeat(3) + (colours[cup + 1] ?? "a"));
   await player.page.goto(`/games/pour/board/4~${cups.join("_")}_-_-`);
-  await player.press("Play");
+  await player.press(/^Play$/);
   const [pours, controls] = [await plan(player), await player.controls()];
   const frames = await traced(browser, player, async () => {
     for (const cup of pours.flat()) {

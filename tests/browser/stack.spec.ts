@@ -27,7 +27,11 @@ for (const rule of RULES) {
     const score = (await player.ending.locator(".headline").textContent()) ?? "";
     await expect(player.gauge("Score")).toHaveText(score);
     await player.press("See all");
-    await expect(page.locator("[aria-current]")).toHaveText(["All time", rule, "5"]);
+    await expect(page.locator("[aria-current]:not(.game-tabs *)")).toHaveText([
+      "All time",
+      rule,
+      "5",
+    ]);
     await expect(page.locator(".mine .figure")).toHaveText(score);
     await player.press(/^6$/);
     await expect(page.getByText("Nobody here yet")).toBeVisible();
@@ -80,7 +84,8 @@ test("a pause stops the clock and hides the slabs, from a watcher too", async ({
   const board = await player.board();
   await watcher.seesBoard(board);
 
-  await player.press("Pause");
+  await player.press("Menu");
+  await player.press("Stop the clock");
   for (const viewer of [player, watcher]) {
     await expect(viewer.page.getByRole("heading", { name: "Paused" })).toBeVisible();
     await viewer.seesBoard([]);
@@ -102,7 +107,7 @@ test("a pause stops the clock and hides the slabs, from a watcher too", async ({
   await expect(page.getByText("no time bonus")).toBeVisible();
   await solve(player, "Slide", tap);
   await expect(player.ending).toContainText("In order!");
-  await expect(watcher.page.getByText("Game over")).toBeVisible();
+  await expect(watcher.page.getByText("In order! ·")).toBeVisible();
 });
 
 test("Tower mode grows from 4 slabs to 16, for its watcher too", async ({ arrive }) => {

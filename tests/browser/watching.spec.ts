@@ -63,7 +63,7 @@ test("a latecomer sees sixteen of a crowd's boards, and then races unplaced", as
   await ana.boardIsLive();
   await ana.resign();
   await ana.press("Results");
-  const apart = ana.page.locator("section", { hasText: "Unplaced" });
+  const apart = ana.page.locator("section", { hasText: "No place" });
   await expect(apart.locator(".person")).toHaveText([/You/]);
   await ana.press("All 18 results");
   await expect(ana.page.locator(".rows:not(.podium) .rank")).toHaveCount(18);

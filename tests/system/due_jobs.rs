@@ -26,7 +26,7 @@ const DAY: Duration = Duration::from_hours(24);
 /// A node looks for due jobs as it starts, and then only once a minute.
 async fn let_time_pass(site: &mut Site, time: Duration) {
     site.clock.advance(time);
-    site.restart().await;
+    site.restart_with_jobs_due().await;
 }
 
 async fn until_count(site: &Site, rows: &str, count: i64) {

@@ -46,7 +46,7 @@ async fn after_thirty_days_only_guests_with_no_move_and_no_friend_are_erased(mut
     site.database.execute(&age).await;
 
     site.clock.advance(30 * DAY);
-    site.restart().await;
+    site.restart_with_jobs_due().await;
     eventually("the sweep", async || site.database.count("players").await <= 6).await;
     for erased in [looker, idler] {
         assert_eq!(erased.api.refusal("GET /me", Value::Null).await, ErrorCode::Unauthorized);
@@ -67,7 +67,7 @@ async fn sweep(site: &mut Site) {
          UPDATE tokens SET created_at = 0, seen_at = 1 WHERE player_id = {last}"
     );
     site.database.execute(&age).await;
-    site.restart().await;
+    site.restart_with_jobs_due().await;
     let row = format!("players WHERE id = {last}");
     eventually("the sweep", async || site.database.count(&row).await == 0).await;
 }
@@ -127,7 +127,7 @@ async fn the_sweep_goes_on_after_an_error_and_past_a_guest_who_cannot_be_erased(
     );
     site.database.execute(&obstruct).await;
     site.clock.advance(40 * DAY);
-    site.restart().await;
+    site.restart_with_jobs_due().await;
     assert_eq!(players(&site).await.len(), 2);
 
     site.database.execute("ALTER TABLE unreadable RENAME TO unconfirmed_keys").await;

@@ -183,7 +183,7 @@ async fn a_day_has_one_ranked_attempt_and_then_fresh_deals(site: Site) {
 
     assert_eq!(
         attempt(&site, &racer, "pour").await,
-        Attempt::Finished { run: daily.run.id, outcome }
+        Attempt::Finished { run: daily.run.id, outcome, review: None }
     );
     let leaderboard: Leaderboard = site.get(&racer, &format!("/leaderboards/pour/{DAY}")).await;
     assert_eq!((leaderboard.total, leaderboard.rows[0].outcome), (1, outcome));

@@ -158,6 +158,6 @@ async fn more_old_runs_than_one_step_takes_are_all_erased() {
     let mut site = Site::configured(BackEnd::Sqlite, |config| config.keep_runs = Some(week)).await;
     veteran(&site).await;
     site.clock.advance(2 * week);
-    site.restart().await;
+    site.restart_with_jobs_due().await;
     eventually("the best and the last", async || site.database.count("runs").await == 2).await;
 }

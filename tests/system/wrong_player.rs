@@ -7,7 +7,7 @@ use reqwest::{Method, RequestBuilder, header::SET_COOKIE};
 use serde_json::{Value, json};
 use strum::VariantNames;
 
-use crate::harness::{Client, OPERATOR_TOKEN, Player, Site};
+use crate::harness::{Client, OPERATOR_TOKEN, Player, Site, await_event};
 
 on_both_back_ends!(
     no_route_serves_a_caller_without_its_kind_of_token_or_from_another_site,
@@ -71,6 +71,7 @@ impl Owner {
         let mut secrets =
             vec![me.token.clone(), me.me.watch_code.clone(), SETTING.into(), NAME.into()];
         secrets.extend([&list["friend_code"], &race["code"], &recovery["code"]].map(text));
+        await_event!(player, Event::Me { .. });
         Self { finished_run, device: text(&devices["devices"][0]["id"]), secrets, player }
     }
 

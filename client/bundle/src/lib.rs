@@ -7,6 +7,7 @@ mod fonts;
 mod site;
 mod sources;
 mod split;
+mod styles;
 mod wasm;
 
 use std::{
@@ -50,9 +51,9 @@ pub fn build(options: &Options) -> Result<Vec<String>> {
 
     // A file can only name those that were added before it.
     let mut site = Site::default();
-    let mut styles = String::new();
+    let mut font_faces = String::new();
     for font in fonts {
-        styles += &font.rule;
+        font_faces += &font.rule;
         site.add(&font.file_name, font.bytes);
     }
     for language in LANGUAGES {
@@ -61,7 +62,7 @@ pub fn build(options: &Options) -> Result<Vec<String>> {
         site.add(&format!("{language}.txt"), messages.into());
     }
     site.add_together(code);
-    site.add_linked("app.css", &(styles + &sources::styles(&client)?))?;
+    site.add_linked("app.css", &(font_faces + &styles::build(&client)?))?;
     let web = client.join("web");
     for name in PICTURES {
         site.add(name, fs::read(web.join("pictures").join(name)).context(name)?);
@@ -82,6 +83,7 @@ pub fn inputs(workspace: &Path) -> Vec<PathBuf> {
         "Cargo.lock",
         "Cargo.toml",
         "client/Cargo.toml",
+        "client/oldest-browsers.json",
         "client/package-lock.json",
         "client/src",
         "client/web",

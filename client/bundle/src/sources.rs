@@ -11,18 +11,7 @@ pub fn read(path: &Path) -> Result<String> {
     fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))
 }
 
-/// Every sheet, those of the lower layers first, so that a feature's rule wins over a general one.
-pub fn styles(client: &Path) -> Result<String> {
-    let mut styles = String::new();
-    for layer in ["web", "src/ui", "src/board", "src/features", "src/games"] {
-        for sheet in files_ending_in(&client.join(layer), ".css")? {
-            styles += &without_layout(&read(&sheet)?);
-        }
-    }
-    Ok(styles)
-}
-
-/// CSS or generated JavaScript, without its block comments and indents.
+/// Generated JavaScript, without its block comments and indents.
 pub fn without_layout(code: &str) -> String {
     let mut parts = code.split("/*");
     let first = parts.next();

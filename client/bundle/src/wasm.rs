@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result};
 use wasm_bindgen_cli_support::Bindgen;
+use wasmparser::{Validator, WasmFeatures};
 
 use crate::{
     Options,
@@ -31,7 +32,17 @@ pub fn build(options: &Options) -> Result<Vec<(String, Vec<u8>)>> {
     let glue = without_layout(bound.js());
     files.push(("client.js".into(), shorten_imports(bound.wasm_mut(), glue).into()));
     files.push(("client.wasm".into(), bound.wasm_mut().emit_wasm()));
+    for (name, module) in files.iter().filter(|(name, _)| name.ends_with(".wasm")) {
+        check_features(module).with_context(|| format!("the oldest browsers cannot run {name}"))?;
+    }
     Ok(files)
+}
+
+/// All of the oldest browsers have WebAssembly 2, but Safari before 16.4 lacks its SIMD.
+fn check_features(module: &[u8]) -> Result<()> {
+    let features = WasmFeatures::WASM2 - WasmFeatures::SIMD;
+    Validator::new_with_features(features).validate_all(module)?;
+    Ok(())
 }
 
 /// Each import's name ends in a hash, which no compression can shrink, and is sent twice.
@@ -43,4 +54,22 @@ fn shorten_imports(module: &mut walrus::Module, mut glue: String) -> String {
         import.name = short;
     }
     glue
+}
+
+#[cfg(test)]
+mod tests {
+    use walrus::{FunctionBuilder, Module, ValType};
+
+    #[test]
+    fn a_module_that_uses_simd_stops_the_build() {
+        let taking = |parameter| {
+            let mut module = Module::default();
+            let local = module.locals.add(parameter);
+            FunctionBuilder::new(&mut module.types, &[parameter], &[])
+                .finish(vec![local], &mut module.funcs);
+            super::check_features(&module.emit_wasm())
+        };
+        assert!(taking(ValType::I64).is_ok());
+        assert!(taking(ValType::V128).is_err());
+    }
 }

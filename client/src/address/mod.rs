@@ -5,8 +5,9 @@ mod people;
 use parlor_shared::{day::Day, game::Document, protocol::RunId};
 
 pub use self::people::{
-    ACCOUNT, ARCHIVE, FRIENDS, PROFILE, RACES, RECOVER, WALL, code_in, friend, heat, in_race,
-    is_same_code, lobby, player, race_code, replay, runs_of, watch, watch_player,
+    ACCOUNT, ARCHIVE, FRIENDS, PROFILE, RACES, RECOVER, WALL, after_recovery, code_in, friend,
+    heat, in_race, is_same_code, lobby, player, race_code, recover_then, replay, runs_of, watch,
+    watch_player,
 };
 
 pub const HOME: &str = "/";
@@ -22,6 +23,19 @@ pub fn game(game: &str) -> String {
 /// One of a game's own screens.
 pub fn game_page(name: &str, path: &str) -> String {
     format!("{}/{path}", game(name))
+}
+
+/// The present address, with its query.
+pub fn here() -> String {
+    let location = leptos::prelude::location();
+    location.pathname().unwrap_or_default() + &location.search().unwrap_or_default()
+}
+
+/// A value in the present address's query.
+pub fn query(name: &str) -> Option<String> {
+    let query = leptos::prelude::location().search().ok()?;
+    let value = query.split(['?', '&']).find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='));
+    js_sys::decode_uri_component(value?).ok().map(String::from)
 }
 
 /// An address as it is sent to someone else.

@@ -24,5 +24,5 @@ pub fn start(connection: Connection, language: ReadSignal<Language>) -> AnyView 
         move || vec![language.get().code().to_owned()],
         |_| vec![audience::strip(), friends::callouts()].into_any(),
     );
-    vec![worded, popup::place()].into_any()
+    vec![account::welcome(connection, language), worded, popup::place()].into_any()
 }

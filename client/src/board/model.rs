@@ -137,6 +137,11 @@ impl BoardModel {
         self.request_frame();
     }
 
+    /// After a jump, what was said of the last move is no longer true.
+    pub fn forget_words(self) {
+        self.words.set(String::new());
+    }
+
     /// Paints again, after the tokens around the canvas have changed.
     pub fn recolour(self) {
         if let Some(painter) = &self.canvas.read_value().painter {

@@ -273,7 +273,18 @@ impl Painter {
     fn trace_rect(&self, Rect { x, y, width, height }: Rect, radius: f64) {
         let context = self.context.placed();
         context.begin_path();
-        _ = context.round_rect_with_f64(x, y, width, height, radius);
+        if context.round_rect_with_f64(x, y, width, height, radius).is_ok() {
+            return;
+        }
+        // iOS 15 has no `roundRect`, and takes five calls for its one.
+        let radius = radius.min(width / 2.0).min(height / 2.0).max(0.0);
+        let corners = [(x + width, y), (x + width, y + height), (x, y + height), (x, y)];
+        context.move_to(x + radius, y);
+        for (index, (corner_x, corner_y)) in corners.into_iter().enumerate() {
+            let (next_x, next_y) = corners[(index + 1) % corners.len()];
+            _ = context.arc_to(corner_x, corner_y, next_x, next_y, radius);
+        }
+        context.close_path();
     }
 
     fn set_font(&self, size: f64) {

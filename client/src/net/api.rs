@@ -1,9 +1,10 @@
 //! How to call `/api/v1`. A failure is a code, for which the catalogue has words.
 
 use gloo_net::http::{Method, Request, RequestBuilder, Response};
+use gloo_timers::callback::Timeout;
 use parlor_shared::protocol::{ErrorCode, api::ErrorBody};
 use serde::{Serialize, de::DeserializeOwned};
-use web_sys::AbortSignal;
+use web_sys::AbortController;
 
 pub type Reply<T> = Result<T, ErrorCode>;
 
@@ -32,7 +33,10 @@ pub async fn send(request: RequestBuilder, json: Option<String>) -> Reply<String
 }
 
 pub async fn answer(request: RequestBuilder, json: Option<String>) -> Reply<Response> {
-    let request = request.abort_signal(Some(&AbortSignal::timeout_with_u32(TIMEOUT_MS)));
+    // `AbortSignal.timeout` came with iOS 16.
+    let abort = AbortController::new().map_err(|_| ErrorCode::Internal)?;
+    let request = request.abort_signal(Some(&abort.signal()));
+    Timeout::new(TIMEOUT_MS, move || abort.abort()).forget();
     let request = match json {
         Some(json) => request.header("Content-Type", "application/json").body(json),
         None => request.build(),

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use gloo_events::EventListener;
 use leptos::{prelude::*, task::spawn_local};
 use parlor_shared::{
-    day::Timestamp,
+    day::{Day, Timestamp},
     protocol::{
         ClientMessage, CloseCode, ErrorCode, Event, Me, PlayerId, Request, ServerMessage, VERSION,
     },
@@ -39,6 +39,8 @@ enum Status {
     /// Lost because the server has no room.
     TurnedAway,
     Banned,
+    /// The browser does not keep the cookie.
+    Unrecognised,
 }
 
 #[derive(Clone)]
@@ -54,6 +56,8 @@ struct State {
     has_session: bool,
     heartbeat: Heartbeat,
     clock: ServerClock,
+    /// At the last tick that was online.
+    day: Option<Day>,
     subscriptions: Vec<Subscription>,
     last_id: u32,
 }
@@ -65,7 +69,7 @@ pub struct Connection {
     status: RwSignal<Status>,
     welcomes: RwSignal<u32>,
     ticks: Trigger,
-    refetches: Trigger,
+    refetches: RwSignal<u32>,
     state: StoredValue<State, LocalStorage>,
 }
 
@@ -77,12 +81,11 @@ impl Connection {
             status: RwSignal::new(Status::Starting),
             welcomes: RwSignal::new(0),
             ticks: Trigger::new(),
-            refetches: Trigger::new(),
+            refetches: RwSignal::new(0),
             state: StoredValue::new_local(State::default()),
         };
-        let retry_now = move |_: &web_sys::Event| connection.retry_now();
-        EventListener::new(&window(), "online", retry_now).forget();
-        EventListener::new(&document(), "visibilitychange", retry_now).forget();
+        EventListener::new(&window(), "online", move |_| connection.retry_now()).forget();
+        EventListener::new(&document(), "visibilitychange", move |_| connection.wake()).forget();
         EventListener::new(&window(), "offline", move |_| connection.disconnect()).forget();
         browser::every(TICK_MS, move || connection.tick());
         connection.connect();
@@ -122,13 +125,16 @@ impl Connection {
         self.welcomes.get_untracked()
     }
 
-    /// Has every `Remote` ask again, since the socket has changed its answer.
+    /// Has every `Remote` ask again, since something may have changed its answer.
     pub fn refetch(self) {
-        self.refetches.notify();
+        *self.refetches.write() += 1;
     }
 
-    pub(super) fn follow_refetches(self) {
+    /// How often what the server told may have gone out of date: at each connection, each return
+    /// to the tab, the turn of the day and each [`refetch`](Self::refetch).
+    pub fn refetches(self) -> u32 {
         follow(&self.refetches);
+        self.refetches.get_untracked()
     }
 
     pub fn is_me(self, player: PlayerId) -> bool {
@@ -212,8 +218,15 @@ impl Connection {
 
     fn tick(self) {
         self.ticks.notify();
-        if untrack(|| self.is_banned()) {
+        if matches!(self.status.get_untracked(), Status::Banned | Status::Unrecognised) {
             return;
+        }
+        if self.is_online() && !document().hidden() {
+            let today = Day::containing(untrack(|| self.time()));
+            let before = self.state.write_value().day.replace(today);
+            if before.is_some_and(|before| before != today) {
+                self.refetch();
+            }
         }
         let due = self.state.read_value().heartbeat.due(browser::now());
         match due {
@@ -224,14 +237,33 @@ impl Connection {
         }
     }
 
+    /// A tab that was away may have missed anything, a pushed `me` included.
+    fn wake(self) {
+        self.retry_now();
+        if document().hidden() || !self.is_online() {
+            return;
+        }
+        self.refetch();
+        spawn_local(async move {
+            if let Ok(me) = session::fetch_me().await {
+                self.me.set(Some(me));
+            }
+        });
+    }
+
     fn connect(self) {
         let attempted_at = browser::now();
         self.state.write_value().heartbeat.note_sent(attempted_at);
         spawn_local(async move {
             let had_session = self.state.read_value().has_session;
             let refusal = if had_session { None } else { session::open_session().await.err() };
-            if refusal == Some(ErrorCode::Banned) {
-                return self.status.set(Status::Banned);
+            match refusal {
+                Some(ErrorCode::Banned) => return self.status.set(Status::Banned),
+                Some(ErrorCode::Unauthorized) => {
+                    shell::give_up("cookies");
+                    return self.status.set(Status::Unrecognised);
+                }
+                _ => {}
             }
             let has_session = refusal.is_none();
             let mut state = self.state.write_value();
@@ -295,12 +327,14 @@ impl Connection {
                 self.me.set(Some(me.clone()));
                 self.status.set(Status::Online);
                 *self.welcomes.write() += 1;
+                self.refetch();
                 // Every deploy ends the socket.
                 if self.welcomes.get_untracked() > 1 {
                     shell::look_for_release();
                 }
                 self.notify(SocketUpdate::Connected);
             }
+            Event::Me { me } => self.me.set(Some(me.clone())),
             Event::Pong { sent, now, .. } => {
                 learn(*now, *sent as f64);
                 self.state.write_value().heartbeat.note_round_trip();

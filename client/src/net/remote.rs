@@ -5,7 +5,8 @@ use parlor_shared::protocol::ErrorCode;
 
 use super::{api::Reply, connection::Connection};
 
-/// It is fetched again whenever the connection returns, and keeps its last value meanwhile.
+/// It is fetched again [whenever it may be out of date](Connection::refetches), and keeps its last
+/// value meanwhile.
 pub struct Remote<T> {
     reply: RwSignal<Option<Reply<T>>>,
     refetch: Trigger,
@@ -19,7 +20,7 @@ impl<T> Clone for Remote<T> {
 
 impl<T> Copy for Remote<T> {}
 
-impl<T: Clone + Send + Sync + 'static> Remote<T> {
+impl<T: Clone + PartialEq + Send + Sync + 'static> Remote<T> {
     /// Signals that `fetch` reads before it returns its future are tracked.
     pub fn new<F: Future<Output = Reply<T>> + 'static>(fetch: impl Fn() -> F + 'static) -> Self {
         let connection = Connection::get();
@@ -27,7 +28,7 @@ impl<T: Clone + Send + Sync + 'static> Remote<T> {
         let latest = StoredValue::new(0_u32);
         Effect::new(move || {
             remote.refetch.track();
-            connection.follow_refetches();
+            connection.refetches();
             if connection.welcomes() == 0 {
                 if connection.is_lost() {
                     remote.take(Err(ErrorCode::Unavailable));
@@ -60,9 +61,19 @@ impl<T: Clone + Send + Sync + 'static> Remote<T> {
         self.refetch.notify();
     }
 
+    /// A failure that passes leaves the value on show, but a refusal takes it away.
     fn take(self, reply: Reply<T>) {
-        if reply.is_ok() || untrack(|| self.value().is_none()) {
-            self.reply.set(Some(reply));
-        }
+        use ErrorCode::{Forbidden, NotFound, Spoiler};
+        self.reply.maybe_update(|known| {
+            let is_news = match (&reply, &*known) {
+                (Ok(value), Some(Ok(known))) => value != known,
+                (Err(code), Some(Ok(_))) => matches!(code, Forbidden | NotFound | Spoiler),
+                _ => true,
+            };
+            if is_news {
+                *known = Some(reply);
+            }
+            is_news
+        });
     }
 }

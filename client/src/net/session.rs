@@ -2,20 +2,29 @@
 
 use std::cell::RefCell;
 
-use gloo_net::http::Method;
+use gloo_net::http::Request;
 use leptos::prelude::*;
-use parlor_shared::{day::Timestamp, protocol::PlayerId};
+use parlor_shared::{
+    day::Timestamp,
+    protocol::{ErrorCode, Me, PlayerId},
+};
 use serde::Deserialize;
 
-use super::api::{Reply, call, read};
+use super::api::{Reply, get, read, send};
 use crate::{
     address,
-    platform::browser::{self, StorageKey},
+    platform::{
+        browser::{self, StorageKey},
+        shell,
+    },
     settings::{self, owner},
 };
 
 /// Carries the reason for a new start across its reload.
 const REASON: StorageKey = StorageKey::Session("aside/farewell");
+
+/// Set for a guest who was made here, and who may be someone's second.
+pub const IS_NEW_GUEST: StorageKey = StorageKey::Local("parlor.new_guest");
 
 thread_local! {
     /// The link that the page was opened by, until it has had a player.
@@ -53,16 +62,30 @@ pub struct Session {
 }
 
 pub fn reload_for(reason: ReloadReason) {
+    reload_at(address::HOME, reason);
+}
+
+pub fn reload_at(address: &str, reason: ReloadReason) {
     REASON.set(reason.into());
-    _ = location().replace(address::HOME);
+    _ = location().replace(&address::in_full(address));
+}
+
+pub async fn fetch_me() -> Reply<Me> {
+    read(get("me").await?)
 }
 
 /// Makes a guest unless this browser has a player. It never returns if that is another player
-/// than the page began with.
+/// than the page began with. It is `Unauthorized` if the browser does not keep the cookie.
 pub async fn open_session() -> Reply<()> {
     // Read before any screen has changed the address.
     let link = LINK.with_borrow(Clone::clone);
-    let session: Session = read(call(Method::POST, "session", None).await?)?;
+    // A guest is named in the page's language, which may not be the browser's.
+    let request = Request::post("/api/v1/session").header("Accept-Language", &shell::language());
+    let session: Session = read(send(request, None).await?)?;
+    // Without its cookie, every attempt would make another guest.
+    if session.is_new && matches!(fetch_me().await, Err(ErrorCode::Unauthorized)) {
+        return Err(ErrorCode::Unauthorized);
+    }
     // This tab or another has changed the player meanwhile.
     if owner::is_page_outdated() {
         _ = location().replace(address::HOME);
@@ -70,6 +93,9 @@ pub async fn open_session() -> Reply<()> {
     }
     let has_come_back = owner::is_awaited(session.id, session.created_at);
     owner::hand_over(session.id, session.created_at, session.is_new);
+    if session.is_new {
+        IS_NEW_GUEST.set("yes");
+    }
     if !owner::is_page_outdated() {
         LINK.set(None);
         return Ok(());

@@ -31,7 +31,7 @@ extern "C" {
 
     pub fn install();
 
-    /// Puts an apology and a way to start again in place of the screen.
+    /// Puts that `data-trouble` line of `index.html`, and a way to start again, in place of the screen.
     #[wasm_bindgen(js_name = giveUp)]
-    pub fn give_up();
+    pub fn give_up(trouble: &str);
 }

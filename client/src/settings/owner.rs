@@ -42,6 +42,11 @@ pub(super) fn start() {
     PAGE_OWNER.set(owner);
 }
 
+/// Whether no player has been in this browser yet.
+pub fn is_unknown() -> bool {
+    StorageKey::Local(OWNER).get().or_else(|| OLD_OWNER.get()).is_none()
+}
+
 /// Whether the page holds another player's things than the storage does. It must then load again,
 /// and store nothing meanwhile.
 pub fn is_page_outdated() -> bool {

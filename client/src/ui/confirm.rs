@@ -9,7 +9,7 @@ pub fn Confirm(
     is_open: RwSignal<bool>,
     #[prop(into)] question: Signal<String>,
     #[prop(into)] consequence: Signal<String>,
-    yes: String,
+    #[prop(into)] yes: Signal<String>,
     #[prop(into)] on_yes: Callback<()>,
 ) -> impl IntoView {
     let dialog = NodeRef::<html::Dialog>::new();

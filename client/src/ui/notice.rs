@@ -70,7 +70,7 @@ pub fn failure(code: ErrorCode, retry: Callback<()>) -> AnyView {
     }
 }
 
-pub fn when_loaded<T: Clone + Send + Sync + 'static>(
+pub fn when_loaded<T: Clone + PartialEq + Send + Sync + 'static>(
     remote: Remote<T>,
     show: impl Fn(T) -> AnyView + Send + 'static,
 ) -> AnyView {

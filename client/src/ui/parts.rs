@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 
-use super::icon::Icon;
+use super::{icon::Icon, pending};
+use crate::net::api::Reply;
 
 /// How a button looks, and what it says.
 pub struct ButtonLook {
@@ -20,12 +21,25 @@ pub fn button_look(class: &'static str, icon: Icon, label: String) -> ButtonLook
 
 impl ButtonLook {
     pub fn on_press(self, press: impl Fn() + 'static) -> AnyView {
-        self.button(None, Box::new(press))
+        self.button(None, String::new(), Box::new(press))
+    }
+
+    /// A button that makes a [`pending`] call, and is busy until that is answered.
+    pub fn calls<Call: Future<Output = Reply<()>> + 'static>(
+        self,
+        name: &str,
+        call: impl Fn() -> Call + 'static,
+    ) -> AnyView {
+        self.calls_boxed(name.to_owned(), Box::new(move || Box::pin(call())))
+    }
+
+    fn calls_boxed(self, name: String, call: Box<dyn Fn() -> pending::Call>) -> AnyView {
+        self.button(None, name.clone(), Box::new(move || pending::run_boxed(name.clone(), call())))
     }
 
     /// A button that stays down while something is on.
     pub fn toggle(self, is_on: bool, press: impl Fn() + 'static) -> AnyView {
-        self.button(Some(is_on), Box::new(press))
+        self.button(Some(is_on), String::new(), Box::new(press))
     }
 
     pub fn leads_to(self, address: String) -> AnyView {
@@ -41,7 +55,7 @@ impl ButtonLook {
         self.link(address, false, Some(""))
     }
 
-    fn button(self, is_on: Option<bool>, press: Box<dyn Fn()>) -> AnyView {
+    fn button(self, is_on: Option<bool>, call: String, press: Box<dyn Fn()>) -> AnyView {
         let (class, name, content) = self.parts();
         let pressed = is_on.map(|is_on| is_on.to_string());
         view! {
@@ -50,6 +64,7 @@ impl ButtonLook {
                 class=class
                 aria-label=name
                 aria-pressed=pressed
+                aria-busy=move || pending::busy(&call)
                 on:click=move |_| press()
             >
                 {content}

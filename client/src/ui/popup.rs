@@ -1,21 +1,17 @@
 //! The sheet and the passing message that any screen can raise.
 
-use std::{cell::Cell, pin::Pin, rc::Rc, sync::Arc};
+use std::{cell::Cell, sync::Arc};
 
-use leptos::{html, prelude::*, task::spawn_local};
+use leptos::{html, prelude::*};
 use web_sys::MouseEvent;
 
+pub use super::toast::say;
 use super::{
     icon::Icon,
     parts::{button_look, div, each, nothing, paragraph},
+    toast,
 };
-use crate::{
-    net::api::Reply,
-    platform::{browser, navigation},
-    text::{self, t},
-};
-
-const TOAST_MS: u32 = 4_000;
+use crate::{platform::navigation, text::t};
 
 #[derive(Clone)]
 struct Sheet {
@@ -28,7 +24,6 @@ struct Sheet {
 thread_local! {
     static RAISED: Cell<u32> = const { Cell::new(0) };
     static SHEET: ArcRwSignal<Option<Sheet>> = ArcRwSignal::new(None);
-    static TOAST: ArcRwSignal<Option<String>> = ArcRwSignal::new(None);
 }
 
 /// Shows a sheet in place of any other, until it is closed or the address changes.
@@ -58,66 +53,29 @@ pub fn confirm(question: String, detail: String, yes: String, go: Arc<dyn Fn() +
     });
 }
 
-/// Shows a line for a few seconds.
-pub fn say(line: String) {
-    TOAST.with(|toast| toast.set(Some(line)));
-}
-
-/// Runs a call in the background, and says why if it fails.
-pub fn attempt(call: impl Future<Output = Reply<()>> + 'static) {
-    fn erased(call: Pin<Box<dyn Future<Output = Reply<()>>>>) {
-        spawn_local(async move {
-            if let Err(code) = call.await {
-                say(text::error(code));
-            }
-        });
-    }
-    erased(Box::pin(call));
-}
-
-/// Makes a press [`attempt`] a call, unless its last call is still under way.
-pub fn one_at_a_time<Call>(call: impl Fn() -> Call + 'static) -> impl Fn() + 'static
-where
-    Call: Future<Output = Reply<()>> + 'static,
-{
-    let is_busy = Rc::new(Cell::new(false));
-    move || {
-        if !is_busy.replace(true) {
-            let is_busy = is_busy.clone();
-            let call = call();
-            attempt(async move {
-                let reply = call.await;
-                is_busy.set(false);
-                reply
-            });
-        }
-    }
-}
-
 /// Where both appear. The page has one.
 pub fn place() -> AnyView {
     Effect::new(|is_later: Option<()>| {
         navigation::path();
         if is_later.is_some() {
             close();
-            TOAST.with(|toast| toast.set(None));
         }
     });
-    let toast = || TOAST.with(|toast| toast.get());
-    Effect::new(move || {
-        if toast().is_some() {
-            browser::every(TOAST_MS, || TOAST.with(|toast| toast.set(None)));
-        }
-    });
-    let toasts = each(move || Vec::from_iter(toast()), |line| paragraph("", line));
-    view! { {dialog()} <div class="toast" role="status">{toasts}</div> }.into_any()
+    let toast = toast::start();
+    // An open sheet hides all that is not in it, also from a screen reader.
+    let toast_place = |is_in_sheet: bool| {
+        let line = move || toast().filter(|_| sheet().is_some() == is_in_sheet);
+        let lines = each(move || Vec::from_iter(line()), |line| paragraph("", line));
+        view! { <div class="toast" role="status">{lines}</div> }.into_any()
+    };
+    vec![dialog(toast_place(true)), toast_place(false)].into_any()
 }
 
 fn sheet() -> Option<Sheet> {
     SHEET.with(|sheet| sheet.get())
 }
 
-fn dialog() -> AnyView {
+fn dialog(toast: AnyView) -> AnyView {
     let node = NodeRef::<html::Dialog>::new();
     Effect::new(move || match (node.get(), sheet()) {
         // After its content is there, so that the focus moves into it.
@@ -155,6 +113,7 @@ fn dialog() -> AnyView {
             on:click=close_on_backdrop
         >
             {each(|| Vec::from_iter(sheet().map(|sheet| sheet.number.to_string())), content)}
+            {toast}
         </dialog>
     }
     .into_any()

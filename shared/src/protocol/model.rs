@@ -128,7 +128,7 @@ pub struct Lane {
     pub outcome: Option<Outcome>,
     /// The lane plays back an earlier run of `player`, and must be labelled so.
     pub ghost: bool,
-    /// The racer had seen the deal before they began, and takes no place.
+    /// The racer takes no place: they had seen the deal, or their result is held or struck.
     pub unplaced: bool,
 }
 

@@ -96,6 +96,6 @@ pub struct Entrant {
     /// Their run in this round, once they have taken a lane.
     pub run: Option<RunId>,
     pub outcome: Option<Outcome>,
-    /// They had seen the deal before they began, so they take no place.
+    /// They take no place: they had seen the deal, or their result is held or struck.
     pub unplaced: bool,
 }

@@ -54,6 +54,8 @@ pub struct Seen {
 pub enum Event {
     /// Answers `hello`. `games` maps each game to its rules version.
     Welcome { protocol: u32, me: Me, now: Timestamp, games: BTreeMap<String, u32> },
+    /// The player's name, audience or watch code has changed, on any of their devices.
+    Me { me: Me },
     /// The run is in a heat that has not begun. Its snapshot follows at `run.starts_at`.
     Countdown { run: RunInfo, now: Timestamp },
     /// The socket's run as it stands.
@@ -76,7 +78,7 @@ pub enum Event {
     Progress { player: PlayerId, progress: u64, moves: u32 },
     /// A watched player may no longer be watched. Nothing more of them follows.
     WatchEnded { player: PlayerId },
-    /// Who watches the player, whenever that changes: how many, and the first few of them.
+    /// Who watches the player, at first and whenever that changes: how many, and the first few of them.
     Watchers { count: u32, players: Vec<Player> },
     /// A watcher cheers the player on.
     Cheered { from: Player, cheer: Cheer },

@@ -204,9 +204,19 @@ impl Run {
             (Diff::Undo | Diff::Restart, None) => return Err(Malformed),
             _ => return Ok(()),
         }
-        self.tally.hint = None;
+        self.tally.hint = hint_after(self.tally.hint.as_ref(), diff);
         Ok(())
     }
+}
+
+/// The way back from a lost board stays true while the player undoes or plays on.
+fn hint_after(hint: Option<&Hint>, diff: &Diff) -> Option<Hint> {
+    let times = match (hint?, diff) {
+        (Hint::Undo { times }, Diff::Undo) => times.saturating_sub(1),
+        (Hint::Undo { times }, Diff::Move(_)) => times.saturating_add(1),
+        _ => 0,
+    };
+    (times > 0).then_some(Hint::Undo { times })
 }
 
 fn allow(is_allowed: bool) -> Result<(), Refusal> {

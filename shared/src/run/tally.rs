@@ -17,7 +17,7 @@ pub struct Tally {
     pub used: Used,
     pub hints_bought: u32,
     pub restarts_bought: u32,
-    /// The hint that is on show, until the board changes.
+    /// The hint that is on show, until the board changes. A hint to undo counts down instead.
     pub hint: Option<Hint>,
     pub paused_at_ms: Option<u64>,
     /// The length of all finished pauses.
@@ -30,6 +30,10 @@ impl Tally {
     pub fn clock_ms(&self, time_ms: u64) -> u64 {
         let ended_at = self.ending.map(|_| self.time_ms);
         self.paused_at_ms.or(ended_at).unwrap_or(time_ms).saturating_sub(self.paused_ms)
+    }
+
+    pub fn purchases(&self) -> u32 {
+        self.hints_bought + self.restarts_bought
     }
 
     pub fn moment(&self, time_ms: u64) -> Moment {

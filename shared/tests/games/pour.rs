@@ -91,10 +91,13 @@ fn a_hint_on_a_lost_position_leads_back_to_the_last_solvable_one() {
             }
         }
         let Some(Hint::Undo { times }) = referee.run().find_hint() else { continue };
+        referee.act(Action::Hint, 0).unwrap();
         for left in (1..=times).rev() {
+            assert_eq!(referee.run().tally().hint, Some(Hint::Undo { times: left }), "on show");
             assert_eq!(referee.run().find_hint(), Some(Hint::Undo { times: left }));
             referee.act(Action::Undo, 0).unwrap();
         }
+        assert_eq!(referee.run().tally().hint, None);
         assert!(matches!(referee.run().find_hint(), Some(Hint::Play { shortest: true, .. })));
         ways_back += 1;
     }

@@ -1,4 +1,4 @@
-import { at, type Box, centre, type Player, type Point } from "./player.ts";
+import { at, type Box, centre, type Player, type Point, type Solver } from "./player.ts";
 
 type Cell = { row: number; column: number };
 export type Placement = { slot: number; cells: Cell[]; completes: number };
@@ -11,7 +11,7 @@ const isCell = (label: string) => /, (empty|filled)$/.test(label);
 const range = (length: number) => [...Array(length).keys()];
 
 /** Every legal placement on the board on show, from the top left. */
-export async function placements(player: Player): Promise<Placement[]> {
+export async function placements(player: Solver): Promise<Placement[]> {
   const labels = await player.board();
   const filled = labels.filter(isCell).map((label) => label.endsWith("filled"));
   const size = Math.sqrt(filled.length);
@@ -30,7 +30,7 @@ export async function placements(player: Player): Promise<Placement[]> {
 }
 
 /** Holds a piece over its place, and returns the function that drops it. */
-export async function hold(player: Player, { slot, cells }: Placement) {
+export async function hold(player: Solver, { slot, cells }: Placement) {
   const controls = await player.controls();
   const grid = controls.filter((control) => isCell(control.label));
   const boxes: Box[] = cells.map((cell) => at(grid, indexOf(cell, Math.sqrt(grid.length))));
@@ -41,7 +41,7 @@ export async function hold(player: Player, { slot, cells }: Placement) {
   return player.drag(centre(at(controls, slot)), { x: middle(xs), y });
 }
 
-export async function place(player: Player, placement: Placement): Promise<void> {
+export async function place(player: Solver, placement: Placement): Promise<void> {
   await (await hold(player, placement))();
 }
 

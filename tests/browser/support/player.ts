@@ -6,7 +6,18 @@ export type Point = { x: number; y: number };
 export type Box = Point & { width: number; height: number };
 export type Control = Box & { label: string };
 
+/** What it takes to read a board and make moves on it. */
+export type Solver = Pick<
+  Player,
+  "hasTouch" | "board" | "boardIsLive" | "controls" | "tap" | "drag"
+>;
+
 export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
+export const SMALL_PHONE = {
+  ...PHONE,
+  viewport: { width: 320, height: 568 },
+  userAgent: "Mozilla/5.0 (iPhone; like Mac OS X) Safari/604.1",
+};
 export const DESKTOP = { viewport: { width: 1280, height: 720 } };
 
 export function centre(box: Box): Point {
@@ -179,6 +190,17 @@ export class Player {
 
   get connectionNotice(): Locator {
     return this.page.getByText("Reconnecting");
+  }
+
+  /** Presses a tool that asks first, and agrees. */
+  async agreeTo(tool: string, yes: string): Promise<void> {
+    await this.press(tool, this.page.locator(".run-tools"));
+    await this.press(yes, this.popup);
+  }
+
+  /** As when the player comes back from another tab or app. */
+  async returnToTab(): Promise<void> {
+    await this.page.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
   }
 
   async resign(): Promise<void> {

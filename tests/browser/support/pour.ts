@@ -1,4 +1,5 @@
-import { at, centre, type Player } from "./player.ts";
+import { execFileSync } from "node:child_process";
+import { at, centre, type Solver } from "./player.ts";
 
 export type Pour = [from: number, to: number];
 /** Colours, bottom first. */
@@ -7,7 +8,7 @@ type Cup = string[];
 const CAPACITY = 4;
 
 /** A way to sort the board on show, though seldom the shortest. */
-export async function plan(player: Player): Promise<Pour[]> {
+export async function plan(player: Solver): Promise<Pour[]> {
   await player.boardIsLive();
   const cups = (await player.board()).map((label) => {
     const contents = /: ([^.]+)/.exec(label)?.[1] ?? "";
@@ -18,12 +19,20 @@ export async function plan(player: Player): Promise<Pour[]> {
   return pours;
 }
 
-export async function pour(player: Player, pours: Pour[]): Promise<void> {
+/** A way through the first level at par, from the command line's solver. */
+export function shortestOfFirstLevel(): Pour[] {
+  const parlor = (words: string, input?: Buffer) =>
+    execFileSync(String(process.env.PARLOR_BIN), words.split(" "), { input });
+  const deal = parlor("deal pour --difficulty easy --level 1");
+  return JSON.parse(String(parlor("solve pour - --json", deal))).moves;
+}
+
+export async function pour(player: Solver, pours: Pour[]): Promise<void> {
   const cups = await player.controls();
   await player.tap(...pours.flat().map((cup) => centre(at(cups, cup))));
 }
 
-export async function solve(player: Player): Promise<void> {
+export async function solve(player: Solver): Promise<void> {
   await pour(player, await plan(player));
 }
 

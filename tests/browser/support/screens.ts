@@ -43,8 +43,10 @@ export const TOURS: Record<string, Screen[]> = {
     ["pour-run", LIVE_BOARD, "/run/start/pour/expert-1"],
     ["pause", ".menu", ({ press }) => press("tool.pause")],
     ["locked", ".notice", "/run/start/pour/easy-9"],
+    ["cost", "dialog[open]", askForCup],
     ["pour-won", ".ending .sheet", winInOnePour],
     ["stack-run", LIVE_BOARD, "/run/start/stack/slide-8"],
+    ["stack-menu", ".menu", ({ press }) => press("menu")],
     ["blocks-run", LIVE_BOARD, "/run/start/blocks/power"],
     ["question", "dialog[open]", ({ press }) => press("resign")],
     ["lesson", ".lesson", "/run/race/blocks"],
@@ -69,6 +71,13 @@ export const TOURS: Record<string, Screen[]> = {
     ["account", ".device", "/account"],
     ["recovery-code", "#recovery-code", ({ press }) => press("keys.recovery")],
     ["recover", "#code", "/recover"],
+    ["home-with-friends", ".reminder", "/"],
+    ["keep", "dialog[open] .accent", ({ press }) => press("reminder.yes")],
+    ["move", "#own-browser", ({ press }) => press("keys.move")],
+    ["request", ".callout", beAsked],
+    ["welcome", ".welcome", arriveByLink],
+    ["welcome-ways", "dialog[open] .accent", ({ press }) => press("welcome.known")],
+    ["own-browser", "#own-browser", ({ press }) => press("welcome.open")],
   ],
 };
 
@@ -80,6 +89,31 @@ async function meetFriend({ page, api }: Visit): Promise<void> {
   await page.locator(".friend .primary").click();
   await friend.send({ type: "start", game: "stack", mode: "slide-8" }, '"type":"snapshot"');
   await expect(page.locator(".friend a")).toBeVisible();
+}
+
+async function beAsked({ page, api, open }: Visit): Promise<void> {
+  await open("/settings");
+  await (await Crowd.gather(page, ["Dara"])).ask(
+    String((await api("GET", "me/friends")).friend_code),
+  );
+  await expect(page.locator(".callout")).toBeVisible();
+  await page.locator(".page-bar a").click({ trial: true });
+}
+
+/** As a new guest, at a watch link. */
+async function arriveByLink({ page, api }: Visit): Promise<void> {
+  const { watch_code } = await api("PUT", "me/privacy", { audience: "link" });
+  await page.evaluate(() => localStorage.clear());
+  await page.goto("/healthz");
+  await page.context().clearCookies();
+  await page.goto(`/watch/${watch_code}`);
+  await expect(page.locator(".watch h1")).not.toBeEmpty();
+}
+
+async function askForCup({ player, page, open }: Visit): Promise<void> {
+  await open("/run/start/pour/easy-1");
+  await player.boardIsLive();
+  await page.locator(".tool").last().click();
 }
 
 async function winInOnePour({ player, open }: Visit): Promise<void> {

@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { at, centre, type Player } from "./player.ts";
+import { at, centre, type Player, type Solver } from "./player.ts";
 
 export const RULES = ["Slide", "Lift", "Flip"] as const;
 export type Rule = (typeof RULES)[number];
@@ -8,12 +8,12 @@ export type Move = [from: number, to: number];
 export type Hand = (player: Player, move: Move) => Promise<void>;
 
 /** The slabs on show, from the top down. */
-export async function widths(player: Player): Promise<number[]> {
+export async function widths(player: Solver): Promise<number[]> {
   return (await player.board()).map((label) => Number(/slab (\d+)/.exec(label)?.[1]));
 }
 
 /** Drags a slab to a place, and returns the function that lets go. */
-export async function hold(player: Player, [from, to]: Move): Promise<() => Promise<unknown>> {
+export async function hold(player: Solver, [from, to]: Move): Promise<() => Promise<unknown>> {
   const rows = await player.controls();
   return player.drag(centre(at(rows, from)), centre(at(rows, to)));
 }
@@ -32,7 +32,7 @@ export const type: Hand = async (player, move) => {
 };
 
 /** A way to sort the tower on show, though seldom the shortest. */
-export async function plan(player: Player, rule: Rule): Promise<Move[]> {
+export async function plan(player: Solver, rule: Rule): Promise<Move[]> {
   await player.boardIsLive();
   const slabs = await widths(player);
   const moves: Move[] = [];

@@ -7,6 +7,8 @@ export class Wire {
   isSilent = false;
   /** Added to each time of day that the server tells. */
   aheadMs = 0;
+  /** While set, what the server sends waits in it, as on a slow link. */
+  private held?: (() => void)[];
   private client?: WebSocketRoute;
   private onAction?: (action: number[], server: WebSocketRoute) => void;
 
@@ -15,10 +17,24 @@ export class Wire {
     await page.routeWebSocket("**/ws", (client) => {
       wire.client = client;
       const server = client.connectToServer();
-      server.onMessage((frame) => wire.isSilent || client.send(wire.dated(frame as Buffer)));
+      server.onMessage((frame) => {
+        const pass = () => client.send(wire.dated(frame as Buffer));
+        if (wire.held) wire.held.push(pass);
+        else if (!wire.isSilent) pass();
+      });
       client.onMessage((frame) => wire.isSilent || wire.forward(frame as Buffer, server));
     });
     return wire;
+  }
+
+  /** Holds the server's frames back, and gives the function that lets them go. */
+  holdAnswers(): () => void {
+    const held: (() => void)[] = [];
+    this.held = held;
+    return () => {
+      this.held = undefined;
+      for (const pass of held) pass();
+    };
   }
 
   /** Ends the page's present socket, as its server might. */

@@ -85,6 +85,13 @@ impl Site {
         self.revive().await;
     }
 
+    /// The node that stops may have begun a round after the clock was moved, which would put off the next.
+    pub async fn restart_with_jobs_due(&mut self) {
+        self.node.take().unwrap().stop().await;
+        self.database.execute("DELETE FROM due_jobs").await;
+        self.revive().await;
+    }
+
     pub async fn kill(&mut self) {
         self.node.take().unwrap().kill().await;
     }

@@ -69,7 +69,7 @@ async fn old_runs_are_erased_but_not_dailies_bests_or_open_ones() {
         }
 
         site.clock.advance(6 * DAY);
-        site.restart().await;
+        site.restart_with_jobs_due().await;
         eventually("the old run's end", async || site.database.count("runs").await < 6).await;
         let history: RunPage = site.get(&player, "/me/runs").await;
         let finished: Vec<RunId> = history.runs.iter().map(|finished| finished.run.id).collect();

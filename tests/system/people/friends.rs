@@ -90,10 +90,10 @@ async fn presence_story(site: &Site, mut ann: Player, mut bo: Player) {
 
 async fn a_player_sees_who_watches_and_is_cheered(site: Site) {
     let [ann, bo] = site.guests().await;
-    cheering_story(ann, bo).await;
+    cheering_story(&site, ann, bo).await;
 }
 
-async fn cheering_story(mut ann: Player, mut bo: Player) {
+async fn cheering_story(site: &Site, mut ann: Player, mut bo: Player) {
     ann.befriend(&bo).await;
     let cheer = Request::Cheer { player: ann.id(), cheer: Cheer::Fire };
     bo.send(cheer.clone()).await;
@@ -110,8 +110,8 @@ async fn cheering_story(mut ann: Player, mut bo: Player) {
 
     bo.send(cheer).await;
     await_event!(ann, Event::Cheered { from, cheer: Cheer::Fire } if from.id == bo.id());
-    ann.start("blocks", "classic").await;
-    await_event!(ann, Event::Watchers { count: 1, .. });
+    let mut reloaded = site.socket_for(ann.guest.clone()).await;
+    await_event!(reloaded, Event::Watchers { count: 1, .. });
     bo.send(Request::UnwatchPlayer { player: ann.id() }).await;
     await_event!(ann, Event::Watchers { count: 0, .. });
 }
@@ -160,7 +160,7 @@ async fn presence_invitations_cheers_and_blocks_cross_nodes() {
     let second = site.another_node().await;
     let there = async || Player::connect(second.address, site.new_guest().await, CATALOG).await;
     presence_story(&site, there().await, site.guest().await).await;
-    cheering_story(there().await, site.guest().await).await;
+    cheering_story(&site, there().await, site.guest().await).await;
     blocking_story(there().await, site.guest().await).await;
 }
 

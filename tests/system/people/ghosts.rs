@@ -10,6 +10,7 @@ use crate::harness::{Site, await_event};
 on_both_back_ends!(
     empty_lanes_get_todays_runs_at_their_own_pace,
     a_replay_can_be_raced_but_earns_nothing,
+    no_pace_setter_takes_the_lane_of_an_erased_replay,
 );
 
 fn occupants(lanes: &[Lane]) -> Vec<(PlayerId, bool)> {
@@ -66,4 +67,19 @@ async fn a_replay_can_be_raced_but_earns_nothing(site: Site) {
         assert_eq!((result.coins_paid, result.is_best, result.leaderboard), (0, false, None));
         assert_eq!(bo.api.get::<Record>(&format!("/me/games/{game}")).await.bests, []);
     }
+}
+
+async fn no_pace_setter_takes_the_lane_of_an_erased_replay(site: Site) {
+    let [mut ann, mut bo] = site.guests().await;
+    ann.befriend(&bo).await;
+    ann.start("pour", "easy-1").await;
+    ann.win().await;
+    bo.send(Request::RaceGhost { run: ann.info().id, code: None, rules_version: None }).await;
+    site.advance_to(bo.entered().await.starts_at);
+    bo.snapshot().await;
+    ann.api.order("DELETE /me").await;
+    bo.win().await;
+    let lanes = await_event!(bo, Event::Lanes { lanes } if lanes[0].outcome.is_some() => lanes);
+    assert!(lanes.iter().all(|lane| lane.player.is_some()));
+    assert_eq!(occupants(&lanes), [(bo.id(), false)]);
 }

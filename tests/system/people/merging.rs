@@ -127,7 +127,7 @@ async fn the_earlier_ranked_attempt_counts(site: Site) {
     merge(&site, &mut browser, &guest, &ann).await;
 
     for (game, run, outcome) in earlier {
-        assert_eq!(attempt(&ann, game).await, Attempt::Finished { run, outcome });
+        assert_eq!(attempt(&ann, game).await, Attempt::Finished { run, outcome, review: None });
         for name in [DAY.to_owned(), format!("moves-{DAY}"), format!("week-{DAY}")] {
             let rows = board(&ann, &format!("{game}/{name}")).await.rows;
             let rows = Vec::from_iter(rows.iter().map(|row| (row.player.id, row.run)));

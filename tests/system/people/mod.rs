@@ -10,6 +10,7 @@ mod identity;
 mod merging;
 mod moderation;
 mod openapi;
+mod own_account;
 mod privacy;
 mod private_races;
 

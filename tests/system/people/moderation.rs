@@ -3,7 +3,7 @@
 use parlor_server::DEFAULT_MIN_MOVE_MS;
 use parlor_shared::protocol::{
     CloseCode, ErrorCode, Event, FriendList, Me, Request, Review,
-    api::{Dailies, RunPage},
+    api::{Attempt, Dailies, Daily, Profile, RunPage},
 };
 use serde_json::{Value, json};
 
@@ -43,7 +43,9 @@ async fn a_reported_name_is_listed_and_replaced(site: Site) {
     for reporter in [&ann, &ann, &bo] {
         reporter.api.text("POST /reports", json!({ "player": id })).await;
     }
-    rude.api.text("PATCH /me", json!({ "name": "Rude 100%" })).await;
+    for name in ["Polite", "Rude 100%"] {
+        rude.api.text("PATCH /me", json!({ "name": name })).await;
+    }
     let line = format!("Player {id}\treports: 2\tRude 100%\n");
     assert_eq!(admin(&site, "reports").await, line);
     assert_eq!(admin(&site, "players %").await, line);
@@ -121,7 +123,14 @@ async fn a_script_is_held_until_the_operator_clears_it(back_end: BackEnd) {
     let [mut script, mut person] = site.guests().await;
     let held = win_daily(&site, &mut script, "pour", 0).await;
     assert_eq!((held.review, held.leaderboard, held.is_best), (Some(Review::Held), None, false));
-    assert_eq!(script.api.get::<Dailies>("/dailies").await.streak, 1);
+    await_event!(script, Event::Lanes { lanes } if lanes[0].outcome.is_some() && lanes[0].unplaced);
+    let today = script.api.get::<Dailies>("/dailies").await;
+    assert_eq!(today.streak, 1);
+    let is_held =
+        |it: &Daily| matches!(it.attempt, Attempt::Finished { review: Some(Review::Held), .. });
+    assert!(today.games.iter().any(is_held));
+    let profile = script.api.get::<Profile>(&format!("/players/{}", script.id())).await;
+    assert!(profile.games.iter().all(|game| game.dailies.is_empty()));
     assert_eq!(win_daily(&site, &mut person, "pour", 600).await.review, None);
     assert!(!person.drain().await.iter().any(|it| format!("{it:?}").contains("ghost: true")));
     person.send(Request::Follow { game: "pour".into(), board: DAY.into(), friends: false }).await;

@@ -10,10 +10,11 @@ use parlor_shared::protocol::{
 };
 
 use crate::{
+    address,
     net::{
         ReloadReason, Session,
         api::{Reply, call, execute, get, json, read, send},
-        reload_for,
+        reload_at, reload_for,
     },
     settings::{self, owner},
 };
@@ -52,13 +53,13 @@ pub async fn sign_out(device: &str, unless_last: bool) -> Reply<()> {
     execute(Method::DELETE, &format!("me/devices/{device}?unless_last={unless_last}"), None).await
 }
 
-/// Returns whether the browser was another player than the code's.
-pub async fn sign_in(code: String, me: Option<PlayerId>) -> Reply<bool> {
+/// Returns whether the browser was another player than the code's. If so, it goes on to `next`.
+pub async fn sign_in(code: String, me: Option<PlayerId>, next: &str) -> Reply<bool> {
     let session: Session = read(call(Method::PUT, "session", json(&Code { code })).await?)?;
     let is_another = Some(session.id) != me;
     if is_another {
         owner::hand_over(session.id, session.created_at, false);
-        reload_for(ReloadReason::Recovered);
+        reload_at(next, ReloadReason::Recovered);
     }
     Ok(is_another)
 }
@@ -96,6 +97,6 @@ pub async fn merge(offer: &MergeOffer) -> Reply<()> {
     execute(Method::POST, &format!("session/guests/{guest}/merge"), None).await?;
     owner::copy_from(guest, offer.created_at);
     owner::forget_aside(guest, offer.created_at);
-    reload_for(ReloadReason::Merged);
+    reload_at(&address::here(), ReloadReason::Merged);
     Ok(())
 }

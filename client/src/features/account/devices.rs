@@ -12,7 +12,7 @@ use super::{api, keys};
 use crate::{
     net::{Remote, api::Reply},
     text::{format, t},
-    ui::{self, Icon, popup},
+    ui::{self, Icon, pending, popup},
 };
 
 pub fn section(devices: Remote<Devices>) -> AnyView {
@@ -31,7 +31,7 @@ fn row(device: Device, devices: Remote<Devices>) -> AnyView {
         t!("devices.since", day = format::moment(created_at))
     };
     let ask = ui::button_look("small", Icon::Close, t!("devices.sign_out"))
-        .on_press(popup::one_at_a_time(move || ask(id.clone(), devices)));
+        .calls(&format!("ask about {id}"), move || ask(id.clone(), devices));
     ui::div("row friend device", vec![ui::captioned(label, detail), ask])
 }
 
@@ -64,12 +64,12 @@ fn warn_of_last(device: Device, devices: Remote<Devices>) {
                 sign_out(device.clone(), false, devices);
             });
         let warning = ui::paragraph("note", t!("devices.last"));
-        ui::div("stacked", vec![warning, keys::recovery_button(devices), retry_now])
+        ui::div("stacked", vec![warning, keys::recovery_button(), retry_now])
     });
 }
 
 fn sign_out(device: Device, unless_last: bool, devices: Remote<Devices>) {
-    popup::attempt(async move {
+    pending::run(&format!("sign out {}", device.id), async move {
         let signed_out = if device.is_this {
             api::close_session(unless_last).await
         } else {

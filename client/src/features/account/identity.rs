@@ -8,7 +8,7 @@ use crate::{
     address,
     net::{Connection, ReloadReason},
     text::t,
-    ui::{self, Icon, popup},
+    ui::{self, Icon, pending, popup},
 };
 
 pub fn guard(connection: Connection) {
@@ -32,7 +32,7 @@ pub fn guard(connection: Connection) {
 
 fn explain(reason: ReloadReason, me: Me) {
     match reason {
-        ReloadReason::Recovered => popup::attempt(async {
+        ReloadReason::Recovered => pending::run("find guests", async {
             match api::merge_offers().await?.into_iter().next() {
                 Some(offer) => merge::ask(offer),
                 None => popup::say(t!("farewell.recovered")),

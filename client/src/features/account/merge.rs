@@ -33,15 +33,13 @@ pub fn guest(offer: &MergeOffer) -> Vec<AnyView> {
 fn question(offer: MergeOffer) -> AnyView {
     let who = ui::div("row friend guest", guest(&offer));
     let failure = RwSignal::new(None);
-    let merge = ui::button_look("accent", Icon::Check, t!("merge.yes")).on_press(
-        popup::one_at_a_time(move || {
-            let offer = offer.clone();
-            async move {
-                failure.try_set(api::merge(&offer).await.err());
-                Ok(())
-            }
-        }),
-    );
+    let merge = ui::button_look("accent", Icon::Check, t!("merge.yes")).calls("merge", move || {
+        let offer = offer.clone();
+        async move {
+            failure.try_set(api::merge(&offer).await.err());
+            Ok(())
+        }
+    });
     let detail = ui::live(move || match failure.get() {
         None => ui::paragraph("", t!("merge.detail")),
         Some(ErrorCode::NotFound) => ui::paragraph("note", t!("merge.gone")),

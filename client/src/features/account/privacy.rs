@@ -10,7 +10,7 @@ use crate::{
     address,
     net::Connection,
     text::t,
-    ui::{self, CopyField, Icon, popup},
+    ui::{self, CopyField, Icon, pending, popup},
 };
 
 const AUDIENCES: [Audience; 3] = [Audience::Friends, Audience::Link, Audience::Nobody];
@@ -21,20 +21,24 @@ pub fn section() -> AnyView {
     let text = |audience: Audience, part| t!(format!("privacy.{}{part}", <&str>::from(audience)));
     let option = move |audience| {
         let choose = move || {
-            popup::attempt(async move {
+            pending::run("set audience", async move {
                 api::set_audience(audience).await.map(|me| connection.me.set(Some(me)))
             });
         };
         ui::option(text(audience, ""), chosen.get() == Some(audience), Box::new(choose))
     };
-    let options = ui::live(move || ui::div("tabs", AUDIENCES.map(option).into()));
+    let options = view! {
+        <div class="tabs" aria-busy=|| pending::busy("set audience")>
+            {move || Vec::from(AUDIENCES.map(option))}
+        </div>
+    };
     let meaning = ui::live(move || {
         ui::maybe(chosen.get().map(|chosen| ui::paragraph("caption", text(chosen, ".detail"))))
     });
     let watch_link = ui::live(move || {
         ui::maybe((chosen.get() == Some(Audience::Link)).then(|| watch_link(connection)))
     });
-    ui::section(t!("privacy"), ui::nothing(), vec![options, meaning, watch_link])
+    ui::section(t!("privacy"), ui::nothing(), vec![options.into_any(), meaning, watch_link])
 }
 
 fn watch_link(connection: Connection) -> AnyView {
@@ -43,7 +47,7 @@ fn watch_link(connection: Connection) -> AnyView {
         watch.as_deref().map(address::in_full).unwrap_or_default()
     });
     let replace = move || {
-        popup::attempt(async move {
+        pending::run("replace watch code", async move {
             connection.me.set(Some(api::replace_watch_code().await?));
             popup::say(t!("privacy.replaced"));
             Ok(())

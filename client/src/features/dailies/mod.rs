@@ -15,7 +15,7 @@ use crate::{
     address,
     games::{Game, emblem},
     net::{Connection, Remote},
-    text::{format, t},
+    text::{self, format, t},
     ui::{self, Icon},
 };
 
@@ -44,7 +44,8 @@ pub fn section(dailies: Remote<Dailies>, games: Vec<Game>) -> AnyView {
     let blanks = move || dailies.reply().is_none().then(|| blank_cards(&blanks));
     let cards = move |dailies: Dailies| {
         let daily = |game: Game| dailies.games.iter().find(|daily| daily.game == game.name());
-        let cards = games.iter().filter_map(|&game| Some(card(game, dailies.day, daily(game)?)));
+        let cards =
+            games.iter().filter_map(|&game| Some(card(game, Some(dailies.day), daily(game)?)));
         view! { <div class="cards">{cards.collect_view()}</div> }.into_any()
     };
     view! {
@@ -61,33 +62,53 @@ pub fn section(dailies: Remote<Dailies>, games: Vec<Game>) -> AnyView {
 
 /// They stand in for those to come, so that nothing below moves under a finger.
 fn blank_cards(games: &[Game]) -> AnyView {
-    let unused =
-        Daily { game: String::new(), attempt: Attempt::Unused, finishers: None, rank: None };
-    let cards = games.iter().map(|&game| card(game, Day::containing(0), &unused)).collect_view();
+    let unused = Daily {
+        game: String::new(),
+        attempt: Attempt::Unused,
+        finishers: None,
+        rank: None,
+        open_race: None,
+    };
+    let cards = games.iter().map(|&game| card(game, None, &unused)).collect_view();
     view! { <div class="cards blank" aria-hidden="true" inert>{cards}</div> }.into_any()
 }
 
-fn card(game: Game, day: Day, daily: &Daily) -> AnyView {
+/// The way into a game's next race, or back into the player's open one.
+pub fn race_button(game: Game, day: Option<Day>, daily: &Daily) -> AnyView {
+    let name = game.name();
+    let (href, label) = match (&daily.attempt, daily.open_race) {
+        (&Attempt::Running { run }, _) | (_, Some(run)) => {
+            (address::run(run), t!("daily.continue"))
+        }
+        (Attempt::Unused, None) => (address::race(name), t!("daily.race")),
+        _ => (address::race(name), t!("daily.race_again")),
+    };
+    let at_stake = day.filter(|_| daily.attempt == Attempt::Unused && daily.open_race.is_none());
+    let agree = move |_| {
+        if let Some(day) = at_stake {
+            TO_RACE.put(name, Consent::for_day(day));
+        }
+    };
+    view! { <a class="button accent" href=href on:click=agree>{Icon::Race.view()} {label}</a> }
+        .into_any()
+}
+
+/// `day` is `None` until the server has told it.
+fn card(game: Game, day: Option<Day>, daily: &Daily) -> AnyView {
     let name = game.name();
     let status = match (&daily.attempt, daily.rank.zip(daily.finishers)) {
+        (Attempt::Finished { outcome, review: Some(review), .. }, _) => {
+            t!("daily.reviewed", result = format::outcome(outcome), review = text::review(*review))
+        }
         (Attempt::Finished { outcome, .. }, Some((rank, total))) => {
             t!("daily.ranked", result = format::outcome(outcome), rank = rank, total = total)
         }
         (Attempt::Finished { outcome, .. }, None) => format::outcome(outcome),
         (Attempt::Running { .. }, _) => t!("daily.running"),
         (Attempt::GivenUp, _) => t!("daily.given_up"),
-        (Attempt::Unused, _) => t!("daily.unused", rule = game.race_rule(day)),
-        (Attempt::Other, _) => game.race_rule(day),
-    };
-    let (race, label) = match daily.attempt {
-        Attempt::Running { run } => (address::run(run), t!("daily.continue")),
-        _ => (address::race(name), t!("daily.race")),
-    };
-    let is_unused = daily.attempt == Attempt::Unused;
-    let agree = move |_| {
-        if is_unused {
-            TO_RACE.put(name, Consent::for_day(day));
-        }
+        (Attempt::Unused, _) if daily.open_race.is_some() => t!("daily.earlier_race"),
+        (Attempt::Unused, _) => t!("daily.unused", rule = game.race_rule(DAILY, day)),
+        (Attempt::Other, _) => game.race_rule(DAILY, day),
     };
     let is_used = matches!(daily.attempt, Attempt::Finished { .. } | Attempt::GivenUp);
     let practice = is_used.then(|| {
@@ -107,7 +128,7 @@ fn card(game: Game, day: Day, daily: &Daily) -> AnyView {
             </a>
             <div class="actions">
                 {practice}
-                <a class="button accent" href=race on:click=agree>{Icon::Race.view()} {label}</a>
+                {race_button(game, day, daily)}
             </div>
         </article>
     }

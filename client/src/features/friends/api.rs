@@ -52,6 +52,6 @@ pub async fn invite(race: &str, player: PlayerId) -> Reply<()> {
     execute(Method::POST, &format!("races/{race}/invitations"), json(&PlayerRef { player })).await
 }
 
-pub async fn decline_invitation(race: &str) -> Reply<()> {
+pub async fn decline_invitation(race: String) -> Reply<()> {
     execute(Method::DELETE, &format!("me/invitations/{race}"), None).await
 }

@@ -12,7 +12,7 @@ use crate::{
     address, games,
     platform::navigation,
     text::t,
-    ui::{self, Icon, popup},
+    ui::{self, Icon},
 };
 
 pub fn callouts() -> AnyView {
@@ -32,12 +32,11 @@ pub fn callouts() -> AnyView {
         let asking = list.asking.iter().find(is_new).filter(|_| !path.starts_with("/friend"));
         let Some(player) = asking.cloned() else { return ui::nothing() };
         let id = player.id;
-        let from = player.clone();
-        let accept = ui::button_look("primary", Icon::Check, t!("friends.accept"))
-            .on_press(move || person::act_on(&player, FriendAction::Accept));
+        let accept = ui::button_look("primary", Icon::Check, t!("friends.accept"));
+        let accept = person::action_button(accept, &player, FriendAction::Accept);
         let later = ui::button_look("round", Icon::Close, t!("callout.later"))
             .on_press(move || postponed.write().push(id));
-        callout(&from, t!("callout.request", name = from.name), accept, later)
+        callout(&player, t!("callout.request", name = player.name), accept, later)
     };
     view! { <div class="callouts" role="status">{ui::live(first)}</div> }.into_any()
 }
@@ -47,11 +46,9 @@ fn invitation(Invitation { code, game, from }: &Invitation) -> AnyView {
     let join =
         ui::button_look("accent", Icon::Race, t!("race.join")).leads_to(address::lobby(code));
     let code = code.clone();
+    let decline = ui::button_look("round", Icon::Close, t!("friends.decline"));
     let decline =
-        ui::button_look("round", Icon::Close, t!("friends.decline")).on_press(move || {
-            let code = code.clone();
-            popup::attempt(async move { api::decline_invitation(&code).await });
-        });
+        decline.calls("decline invitation", move || api::decline_invitation(code.clone()));
     callout(from, t!("callout.invitation", name = from.name, game = game), join, decline)
 }
 

@@ -13,7 +13,7 @@ use crate::{
     net::Remote,
     platform::navigation::parameter,
     text::t,
-    ui::{self, Icon, popup},
+    ui::{self, Icon},
 };
 
 pub fn screen() -> AnyView {
@@ -39,7 +39,7 @@ pub fn screen() -> AnyView {
 fn card(player: Player, relationship: Relationship, code: Memo<String>) -> AnyView {
     let ask = |label| {
         ui::button_look("primary", Icon::Plus, label)
-            .on_press(move || popup::attempt(api::befriend(code.get_untracked())))
+            .calls("befriend", move || api::befriend(code.get_untracked()))
     };
     let (line, action) = match relationship {
         Relationship::Stranger => (t!("offer.stranger"), ask(t!("offer.ask"))),
@@ -48,12 +48,8 @@ fn card(player: Player, relationship: Relationship, code: Memo<String>) -> AnyVi
         Relationship::Friend => (t!("offer.friend"), to_friends("primary")),
         Relationship::Own => (t!("offer.own"), to_friends("")),
         Relationship::Blocked => {
-            let player = player.clone();
             let unblock = ui::button_look("", Icon::Block, t!("person.unblock"));
-            (
-                t!("offer.blocked"),
-                unblock.on_press(move || person::act_on(&player, FriendAction::Unblock)),
-            )
+            (t!("offer.blocked"), person::action_button(unblock, &player, FriendAction::Unblock))
         }
     };
     view! {

@@ -106,8 +106,6 @@ fn blocked_row(player: &Player) -> AnyView {
 
 fn undo_row(player: &Player, label: String, action: FriendAction) -> AnyView {
     let person = person::person_button(player, None, None);
-    let player = player.clone();
-    let undo = ui::button_look("small", Icon::Undo, label)
-        .on_press(move || person::act_on(&player, action));
+    let undo = person::action_button(ui::button_look("small", Icon::Undo, label), player, action);
     ui::div("row friend", vec![person, undo])
 }

@@ -11,9 +11,12 @@ use super::{
 };
 use crate::{
     address,
-    net::Connection,
+    net::{Connection, api::Reply},
     text::t,
-    ui::{Icon, avatar, button_look, div, lazy, live, maybe, popup, span},
+    ui::{
+        ButtonLook, Icon, avatar, button_look, div, lazy, live, maybe, pending, player_name, popup,
+        span,
+    },
 };
 
 /// A face, a name and what stands under it, as a button that opens the player's menu. `run` is
@@ -21,13 +24,13 @@ use crate::{
 pub fn person_button(player: &Player, detail: Option<AnyView>, run: Option<RunId>) -> AnyView {
     let mark = Connection::get().is_me(player.id).then(|| span("tag", t!("you")));
     let avatar = avatar(player);
-    let name = player.name.clone();
+    let name = player_name(player);
     let player = player.clone();
     view! {
         <button type="button" class="person" on:click=move |_| open_menu(&player, run)>
             {avatar}
             <span class="tile-text">
-                <span class="person-name"><bdi class="name">{name}</bdi> " " {maybe(mark)}</span>
+                <span class="person-name">{name} " " {maybe(mark)}</span>
                 {maybe(detail)}
             </span>
         </button>
@@ -48,43 +51,47 @@ fn menu(player: Player, run: Option<RunId>) -> AnyView {
     live(move || div("stacked", choices(friends, &player, run)))
 }
 
-/// Does it, and says so.
-pub fn act_on(player: &Player, action: FriendAction) {
+/// A button that does it at once.
+pub fn action_button(look: ButtonLook, player: &Player, action: FriendAction) -> AnyView {
     let player = player.clone();
+    look.calls(&call_name(&player), move || act_on(player.clone(), action))
+}
+
+/// A double tap must not both accept a player and decline them.
+fn call_name(player: &Player) -> String {
+    format!("act on {}", player.id)
+}
+
+/// Does it, and says so.
+async fn act_on(player: Player, action: FriendAction) -> Reply<()> {
     let name = player.name.clone();
     popup::close();
-    popup::attempt(async move {
-        api::act_on(player, action).await?;
-        popup::say(match action {
-            FriendAction::Accept => t!("person.accepted", name = name),
-            FriendAction::Remove => t!("person.parted", name = name),
-            FriendAction::Block => t!("person.blocked", name = name),
-            FriendAction::Unblock => t!("person.unblocked", name = name),
-            FriendAction::Report => t!("person.reported"),
-        });
-        Ok(())
+    api::act_on(player, action).await?;
+    popup::say(match action {
+        FriendAction::Accept => t!("person.accepted", name = name),
+        FriendAction::Remove => t!("person.parted", name = name),
+        FriendAction::Block => t!("person.blocked", name = name),
+        FriendAction::Unblock => t!("person.unblocked", name = name),
+        FriendAction::Report => t!("person.reported"),
     });
+    Ok(())
 }
 
 fn choices(friends: Friends, player: &Player, run: Option<RunId>) -> Vec<AnyView> {
     let relationship = friends.relationship(player.id);
     let id = player.id;
-    let at_once = |class, icon, label, action| {
-        let player = player.clone();
-        button_look(class, icon, label).on_press(move || act_on(&player, action))
-    };
+    let at_once =
+        |class, icon, label, action| action_button(button_look(class, icon, label), player, action);
     let after_asking = |icon, key: &'static str, action| {
         let player = player.clone();
         let text = move |part| t!(format!("person.{key}{part}"));
         button_look("", icon, text("")).on_press(move || {
             let question = t!(format!("person.{key}.question"), name = player.name);
             let player = player.clone();
-            popup::confirm(
-                question,
-                text(".detail"),
-                text(""),
-                Arc::new(move || act_on(&player, action)),
-            );
+            // It may follow another action that is still under way, and must not be dropped.
+            let name = format!("{key} {}", player.id);
+            let go = move || pending::run(&name, act_on(player.clone(), action));
+            popup::confirm(question, text(".detail"), text(""), Arc::new(go));
         })
     };
     let can_watch = friends.friend(id).is_some_and(|friend| friend.can_watch);

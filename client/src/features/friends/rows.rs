@@ -15,7 +15,7 @@ use crate::{
     games::{self, GAMES},
     platform::navigation,
     text::t,
-    ui::{self, Icon, popup},
+    ui::{self, Icon},
 };
 
 /// What the friend is doing, with one tap to watch them or to call them to a race.
@@ -33,12 +33,10 @@ pub fn friend_row(friend: &Friend) -> AnyView {
     let game = playing.and_then(|playing| games::find(&playing.game)).unwrap_or(GAMES[0]);
     let class = if is_online { "accent round" } else { "round" };
     let invite = ui::button_look(class, Icon::Race, t!("friends.invite", name = player.name));
-    let invite = invite.on_press(move || {
-        popup::attempt(async move {
-            let code = api::create_race(game.name(), false).await?.code;
-            navigation::go(&address::lobby(&code));
-            api::invite(&code, player.id).await
-        });
+    let invite = invite.calls("create race", move || async move {
+        let code = api::create_race(game.name(), false).await?.code;
+        navigation::go(&address::lobby(&code));
+        api::invite(&code, player.id).await
     });
     let person = person::person_button(&friend.player, Some(status), None);
     ui::div("row friend", vec![person, ui::maybe(watch), invite])
@@ -46,8 +44,7 @@ pub fn friend_row(friend: &Friend) -> AnyView {
 
 pub fn request_row(player: &Player) -> AnyView {
     let answer = |class, icon, label, action| {
-        let player = player.clone();
-        ui::button_look(class, icon, label).on_press(move || person::act_on(&player, action))
+        person::action_button(ui::button_look(class, icon, label), player, action)
     };
     let accept = answer("primary round", Icon::Check, t!("friends.accept"), FriendAction::Accept);
     let decline = answer("round", Icon::Close, t!("friends.decline"), FriendAction::Remove);

@@ -35,6 +35,18 @@ impl Friends {
                 friends.ask();
             }
         });
+        // What the player may see of others follows from who lets them watch.
+        let watchable = Memo::new(move |_| {
+            let list = friends.list.get()?.ok()?.friends;
+            Some(Vec::from_iter(list.iter().filter(|it| it.can_watch).map(|it| it.player.id)))
+        });
+        Effect::new(move |was_known: Option<bool>| {
+            let is_known = watchable.read().is_some();
+            if is_known && was_known == Some(true) {
+                connection.refetch();
+            }
+            is_known
+        });
         provide_context(friends);
     }
 

@@ -1,13 +1,11 @@
 //! The seconds before a race.
 
 use leptos::{html, prelude::*};
-use parlor_shared::{
-    day::{Day, Timestamp},
-    protocol::Lane,
-};
+use parlor_shared::protocol::{Lane, RunInfo};
 
+use super::contest::Contest;
 use crate::{
-    games::{Game, emblem},
+    games::{Game, day_of, emblem},
     net::Connection,
     platform::browser,
     sound::{self, Sound},
@@ -17,13 +15,8 @@ use crate::{
 /// The last seconds are counted aloud.
 const ALOUD_FROM: u64 = 3;
 
-pub fn countdown(
-    game: Game,
-    mode: &str,
-    day: Day,
-    starts_at: Timestamp,
-    lanes: Memo<Vec<Lane>>,
-) -> AnyView {
+pub fn countdown(game: Game, run: &RunInfo, lanes: Memo<Vec<Lane>>) -> AnyView {
+    let starts_at = run.starts_at;
     let connection = Connection::get();
     let numeral = NodeRef::<html::Div>::new();
     let seconds = Memo::new(move |_| connection.time_until(starts_at).div_ceil(1_000));
@@ -44,6 +37,14 @@ pub fn countdown(
         0 => t!("countdown.go"),
         seconds => seconds.to_string(),
     };
+    let run = run.clone();
+    let rules = move || {
+        // Which day's rule the replay of a fresh deal follows shows only with its board.
+        let is_of_today =
+            !lanes.read().is_empty() && Contest::of(&run, &lanes.read()) == Contest::Heat;
+        let day = run.day.or(is_of_today.then(|| day_of(&run)));
+        view! { <strong>{game.race_rule(&run.mode, day)}</strong> {game.lesson(&run.mode, day)} }
+    };
     view! {
         <div class="countdown">
             <h2>{t!("countdown.title")}</h2>
@@ -52,7 +53,7 @@ pub fn countdown(
             </div>
             <div class="intro">
                 {emblem(game)}
-                <p><strong>{game.race_rule(day)}</strong> {game.lesson(mode, day)}</p>
+                <p>{rules}</p>
             </div>
             {super::lanes::lanes(lanes, game)}
             <small hidden=move || !lanes.read().iter().any(|lane| lane.ghost)>

@@ -1,5 +1,6 @@
 //! The racers of a heat: lined up for the countdown, gliding along their lanes, and on the podium.
 
+mod contest;
 mod countdown;
 mod lanes;
 mod order;
@@ -9,6 +10,7 @@ use leptos::prelude::*;
 use parlor_shared::protocol::Lane;
 
 pub use self::{
+    contest::Contest,
     countdown::countdown,
     lanes::with_overtakes,
     order::ranked,
@@ -24,8 +26,8 @@ pub fn is_mine(connection: Connection, lane: &Lane) -> bool {
     !lane.ghost && lane.player.as_ref().is_some_and(|player| connection.is_me(player.id))
 }
 
-fn name(lane: &Lane) -> String {
-    lane.player.as_ref().map_or_else(|| t!("lane.pace_setter"), |player| player.name.clone())
+fn name(lane: &Lane) -> AnyView {
+    lane.player.as_ref().map_or_else(|| ui::span("name", t!("lane.pace_setter")), ui::player_name)
 }
 
 /// The pace-setter has a clock for one.
@@ -43,7 +45,7 @@ fn racer(connection: Connection, lane: &Lane) -> AnyView {
     let is_machine = lane.player.is_none() || lane.ghost;
     view! {
         <span class="racer" class:machine=is_machine>
-            <bdi class="name">{name(lane)}</bdi>
+            {name(lane)}
             {tag.map(|tag| view! { <span class="tag">{tag}</span> })}
         </span>
     }

@@ -5,11 +5,15 @@ use std::cmp::Reverse;
 use parlor_shared::protocol::Lane;
 
 /// First place first. Those who are still racing are placed by how far they have come.
-/// Those who take no place come last.
+/// Then come those who ended with no result, and last those who take no place.
 pub fn ranked(lanes: &[Lane]) -> Vec<&Lane> {
+    let is_over = lanes.iter().all(|lane| lane.outcome.is_some());
     let order = |lane: &Lane| {
         let key = lane.outcome.and_then(|outcome| outcome.merit.rank_key);
-        (lane.unplaced, Reverse(lane.progress), key.is_none(), key, lane.number)
+        let has_given_up = lane.outcome.is_some() && key.is_none();
+        // In the end the game's own order decides, which need not follow the progress.
+        let progress = if is_over && key.is_some() { 0 } else { lane.progress };
+        (lane.unplaced, has_given_up, Reverse(progress), key.is_none(), key, lane.number)
     };
     let mut ranked: Vec<&Lane> = Vec::new();
     for lane in lanes {
@@ -42,19 +46,34 @@ pub fn seated(before: &[u32], shown: &[u32]) -> Vec<u32> {
 
 #[cfg(test)]
 mod tests {
+    use parlor_shared::game::{Ending, Merit, Outcome, RankKey};
+
     use super::*;
+
+    fn lane(number: u32, progress: u64, merit: Option<Merit>) -> Lane {
+        let ending = Ending::Resigned;
+        let outcome = merit.map(|merit| Outcome { ending, moves: 1, clock_ms: 1, progress, merit });
+        Lane { number, player: None, progress, outcome, ghost: false, unplaced: false }
+    }
+
+    #[test]
+    fn a_racer_who_gave_up_is_behind_those_who_go_on() {
+        let lanes = [lane(0, 900, Some(Merit::default())), lane(1, 0, None)];
+        assert!(ranked(&lanes).iter().map(|lane| lane.number).eq([1, 0]));
+    }
+
+    #[test]
+    fn the_better_result_wins_however_far_the_other_came() {
+        let scored =
+            |score| Some(Merit { rank_key: Some(RankKey::highest(score, 0)), ..Merit::default() });
+        let lanes = [lane(0, 900, scored(10)), lane(1, 500, scored(20))];
+        assert!(ranked(&lanes).iter().map(|lane| lane.number).eq([1, 0]));
+    }
 
     #[test]
     fn a_racer_who_had_seen_the_deal_is_behind_everyone() {
-        let lane = |(number, progress, unplaced)| Lane {
-            number,
-            player: None,
-            progress,
-            outcome: None,
-            ghost: false,
-            unplaced,
-        };
-        let lanes = [(0, 900, true), (1, 100, false), (2, 500, false)].map(lane);
+        let lanes =
+            [Lane { unplaced: true, ..lane(0, 900, None) }, lane(1, 100, None), lane(2, 500, None)];
         assert!(ranked(&lanes).iter().map(|lane| lane.number).eq([2, 1, 0]));
     }
 

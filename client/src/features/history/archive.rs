@@ -5,7 +5,10 @@ use std::sync::Arc;
 use leptos::prelude::*;
 use parlor_shared::{
     day::Day,
-    protocol::api::{Archive, ArchiveDay},
+    protocol::{
+        RunKind,
+        api::{Archive, ArchiveDay, FinishedRun},
+    },
 };
 
 use super::{api, more};
@@ -13,7 +16,7 @@ use crate::{
     address,
     games::{GAMES, Game, emblem},
     net::Remote,
-    text::{format, t},
+    text::{self, format, t},
     ui::{self, Icon, home_button},
 };
 
@@ -39,13 +42,15 @@ fn days_before(before: Option<Day>) -> AnyView {
 fn day(ArchiveDay { day, played }: &ArchiveDay) -> AnyView {
     let tile = |&game: &Game| {
         let (class, caption) = match played.iter().find(|past| past.run.game == game.name()) {
-            Some(past) => ("button played", format::outcome(&past.result.outcome)),
+            Some(past) => ("button played", result(past)),
             None => ("button", t!("daily.practice")),
         };
         let parts = vec![emblem(game), ui::captioned(game.text("title"), caption)];
         ui::link(class, address::practice(game.name(), *day), parts)
     };
-    let board = address::leaderboard(GAMES[0].name(), &day.to_string());
+    let raced = played.iter().find(|past| past.run.kind == RunKind::Daily).or(played.first());
+    let game = raced.map_or(GAMES[0].name(), |past| &past.run.game);
+    let board = address::leaderboard(game, &day.to_string());
     let board =
         ui::link("aside", board, vec![ui::span("", t!("leaderboard")), Icon::Forward.view()]);
     ui::section(
@@ -53,4 +58,15 @@ fn day(ArchiveDay { day, played }: &ArchiveDay) -> AnyView {
         board,
         vec![ui::div("game-choice", GAMES.iter().map(tile).collect())],
     )
+}
+
+/// One that was not ranked says so.
+fn result(FinishedRun { run, result }: &FinishedRun) -> String {
+    let figure = format::outcome(&result.outcome);
+    let why = match result.review {
+        Some(review) => text::review(review),
+        None if run.kind == RunKind::Daily => return figure,
+        None => t!("archive.practised"),
+    };
+    t!("daily.reviewed", result = figure, review = why)
 }

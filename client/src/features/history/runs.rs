@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use parlor_shared::{
     day::Day,
     protocol::{
-        PlayerId, Review, RunId,
+        PlayerId, RunId,
         api::{FinishedRun, RunPage},
     },
 };
@@ -17,7 +17,7 @@ use crate::{
     games::{self, emblem},
     net::Remote,
     platform::navigation::parameter,
-    text::{format, t},
+    text::{self, format, t},
     ui::{self, Icon, home_button},
 };
 
@@ -54,8 +54,7 @@ fn row(FinishedRun { run, result }: &FinishedRun) -> Option<AnyView> {
         }
     };
     let mark = match result.review {
-        Some(Review::Held) => ui::span("tag", t!("review.held")),
-        Some(Review::Struck) => ui::span("tag", t!("review.struck")),
+        Some(review) => ui::span("tag", text::review(review)),
         None => ui::maybe((stars > 0).then(|| ui::stars(stars))),
     };
     let figure = ui::div("figure", vec![ui::span("", format::outcome(&result.outcome)), mark]);

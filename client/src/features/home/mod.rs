@@ -8,12 +8,15 @@ use leptos::prelude::*;
 
 use crate::{
     address,
-    features::{dailies, play::recall_favourite},
+    features::{account, dailies, friends::Friends, play::recall_favourite},
     games::{self, GAMES, Game, emblem},
     net::Remote,
     text::t,
     ui::{self, Icon},
 };
+
+const STREAK_WORTH_KEEPING: u32 = 2;
+const BESTS_WORTH_KEEPING: usize = 3;
 
 pub fn screen() -> AnyView {
     document().set_title(&t!("page.title"));
@@ -26,6 +29,12 @@ pub fn screen() -> AnyView {
         t!("game_and_mode", game = game.text("title"), mode = game.mode_title(&mode.read()))
     };
     let today = Remote::new(dailies::api::dailies);
+    let friends = Friends::get();
+    let has_progress = Memo::new(move |_| {
+        today.value().is_some_and(|today| today.streak >= STREAK_WORTH_KEEPING)
+            || record.value().is_some_and(|record| record.bests.len() >= BESTS_WORTH_KEEPING)
+            || !friends.known().friends.is_empty()
+    });
     view! {
         <main class="page home">
             <header class="hero">
@@ -44,6 +53,7 @@ pub fn screen() -> AnyView {
             </header>
             {dailies::section(today, GAMES.to_vec())}
             {streak::week(today)}
+            {account::reminder(has_progress)}
             <section class="section">
                 <header><h2>{t!("kind.free")}</h2></header>
                 <div class="cards">{GAMES.iter().copied().map(game_tile).collect_view()}</div>

@@ -1,12 +1,26 @@
-//! The call for a page of a leaderboard.
+//! The call for more of a leaderboard than is live.
 
-use parlor_shared::protocol::api::Leaderboard;
+use parlor_shared::protocol::{Standing, api::Leaderboard};
 
 use super::live::LeaderboardId;
-use crate::net::api::{PAGE_LENGTH, Reply, get, read};
+use crate::net::api::{Reply, get, read};
 
-pub async fn leaderboard(id: LeaderboardId, friends: bool, offset: u64) -> Reply<Leaderboard> {
+/// The most that the server gives at once.
+const LONGEST_PAGE: usize = 100;
+
+/// The first `length` rows, and then the player's own among its neighbours.
+pub async fn first_rows(id: &LeaderboardId, friends: bool, length: usize) -> Reply<Vec<Standing>> {
     let LeaderboardId { game, board } = id;
-    let page = format!("offset={offset}&limit={PAGE_LENGTH}");
-    read(get(&format!("leaderboards/{game}/{board}?{page}&friends={friends}")).await?)
+    let mut rows = Vec::new();
+    let mut neighbours = Vec::new();
+    for offset in (0..length).step_by(LONGEST_PAGE) {
+        let limit = LONGEST_PAGE.min(length - offset);
+        let path =
+            format!("leaderboards/{game}/{board}?offset={offset}&limit={limit}&friends={friends}");
+        let page: Leaderboard = read(get(&path).await?)?;
+        rows.extend(page.rows);
+        neighbours = page.neighbours;
+    }
+    rows.extend(neighbours);
+    Ok(rows)
 }

@@ -1,4 +1,6 @@
-//! The ways from one leaderboard to the others of its game.
+//! The ways from one leaderboard to the others.
+
+use std::ops::RangeInclusive;
 
 use leptos::prelude::*;
 use parlor_shared::{day::Day, protocol::LeaderboardName};
@@ -6,7 +8,7 @@ use parlor_shared::{day::Day, protocol::LeaderboardName};
 use super::live::LiveLeaderboard;
 use crate::{
     address::{self, TODAY},
-    games::{Game, Measure},
+    games::{GAMES, Game, Measure, emblem},
     platform::navigation,
     text::{format, t},
     ui::{self, Icon},
@@ -14,11 +16,36 @@ use crate::{
 
 const WEEK: i32 = 7;
 
-pub fn view(game: Game, board: &LeaderboardName, today: Day, live: LiveLeaderboard) -> AnyView {
-    let to = |board: LeaderboardName| match board {
+/// `days` are those that have had a daily.
+pub fn view(
+    game: Game,
+    board: &LeaderboardName,
+    days: RangeInclusive<Day>,
+    live: LiveLeaderboard,
+) -> AnyView {
+    let (first_day, today) = days.into_inner();
+    let of_game = |game: Game, board: LeaderboardName| match board {
         LeaderboardName::Day(day) if day == today => address::leaderboard(game.name(), TODAY),
         board => address::leaderboard(game.name(), &board.to_string()),
     };
+    let to = |board| of_game(game, board);
+    let game_tab = |&other: &Game| {
+        let nearest = match *board {
+            LeaderboardName::Day(day) | LeaderboardName::DayByMoves(day) => {
+                LeaderboardName::Day(day)
+            }
+            LeaderboardName::Week(monday) => LeaderboardName::Week(monday),
+            LeaderboardName::Mode(_) => LeaderboardName::Day(today),
+        };
+        let title = other.text("title");
+        view! {
+            <a href=of_game(other, nearest) prop:replace=true aria-label=title aria-current=(other == game).then_some("page")>
+                {emblem(other)}
+            </a>
+        }
+        .into_any()
+    };
+    let games = ui::div("tabs game-tabs", GAMES.iter().map(game_tab).collect());
     let is_daily = matches!(board, LeaderboardName::Day(_) | LeaderboardName::DayByMoves(_));
     let mut spans = vec![
         ui::tab(t!("leaderboard.daily"), to(LeaderboardName::Day(today)), is_daily),
@@ -38,10 +65,10 @@ pub fn view(game: Game, board: &LeaderboardName, today: Day, live: LiveLeaderboa
     let step = |title, day: Day, days: i32, named: fn(Day) -> LeaderboardName| {
         let turn =
             |icon, label, day| ui::button_look("round", icon, label).turns_to(to(named(day)));
-        let earlier = turn(Icon::Back, t!("earlier"), day.plus(-days));
+        let earlier = (day > first_day).then(|| turn(Icon::Back, t!("earlier"), day.plus(-days)));
         let later =
             (day.plus(days) <= today).then(|| turn(Icon::Forward, t!("later"), day.plus(days)));
-        ui::stepper(title, Some(earlier), later)
+        ui::stepper(title, earlier, later)
     };
     let title = |day| if day == today { t!("daily.heading") } else { format::day(day) };
     let within = match *board {
@@ -85,5 +112,5 @@ pub fn view(game: Game, board: &LeaderboardName, today: Day, live: LiveLeaderboa
     let note = matches!(board, LeaderboardName::Week(_))
         .then(|| ui::paragraph("caption", t!("leaderboard.points")));
     let filters = ui::div("actions", vec![friends, ui::maybe(by_moves)]);
-    ui::div("stacked", vec![ui::div("tabs", spans), within, filters, ui::maybe(note)])
+    ui::div("stacked", vec![games, ui::div("tabs", spans), within, filters, ui::maybe(note)])
 }

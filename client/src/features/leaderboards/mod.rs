@@ -3,28 +3,29 @@
 mod api;
 mod choices;
 mod live;
+mod longer;
 mod standings;
 
-use leptos::{prelude::*, task::spawn_local};
+use leptos::prelude::*;
 use parlor_shared::{
     day::Day,
-    protocol::{LeaderboardName, Standing},
+    protocol::{LeaderboardName, api::Dailies},
 };
 
+use self::longer::{LIVE_ROWS, longer_list};
 pub use self::{
     live::{LeaderboardId, LiveLeaderboard},
     standings::Standings,
 };
 use crate::{
     address::{self, TODAY},
+    features::dailies,
     games::Game,
-    net::Connection,
+    net::{Connection, Remote},
     platform::navigation::parameter,
-    text::{self, format, t},
+    text::{format, t},
     ui::{self, Icon},
 };
-
-const LIVE_ROWS: usize = 10;
 
 pub fn screen(game: Game) -> AnyView {
     let connection = Connection::get();
@@ -40,8 +41,11 @@ pub fn screen(game: Game) -> AnyView {
         Some(LeaderboardId { game: name, board: board.get()?.to_string() })
     });
     let shown = move || board.get().zip(today.get());
+    let dailies = Remote::new(dailies::api::dailies);
+    let first_day = Memo::new(move |_| dailies.value().map(|dailies| dailies.first_day));
     let choices = ui::live(move || {
-        ui::maybe(shown().map(|(board, today)| choices::view(game, &board, today, live)))
+        let days = |today| first_day.get().unwrap_or(today)..=today;
+        ui::maybe(shown().map(|(board, today)| choices::view(game, &board, days(today), live)))
     });
     let players = ui::live(move || {
         let total = live.total.get().and_then(Result::ok).filter(|&total| total > 0);
@@ -49,19 +53,25 @@ pub fn screen(game: Game) -> AnyView {
             total.map(|total| ui::span("aside live", t!("players", count = format::number(total)))),
         )
     });
-    let play =
-        ui::live(move || ui::maybe(shown().map(|(board, today)| way_to_play(game, board, today))));
-    let (further, more) = further_rows(live);
+    let play = ui::live(move || {
+        ui::maybe(shown().map(|(board, today)| way_to_play(game, board, today, dailies)))
+    });
+    let (longer, more) = longer_list(live);
     let content = view! {
         {choices}
-        <section class="section">{players} <Standings live leaders=LIVE_ROWS further /> {more}</section>
+        <section class="section">{players} <Standings live leaders=LIVE_ROWS longer /> {more}</section>
         {play}
     };
     let title = t!("leaderboard.of", board = game.text("title"));
     ui::page(title, address::game(name), content.into_any())
 }
 
-fn way_to_play(game: Game, board: LeaderboardName, today: Day) -> AnyView {
+fn way_to_play(
+    game: Game,
+    board: LeaderboardName,
+    today: Day,
+    dailies: Remote<Dailies>,
+) -> AnyView {
     let name = game.name();
     match board {
         LeaderboardName::Mode(mode) => {
@@ -71,36 +81,9 @@ fn way_to_play(game: Game, board: LeaderboardName, today: Day) -> AnyView {
             ui::button_look("accent", Icon::Play, t!("daily.practice"))
                 .leads_to(address::practice(name, day))
         }
-        _ => ui::button_look("accent", Icon::Race, t!("daily.race")).leads_to(address::race(name)),
+        _ => ui::maybe(dailies.value().and_then(|dailies| {
+            let daily = dailies.games.iter().find(|daily| daily.game == name)?;
+            Some(dailies::race_button(game, Some(dailies.day), daily))
+        })),
     }
-}
-
-/// The rows below the live ones, and the button that fetches more of them.
-fn further_rows(live: LiveLeaderboard) -> (RwSignal<Vec<Standing>>, AnyView) {
-    let rows = RwSignal::new(Vec::new());
-    let failure = RwSignal::new(None);
-    let wanted = move || Some((live.id.try_get()??, live.friends_only.try_get()?));
-    Effect::new(move || {
-        wanted();
-        rows.set(Vec::new());
-        failure.set(None);
-    });
-    let shown = move || (LIVE_ROWS + rows.read().len()) as u64;
-    let fetch = move || {
-        let Some((id, friends_only)) = untrack(wanted) else { return };
-        let offset = untrack(shown);
-        spawn_local(async move {
-            let page = api::leaderboard(id.clone(), friends_only, offset).await;
-            if untrack(|| wanted() == Some((id, friends_only)) && shown() == offset) {
-                failure.set(page.map(|page| rows.write().extend(page.rows)).err());
-            }
-        });
-    };
-    let button = ui::live(move || {
-        let has_more = matches!(live.total.get(), Some(Ok(total)) if total > shown());
-        let problem = failure.get().map(|code| ui::paragraph("note", text::error(code)));
-        let more = has_more.then(|| ui::button_look("", Icon::Plus, t!("more")).on_press(fetch));
-        vec![ui::maybe(problem), ui::maybe(more)].into_any()
-    });
-    (rows, button)
 }

@@ -26,13 +26,14 @@ struct Row {
 pub fn Standings(
     live: LiveLeaderboard,
     leaders: usize,
-    /// Rows below the live ten.
-    #[prop(optional, into)]
-    further: Signal<Vec<Standing>>,
+    /// Rows to show in place of the live ones.
+    #[prop(optional)]
+    longer: Option<RwSignal<Option<Vec<Standing>>>>,
 ) -> impl IntoView {
     let standings = Memo::new(move |_| {
-        let top = live.top.get().into_iter().take(leaders);
-        merge([top.collect(), live.neighbours.get(), further.get()])
+        merge(longer.and_then(|rows| rows.get()).unwrap_or_else(|| {
+            live.top.get().into_iter().take(leaders).chain(live.neighbours.get()).collect()
+        }))
     });
     let rows = Memo::new(move |before: Option<&Vec<Row>>| {
         rearrange(before.map_or(&[], Vec::as_slice), standings.get())
@@ -83,9 +84,9 @@ fn standing_rows(rows: Vec<Row>, board: Option<LeaderboardName>) -> AnyView {
 }
 
 /// Lists arrive at different times and may disagree, so the first to name a rank or a player wins.
-fn merge(lists: [Vec<Standing>; 3]) -> Vec<Standing> {
+fn merge(lists: Vec<Standing>) -> Vec<Standing> {
     let mut rows: Vec<Standing> = Vec::new();
-    for row in lists.into_iter().flatten() {
+    for row in lists {
         let is_new = rows.iter().all(|other| other.player.id != row.player.id);
         if is_new && let Err(place) = rows.binary_search_by_key(&row.rank, |other| other.rank) {
             rows.insert(place, row);

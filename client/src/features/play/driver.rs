@@ -11,6 +11,7 @@ use parlor_shared::{
     run::{Action, Diff, Run},
 };
 
+use super::lateness::{Lateness, Prediction};
 use crate::address::Intent;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -31,6 +32,12 @@ pub struct RunStatus {
     pub info: Option<RunInfo>,
     pub lanes: Vec<Lane>,
     pub result: Option<RunResult>,
+    /// A hint is spent, and the server has yet to say what it is.
+    pub is_hint_awaited: bool,
+    /// How many purchases the server has answered, and so charged for.
+    pub paid_purchases: u32,
+    /// Why the result is worse than the board on show had promised.
+    pub lateness: Option<Lateness>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -54,6 +61,8 @@ pub struct Driver {
     is_attached: bool,
     /// The server could not open the run, for a reason that passes.
     should_retry: bool,
+    /// After the latest action that was taken here.
+    prediction: Option<Prediction>,
     steps: Vec<Step>,
 }
 
@@ -68,6 +77,7 @@ impl Driver {
             is_postponed: false,
             is_attached: false,
             should_retry: false,
+            prediction: None,
             steps: vec![],
         }
     }
@@ -167,6 +177,7 @@ impl Driver {
         }
         match replica.act(action, time_ms) {
             Ok((diff, message)) => {
+                self.prediction = Prediction::of(replica.predicted());
                 if self.is_attached {
                     self.steps.push(Step::Send(message));
                 }
@@ -174,6 +185,7 @@ impl Driver {
             }
             Err(refusal) => self.steps.push(Step::Explain(refusal)),
         }
+        self.update_status();
     }
 
     pub fn handle_message(&mut self, message: &ServerMessage) {
@@ -182,6 +194,17 @@ impl Driver {
             ServerMessage::Event(event) => self.handle_event(event),
             _ => {}
         }
+        self.update_status();
+    }
+
+    fn update_status(&mut self) {
+        let outcome = self.status.result.as_ref().map(|result| &result.outcome);
+        self.status.lateness =
+            self.prediction.zip(outcome).and_then(|(shown, real)| shown.against(real));
+        let Some(replica) = &self.replica else { return };
+        let confirmed = replica.confirmed().tally();
+        self.status.is_hint_awaited = replica.predicted().tally().used.hints > confirmed.used.hints;
+        self.status.paid_purchases = confirmed.purchases();
     }
 
     fn handle_event(&mut self, event: &Event) {
@@ -298,6 +321,7 @@ impl Driver {
     fn stop_as_superseded(&mut self) {
         if self.status.result.is_none() {
             self.status.phase = Phase::Superseded;
+            self.prediction = None;
         }
         self.release_tail();
     }
@@ -310,7 +334,7 @@ impl Driver {
     }
 }
 
-/// Whether the run is in a heat.
+/// Whether the run is sure to be in a heat. Practice may be in one too.
 pub fn is_race(run: &RunInfo) -> bool {
     matches!(run.kind, RunKind::Daily | RunKind::Race)
 }

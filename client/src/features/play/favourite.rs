@@ -1,22 +1,35 @@
 //! The last free play, which the home screen's big button starts.
 
+use leptos::prelude::*;
 use parlor_shared::{
+    game::Ending,
     games::is_custom,
     protocol::{RunInfo, RunKind},
 };
 
 use crate::{
+    board::BoardModel,
     games::{self, Game},
     platform::browser::StorageKey,
 };
 
-/// `<game>/<mode>` of the last free play, which the big button starts.
+/// `<game>/<mode>` of what the big button starts.
 const FAVOURITE: StorageKey = StorageKey::Local("parlor.favourite");
 
-pub fn remember_favourite(run: &RunInfo) {
-    if run.kind == RunKind::Free && !is_custom(&run.mode) {
-        FAVOURITE.set(&format!("{}/{}", run.game, run.mode));
+/// A mode becomes the favourite by a move and not by a look, and a won level gives way to the next.
+pub fn follow(game: Game, run: &RunInfo, model: BoardModel) {
+    if run.kind != RunKind::Free || is_custom(&run.mode) {
+        return;
     }
+    let mode = run.mode.clone();
+    let ending = Memo::new(move |_| {
+        model.with_run(|run| (run.tally().moves > 0).then_some(run.tally().ending)).flatten()
+    });
+    Effect::new(move || {
+        let Some(ending) = ending.get() else { return };
+        let next = game.next_mode(&mode).filter(|_| ending == Some(Ending::Won));
+        FAVOURITE.set(&format!("{}/{}", game.name(), next.as_ref().unwrap_or(&mode)));
+    });
 }
 
 pub fn recall_favourite() -> Option<(Game, String)> {

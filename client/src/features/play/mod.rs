@@ -4,6 +4,7 @@ mod driver;
 #[cfg(test)]
 mod driver_tests;
 mod favourite;
+mod lateness;
 mod lost_moves;
 mod outbox;
 mod records;
@@ -16,7 +17,7 @@ use parlor_shared::{
     game::Refusal,
     games::CATALOG,
     protocol::{ClientMessage, ErrorCode, Event, Lane, Request, RunInfo, RunResult, ServerMessage},
-    run::Action,
+    run::{Action, Run, Tally},
 };
 
 pub use self::{
@@ -28,11 +29,13 @@ pub use self::{
 };
 use self::{
     driver::{Driver, Phase, RunStatus, Step},
+    lateness::Lateness,
     unsaved::UnsavedActions,
 };
 use crate::{
     address::Intent,
     board::BoardModel,
+    features::heats,
     games,
     net::{Connection, SocketUpdate, Topic},
     platform::{
@@ -52,6 +55,8 @@ pub struct Play {
     pub info: Memo<Option<RunInfo>>,
     pub lanes: Memo<Vec<Lane>>,
     pub result: Memo<Option<RunResult>>,
+    pub is_hint_awaited: Memo<bool>,
+    pub paid_purchases: Memo<u32>,
     /// Whether actions have stayed unsaved for long enough to say so.
     pub is_saving: RwSignal<bool>,
     /// The latest refusal and its time, for as long as it takes to read.
@@ -69,13 +74,16 @@ impl Play {
     /// `may_race` is asked before each request for a lane, which could spend the ranked attempt.
     pub fn open(intent: Intent, may_race: Callback<(), bool>) -> Self {
         let outbox = Outbox::get();
+        let connection = Connection::get();
         let status = RwSignal::new(RunStatus::default());
         let play = Self {
             model: BoardModel::aloud(),
             phase: Memo::new(move |_| status.read().phase),
             info: Memo::new(move |_| status.read().info.clone()),
-            lanes: Memo::new(move |_| status.read().lanes.clone()),
+            lanes: Memo::new(move |_| lanes_with_result(connection, &status.read())),
             result: Memo::new(move |_| status.read().result.clone()),
+            is_hint_awaited: Memo::new(move |_| status.read().is_hint_awaited),
+            paid_purchases: Memo::new(move |_| status.read().paid_purchases),
             is_saving: RwSignal::new(false),
             refusal: RwSignal::new(None),
             status,
@@ -83,7 +91,7 @@ impl Play {
             unsaved: StoredValue::new(UnsavedActions::new(outbox)),
             may_race,
             outbox,
-            connection: Connection::get(),
+            connection,
         };
         play.connection.subscribe(Topic::Run, move |update| match update {
             SocketUpdate::Connected => play.drive(&Driver::open),
@@ -122,6 +130,17 @@ impl Play {
     /// Milliseconds since the run began, on the server's clock.
     pub fn time_ms(self) -> u64 {
         self.info.read().as_ref().map_or(0, |info| self.connection.time_since(info.starts_at))
+    }
+
+    /// What the run's clock shows. It runs on after a last move until the server has that.
+    pub fn clock_ms(self, run: &Run) -> u64 {
+        let ending = run.tally().ending.filter(|_| self.result.read().is_some());
+        let clock_ms = Tally { ending, ..run.tally().clone() }.clock_ms(self.time_ms());
+        clock_ms.min(run.terms().time_limit_ms.unwrap_or(u64::MAX))
+    }
+
+    fn lateness(self) -> Option<Lateness> {
+        self.status.read_untracked().lateness
     }
 
     pub fn is_paused(self) -> bool {
@@ -192,4 +211,16 @@ impl Play {
             refusal.take_if(|(_, since)| now - *since > REFUSAL_SHOWS_FOR).is_some()
         });
     }
+}
+
+/// The player's result arrives before the lanes that show it.
+fn lanes_with_result(connection: Connection, status: &RunStatus) -> Vec<Lane> {
+    let mut lanes = status.lanes.clone();
+    let mine = lanes.iter_mut().find(|lane| heats::is_mine(connection, lane));
+    if let Some((lane, result)) = mine.zip(status.result.as_ref()) {
+        lane.progress = result.outcome.progress;
+        lane.outcome = Some(result.outcome);
+        lane.unplaced |= result.review.is_some();
+    }
+    lanes
 }

@@ -27,7 +27,7 @@ pub fn view(game: Game, lobby: Memo<Option<Lobby>>, readiness: Readiness) -> Any
         part(lobby, code),
         part(lobby, move |lobby| racers(lobby_state, lobby)),
         last_round,
-        ui::paragraph("note", game.lesson(DAILY, today())),
+        ui::paragraph("note", game.lesson(DAILY, Some(today()))),
         part(lobby, move |lobby| controls(lobby_state, readiness, lobby)),
     ]
     .into_any()
@@ -106,13 +106,13 @@ fn invitations(race: String) -> AnyView {
             ui::span("tag", t!("race.invited"))
         } else {
             ui::button_look("accent round", Icon::Plus, t!("friends.invite", name = player.name))
-                .on_press(move || {
+                .calls(&format!("invite {id}"), move || {
                     let race = race.clone();
-                    popup::attempt(async move {
-                        friends::api::invite(&race, id)
-                            .await
-                            .map(|()| _ = invited.try_update(|all| all.push(id)))
-                    });
+                    async move {
+                        friends::api::invite(&race, id).await?;
+                        invited.try_update(|all| all.push(id));
+                        Ok(())
+                    }
                 })
         };
         let status = if is_online {

@@ -9,6 +9,7 @@ mod state;
 use leptos::prelude::*;
 use parlor_shared::{
     day::Day,
+    game::DAILY,
     protocol::{Entrant, ErrorCode, Lane, Lobby},
 };
 
@@ -88,7 +89,8 @@ fn heading(game: Game, lobby: &Lobby) -> AnyView {
         (false, round) => t!("race.round", round = round),
     };
     let title = t!("game_and_mode", game = game.text("title"), mode = deal);
-    let rule = game.race_rule(today());
+    let day = lobby.starts_at.map_or_else(today, Day::containing);
+    let rule = game.race_rule(DAILY, Some(day));
     ui::div("intro race-intro", vec![emblem(game), ui::captioned(title, rule)])
 }
 

@@ -8,7 +8,7 @@ use crate::{
     games::{GAMES, Game, emblem},
     platform::navigation,
     text::t,
-    ui::{self, Icon, popup},
+    ui::{self, Icon},
 };
 
 pub fn screen() -> AnyView {
@@ -36,17 +36,11 @@ pub fn screen() -> AnyView {
             ui::div("tabs", vec![deal(t!("race.fresh"), false), deal(t!("race.daily"), true)]);
         vec![tabs, ui::paragraph("caption", detail)].into_any()
     });
-    let create =
-        ui::button_look("accent large", Icon::Race, t!("race.create")).on_press(move || {
-            let game = game.get_untracked();
-            let is_daily = is_daily.get_untracked();
-            popup::attempt(async move {
-                navigation::replace(&address::lobby(
-                    &friends::api::create_race(game.name(), is_daily).await?.code,
-                ));
-                Ok(())
-            });
-        });
+    let create = ui::button_look("accent large", Icon::Race, t!("race.create"));
+    let create = create.calls("create race", move || {
+        let race = friends::api::create_race(game.get_untracked().name(), is_daily.get_untracked());
+        async move { race.await.map(|race| navigation::replace(&address::lobby(&race.code))) }
+    });
     let join = |code: String| navigation::go(&address::lobby(&code));
     let games = ui::div("game-choice", GAMES.iter().copied().map(choice).collect());
     let content = vec![

@@ -17,7 +17,7 @@ use crate::{
     board::Stage,
     features::play,
     games::{self, Game, Viewer},
-    net::{Connection, Remote},
+    net::{Connection, Remote, api::Reply},
     platform::navigation::parameter,
     text::{self, format, t},
     ui::{self, Icon, dead_end, home_button, not_found, popup},
@@ -32,10 +32,7 @@ pub fn screen() -> AnyView {
 }
 
 fn load(run: RunId) -> AnyView {
-    let code = || {
-        let query = location().search().unwrap_or_default();
-        query.split(['?', '&']).find_map(|pair| pair.strip_prefix("code=")).map(str::to_owned)
-    };
+    let code = || address::query("code");
     let remote = Remote::new(move || api::replay(run, code()));
     // A memo, so that a reconnect does not rewind it.
     let failure = Memo::new(move |_| remote.reply().map(Result::err));
@@ -136,7 +133,7 @@ fn options(replay: &Replay, code: Option<String>) -> AnyView {
     let result = replay.result.clone();
     let content = move || {
         let me = connection.me.get().filter(|me| me.id == player);
-        let file = api::replay_file(run, code.as_deref());
+        let file_code = code.clone();
         let (code, who) = match me {
             Some(me) if me.audience == Audience::Link => {
                 (Some(me.watch_code), t!("replay.for_link"))
@@ -151,10 +148,21 @@ fn options(replay: &Replay, code: Option<String>) -> AnyView {
             popup::close();
             ui::share(address.clone());
         });
-        let download = ui::button_look("", Icon::Download, t!("replay.download")).downloads(file);
+        let download = ui::button_look("", Icon::Download, t!("replay.download"))
+            .calls("download", move || download(connection, run, file_code.clone()));
         let review = ui::maybe(connection.is_me(player).then(|| play::review_note(&result)));
         ui::div("stacked", vec![review, ui::paragraph("", who), share, download])
     };
     ui::button_look("round", Icon::Share, t!("replay.options"))
         .on_press(move || popup::open(t!("replay"), content.clone()))
+}
+
+/// A browser says nothing of why a download has failed, so the server is asked first.
+async fn download(connection: Connection, run: RunId, code: Option<String>) -> Reply<()> {
+    api::replay(run, code.clone()).await.inspect_err(|_| {
+        popup::close();
+        connection.refetch();
+    })?;
+    _ = location().assign(&api::replay_file(run, code.as_deref()));
+    Ok(())
 }

@@ -64,6 +64,7 @@ impl Playback {
         {
             self.cursor.write().seek(shown);
             self.model.show(&run, None, &|run| self.game.scene(run));
+            self.model.forget_words();
         }
     }
 

@@ -13,20 +13,20 @@ use crate::{
 /// What this device and the server last agreed on.
 const AGREED: StorageKey = StorageKey::Local("parlor.settings.agreed");
 
-/// Compares with the server at each connection, and whenever a setting changes.
+/// Compares with the server whenever it may have news, and whenever a setting changes.
 pub fn share_settings(connection: Connection) {
     let is_busy = RwSignal::new(false);
-    let welcomes_seen = StoredValue::new(0);
+    let refetches_seen = StoredValue::new(0);
     let last_tried = StoredValue::new(Settings::new());
     Effect::new(move || {
-        let welcomes = connection.welcomes();
+        let refetches = connection.refetches();
         let here = settings::all();
-        let is_due = welcomes != welcomes_seen.get_value() || here != last_tried.get_value();
-        if is_busy.get() || welcomes == 0 || connection.is_lost() || !is_due {
+        let is_due = refetches != refetches_seen.get_value() || here != last_tried.get_value();
+        if is_busy.get() || connection.welcomes() == 0 || connection.is_lost() || !is_due {
             return;
         }
         is_busy.set(true);
-        welcomes_seen.set_value(welcomes);
+        refetches_seen.set_value(refetches);
         spawn_local(async move {
             last_tried.set_value(exchange().await.unwrap_or(here));
             is_busy.set(false);

@@ -12,6 +12,8 @@ use crate::{
     board::BoardModel,
     games::{self, Game},
     net::{Connection, SocketUpdate, Subject, Topic, api::Reply},
+    text::{self, t},
+    ui::popup,
 };
 
 #[derive(Clone, Copy)]
@@ -39,7 +41,18 @@ impl Feed {
             SocketUpdate::Message(ServerMessage::Event(event)) => feed.handle_message(event),
             SocketUpdate::Message(ServerMessage::Answer(_)) => {}
         });
+        Effect::new(move || {
+            feed.connection.refetches();
+            feed.ask_again_if_failed();
+        });
         feed
+    }
+
+    /// Access may have returned.
+    pub fn ask_again_if_failed(self) {
+        if matches!(*self.watched.read_untracked(), Some(Err(_))) {
+            self.ask(false);
+        }
     }
 
     pub fn ask(self, give_up_rank: bool) {
@@ -97,6 +110,9 @@ impl Feed {
                 }
             }
             &Event::WatchEnded { player } if is_ours(player) => self.fail(ErrorCode::Forbidden),
+            Event::Error { request, error } if request == "cheer" => {
+                popup::say(t!("cheer.failed", reason = text::error(error.code)));
+            }
             // An error does not say whom it is about, so every feed that waits takes it.
             Event::Error { request, error }
                 if request.starts_with("watch") && self.is_unanswered.get_value() =>

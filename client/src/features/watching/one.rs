@@ -11,9 +11,12 @@ use crate::{
     features::audience,
     games::Viewer,
     net::{Connection, Subject},
-    text::{format, t},
-    ui::{self, Icon, dead_end},
+    platform::browser,
+    text::{self, format, t},
+    ui::{self, Icon, dead_end, popup},
 };
+
+const RETRY_MS: u32 = 5_000;
 
 /// What is shown in place of the board.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,6 +30,8 @@ enum Cover {
 
 pub fn screen(subject: Subject) -> AnyView {
     let feed = Feed::open(subject, BoardModel::aloud());
+    // Only a friend is told when the player lets them watch again.
+    browser::every(RETRY_MS, move || feed.ask_again_if_failed());
     let cover = Memo::new(move |_| match &*feed.watched.read() {
         None => Some(Cover::Loading),
         Some(Err(code)) => Some(Cover::Failed(*code)),
@@ -67,7 +72,11 @@ fn board(feed: Feed, cover: Memo<Option<Cover>>) -> AnyView {
     };
     let result = move || {
         let outcome = feed.with(|watched| watched.outcome);
-        outcome.map(|end| t!("watch.finished", result = format::outcome(&end))).unwrap_or_default()
+        feed.game().zip(outcome).map(|(game, end)| {
+            let ending =
+                if end.merit.perfect { t!("ending.perfect") } else { game.ending(end.ending) };
+            t!("watch.finished", ending = ending, result = format::outcome(&end))
+        })
     };
     let tag = ui::live(move || match is_live() {
         _ if name.read().is_empty() => ui::nothing(),
@@ -102,7 +111,9 @@ fn cheers(feed: Feed) -> AnyView {
         let look =
             ui::button_look("round", audience::cheer_icon(cheer), t!(format!("cheer.{name}")));
         let button = look.on_press(move || {
-            if let Some(player) = player.get_untracked() {
+            if !connection.is_online() {
+                popup::say(t!("cheer.failed", reason = text::error(ErrorCode::Unavailable)));
+            } else if let Some(player) = player.get_untracked() {
                 connection.send(Request::Cheer { player, cheer });
                 sent.update(|sent| *sent = Some((cheer, sent.map_or(0, |last| last.1 + 1))));
             }

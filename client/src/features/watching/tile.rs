@@ -58,11 +58,11 @@ pub fn tile(
     let is_watched = Memo::new(move |_| feed.is_some_and(|feed| feed.with(|_| Some(())).is_some()));
     let name = ui::live(move || match who.get() {
         Some((Some(player), false)) => {
-            let name = vec![view! { <bdi>{player.name}</bdi> }.into_any()];
+            let name = vec![ui::player_name(&player)];
             if is_watched.get() {
-                ui::link("name", address::in_race(&address::watch_player(player.id)), name)
+                ui::link("person-name", address::in_race(&address::watch_player(player.id)), name)
             } else {
-                ui::div("name", name)
+                ui::div("person-name", name)
             }
         }
         Some((Some(player), true)) => {

@@ -26,10 +26,17 @@ type Seats = Memo<Option<Result<Vec<Lane>, ErrorCode>>>;
 
 pub fn friends() -> AnyView {
     let friends = Friends::get();
+    // A friend who has finished keeps their tile, which shows the result.
+    let seen = StoredValue::new(Vec::new());
     let seats = Memo::new(move |_| {
         Some(friends.list.get()?.map(|list| {
-            let playing = list.friends.into_iter().filter(|friend| friend.playing.is_some());
-            playing.map(|friend| seat(friend.player)).collect()
+            let mut seen = seen.write_value();
+            let mut shown = list.friends;
+            shown.retain(|it| {
+                it.playing.is_some() || (it.can_watch && seen.contains(&it.player.id))
+            });
+            *seen = shown.iter().map(|friend| friend.player.id).collect();
+            shown.into_iter().map(|friend| seat(friend.player)).collect()
         }))
     });
     let retry = Callback::new(move |()| friends.ask());

@@ -41,7 +41,16 @@ fn bevel(painter: &Painter, cell: Rect, colour: Colour) {
 
 /// It is painted once with cells of `full_step`, and scaled from that to the pose.
 pub fn piece(painter: &Painter, piece: Piece, pose: Pose, full_step: f64) {
-    let draw = |painter: &Painter, cell| bevel(painter, cell, tint(painter, piece.family()));
+    let draw = |painter: &Painter, cell| {
+        let colour = tint(painter, piece.family());
+        bevel(painter, cell, colour);
+        // A player's own colours may put a piece on a page of its colour.
+        if colour.is_near(painter.colour("page")) {
+            let (face, radius) = face(cell);
+            let width = cell.width * 0.08;
+            painter.outline(face.inset(width / 2.0), radius, width, painter.colour("muted"));
+        }
+    };
     whole(painter, "piece", piece, pose, full_step, &draw);
 }
 

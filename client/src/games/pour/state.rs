@@ -17,6 +17,9 @@ use crate::{
     text::t,
 };
 
+/// Under the last row of numbered cups.
+const ROOM_FOR_NUMBERS: f64 = 24.0;
+
 /// No animation that a [`Marks`] time starts lasts longer.
 pub const SETTLES_AFTER: Millis = 800.0;
 /// From the first cup's hop to the last one's, as they arrive or cheer.
@@ -86,6 +89,8 @@ impl PourScene {
     }
 
     pub(super) fn layout(&self, area: Rect) -> Layout {
+        let below = if self.is_numbered { ROOM_FOR_NUMBERS } else { 0.0 };
+        let area = Rect { height: (area.height - below).max(0.0), ..area };
         Layout::new(area, self.board.cups().len(), self.board.capacity())
     }
 

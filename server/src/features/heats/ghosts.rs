@@ -11,15 +11,15 @@ use parlor_shared::{
 use super::store::Racer;
 use crate::{
     features::runs::{
-        self,
+        self, Seat,
         store::{StoredRun, packed_log::Log},
     },
     platform::{error::Result, node::Node},
 };
 
 pub struct Ghosts {
-    pace: Pace,
-    pace_outcome: Outcome,
+    /// `None` in a race against a replay, even once that is erased.
+    pace_setter: Option<(Pace, Outcome)>,
     all: Vec<Ghost>,
 }
 
@@ -31,9 +31,10 @@ struct Ghost {
 }
 
 impl Ghosts {
-    pub fn new(run: &Run) -> Self {
+    pub fn new(run: &Run, seat: &Seat) -> Self {
         let pace = run.board().pace();
-        Self { pace, pace_outcome: pace.outcome(run.board()), all: Vec::new() }
+        let pace_setter = (!seat.is_against_a_replay()).then(|| (pace, pace.outcome(run.board())));
+        Self { pace_setter, all: Vec::new() }
     }
 
     /// A ghost runs in its lane unless a racer has taken that.
@@ -70,12 +71,12 @@ impl Ghosts {
     pub fn fill(&self, lanes: &mut Vec<Lane>, clock_ms: u64) {
         lanes.extend(self.all.iter().map(|ghost| ghost.lane_at(clock_ms)));
         lanes.sort_by_key(|lane| lane.number);
-        if let [alone] = &lanes[..] {
+        if let ([alone], Some((pace, outcome))) = (&lanes[..], self.pace_setter) {
             lanes.push(Lane {
                 number: alone.number + 1,
                 player: None,
-                progress: self.pace.progress_at(clock_ms),
-                outcome: (clock_ms >= self.pace.finish_ms()).then_some(self.pace_outcome),
+                progress: pace.progress_at(clock_ms),
+                outcome: (clock_ms >= pace.finish_ms()).then_some(outcome),
                 ghost: false,
                 unplaced: false,
             });

@@ -47,7 +47,8 @@ const LANES: u32 = 8;
 /// Slots fixed to the clock would part one pair in five who press a second apart.
 const LONGEST_COUNTDOWN_MS: i64 = 8_000;
 pub const SHORTEST_COUNTDOWN_MS: i64 = 3_000;
-const SLOT: &str = "#race";
+/// A player has one open public race in each game.
+pub const RACE_SLOT: &str = "#race";
 const RACERS_PER_BATCH: usize = 500;
 const HEATS_PER_BATCH: usize = 200;
 
@@ -120,7 +121,12 @@ impl Heats {
         requester: &Requester,
     ) -> Result<Opened> {
         self.play
-            .continue_or_begin(player, (game.name(), SLOT), || self.plan(player, game), requester)
+            .continue_or_begin(
+                player,
+                (game.name(), RACE_SLOT),
+                || self.plan(player, game),
+                requester,
+            )
             .await
     }
 

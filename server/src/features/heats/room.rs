@@ -71,7 +71,7 @@ impl HeatRoom {
         seat: &Seat,
         run: &OpenRun,
     ) -> Self {
-        let ghosts = (!seat.is_private()).then(|| run.inspect(Ghosts::new));
+        let ghosts = (!seat.is_private()).then(|| run.inspect(|run| Ghosts::new(run, seat)));
         let key = seat.heat.clone();
         let starts_at = run.info.starts_at;
         let ghost_choice = GhostChoice::of(population, seat, run);

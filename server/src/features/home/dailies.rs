@@ -5,17 +5,18 @@ use std::{collections::HashMap, sync::Arc};
 use parlor_shared::{
     day::Day,
     protocol::{
-        PlayerId,
+        PlayerId, RunId,
         api::{Dailies, Daily},
     },
 };
 
 use crate::{
     features::{
+        heats::RACE_SLOT,
         leaderboards::{LeaderboardKey, Leaderboards, RankedPlayers},
         runs::{
             self,
-            store::{AttemptKey, StoredAttempt},
+            store::{AttemptKey, Slot, StoredAttempt},
         },
         streaks::{self, Streaks},
     },
@@ -53,6 +54,13 @@ pub async fn read(
     let keys =
         entries.iter().map(|&(viewer, game)| AttemptKey { player: viewer.player, game, day });
     let attempts = runs::store::find_attempts(&node.db, &Vec::from_iter(keys)).await?;
+    let slot = |&(viewer, game): &(Viewer, _)| Slot {
+        player: viewer.player,
+        game,
+        name: RACE_SLOT.into(),
+    };
+    let slots: Vec<_> = entries.iter().map(slot).collect();
+    let open_races = runs::store::runs_in_slots(&node.db, &slots).await?;
     let players = viewers.iter().map(|viewer| viewer.player).collect();
     let streak_days = streaks::store::streak_days_of(&node.db, players).await?;
 
@@ -64,15 +72,21 @@ pub async fn read(
     let lookups: Vec<Lookup> = entries.iter().zip(&attempts).map(lookup).collect();
     let places = find_places(&leaderboards, &lookups).await;
 
-    let mut found = lookups.iter().zip(attempts);
+    let mut found = lookups.iter().zip(attempts).zip(open_races);
     let reading = |viewer: &Viewer| {
         let mut lacks_a_rank = false;
-        let daily = |(lookup, attempt): (&Lookup, StoredAttempt)| {
+        let daily = |((lookup, attempt), open_race): ((&Lookup, StoredAttempt), Option<RunId>)| {
             let place = places.get(lookup);
             let rank = place.filter(|it| !it.players.is_empty()).map(|it| it.offset + 1);
             lacks_a_rank |= is_ranked(&attempt) && place.is_some() && rank.is_none();
             let finishers = place.map(|place| place.total);
-            Daily { game: lookup.0.game.clone(), attempt: attempt.into(), finishers, rank }
+            Daily {
+                game: lookup.0.game.clone(),
+                attempt: attempt.into(),
+                finishers,
+                rank,
+                open_race,
+            }
         };
         let games = found.by_ref().take(games.len()).map(daily).collect();
         let days = streak_days.get(&viewer.player).map_or(&[][..], Vec::as_slice);
@@ -80,6 +94,7 @@ pub async fn read(
             day,
             now,
             next_at: day.next().starts_at(),
+            first_day: node.installation.first_day,
             games,
             streak: Streaks::of(days, day).current,
             recent_days: days[days.partition_point(|&it| it <= day.plus(-RECENT_DAYS))..].to_vec(),

@@ -6,7 +6,7 @@ pub mod store;
 use std::sync::Arc;
 
 use parlor_shared::protocol::{
-    ErrorCode, PlayerId, Review, RunId,
+    ErrorCode, Player, PlayerId, Review, RunId,
     api::{FinishedRun, PlayerRun, PlayerSummary},
 };
 
@@ -59,6 +59,13 @@ impl Moderation {
 
     pub async fn dismiss_reports(&self, player: PlayerId) -> Result<()> {
         store::dismiss_reports(&self.node.db, self.players.with_id(player).await?.id).await
+    }
+
+    /// It settles the player's reports, which their own change of name does not.
+    pub async fn rename(&self, player: PlayerId, wanted: Option<&str>) -> Result<Player> {
+        let name = self.profiles.rename(player, wanted).await?.name;
+        store::dismiss_reports(&self.node.db, player).await?;
+        Ok(Player { id: player, name })
     }
 
     pub async fn search(&self, part: &str, before: i64, limit: u32) -> Result<Vec<PlayerSummary>> {

@@ -68,8 +68,7 @@ async fn rename(
     Path(path): Path<OfPlayer>,
     Body(wanted): Body<NewName>,
 ) -> Answer<Player> {
-    let renamed = moderation.profiles.rename(path.player, wanted.name.as_deref()).await?;
-    Ok(Json(Player { id: renamed.id, name: renamed.name }))
+    moderation.rename(path.player, wanted.name.as_deref()).await.map(Json)
 }
 
 async fn ban(Extension(moderation): Service, _: Operator, Path(path): Path<OfPlayer>) -> Done {

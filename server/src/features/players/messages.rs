@@ -1,10 +1,14 @@
-//! Tells every node that a device, or a whole player, is signed out.
+//! Tells every node that an account has changed, or that a device or a whole player is signed out.
 
-use parlor_shared::protocol::PlayerId;
+use parlor_shared::protocol::{Me, PlayerId};
 use serde::{Deserialize, Serialize};
 
 use super::account::DeviceId;
 use crate::platform::pubsub::{PubSub, Topic};
+
+pub fn account_topic() -> Topic<Me> {
+    Topic::new("accounts")
+}
 
 pub fn sign_out_topic() -> Topic<SignedOut> {
     Topic::new("sign-outs")

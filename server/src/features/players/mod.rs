@@ -4,6 +4,7 @@ mod account;
 mod browser;
 mod credentials;
 mod devices;
+mod given_names;
 mod messages;
 mod names;
 pub mod routes;
@@ -20,8 +21,8 @@ pub use self::{
     account::{Account, DeviceId},
     browser::Browser,
     credentials::{AnyAccount, forget_token, token},
-    messages::{SignedOut, publish_sign_out, sign_out_topic},
-    names::generate_name,
+    given_names::given_name,
+    messages::{SignedOut, account_topic, publish_sign_out, sign_out_topic},
 };
 use crate::platform::{
     batcher::Batcher,
@@ -97,7 +98,7 @@ impl Players {
         let (tokens, stored): (Vec<_>, Vec<_>) =
             (0..count).map(|_| devices::new_token(newcomer.user_agent)).unzip();
         let players = stored.into_iter().map(|token| NewPlayer {
-            name: names::generate_name(newcomer.reads_khmer),
+            reads_khmer: newcomer.reads_khmer,
             watch_code: new_watch_code(),
             audience: if population == Population::Bots {
                 Audience::Link

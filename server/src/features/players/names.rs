@@ -7,61 +7,17 @@ use unicode_segmentation::UnicodeSegmentation;
 const MAX_GRAPHEMES: usize = 24;
 /// Bounds a pile of combining marks, which counts as one grapheme.
 const MAX_CHARS_PER_GRAPHEME: usize = 12;
-/// Invisible, but needed to spell Khmer, Persian and some emoji.
-const JOINERS: [char; 2] = ['\u{200C}', '\u{200D}'];
+/// Invisible, but needed to spell Khmer, Persian and some emoji, or to mix directions of writing.
+const INVISIBLE_SIGNS: [char; 5] = ['\u{200C}', '\u{200D}', '\u{200E}', '\u{200F}', '\u{61C}'];
+/// England's, Scotland's and Wales's are spelt in tag characters, which elsewhere hide text.
+const TAGGED_FLAGS: [&str; 3] = [
+    "\u{1F3F4}\u{E0067}\u{E0062}\u{E0065}\u{E006E}\u{E0067}\u{E007F}",
+    "\u{1F3F4}\u{E0067}\u{E0062}\u{E0073}\u{E0063}\u{E0074}\u{E007F}",
+    "\u{1F3F4}\u{E0067}\u{E0062}\u{E0077}\u{E006C}\u{E0073}\u{E007F}",
+];
 /// Khmer keyboards put it between words.
 const ZERO_WIDTH_SPACE: char = '\u{200B}';
 const KHMER_SUBSCRIPT_SIGN: char = '\u{17D2}';
-/// Letters and symbols by their category, yet drawn as nothing.
-const BLANKS: [char; 5] = ['\u{115F}', '\u{1160}', '\u{2800}', '\u{3164}', '\u{FFA0}'];
-
-const MOODS: [&str; 24] = [
-    "Amber", "Bold", "Brave", "Breezy", "Bright", "Calm", "Clever", "Cosy", "Daring", "Eager",
-    "Gentle", "Golden", "Happy", "Jolly", "Keen", "Lively", "Lucky", "Merry", "Misty", "Nimble",
-    "Plucky", "Quiet", "Sunny", "Swift",
-];
-const ANIMALS: [&str; 24] = [
-    "Badger", "Beaver", "Crane", "Dolphin", "Falcon", "Finch", "Fox", "Gecko", "Gibbon", "Hare",
-    "Heron", "Ibis", "Koala", "Lemur", "Lynx", "Marten", "Newt", "Otter", "Owl", "Panda", "Puffin",
-    "Robin", "Tapir", "Wren",
-];
-/// Model-written, like the Khmer catalogue.
-const KHMER_MOODS: [&str; 16] = [
-    "ក្លាហាន",
-    "ឆ្លាត",
-    "រីករាយ",
-    "រហ័ស",
-    "ស្លូត",
-    "មានសំណាង",
-    "មាស",
-    "ប្រាក់",
-    "ស្ងប់ស្ងាត់",
-    "រួសរាយ",
-    "ខ្លាំង",
-    "ពូកែ",
-    "ឧស្សាហ៍",
-    "ញញឹម",
-    "ភ្លឺ",
-    "តូច",
-];
-const KHMER_ANIMALS: [&str; 16] = [
-    "ខ្លា",
-    "ដំរី",
-    "ទន្សាយ",
-    "ក្ងោក",
-    "ក្រៀល",
-    "ផ្សោត",
-    "អណ្ដើក",
-    "មេអំបៅ",
-    "ឥន្ទ្រី",
-    "ក្ដាន់",
-    "កំប្រុក",
-    "សេក",
-    "ឆ្មា",
-    "តោ",
-    "ភេ",
-    "ទីទុយ",
-];
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum BadName {
@@ -73,20 +29,12 @@ pub enum BadName {
     Hidden(char),
 }
 
-pub fn generate_name(in_khmer: bool) -> String {
-    let pick = |words: &[&'static str]| words[rand::random_range(0..words.len())];
-    if in_khmer {
-        [pick(&KHMER_ANIMALS), pick(&KHMER_MOODS)].concat()
-    } else {
-        format!("{} {}", pick(&MOODS), pick(&ANIMALS))
-    }
-}
-
 /// The name as it is stored: composed, with single spaces between its words, and cut to length.
 pub fn tidy(wanted: &str) -> Result<String, BadName> {
     let composed: String = wanted.chars().filter(|&c| c != ZERO_WIDTH_SPACE).nfc().collect();
     let name = composed.split_whitespace().collect::<Vec<_>>().join(" ");
-    if let Some(hidden) = name.chars().find(|&c| is_hidden(c)) {
+    let unflagged = name.graphemes(true).filter(|grapheme| !TAGGED_FLAGS.contains(grapheme));
+    if let Some(hidden) = unflagged.flat_map(str::chars).find(|&c| is_hidden(c)) {
         return Err(BadName::Hidden(hidden));
     }
     let clusters: Vec<_> = clusters(&name).take(MAX_GRAPHEMES).collect();
@@ -114,7 +62,18 @@ fn clusters(name: &str) -> impl Iterator<Item = String> {
 fn is_hidden(c: char) -> bool {
     use GeneralCategory::{Control, Format, PrivateUse};
     let is_unprintable = matches!(get_general_category(c), Control | Format | PrivateUse);
-    (is_unprintable && !JOINERS.contains(&c)) || BLANKS.contains(&c)
+    (is_unprintable && !INVISIBLE_SIGNS.contains(&c)) || is_blank(c)
+}
+
+/// Letters, symbols and reserved code points that are drawn as nothing.
+fn is_blank(c: char) -> bool {
+    let is_filler = matches!(c, '\u{115F}' | '\u{1160}' | '\u{3164}' | '\u{FFA0}');
+    let is_symbol = matches!(c, '\u{2800}' | '\u{FFFC}' | '\u{13441}' | '\u{13442}' | '\u{1D159}');
+    let is_ignorable =
+        matches!(c, '\u{2065}' | '\u{FFF0}'..='\u{FFF8}' | '\u{E0000}'..='\u{E0FFF}');
+    is_filler
+        || is_symbol
+        || (is_ignorable && get_general_category(c) == GeneralCategory::Unassigned)
 }
 
 fn stands_alone(c: char) -> bool {
@@ -139,13 +98,18 @@ mod tests {
         {
             assert_eq!(tidy(name).as_deref(), Ok(name));
         }
+        for name in TAGGED_FLAGS.into_iter().chain(["שרה!\u{200F}", "Ann\u{200E}"]) {
+            assert_eq!(tidy(name).as_deref(), Ok(name));
+        }
         assert_eq!(tidy("  Zoe\u{308} \t Li\u{200B}\n").as_deref(), Ok("Zoë Li"));
     }
 
     #[test]
     fn blank_hidden_and_piled_names_are_refused() {
         assert_eq!(tidy(" \u{200D}\u{301} "), Err(BadName::Blank));
-        for hidden in ['\0', '\u{1B}', '\u{202E}', '\u{2066}', '\u{3164}'] {
+        assert_eq!(tidy("\u{200F}"), Err(BadName::Blank));
+        assert_eq!(tidy("\u{1F3F4}\u{E0068}\u{E0069}\u{E007F}"), Err(BadName::Hidden('\u{E0068}')));
+        for hidden in "\0\u{1B}\u{202E}\u{2066}\u{3164}\u{FFFC}\u{1D159}\u{FFF0}\u{E0002}".chars() {
             assert_eq!(tidy(&format!("A{hidden}nn")), Err(BadName::Hidden(hidden)));
         }
         assert_eq!(tidy(&format!("x{}", "\u{301}".repeat(40))), Err(BadName::Piled));

@@ -12,7 +12,7 @@ use std::{
 use parking_lot::Mutex;
 use parlor_shared::{
     day::Timestamp,
-    protocol::{Activity, Event, PlayerId, RunInfo},
+    protocol::{Activity, Event, Me, PlayerId, RunInfo},
 };
 use tokio::{sync::Notify, time::sleep};
 
@@ -20,7 +20,7 @@ pub use self::messages::{
     PresenceQuery, PresenceReport, Status, presence_query_topic, presence_report_topic,
 };
 use crate::{
-    features::players::{Account, DeviceId, sign_out_topic},
+    features::players::{Account, DeviceId, account_topic, sign_out_topic},
     platform::{
         expiry,
         mailbox::{Broadcast, Mailbox, Notice},
@@ -79,10 +79,12 @@ impl Presence {
     pub async fn start(node: Arc<Node>, tasks: &Tasks) -> Arc<Self> {
         let queries = node.pubsub.subscribe(presence_query_topic()).await;
         let sign_outs = node.pubsub.subscribe(sign_out_topic()).await;
+        let accounts = node.pubsub.subscribe(account_topic()).await;
         let presence = Arc::new(Self { node, here: Mutex::default(), has_changes: Notify::new() });
         tasks.spawn(presence.clone().report_changes_forever());
         tasks.spawn(presence.clone().answer_queries_forever(queries));
         tasks.spawn(presence.clone().close_signed_out_forever(sign_outs));
+        tasks.spawn(presence.clone().pass_on_accounts_forever(accounts));
         tasks.spawn(presence.clone().recheck_devices_forever());
         presence
     }
@@ -175,6 +177,13 @@ impl Presence {
         }
         if !present.is_empty() {
             self.answer(asker, present);
+        }
+    }
+
+    async fn pass_on_accounts_forever(self: Arc<Self>, mut accounts: Subscription<Me>) {
+        loop {
+            let me = accounts.next().await;
+            self.notify(me.id, Event::Me { me });
         }
     }
 

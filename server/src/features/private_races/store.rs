@@ -126,8 +126,10 @@ pub async fn entrants(db: &Database, race: &PrivateRace, now: Timestamp) -> Resu
          WHERE code = $1 AND (present_until > $3 OR runs.id IS NOT NULL) ORDER BY entrants.lane"
     ));
     type Row = (i64, String, bool, bool, Option<i64>, Option<String>, bool);
-    let read = |(id, name, is_present, is_ready, run, result, unplaced): Row| {
-        let outcome = result.as_deref().map(read_result).transpose()?.map(|it| it.outcome);
+    let read = |(id, name, is_present, is_ready, run, result, has_seen_deal): Row| {
+        let result = result.as_deref().map(read_result).transpose()?;
+        let unplaced = has_seen_deal || result.as_ref().is_some_and(|it| it.review.is_some());
+        let outcome = result.map(|it| it.outcome);
         let player = Player { id: PlayerId(id), name };
         Ok(Entrant { player, is_present, is_ready, run: run.map(RunId), outcome, unplaced })
     };

@@ -37,9 +37,10 @@ impl Profiles {
         Self { node, access }
     }
 
-    /// Without `wanted`, a name is generated.
+    /// Without `wanted`, the player gets the name that a new guest would.
     pub async fn rename(&self, player: PlayerId, wanted: Option<&str>) -> Result<Me> {
-        let name = wanted.map_or_else(|| Ok(players::generate_name(false)), tidy_name)?;
+        let given = || Ok(players::given_name(player, self.node.language == "km"));
+        let name = wanted.map_or_else(given, tidy_name)?;
         self.publish_change(store::rename_player(&self.node.db, player, name).await?).await
     }
 
@@ -71,7 +72,8 @@ impl Profiles {
                     });
             let attempts =
                 runs::store::finished_attempts(db, player, game.name(), CHART_RESULTS).await?;
-            let dailies = attempts.into_iter().rev().filter_map(|FinishedRun { run, result }| {
+            let ranked = attempts.into_iter().filter(|attempt| attempt.result.review.is_none());
+            let dailies = ranked.rev().filter_map(|FinishedRun { run, result }| {
                 Some(DayResult { day: run.day?, run: run.id, outcome: result.outcome })
             });
             let game = game.name().to_owned();
@@ -94,6 +96,7 @@ impl Profiles {
     }
 
     async fn publish_change(&self, account: Account) -> Result<Me> {
+        self.node.pubsub.publish(&players::account_topic(), &account.me());
         publish_player_change(&self.node.pubsub, account.id);
         publish_to_relations(
             &self.node.pubsub,

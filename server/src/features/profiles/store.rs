@@ -13,11 +13,7 @@ use crate::{
     },
 };
 
-/// Reports were of the old name, so they go with it.
 pub async fn rename_player(db: &Database, player: PlayerId, name: String) -> Result<Account> {
-    let drop_reports = sql("DELETE FROM reports WHERE player_id = $1
-         AND NOT EXISTS (SELECT 1 FROM players WHERE id = $1 AND name = $2)");
-    db.execute(drop_reports.bind(player).bind(&*name)).await?;
     let update = with_account_columns!("UPDATE players SET name = $2 WHERE id = $1 RETURNING", "");
     update_account(db, update.bind(player).bind(name)).await
 }

@@ -42,6 +42,10 @@ pub struct Session {
 impl Session {
     pub fn new(features: Arc<Features>, account: Account, mailbox: Arc<Mailbox>) -> Self {
         let online = features.presence.mark_online(&account, &mailbox);
+        if let Some(watchers) = features.watching.watchers_of(account.id) {
+            mailbox
+                .post(Notice::Broadcast { membership: None, broadcast: Broadcast::of(watchers) });
+        }
         Self {
             features,
             account,
@@ -212,10 +216,6 @@ impl Session {
     async fn take_up(&mut self, driver: Driver) -> Result<Event> {
         let heat =
             self.features.heats.follow_heat(&self.account, driver.run(), &self.mailbox).await?;
-        if let Some(watchers) = self.features.watching.watchers_of(self.account.id) {
-            self.mailbox
-                .post(Notice::Broadcast { membership: None, broadcast: Broadcast::of(watchers) });
-        }
         let playing = self.playing.insert(RunSession::new(driver, heat, &self.online));
         Ok(playing.present(&self.mailbox))
     }

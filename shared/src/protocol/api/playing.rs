@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     day::{Day, Timestamp},
     game::{Document, Outcome},
-    protocol::model::{RunId, RunInfo, Standing},
+    protocol::model::{Review, RunId, RunInfo, Standing},
 };
 
 /// Today's dailies, as they stand for the player. It holds nothing of the deals.
@@ -15,6 +15,8 @@ pub struct Dailies {
     pub day: Day,
     pub now: Timestamp,
     pub next_at: Timestamp,
+    /// There are no dailies before this day.
+    pub first_day: Day,
     pub games: Vec<Daily>,
     /// Days in a row with a finished daily, up to today or yesterday.
     pub streak: u32,
@@ -30,6 +32,9 @@ pub struct Daily {
     /// How many players are on the day's leaderboard; `None` if it cannot be reached.
     pub finishers: Option<u64>,
     pub rank: Option<u64>,
+    /// The player's unfinished public race, which `race` would continue. It may be unranked, or
+    /// on the day before.
+    pub open_race: Option<RunId>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,6 +48,8 @@ pub enum Attempt {
     Finished {
         run: RunId,
         outcome: Outcome,
+        /// Set while the result is kept off the leaderboards.
+        review: Option<Review>,
     },
     /// Traded for a look at another player's board.
     GivenUp,

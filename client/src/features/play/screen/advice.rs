@@ -3,28 +3,32 @@
 use leptos::prelude::*;
 use parlor_shared::{
     game::Refusal,
-    protocol::RunInfo,
     run::{Hint, Run},
 };
 
 use crate::{
-    features::play::Play,
-    games::{Game, day_of},
+    features::play::{Play, lateness::is_timed},
+    games::Game,
+    net::Connection,
     text::{self, t},
 };
 
 /// How many moves a newcomer's lesson stays for. Anyone else's goes with the first.
 const LESSON_MOVES: u32 = 3;
 
-pub fn line(play: Play, game: Game, run: &RunInfo, is_newcomer: bool) -> AnyView {
-    let lesson = game.lesson(&run.mode, day_of(run));
+pub fn line(play: Play, game: Game, is_newcomer: bool) -> AnyView {
+    let connection = Connection::get();
     let lesson_moves = if is_newcomer { LESSON_MOVES } else { 1 };
     let advice = move |run: &Run| match run.tally().hint {
         Some(Hint::Undo { times }) => Some(t!("hint.undo", count = times)),
         _ if run.tally().moves < lesson_moves => {
-            game.position_note(run).or_else(|| Some(lesson.clone()))
+            game.position_note(run).or_else(|| Some(game.lesson_of(run)))
         }
         _ => game.position_note(run),
+    };
+    let is_losing_time = move || {
+        let is_cut_off = play.is_saving.get() || connection.is_lost();
+        is_cut_off && play.result.read().is_none() && play.model.with_phase(is_timed) == Some(true)
     };
     let line = Memo::new(move |_| match play.refusal() {
         Some(Refusal::NotEnoughCoins) => {
@@ -32,6 +36,8 @@ pub fn line(play: Play, game: Game, run: &RunInfo, is_newcomer: bool) -> AnyView
             price.map(|price| t!("buy.short", price = price))
         }
         Some(refusal) => Some(text::refusal(game.name(), &refusal)),
+        None if is_losing_time() => Some(t!("saving.clock_runs")),
+        None if play.is_hint_awaited.get() => Some(t!("refusal.hint_awaited")),
         None if play.is_saving.get() => Some(t!("saving")),
         None => play.model.with_run(&advice).flatten(),
     });

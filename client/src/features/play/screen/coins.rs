@@ -6,7 +6,7 @@ use parlor_shared::{game::Refusal, protocol::api::Record, run::Run};
 use crate::{
     board::Prize,
     features::play::Play,
-    games::Game,
+    games::{self, Game},
     net::Remote,
     platform::browser,
     sound::{self, Sound},
@@ -18,15 +18,24 @@ const FLYING_COINS: usize = 5;
 /// As `coins.css` has it.
 const FLIGHT_TIME: browser::Millis = 600.0;
 
-/// The stored balance, less what this run has spent since it was fetched.
-pub fn balance(play: Play, record: Remote<Record>) -> Memo<Option<u64>> {
-    let spent = Memo::new(move |_| {
-        let spent = |run: &Run| {
-            let bought = run.tally().hints_bought + run.tally().restarts_bought;
-            Some(u64::from(bought * run.terms().tool_price?))
-        };
-        play.model.with_run(spent).flatten().unwrap_or(0)
-    });
+/// The player's record, and how many of the run's purchases its coins had paid for.
+#[derive(Clone, PartialEq)]
+pub struct PaidRecord {
+    pub record: Record,
+    purchases: u32,
+}
+
+/// It is fetched again after each purchase.
+pub fn record(play: Play, game: Game, mode: String) -> Remote<PaidRecord> {
+    Remote::new(move || {
+        let purchases = play.paid_purchases.get();
+        let record = games::api::record_in(game.name(), mode.clone());
+        async move { Ok(PaidRecord { record: record.await?, purchases }) }
+    })
+}
+
+/// The stored balance, less what this run has bought since it was fetched.
+pub fn balance(play: Play, record: Remote<PaidRecord>) -> Memo<Option<u64>> {
     Effect::new(move || {
         let was_paid = play.result.get().is_some_and(|result| result.coins_paid > 0);
         // Another tab has spent them.
@@ -34,8 +43,14 @@ pub fn balance(play: Play, record: Remote<Record>) -> Memo<Option<u64>> {
             record.refetch();
         }
     });
-    let before_spending = Memo::new(move |_| Some(record.value()?.coins + spent.get_untracked()));
-    Memo::new(move |_| Some(before_spending.get()?.saturating_sub(spent.get())))
+    let paid = Memo::new(move |_| record.value().map(|paid| (paid.record.coins, paid.purchases)));
+    Memo::new(move |_| {
+        let (coins, purchases) = paid.get()?;
+        let owed = |run: &Run| {
+            run.tally().purchases().saturating_sub(purchases) * run.terms().tool_price.unwrap_or(0)
+        };
+        Some(coins.saturating_sub(play.model.with_run(owed).unwrap_or(0).into()))
+    })
 }
 
 /// `pays` is whether a win would still earn anything.

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use parlor_shared::{
     game::{Ending, Outcome},
-    protocol::{RunInfo, RunResult},
+    protocol::{RunInfo, RunKind, RunResult},
     run::Run,
 };
 
@@ -11,9 +11,10 @@ use super::{focused, result};
 use crate::{
     address,
     features::{
-        dailies, heats,
+        dailies,
+        heats::{self, Contest},
         leaderboards::{LeaderboardId, LiveLeaderboard, Standings},
-        play::{Play, driver, setups},
+        play::{Play, setups},
     },
     games::{Game, emblem},
     net::{Connection, Remote},
@@ -46,10 +47,14 @@ pub fn when_due(
         }
         was_due == Some(&true) || play.model.is_still()
     });
+    // After a reload, the lanes come later than the result.
+    let info = run.clone();
+    let contest = Memo::new(move |_| Contest::of(&info, &play.lanes.read()));
     (move || {
         let result = play.result.get().filter(|_| is_due.get())?;
+        _ = contest.get();
         let best = best_before.get_value();
-        let is_fresh = was_played.get_value();
+        let is_fresh = std::mem::take(&mut *was_played.write_value());
         Some(untrack(|| sheet(play, game, &run, &result, best, live, is_fresh)))
     })
     .into_any()
@@ -65,13 +70,9 @@ fn sheet(
     is_fresh: bool,
 ) -> AnyView {
     let Outcome { ending, merit, .. } = result.outcome;
-    let cause = match ending {
-        Ending::Won => game.text("won"),
-        Ending::Stuck => t!("ending.stuck"),
-        Ending::TimeUp => t!("ending.time_up"),
-        Ending::Resigned | Ending::TooLong | Ending::Other => t!("ending.over"),
-    };
-    let is_race = driver::is_race(run) || !play.lanes.read().is_empty();
+    let cause = game.ending(ending);
+    let contest = Contest::of(run, &play.lanes.read());
+    let is_race = contest != Contest::Solo;
     let is_record =
         result.is_best && !is_race && merit.score.map_or(best.is_some(), |score| score > 0);
     let is_triumph = ending == Ending::Won || is_record;
@@ -108,7 +109,8 @@ fn sheet(
     } else {
         (setups::again(run), t!("ending.again"))
     };
-    let next = game.next_mode(&run.mode).filter(|_| ending == Ending::Won).map(|mode| {
+    let opens_next = ending == Ending::Won && run.kind == RunKind::Free;
+    let next = game.next_mode(&run.mode).filter(|_| opens_next).map(|mode| {
         view! {
             <a
                 class="button primary onward"
@@ -120,7 +122,7 @@ fn sheet(
         }
     });
     let is_last = next.is_none();
-    let again = result::way_back(run, &play.lanes.read()).unwrap_or_else(|| {
+    let again = result::way_back(run, contest).unwrap_or_else(|| {
         view! { <a class="button" class:primary=is_last href=again prop:replace=true>{label}</a> }
             .into_any()
     });
@@ -139,6 +141,8 @@ fn sheet(
                     <p>{game.summary(&result.outcome)}</p>
                     <div class="tags">{tags.collect_view()} {rank(live, result.is_best, is_race)} {run.day.map(|_| streak())}</div>
                     {coins}
+                    {result::review_note(result)}
+                    {play.lateness().map(|late| result::lateness_note(game, late, &result.outcome))}
                     {is_race.then(|| heats::podium(play.lanes, game))}
                     {live.id.get_untracked().map(|id| leaderboard(id, live))}
                 </div>

@@ -54,8 +54,8 @@ pub fn card(game: Game, day: Day, agree: impl Fn() + 'static) -> AnyView {
             <h1>{title}</h1>
             {game.demo(day).unwrap_or_else(|| emblem(game))}
             <ul class="card">
-                <li>{Icon::Hint.view()} {game.lesson(DAILY, day)}</li>
-                <li>{Icon::Trophy.view()} {game.race_rule(day)}</li>
+                <li>{Icon::Hint.view()} {game.lesson(DAILY, Some(day))}</li>
+                <li>{Icon::Trophy.view()} {game.race_rule(DAILY, Some(day))}</li>
                 <li>{Icon::Clock.view()} {t!("lesson.stakes")}</li>
             </ul>
             <div class="actions">

@@ -1,14 +1,17 @@
-//! The pause menu. Where the terms allow it, opening it stops the run's clock.
+//! The pause menu. Opening it stops the run's clock only where that costs nothing.
 
 use leptos::{html, prelude::*};
-use parlor_shared::{protocol::RunInfo, run::Action};
+use parlor_shared::{
+    protocol::RunInfo,
+    run::{Action, Run},
+};
 use web_sys::KeyboardEvent;
 
 use super::focused;
 use crate::{
     address,
     features::play::{Play, driver::Phase},
-    games::{Game, day_of, emblem},
+    games::{Cost, Game, emblem},
     settings::Switch,
     text::t,
     ui::{self, Gauge, Icon, home_button},
@@ -17,14 +20,16 @@ use crate::{
 #[derive(Clone, Copy)]
 pub struct Menu {
     play: Play,
-    /// Open without a pause, over a run that has no clock or cannot stop it.
+    game: Game,
+    has_heat: Memo<bool>,
+    /// Open without a pause.
     is_raised: RwSignal<bool>,
     opener: NodeRef<html::Button>,
 }
 
 impl Menu {
-    pub fn new(play: Play) -> Self {
-        Self { play, is_raised: RwSignal::new(false), opener: NodeRef::new() }
+    pub fn new(play: Play, game: Game, has_heat: Memo<bool>) -> Self {
+        Self { play, game, has_heat, is_raised: RwSignal::new(false), opener: NodeRef::new() }
     }
 
     pub fn is_open(self) -> bool {
@@ -34,30 +39,32 @@ impl Menu {
     }
 
     pub fn button(self) -> AnyView {
-        let is_timed = Memo::new(move |_| self.is_timed());
+        let clock_runs = Memo::new(move |_| self.clock_runs());
         view! {
             <button
                 class="button round"
                 node_ref=self.opener
-                aria-label=move || if is_timed.get() { t!("menu") } else { t!("tool.pause") }
+                aria-label=move || if clock_runs.get() { t!("menu") } else { t!("tool.pause") }
                 on:click=move |_| self.open()
             >
-                {move || if is_timed.get() { Icon::Menu } else { Icon::Pause }.view()}
+                {move || if clock_runs.get() { Icon::Menu } else { Icon::Pause }.view()}
             </button>
         }
         .into_any()
     }
 
-    pub fn sheet(self, game: Game, run: &RunInfo, gauges: Memo<Vec<Gauge>>) -> AnyView {
-        let is_open = Memo::new(move |_| self.is_open());
+    pub fn sheet(self, run: &RunInfo, gauges: Memo<Vec<Gauge>>) -> AnyView {
+        let game = self.game;
+        // Whether it is paused, while it is open.
+        let state = Memo::new(move |_| self.is_open().then(|| self.play.is_paused()));
         let title = game.full_title(run);
-        let lesson = game.lesson(&run.mode, day_of(run));
         let sheet = move || {
-            let (heading, detail) = match (self.is_timed(), self.play.is_paused()) {
-                (true, _) => (t!("menu"), t!("menu.clock_runs")),
-                (false, true) => (t!("paused"), t!("paused.detail")),
+            let (heading, detail) = match (self.play.is_paused(), self.clock_runs()) {
+                (true, _) => (t!("paused"), t!("paused.detail")),
+                (false, true) => (t!("menu"), t!("menu.clock_runs")),
                 (false, false) => (t!("paused"), title.clone()),
             };
+            let lesson = self.play.model.with_run(|run| game.lesson_of(run));
             let close_on_escape = move |event: KeyboardEvent| {
                 if event.key() == "Escape" {
                     self.close();
@@ -69,9 +76,10 @@ impl Menu {
                         <header><h2 id="menu">{heading}</h2> <small>{detail}</small></header>
                         <div class="sheet-body">
                             {self.play.is_paused().then(|| ui::gauges(gauges))}
-                            <div class="intro">{emblem(game)} <p>{lesson.clone()}</p></div>
+                            <div class="intro">{emblem(game)} <p>{lesson}</p></div>
                             {ui::switch(Switch::Sound)}
                             {ui::switch(Switch::Vibration)}
+                            {self.pause_cost().map(|cost| self.offer_pause(cost))}
                         </div>
                         <div class="actions">
                             <button class="button primary onward" on:click=move |_| self.close()>
@@ -87,17 +95,32 @@ impl Menu {
             }
             .into_any()
         };
-        (move || is_open.get().then(|| untrack(&sheet))).into_any()
+        (move || state.get().map(|_| untrack(&sheet))).into_any()
     }
 
-    fn is_timed(self) -> bool {
-        self.play.model.with_phase(|run| run.terms().time_limit_ms.is_some()) == Some(true)
+    fn offer_pause(self, cost: Cost) -> AnyView {
+        let pause = ui::button_look("small", Icon::Pause, cost.text("yes"))
+            .on_press(move || self.play.act(&Action::Pause));
+        ui::div("stacked", vec![ui::span("caption", cost.text("detail")), pause])
+    }
+
+    fn pause_cost(self) -> Option<Cost> {
+        let cost = |run: &Run| self.game.cost(run, &Action::Pause).filter(|_| run.terms().pause);
+        self.play.model.with_phase(cost).flatten()
+    }
+
+    /// Whether time goes on counting against the player behind the menu.
+    fn clock_runs(self) -> bool {
+        let has_limit = self.play.model.with_phase(|run| run.terms().time_limit_ms.is_some());
+        has_limit == Some(true) || self.has_heat.get() || self.pause_cost().is_some()
     }
 
     fn open(self) {
-        match self.play.model.with_run(|run| run.terms().pause) {
-            Some(true) => self.play.act(&Action::Pause),
-            _ => self.is_raised.set(true),
+        let can_pause = self.play.model.with_run(|run| run.terms().pause) == Some(true);
+        if can_pause && self.pause_cost().is_none() {
+            self.play.act(&Action::Pause);
+        } else {
+            self.is_raised.set(true);
         }
     }
 

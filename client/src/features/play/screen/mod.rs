@@ -33,7 +33,7 @@ use crate::{
         leaderboards::{LeaderboardId, LiveLeaderboard, Standings},
     },
     games::{self, Game, Viewer},
-    net::{Connection, Remote},
+    net::Connection,
     platform::{
         browser,
         navigation::{self, parameter},
@@ -85,7 +85,6 @@ fn open(
     Effect::new(move || {
         if let Some(info) = play.info.get() {
             on_show.set_value(Some(info.id));
-            favourite::remember_favourite(&info);
             navigation::replace(&address::in_race(&address::run(info.id)));
         }
     });
@@ -106,39 +105,32 @@ fn run_view(play: Play, game: Game, info: RunInfo) -> AnyView {
     let is_race = driver::is_race(&info);
     let live = LiveLeaderboard::follow(move || board.clone());
 
-    let mode = info.mode.clone();
-    let record = Remote::new(move || games::api::record_in(game.name(), mode.clone()));
-    let best = Memo::new(move |_| Some(record.value()?.bests.first()?.outcome));
+    favourite::follow(game, &info, play.model);
+    let record = coins::record(play, game, info.mode.clone());
+    let best = Memo::new(move |_| Some(record.value()?.record.bests.first()?.outcome));
     let level = game.level(&info.mode).map(|(group, number)| Gauge::new(group, number));
     game.on_run_shown(&info, play.model, best);
     // No gauge is finer than a second, and the clock ticks more often.
-    let second =
-        Memo::new(move |_| play.model.with_run(|run| run.tally().clock_ms(play.time_ms()) / 1_000));
+    let second = Memo::new(move |_| play.model.with_run(|run| play.clock_ms(run) / 1_000));
     let gauges = Memo::new(move |_| {
         _ = second.get();
-        let read = |run: &Run| {
-            game.gauges(
-                run,
-                run.tally().clock_ms(untrack(|| play.time_ms())),
-                Viewer::Player { best: best.get() },
-            )
-        };
+        let viewer = Viewer::Player { best: best.get() };
+        let read = |run: &Run| game.gauges(run, untrack(|| play.clock_ms(run)), viewer);
         let mut gauges = play.model.with_run(read).unwrap_or_default();
         gauges.iter_mut().zip(&level).for_each(|(first, level)| first.clone_from(level));
         gauges
     });
     let balance = coins::balance(play, record);
     let corner = match game.mode(&info.mode).and_then(|mode| mode.terms.tool_price) {
-        Some(_) => {
+        Some(_) if info.kind == RunKind::Free => {
             let pays = Signal::derive(move || balance.read().is_some() && best.read().is_none());
             coins::view(play, game, balance, pays)
         }
-        None => tools::resign(play, is_race),
+        _ => tools::resign(play, is_race),
     };
     let is_live = Memo::new(move |_| {
         play.phase.get() == Phase::Playing && play.model.with_phase(Run::is_over) == Some(false)
     });
-    let is_ranked_mode = has_board && !is_race;
     let standings = has_board.then(|| {
         view! {
             <aside class="card run-standings">
@@ -149,13 +141,13 @@ fn run_view(play: Play, game: Game, info: RunInfo) -> AnyView {
     });
     let act = Callback::new(move |action| play.act(&action));
     let is_newcomer = lesson::is_new(play, game, &info);
-    let coach = advice::line(play, game, &info, is_newcomer);
+    let coach = advice::line(play, game, is_newcomer);
     let lanes = own_lanes(play);
     // Practice has lanes too, against a ghost or in a private race.
     let has_heat = Memo::new(move |_| is_race || !lanes.read().is_empty());
     let overlay = overlay::during_run(play, game, info.clone(), lanes);
-    let menu = menu::Menu::new(play);
-    let menu_sheet = menu.sheet(game, &info, gauges);
+    let menu = menu::Menu::new(play, game, has_heat);
+    let menu_sheet = menu.sheet(&info, gauges);
     let ending = ending::when_due(play, game, info, best, live);
     let is_covered = move || {
         play.phase.get() != Phase::Playing || menu.is_open() || play.result.read().is_some()
@@ -168,7 +160,7 @@ fn run_view(play: Play, game: Game, info: RunInfo) -> AnyView {
             <div class="run-lanes">{move || has_heat.get().then(|| heats::with_overtakes(lanes, game))}</div>
             <Stage model=play.model is_live on_action=act />
             {coach}
-            {tools::bar(play, game, is_ranked_mode, balance)}
+            {tools::bar(play, game, balance)}
             {standings}
         </main>
         {overlay}

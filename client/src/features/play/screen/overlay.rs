@@ -9,7 +9,7 @@ use crate::{
         heats,
         play::{Play, driver::Phase},
     },
-    games::{Game, day_of},
+    games::Game,
     net::Connection,
     text::{self, t},
     ui::{self, Icon, home_button},
@@ -38,9 +38,7 @@ pub fn during_run(play: Play, game: Game, run: RunInfo, lanes: Memo<Vec<Lane>>) 
     (move || {
         let content = match play.phase.get() {
             Phase::Opening => ui::loading(),
-            Phase::Countdown => {
-                heats::countdown(game, &run.mode, day_of(&run), run.starts_at, lanes)
-            }
+            Phase::Countdown => heats::countdown(game, &run, lanes),
             Phase::Failed(code) => failure(play, code),
             Phase::Superseded => {
                 let actions =

@@ -1,10 +1,17 @@
 //! What there is to do with a finished run, besides playing again.
 
 use leptos::prelude::*;
-use parlor_shared::protocol::{Lane, Review, RunInfo, RunKind, RunResult};
+use parlor_shared::{
+    game::Outcome,
+    protocol::{Lane, Review, RunInfo, RunResult},
+};
 
 use crate::{
     address,
+    features::{
+        heats::Contest,
+        play::{lateness::Lateness, setups},
+    },
     games::Game,
     net::Connection,
     platform::navigation,
@@ -32,16 +39,16 @@ pub fn after_run(game: Game, run: &RunInfo, result: &RunResult, lanes: Memo<Vec<
         };
         ui::maybe(lanes.read().iter().any(is_racing).then(wall))
     });
-    let actions = ui::div("actions", vec![share, replay, wall]);
-    ui::div("stacked after-run", vec![review_note(result), actions])
+    ui::div("actions after-run", vec![share, replay, wall])
 }
 
 /// The way on from a private race, or from a race against a replay: back to where it began.
-pub fn way_back(run: &RunInfo, lanes: &[Lane]) -> Option<AnyView> {
-    let is_duel = run.kind != RunKind::Daily && lanes.iter().any(|lane| lane.ghost);
+pub fn way_back(run: &RunInfo, contest: Contest) -> Option<AnyView> {
     let (icon, label, origin) = match address::race_code(&untrack(navigation::path)) {
         Some(code) => (Icon::Trophy, t!("race.results"), address::lobby(code)),
-        None if is_duel => (Icon::Undo, t!("replay.back"), address::replay(run.id)),
+        None if contest == Contest::Duel => {
+            (Icon::Undo, t!("replay.back"), address::replay(run.id))
+        }
         None => return None,
     };
     Some(ui::button_look("primary", icon, label).on_press(move || {
@@ -62,6 +69,20 @@ pub fn review_note(result: &RunResult) -> AnyView {
     }))
 }
 
+pub fn lateness_note(game: Game, lateness: Lateness, outcome: &Outcome) -> AnyView {
+    let note = match lateness {
+        Lateness::Finish { clock_ms } => t!(
+            "late.finish",
+            shown = format::clock(clock_ms),
+            counted = format::clock(outcome.clock_ms)
+        ),
+        Lateness::Deadline { progress } => {
+            t!("late.deadline", shown = game.measure().label(progress))
+        }
+    };
+    ui::paragraph("note", note)
+}
+
 /// It holds figures only, so it spoils nothing.
 fn share_text(game: Game, run: &RunInfo, RunResult { outcome, .. }: &RunResult) -> String {
     let stars = outcome.merit.stars;
@@ -71,5 +92,8 @@ fn share_text(game: Game, run: &RunInfo, RunResult { outcome, .. }: &RunResult) 
         figures.push(t!("stars", count = stars));
     }
     let title = t!("title", screen = game.full_title(run));
-    [title, figures.join(" · "), address::in_full(&address::game(game.name()))].join("\n")
+    // An own board that is a daily would give that away.
+    let own = run.day.is_none().then(|| game.setup_link(&run.mode, setups::recall(run))).flatten();
+    let link = own.unwrap_or_else(|| address::game(game.name()));
+    [title, figures.join(" · "), address::in_full(&link)].join("\n")
 }

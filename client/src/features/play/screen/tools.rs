@@ -8,7 +8,7 @@ use parlor_shared::{
 
 use crate::{
     features::play::Play,
-    games::{Game, is_assisted},
+    games::{Cost, Game},
     text::t,
     ui::{self, Confirm, Icon},
 };
@@ -64,31 +64,59 @@ fn tools(game: Game, run: &Run) -> Vec<Tool> {
     tools.into_iter().flatten().collect()
 }
 
-/// A tool asks first where it costs something: coins, or the run's place on a leaderboard.
-pub fn bar(play: Play, game: Game, is_ranked_mode: bool, balance: Memo<Option<u64>>) -> AnyView {
+/// What a tool's use must wait for.
+#[derive(Clone, PartialEq)]
+struct Question {
+    action: Action,
+    /// It has to be bought first.
+    price: Option<u32>,
+    cost: Option<Cost>,
+}
+
+/// Why a tool would be spent for nothing just now.
+fn obstacle(play: Play, run: &Run, action: &Action, price: Option<u32>) -> Option<Refusal> {
+    let needs_server = *action == Action::Hint || price.is_some();
+    match action {
+        Action::Hint if run.tally().hint.is_some() => Some(Refusal::by_rule("hint_on_show")),
+        Action::Hint if play.is_hint_awaited.get() => Some(Refusal::by_rule("hint_awaited")),
+        Action::Restart if price.is_some() && run.tally().moves == 0 => {
+            Some(Refusal::NothingToUndo)
+        }
+        _ if needs_server && !play.connection.is_online() => Some(Refusal::by_rule("offline")),
+        _ => None,
+    }
+}
+
+fn use_tool(play: Play, Question { action, price, .. }: &Question) {
+    if let Some(refusal) = play.model.with_run(|run| obstacle(play, run, action, *price)).flatten()
+    {
+        return play.explain(refusal);
+    }
+    if let Some(tool) = price.and(tool_for_sale(action)) {
+        play.act(&Action::Buy(tool));
+    }
+    play.act(action);
+}
+
+/// A tool asks first where it costs something: coins, or whatever the game says.
+pub fn bar(play: Play, game: Game, balance: Memo<Option<u64>>) -> AnyView {
     let tools = Memo::new(move |_| play.model.with_run(|run| tools(game, run)).unwrap_or_default());
     let is_asking = RwSignal::new(false);
-    let is_selling = RwSignal::new(false);
-    let asked = RwSignal::new(Action::Undo);
+    let asked = RwSignal::new(Question { action: Action::Undo, price: None, cost: None });
     // An unusable tool still answers a press, with the reason.
     let press = move |action: &Action, price: Option<u32>| {
         let Some(run) = play.model.with_run(Run::clone) else { return };
-        let helps = allows(&run, action) && matches!(action, Action::Undo | Action::Hint);
-        let is_short =
-            |price| balance.get_untracked().is_some_and(|coins| coins < u64::from(price));
-        asked.set(action.clone());
-        match (action, price) {
-            // The same hint again would spend one for nothing.
-            (Action::Hint, _) if run.tally().hint.is_some() => {
-                play.explain(Refusal::by_rule("hint_on_show"))
+        let cost = game.cost(&run, action).filter(|_| price.is_some() || allows(&run, action));
+        let is_short = price.zip(balance.get()).is_some_and(|(price, coins)| coins < price.into());
+        let question = Question { action: action.clone(), price, cost };
+        match obstacle(play, &run, action, price) {
+            Some(refusal) => play.explain(refusal),
+            None if is_short => play.explain(Refusal::NotEnoughCoins),
+            None if price.is_none() && cost.is_none() => use_tool(play, &question),
+            None => {
+                asked.set(question);
+                is_asking.set(true);
             }
-            (Action::Restart, Some(_)) if run.tally().moves == 0 => {
-                play.explain(Refusal::NothingToUndo)
-            }
-            (_, Some(price)) if is_short(price) => play.explain(Refusal::NotEnoughCoins),
-            (_, Some(_)) => is_selling.set(true),
-            _ if is_ranked_mode && helps && !is_assisted(&run) => is_asking.set(true),
-            _ => play.act(action),
         }
     };
     let button = move |Tool { action, icon, label, left, is_usable, price }| {
@@ -108,41 +136,32 @@ pub fn bar(play: Play, game: Game, is_ranked_mode: bool, balance: Memo<Option<u6
     };
     view! {
         <div class="run-tools">{move || tools.get().into_iter().map(button).collect_view()}</div>
-        <Confirm
-            is_open=is_asking
-            question=t!("assist.question")
-            consequence=t!("assist.consequence")
-            yes=t!("assist.yes")
-            on_yes=move |()| play.act(&asked.get_untracked())
-        />
-        {sale(play, is_selling, asked, balance)}
+        {ask(play, is_asking, asked, balance)}
     }
     .into_any()
 }
 
-/// Buys one more of a tool, and uses it.
-fn sale(
+fn ask(
     play: Play,
     is_open: RwSignal<bool>,
-    asked: RwSignal<Action>,
+    asked: RwSignal<Question>,
     balance: Memo<Option<u64>>,
 ) -> AnyView {
-    let question = Signal::derive(move || match *asked.read() {
-        Action::Restart => t!("buy.restart"),
+    let of_cost = move |part| asked.read().cost.map(|cost| cost.text(part)).unwrap_or_default();
+    let question = Signal::derive(move || match asked.get() {
+        Question { price: None, .. } => of_cost("question"),
+        Question { action: Action::Restart, .. } => t!("buy.restart"),
         _ => t!("buy.hint"),
     });
     let consequence = Signal::derive(move || {
-        let price = play.model.with_phase(|run| run.terms().tool_price).flatten().unwrap_or(0);
-        t!("buy.cost", price = price, balance = balance.get().unwrap_or(0))
+        let sale =
+            |price| t!("buy.cost", price = price, balance = balance.get().unwrap_or(0)) + " ";
+        asked.get().price.map(sale).unwrap_or_default() + &of_cost("detail")
     });
-    let buy = move |()| {
-        let action = asked.get_untracked();
-        if let Some(tool) = tool_for_sale(&action) {
-            play.act(&Action::Buy(tool));
-            play.act(&action);
-        }
-    };
-    view! { <Confirm is_open question consequence yes=t!("buy") on_yes=buy /> }.into_any()
+    let yes =
+        Signal::derive(move || asked.get().price.map_or_else(|| of_cost("yes"), |_| t!("buy")));
+    let on_yes = move |()| use_tool(play, &asked.get_untracked());
+    view! { <Confirm is_open question consequence yes on_yes /> }.into_any()
 }
 
 pub fn resign(play: Play, is_race: bool) -> AnyView {

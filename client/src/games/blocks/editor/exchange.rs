@@ -35,10 +35,8 @@ pub fn bad_link(error: &SettingsError) -> String {
 }
 
 fn export(editor: Editor) -> AnyView {
-    let link = Signal::derive(move || {
-        let link = editor.reading.read().settings.to_link();
-        address::in_full(&format!("{}/{link}", super::address()))
-    });
+    let link =
+        Signal::derive(move || address::in_full(&super::link_to(&editor.reading.read().settings)));
     let text = Signal::derive(move || editor.reading.read().settings.export());
     let file =
         move || format!("data:application/json,{}", js_sys::encode_uri_component(&text.read()));

@@ -51,6 +51,10 @@ pub fn address() -> String {
     address::game_page(Blocks::NAME, PATH)
 }
 
+pub fn link_to(settings: &Settings) -> String {
+    format!("{}/{}", address(), settings.to_link())
+}
+
 /// The editor is at `edit`, and a shared link adds its settings after a slash.
 pub fn page(path: &str) -> Option<AnyView> {
     let (PATH, link) = path.split_once('/').unwrap_or((path, "")) else { return None };
@@ -69,8 +73,8 @@ pub fn page(path: &str) -> Option<AnyView> {
     let mode =
         Memo::new(move |_| own::mode_name(&editor.reading.read().settings).unwrap_or_default());
     let best = Memo::new(move |_| best_in(record.value(), &mode.read()));
-    let is_open = Memo::new(move |_| {
-        record.value().is_some_and(|record| record.open.iter().any(|run| run.mode == mode.get()))
+    let open_modes = Memo::new(move |_| {
+        Some(Vec::from_iter(record.value()?.open.into_iter().map(|run| run.mode)))
     });
     Effect::new(move || {
         if let Some(settings) = &*editor.sound.read() {
@@ -85,7 +89,7 @@ pub fn page(path: &str) -> Option<AnyView> {
                 {note_line(welcome)} {editor.drafts.button(show)} {form::sections(editor)}
                 {presets::section(editor)} {exchange::sections(editor)} {reset_button(editor)}
             </div>
-            {play_button(editor, mode, is_open)}
+            {play_button(editor, mode, open_modes)}
         </div>
     };
     Some(ui::page(t!("blocks.mode.custom"), address::game(Blocks::NAME), content.into_any()))
@@ -126,7 +130,13 @@ impl Editor {
 }
 
 /// While a field is refused, it leads there.
-fn play_button(editor: Editor, mode: Memo<String>, is_open: Memo<bool>) -> AnyView {
+fn play_button(
+    editor: Editor,
+    mode: Memo<String>,
+    open_modes: Memo<Option<Vec<String>>>,
+) -> AnyView {
+    let is_open =
+        move || open_modes.read().as_ref().is_some_and(|open| open.contains(&mode.read()));
     let start = move || {
         let setup = editor.reading.read().settings.setup().to_document();
         address::start_with(Blocks::NAME, CUSTOM, &setup)
@@ -134,7 +144,7 @@ fn play_button(editor: Editor, mode: Memo<String>, is_open: Memo<bool>) -> AnyVi
     let press = move |event: MouseEvent| match editor.sound.get() {
         Some(settings) => {
             editor.keep();
-            PLAYED.save(&mode.read(), &settings);
+            PLAYED.save(&mode.read(), &settings, open_modes.read().as_deref());
         }
         None => {
             event.prevent_default();
@@ -144,7 +154,7 @@ fn play_button(editor: Editor, mode: Memo<String>, is_open: Memo<bool>) -> AnyVi
         }
     };
     let caption = move || match editor.reading.read().problems.len() {
-        0 if is_open.get() => (Icon::Play, t!("mode.continue")),
+        0 if is_open() => (Icon::Play, t!("mode.continue")),
         0 => (Icon::Play, t!("blocks.edit.play")),
         count => (Icon::Alert, t!("blocks.edit.mend", count = count)),
     };

@@ -20,9 +20,14 @@ pub fn section(editor: Editor) -> AnyView {
     });
     let name = RwSignal::new(String::new());
     let note = Note::new(None);
+    let keep = move |()| note.set(Some(save(editor, name.read().trim())));
+    let is_replacing = RwSignal::new(false);
     let save = move |event: SubmitEvent| {
         event.prevent_default();
-        note.set(Some(save(editor, name.read().trim())));
+        match (PRESETS.find(name.read().trim()), editor.sound.get()) {
+            (Some(saved), Some(wanted)) if saved != wanted => is_replacing.set(true),
+            _ => keep(()),
+        }
     };
     let load = move |chosen: String| {
         let settings = PRESETS.find(&chosen).ok_or_else(|| t!("blocks.presets.gone"));
@@ -78,6 +83,13 @@ pub fn section(editor: Editor) -> AnyView {
             {note_line(note)}
         </form>
         <ul class="blocks-presets">{move || names.get().into_iter().map(row).collect_view()}</ul>
+        <Confirm
+            is_open=is_replacing
+            question=t!("blocks.presets.replace_question")
+            consequence=t!("blocks.presets.replace_consequence")
+            yes=t!("blocks.presets.replace")
+            on_yes=keep
+        />
         <Confirm
             is_open=is_asking
             question=t!("blocks.presets.delete_question")

@@ -15,6 +15,8 @@ const PRESET_KEY: &str = "blocks.preset.";
 /// One setting, with a mode's name, a tab and its settings on each line, newest first.
 const PLAYED_KEY: &str = "blocks.played";
 const MOST_PLAYED: usize = 10;
+/// With those of unfinished runs. They must fit the room that presets leave in the settings.
+const MOST_KEPT: usize = 25;
 
 pub struct Presets;
 
@@ -51,9 +53,16 @@ impl Played {
         unpack(entry(settings::get(PLAYED_KEY)?.lines().next()?)?.1)
     }
 
-    pub fn save(&self, mode: &str, own: &Settings) {
+    /// `open_modes` are those with an unfinished run, if that is known.
+    pub fn save(&self, mode: &str, own: &Settings, open_modes: Option<&[String]>) {
         let lines = settings::get(PLAYED_KEY).unwrap_or_default();
-        let others: String = others(&lines, mode).take(MOST_PLAYED - 1).collect();
+        let may_be_open = |line| {
+            open_modes
+                .is_none_or(|open| open.iter().any(|it| entry(line).is_some_and(|e| e.0 == it)))
+        };
+        let kept = others(&lines, mode).enumerate();
+        let kept = kept.filter(|&(age, line)| age + 1 < MOST_PLAYED || may_be_open(line));
+        let others: String = kept.map(|(_, line)| line).take(MOST_KEPT - 1).collect();
         settings::set(PLAYED_KEY, &format!("{mode}\t{}\n{others}", pack(own)));
     }
 }
@@ -79,4 +88,21 @@ fn entry(line: &str) -> Option<(&str, &str)> {
 
 fn others<'a>(lines: &'a str, name: &'a str) -> impl Iterator<Item = &'a str> {
     lines.split_inclusive('\n').filter(move |line| entry(line).is_some_and(|entry| entry.0 != name))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_colours_of_an_unfinished_run_outlast_ten_later_sets() {
+        let open = ["open".to_owned()];
+        let modes =
+            ["open".into(), "finished".into()].into_iter().chain((0..10).map(|n| n.to_string()));
+        modes.for_each(|mode: String| PLAYED.save(&mode, &Settings::default(), Some(&open)));
+        assert_eq!(
+            ["open", "finished", "0"].map(|mode| PLAYED.find(mode).is_some()),
+            [true, false, true]
+        );
+    }
 }

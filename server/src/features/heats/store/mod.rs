@@ -60,12 +60,14 @@ pub async fn rosters(db: &Database, heats: &[String]) -> Result<Vec<Roster>> {
     let mut rosters = HashMap::<_, Roster>::new();
     for (is_ghost, heat, lane, run, id, result, is_unplaced, name) in rows {
         let Some(name) = name else { continue };
+        let result = result.as_deref().map(read_result).transpose()?;
+        let is_under_review = result.as_ref().is_some_and(|result| result.review.is_some());
         let racer = Racer {
             lane: lane as u32,
             run: RunId(run),
             player: Player { id: PlayerId(id), name },
-            outcome: result.as_deref().map(read_result).transpose()?.map(|result| result.outcome),
-            is_unplaced: is_unplaced && !heat.starts_with(AGAINST_A_REPLAY),
+            outcome: result.map(|result| result.outcome),
+            is_unplaced: is_under_review || (is_unplaced && !heat.starts_with(AGAINST_A_REPLAY)),
         };
         let roster = rosters.entry(heat).or_default();
         if is_ghost { &mut roster.ghosts } else { &mut roster.racers }.push(racer);

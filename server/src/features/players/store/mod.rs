@@ -21,7 +21,10 @@ pub use self::{
         set_pairing_key, set_recovery_key,
     },
 };
-use super::account::{Account, DeviceId};
+use super::{
+    account::{Account, DeviceId},
+    given_names::given_name,
+};
 use crate::platform::{
     db::{AnyRow, Connection, Database, Row, Statement, sql, sql_with_ids, sql_with_rows},
     error::{Error, Result},
@@ -29,7 +32,7 @@ use crate::platform::{
 };
 
 pub struct NewPlayer {
-    pub name: String,
+    pub reads_khmer: bool,
     pub watch_code: String,
     pub audience: Audience,
     pub token: NewToken,
@@ -73,10 +76,10 @@ pub async fn add_players(
     players: Vec<NewPlayer>,
     now: Timestamp,
 ) -> Result<Vec<Account>> {
-    let rows = players.iter().map(|it| json!([it.name, it.watch_code, <&str>::from(it.audience)]));
+    let rows = players.iter().map(|it| json!([it.watch_code, <&str>::from(it.audience)]));
     let insert = sql_with_rows!(
         "INSERT INTO players (league, created_at, name, watch_code, audience)
-         SELECT $1, $2, value ->> 0, value ->> 1, value ->> 2", from "$3",
+         SELECT $1, $2, '', value ->> 0, value ->> 1", from "$3",
         "RETURNING id, league, name, watch_code, audience, banned_at, created_at"
     );
     let insert = insert.bind(population).bind(now).bind_rows(rows);
@@ -87,16 +90,27 @@ pub async fn add_players(
                 rows.into_iter().map(|row| (row.watch_code.clone(), row)).collect();
             let mut accounts = Vec::new();
             let mut tokens = Vec::new();
-            for NewPlayer { watch_code, token, .. } in players {
+            for NewPlayer { watch_code, token, reads_khmer, .. } in players {
                 let row = by_code.remove(&watch_code).ok_or(sqlx::Error::RowNotFound)?;
                 tokens.push((row.id, token));
-                accounts.push(row);
+                accounts.push(Account { name: given_name(row.id, reads_khmer), ..row });
             }
+            connection.execute(save_names(&accounts)).await?;
             connection.execute(NewToken::insert_all(&tokens, now)).await?;
             Ok(accounts)
         })
     })
     .await
+}
+
+/// A given name follows from the id, which only the insert decides.
+fn save_names(accounts: &[Account]) -> Statement {
+    let update = sql_with_rows!(
+        "UPDATE players SET name = value ->> 1", from "$1",
+        "WHERE players.id = CAST(value ->> 0 AS BIGINT) AND players.id", in "$2"
+    );
+    let names = accounts.iter().map(|account| json!([account.id, account.name]));
+    update.bind_rows(names).bind_ids(accounts.iter().map(|account| account.id))
 }
 
 pub async fn find_player(db: &Database, id: PlayerId) -> Result<Option<Account>> {

@@ -34,7 +34,9 @@ impl From<StoredAttempt> for Attempt {
             StoredAttempt::Unused => Self::Unused,
             StoredAttempt::GivenUp => Self::GivenUp,
             StoredAttempt::Running(run) => Self::Running { run },
-            StoredAttempt::Finished(run, result) => Self::Finished { run, outcome: result.outcome },
+            StoredAttempt::Finished(run, result) => {
+                Self::Finished { run, outcome: result.outcome, review: result.review }
+            }
         }
     }
 }
