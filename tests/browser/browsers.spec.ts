@@ -18,6 +18,7 @@ const OPTIONAL: Record<string, string> = {
   "field-sizing": "a field that fits its code exactly",
   "overscroll-behavior": "a board that does not bounce",
   "text-wrap": "even lines",
+  ".dispose": "nothing: the bindings ask whether it is there",
   ".roundRect": "nothing: arcs take its place",
   ".transferToImageBitmap": "speed: sprites are painted each time",
   OffscreenCanvas: "speed: sprites are painted each time",

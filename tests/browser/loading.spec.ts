@@ -82,7 +82,7 @@ test("opened with no network, it says so and comes back by itself", async ({
     await (await page.context().newCDPSession(page)).send("Network.clearBrowserCache");
     await setOnline(false);
     await page.goto("/");
-    await expect(page.getByText("There is no connection")).toBeVisible();
+    await expect(page.getByText("will open by itself")).toBeVisible();
     await setOnline(true);
     await expect(player.daily("Pour")).toBeVisible();
   });
