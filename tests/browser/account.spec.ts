@@ -94,6 +94,7 @@ test("a second device is paired, signed out, and the account deleted", async ({
   await laptop.press("Download everything");
   expect(readFileSync(await (await download).path(), "utf8")).toContain('"Ana"');
   await laptop.press("Get a recovery code");
+  await expect(laptop.popup).toBeVisible();
   const code = await laptop.page.getByLabel("Your recovery code").inputValue();
   await laptop.page.keyboard.press("Escape");
   await laptop.press("Delete account");

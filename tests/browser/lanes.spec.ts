@@ -53,5 +53,6 @@ test("a crowd's lanes show the leader and the player's neighbours, who glide pas
   showCrowd(50);
   await player.resign();
   const places = player.ending.getByRole("list", { name: "This race" }).locator(".rank");
-  await expect(places).toHaveText(["1", "2", "3", "49", "50", "51", "52", "53"]);
+  const aroundTheLast = ["1", "2", "3", "4", "5", "98", "99", "100"];
+  await expect(places, "whoever gives up is last").toHaveText(aroundTheLast);
 });

@@ -30,7 +30,8 @@ test("two people with one name are told apart in a lobby and in a race", async (
   const code = await codeOnShow(player);
   const crowd = await Crowd.gather(page, ["Dara", "Dara\u200F", "Sok"]);
   await crowd.join(code);
-  await expect(page.locator(".entrant .player-number")).toHaveText(["#2", "#3"]);
+  const numbers = page.locator(".entrant .player-number");
+  await expect.poll(async () => (await numbers.allInnerTexts()).sort()).toEqual(["#2", "#3"]);
   await player.press("I am ready");
   await Promise.all([crowd.start(code), player.boardIsLive()]);
   await expect(page.locator(".run .lane .player-number")).toHaveText([/#[23]/, /#[23]/]);

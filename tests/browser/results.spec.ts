@@ -29,6 +29,7 @@ test("a race against free play names its own rule, and offers nothing of a level
   await raceOwnReplay(player);
   await expect(page.locator(".countdown")).toContainText("Most stars win, then fewest moves");
   await solve(player);
+  await expect(player.ending.getByRole("heading").first()).toHaveText("A tie!");
   for (const _ of ["as it ends", "after a reload"]) {
     await expect(player.ending.getByRole("button", { name: "To the replay" })).toBeVisible();
     await expect(player.ending).not.toContainText(/coins|Next level|Race again/);
@@ -47,6 +48,7 @@ test("a daily that is solved offline says that the server's clock counts", async
   const { page } = player;
   await page.goto("/");
   await raceTogether("Pour", [player]);
+  await expect(page.locator(".countdown")).toContainText("Each move over par adds 3 seconds.");
   const pours = await plan(player);
   await page.context().setOffline(true);
   await player.hurry(pours);

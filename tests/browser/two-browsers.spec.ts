@@ -25,7 +25,7 @@ test("a link in a chat offers to sign in, and then leads on to where it pointed"
   const lobby = `/race/${await codeOnShow(own)}`;
   await expect(own.page.locator(".welcome")).toHaveCount(0);
 
-  for (const link of ["/", "/games/pour", "/run/race/pour", lobby]) {
+  for (const link of ["/", "/games/pour", lobby]) {
     await chat.page.goto(link);
     await expect(chat.page.getByRole("button", { name: "I already play" }), link).toBeInViewport();
   }
@@ -35,7 +35,8 @@ test("a link in a chat offers to sign in, and then leads on to where it pointed"
     "href",
     new RegExp(`^intent://.*${lobby}#Intent;scheme=http;end$`),
   );
-  await chat.press("Close", chat.popup);
+  await expect(own.page.locator(".entrant"), "the guest has left the lobby").toHaveCount(1);
+  await chat.page.goto(lobby);
   await chat.press("I already play");
   await chat.press("Sign in with a code");
   await chat.page.getByLabel("Your code").fill(code);
@@ -57,6 +58,7 @@ test("a guest in a chat app moves to the phone's own browser", async ({ arrive }
   await expect(own.page).toHaveURL("/games/stack");
   expect(await nameOf(own)).toBe(await nameOf(chat));
   await expect(chat.page.getByText("Your other device is signed in.")).toBeVisible();
+  await expect(chat.page.locator(".welcome")).toHaveCount(0);
 });
 
 test("signing in leads nowhere but to this site", async ({ arrive, server }) => {

@@ -32,10 +32,10 @@ pub fn guard(connection: Connection) {
 
 fn explain(reason: ReloadReason, me: Me) {
     match reason {
-        ReloadReason::Recovered => pending::run("find guests", async {
+        ReloadReason::Recovered => pending::run("find guests", async move {
             match api::merge_offers().await?.into_iter().next() {
                 Some(offer) => merge::ask(offer),
-                None => popup::say(t!("farewell.recovered")),
+                None => popup::say(t!("farewell.recovered", name = me.name)),
             }
             Ok(())
         }),

@@ -6,7 +6,7 @@ use parlor_shared::protocol::api::{Device, Devices, Key};
 use super::{api, own_browser};
 use crate::{
     address,
-    net::{Connection, Remote, api::Reply},
+    net::{Connection, IS_NEW_GUEST, Remote, api::Reply},
     platform::browser,
     text::{self, format, t},
     ui::{self, CopyField, Icon, popup},
@@ -115,6 +115,7 @@ fn pairing(key: &Key, before: Vec<Device>, present: fn(&str) -> Vec<AnyView>) ->
     Effect::new(move || {
         let is_new = |device: &Device| before.iter().all(|known| known.id != device.id);
         if devices.value().is_some_and(|now| now.devices.iter().any(is_new)) {
+            IS_NEW_GUEST.clear();
             connection.refetch();
             popup::close();
             popup::say(t!("keys.paired"));

@@ -31,9 +31,14 @@ pub fn screen() -> AnyView {
         });
     };
     let problem = ui::live(move || ui::maybe(note.get().map(|note| ui::paragraph("note", note))));
+    let (title, detail) = if scanned.is_empty() {
+        (t!("recover.title"), t!("recover.detail"))
+    } else {
+        (t!("recover.ready"), t!("recover.ready.detail"))
+    };
     let form = ui::code_form(t!("recover.code"), t!("recover.go"), scanned, Box::new(take));
     let content = vec![
-        ui::notice(Icon::Devices, t!("recover.title"), t!("recover.detail"), ui::nothing()),
+        ui::notice(Icon::Devices, title, detail, ui::nothing()),
         view! { <div aria-busy=|| pending::busy("sign in")>{form}</div> }.into_any(),
         view! { <div role="alert">{problem}</div> }.into_any(),
         ui::paragraph("caption", t!("recover.keeps")),

@@ -24,7 +24,7 @@ pub fn welcome(connection: Connection, language: ReadSignal<Language>) -> AnyVie
     });
     // It is there before the server answers, so that the screen does not move under a finger.
     let is_due = Memo::new(move |_| {
-        let is_likely = is_first_visit && connection.welcomes() == 0;
+        let is_likely = connection.refetches() == 0 && is_first_visit;
         !is_gone.get() && (is_likely || IS_NEW_GUEST.get().is_some())
     });
     Effect::new(move || {
@@ -53,23 +53,39 @@ fn bar(is_gone: RwSignal<bool>) -> AnyView {
     .into_any()
 }
 
+/// Some chat apps cannot be told from a browser, so every phone is offered the way out of one.
 fn ways_in() -> AnyView {
-    let sign_in = ui::button_look("accent", Icon::Key, t!("recover"));
-    let sign_in = sign_in.leads_to(address::recover_then(&address::here()));
-    let mut parts = vec![ui::paragraph("caption", t!("welcome.code")), sign_in];
-    if own_browser::is_on_phone() {
-        let open = ui::button_look("", Icon::Devices, t!("welcome.open")).on_press(|| {
-            popup::open(t!("welcome.open"), || {
-                let why = ui::paragraph("", t!("welcome.open.detail"));
-                ui::div("stacked", vec![why, own_browser::ways_to_open(&address::here())])
-            });
-        });
-        parts.extend([
-            ui::paragraph("caption", t!("welcome.chat")),
-            open,
-            ui::paragraph("caption", t!("welcome.move")),
-            keys::move_button(),
-        ]);
+    let way = |why: String, button| vec![ui::paragraph("caption", why), button].into_any();
+    let is_in_an_app = own_browser::is_in_an_app();
+    let sign_in =
+        ui::button_look(if is_in_an_app { "" } else { "accent" }, Icon::Key, t!("recover"));
+    let sign_in =
+        way(t!("welcome.code"), sign_in.leads_to(address::recover_then(&address::here())));
+    let open = ui::button_look(
+        if is_in_an_app { "accent" } else { "" },
+        Icon::Devices,
+        t!("welcome.open"),
+    );
+    let open = way(t!("welcome.chat"), open.on_press(open_elsewhere));
+    let ways = if is_in_an_app {
+        vec![open, sign_in, way(t!("welcome.move"), keys::move_button())]
+    } else {
+        vec![sign_in, ui::maybe(own_browser::is_on_phone().then_some(open))]
+    };
+    ui::div("stacked", ways)
+}
+
+fn open_elsewhere() {
+    let link = address::here();
+    // The others in a lobby would wait for the guest who is left behind.
+    if address::race_code(&link).is_some() {
+        navigation::go(address::HOME);
     }
-    ui::div("stacked", parts)
+    // A change of address closes any sheet.
+    request_animation_frame(move || {
+        popup::open(t!("welcome.open"), move || {
+            let why = ui::paragraph("", t!("welcome.open.detail"));
+            ui::div("stacked", vec![why, own_browser::ways_to_open(&link)])
+        });
+    });
 }

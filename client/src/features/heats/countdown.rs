@@ -1,11 +1,14 @@
 //! The seconds before a race.
 
 use leptos::{html, prelude::*};
-use parlor_shared::protocol::{Lane, RunInfo};
+use parlor_shared::{
+    game::DAILY,
+    protocol::{Lane, RunInfo},
+};
 
 use super::contest::Contest;
 use crate::{
-    games::{Game, day_of, emblem},
+    games::{Game, Measure, day_of, emblem},
     net::Connection,
     platform::browser,
     sound::{self, Sound},
@@ -14,6 +17,11 @@ use crate::{
 
 /// The last seconds are counted aloud.
 const ALOUD_FROM: u64 = 3;
+
+/// A race to sort something is timed with a penalty, which the racer must know beforehand.
+pub fn penalty(game: Game, mode: &str) -> Option<String> {
+    (mode == DAILY && game.measure() == Measure::Thousandths).then(|| t!("countdown.penalty"))
+}
 
 pub fn countdown(game: Game, run: &RunInfo, lanes: Memo<Vec<Lane>>) -> AnyView {
     let starts_at = run.starts_at;
@@ -43,7 +51,7 @@ pub fn countdown(game: Game, run: &RunInfo, lanes: Memo<Vec<Lane>>) -> AnyView {
         let is_of_today =
             !lanes.read().is_empty() && Contest::of(&run, &lanes.read()) == Contest::Heat;
         let day = run.day.or(is_of_today.then(|| day_of(&run)));
-        view! { <strong>{game.race_rule(&run.mode, day)}</strong> {game.lesson(&run.mode, day)} }
+        view! { <strong>{game.race_rule(&run.mode, day)}</strong> {game.lesson(&run.mode, day)} " " {penalty(game, &run.mode)} }
     };
     view! {
         <div class="countdown">
@@ -51,6 +59,9 @@ pub fn countdown(game: Game, run: &RunInfo, lanes: Memo<Vec<Lane>>) -> AnyView {
             <div class="numeral" role="timer" node_ref=numeral class:last=move || seconds.get() <= ALOUD_FROM>
                 <span>{figure}</span>
             </div>
+            <p class="note" role="status" hidden=move || !(seconds.get() == 0 && connection.is_lost())>
+                {t!("countdown.cut_off")}
+            </p>
             <div class="intro">
                 {emblem(game)}
                 <p>{rules}</p>

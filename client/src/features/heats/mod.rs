@@ -11,7 +11,7 @@ use parlor_shared::protocol::Lane;
 
 pub use self::{
     contest::Contest,
-    countdown::countdown,
+    countdown::{countdown, penalty},
     lanes::with_overtakes,
     order::ranked,
     podium::{podium, verdict},

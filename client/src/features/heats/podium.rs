@@ -24,7 +24,10 @@ pub fn verdict(connection: Connection, lanes: &[Lane]) -> Option<String> {
     let mut ranked = order::ranked(lanes);
     ranked.retain(|lane| !lane.unplaced);
     let place = ranked.iter().position(|lane| is_mine(connection, lane) && has_result(lane))?;
+    let key = |lane: &Lane| lane.outcome?.merit.rank_key;
+    let is_tied = ranked.len() > 1 && key(ranked[0]) == key(ranked[1]);
     (ranked.len() > 1).then(|| match place {
+        0 | 1 if is_tied => t!("lane.tied"),
         0 if ranked.iter().all(|lane| lane.outcome.is_some()) => t!("lane.won"),
         0 => t!("lane.leading"),
         _ => t!("lane.placed", place = place + 1, total = ranked.len()),

@@ -39,7 +39,7 @@ pub fn line(play: Play, game: Game, is_newcomer: bool) -> AnyView {
         None if is_losing_time() => Some(t!("saving.clock_runs")),
         None if play.is_hint_awaited.get() => Some(t!("refusal.hint_awaited")),
         None if play.is_saving.get() => Some(t!("saving")),
-        None => play.model.with_run(&advice).flatten(),
+        None => play.model.with_run(advice).flatten(),
     });
     view! {
         <p class="coach" class:bad=move || play.refusal().is_some() aria-live="polite" data-keys=t!("board.keys")>

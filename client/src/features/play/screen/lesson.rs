@@ -7,7 +7,7 @@ use web_sys::MouseEvent;
 use super::focused;
 use crate::{
     address,
-    features::play::Play,
+    features::{heats, play::Play},
     games::{self, Game, emblem},
     settings,
     text::t,
@@ -48,6 +48,8 @@ pub fn card(game: Game, day: Day, agree: impl Fn() + 'static) -> AnyView {
             agree();
         }
     };
+    let mut rule = vec![game.race_rule(DAILY, Some(day))];
+    rule.extend(heats::penalty(game, DAILY));
     ui::set_title(&title);
     view! {
         <div class="lesson" tabindex="-1" node_ref=focused()>
@@ -55,7 +57,7 @@ pub fn card(game: Game, day: Day, agree: impl Fn() + 'static) -> AnyView {
             {game.demo(day).unwrap_or_else(|| emblem(game))}
             <ul class="card">
                 <li>{Icon::Hint.view()} {game.lesson(DAILY, Some(day))}</li>
-                <li>{Icon::Trophy.view()} {game.race_rule(DAILY, Some(day))}</li>
+                <li>{Icon::Trophy.view()} {rule.join(" · ")}</li>
                 <li>{Icon::Clock.view()} {t!("lesson.stakes")}</li>
             </ul>
             <div class="actions">
