@@ -9,6 +9,12 @@ import { LANGUAGES, THEMES } from "./support/words.ts";
 
 const STILL_PHONE = { ...SMALL_PHONE, reducedMotion: "reduce" } as const;
 
+/** Runs in the page. The guard against a stray tap is an animation that moves nothing. */
+function motions(): string[] {
+  const names = document.getAnimations().map((it) => (it as CSSAnimation).animationName);
+  return names.filter((name) => !name?.startsWith("ignore-taps"));
+}
+
 /** Runs in the page, which has its own `axe`. */
 async function violations(themes: readonly string[]): Promise<string[]> {
   // axe will not judge text on a gradient, so each ground is shown as its plain colour.
@@ -38,6 +44,7 @@ for (const [name, screens] of Object.entries(TOURS)) {
     const player = await arrive(STILL_PHONE);
     await player.page.addInitScript(axe.source);
     await tour(player, "en", screens, async (screen) => {
+      expect.soft(await player.page.evaluate(motions), `${screen} is still`).toEqual([]);
       expect.soft(await player.page.evaluate(violations, THEMES), screen).toEqual([]);
       expect.soft(await player.page.evaluate(hiddenText, LONGEST_KHMER_NAME), screen).toEqual([]);
     });
