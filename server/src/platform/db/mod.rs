@@ -5,6 +5,7 @@ pub mod backup;
 pub mod data_dir;
 mod installation;
 mod node_lock;
+mod pooler;
 mod postgres;
 mod schema;
 mod sqlite;

@@ -14,7 +14,7 @@ use parking_lot::Mutex;
 use sqlx::{ConnectOptions, Connection, Executor, PgConnection, postgres::PgConnectOptions};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use super::TIMEOUT;
+use super::{TIMEOUT, pooler::require_own_sessions};
 use crate::platform::{error::Result, service_url::ServiceUrl, tasks::spawn_detached};
 
 const CONNECTIONS: usize = 12;
@@ -78,11 +78,21 @@ pub struct PooledConnection {
 }
 
 fn options(url: &ServiceUrl) -> sqlx::Result<PgConnectOptions> {
-    Ok(url.expose().parse::<PgConnectOptions>()?.disable_statement_logging())
+    let options = url.expose().parse::<PgConnectOptions>()?.disable_statement_logging();
+    // PgBouncer refuses a connection that sets it.
+    Ok(options.extra_float_digits(None))
 }
 
 /// A connection outside the pool, with no limit on how long its work takes.
 pub async fn connect(url: &ServiceUrl) -> anyhow::Result<PgConnection> {
+    let (mut connection, mut other) = tokio::try_join!(connect_once(url), connect_once(url))?;
+    let checked = tokio::time::timeout(TIMEOUT, require_own_sessions(&mut connection, &mut other));
+    checked.await.context("it does not answer")??;
+    other.close().await?;
+    Ok(connection)
+}
+
+async fn connect_once(url: &ServiceUrl) -> anyhow::Result<PgConnection> {
     let connected = tokio::time::timeout(TIMEOUT, options(url)?.connect()).await;
     connected.context("it does not answer")?.map_err(|error| match error {
         // Its full text ends in a line number of Postgres's own source, which only misleads.
