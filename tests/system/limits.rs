@@ -15,7 +15,7 @@ use reqwest::{Method, RequestBuilder};
 use serde_json::Value;
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
-    net::TcpStream,
+    net::{TcpSocket, TcpStream},
 };
 
 use crate::harness::{BackEnd, Client, OPERATOR_TOKEN, Site, await_event, eventually, in_time};
@@ -232,6 +232,24 @@ async fn a_request_that_dawdles_is_ended() {
          content-type: application/json\r\ncontent-length: 99\r\n\r\n{{"
     );
     assert!(reply_to(&site, &half_a_body).await.starts_with("HTTP/1.1 503"));
+}
+
+#[tokio::test]
+async fn a_named_proxy_keeps_its_idle_connection_for_longer_than_a_stranger() {
+    let site = Site::configured(BackEnd::Sqlite, |config| {
+        config.limits.time_for_headers = Duration::from_millis(300);
+        config.trusted_proxies = TrustedProxies(vec!["127.0.0.2/32".parse().unwrap()]);
+    })
+    .await;
+    let socket = TcpSocket::new_v4().unwrap();
+    socket.bind(([127, 0, 0, 2], 0).into()).unwrap();
+    let mut proxy = socket.connect(site.address()).await.unwrap();
+    assert_eq!(reply_to(&site, "").await, "");
+
+    proxy.write_all(b"GET /healthz HTTP/1.1\r\nconnection: close\r\n\r\n").await.unwrap();
+    let mut reply = String::new();
+    in_time("the answer", proxy.read_to_string(&mut reply)).await.unwrap();
+    assert!(reply.starts_with("HTTP/1.1 200"), "{reply}");
 }
 
 #[tokio::test]

@@ -18,6 +18,8 @@ impl From<IpAddr> for Address {
     }
 }
 
+const FORWARDED_FOR: &str = "x-forwarded-for";
+
 /// The proxies whose `X-Forwarded-For` is believed.
 #[derive(Debug, Clone, Default)]
 pub struct TrustedProxies(pub Vec<IpNet>);
@@ -30,7 +32,7 @@ impl TrustedProxies {
     /// Each proxy appends whom it heard from, so the list is true from its end up to the first
     /// stranger. What stands before that is the stranger's own claim.
     pub(crate) fn client(&self, peer: IpAddr, headers: &HeaderMap) -> Address {
-        let lines = headers.get_all("x-forwarded-for").iter().rev();
+        let lines = headers.get_all(FORWARDED_FOR).iter().rev();
         let mut hops = lines.flat_map(|line| line.as_bytes().rsplit(|&byte| byte == b','));
         let mut client = peer;
         while self.include(client)
@@ -39,6 +41,16 @@ impl TrustedProxies {
             client = hop;
         }
         client.into()
+    }
+
+    /// Whether a request has come through a proxy that is not named. Anyone on the internet can
+    /// send the header, so only a private address is taken for a proxy.
+    pub(crate) fn omit(&self, peer: IpAddr, headers: &HeaderMap) -> bool {
+        let is_private = match peer.to_canonical() {
+            IpAddr::V4(ip) => ip.is_loopback() || ip.is_private(),
+            IpAddr::V6(ip) => ip.is_loopback() || ip.is_unique_local(),
+        };
+        is_private && headers.contains_key(FORWARDED_FOR) && !self.include(peer)
     }
 }
 
@@ -76,6 +88,23 @@ mod tests {
             }
             let found = proxies.client(peer.parse().unwrap(), &headers);
             assert_eq!(found, Address(client.parse().unwrap()), "{peer} {lines:?}");
+        }
+    }
+
+    #[test]
+    fn only_a_private_address_that_forwards_is_taken_for_an_unnamed_proxy() {
+        let proxies = TrustedProxies(vec!["10.0.0.0/24".parse().unwrap()]);
+        let mut headers = HeaderMap::new();
+        assert!(!proxies.omit("127.0.0.1".parse().unwrap(), &headers));
+        headers.append(FORWARDED_FOR, HeaderValue::from_static("192.0.2.9"));
+        for (peer, is_omitted) in [
+            ("::ffff:127.0.0.1", true),
+            ("10.0.1.1", true),
+            ("fd00::1", true),
+            ("10.0.0.1", false),
+            ("192.0.2.1", false),
+        ] {
+            assert_eq!(proxies.omit(peer.parse().unwrap(), &headers), is_omitted, "{peer}");
         }
     }
 }

@@ -1,7 +1,8 @@
 //! Holds addresses and players to the [`Limits`]. Bots are held only to the node's capacity.
 
-use std::net::IpAddr;
+use std::{net::IpAddr, sync::Once, time::Duration};
 
+use axum::http::HeaderMap;
 use parlor_shared::protocol::{ErrorCode, PlayerId};
 
 use super::{
@@ -15,9 +16,14 @@ use crate::platform::{
     population::Population,
 };
 
+/// A proxy must be the one to close an idle connection, or it sends a request into one that is
+/// closing. The most patient load balancers wait ten minutes.
+const PROXY_IDLE_TIMEOUT: Duration = Duration::from_mins(11);
+
 pub struct Limiter {
     pub limits: Limits,
-    pub proxies: TrustedProxies,
+    proxies: TrustedProxies,
+    proxy_warning: Once,
     connections: OpenCounts<Address>,
     sockets: OpenCounts<Address>,
     players: OpenCounts<PlayerId>,
@@ -56,6 +62,7 @@ impl Limiter {
             operator_tokens: TokenBuckets::new(limits.wrong_operator_tokens_per_address),
             limits,
             proxies,
+            proxy_warning: Once::new(),
         }
     }
 
@@ -66,6 +73,26 @@ impl Limiter {
 
     pub fn is_full(&self) -> bool {
         self.players.is_full()
+    }
+
+    /// Whom a request counts against.
+    pub fn client_address(&self, peer: IpAddr, headers: &HeaderMap) -> Address {
+        if self.proxies.omit(peer, headers) {
+            self.proxy_warning.call_once(|| {
+                let peer = peer.to_canonical();
+                tracing::warn!(
+                    "{peer} seems to be a proxy. All its players share the limits of one address, \
+                     so one of them can lock the others out. If it is yours, start Parlor with \
+                     --trusted-proxy {peer}"
+                );
+            });
+        }
+        self.proxies.client(peer, headers)
+    }
+
+    /// It begins when the last answer ends, so it is also how long a connection may be idle.
+    pub fn time_for_headers(&self, peer: IpAddr) -> Duration {
+        if self.proxies.include(peer) { PROXY_IDLE_TIMEOUT } else { self.limits.time_for_headers }
     }
 
     /// A trusted proxy speaks for many, and may open any number.

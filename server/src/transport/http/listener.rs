@@ -70,13 +70,13 @@ async fn serve_connection(
     let limiter = &node.limiter;
     let router = TowerToHyperService::new(router);
     let service = service_fn(|mut request: hyper::Request<_>| {
-        let address = limiter.proxies.client(peer.ip(), request.headers());
+        let address = limiter.client_address(peer.ip(), request.headers());
         request.extensions_mut().insert(address);
         router.call(request)
     });
     let connection = http1::Builder::new()
         .timer(TokioTimer::new())
-        .header_read_timeout(limiter.limits.time_for_headers)
+        .header_read_timeout(limiter.time_for_headers(peer.ip()))
         .max_buf_size(MAX_HEADER_BYTES)
         .serve_connection(TokioIo::new(stream), service)
         .with_upgrades();
