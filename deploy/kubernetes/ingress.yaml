@@ -1,9 +1,11 @@
-# Put in your name, twice. The secret parlor-tls holds its certificate.
+# Put in your name, twice, and a class from `kubectl get ingressclass`.
+# The secret parlor-tls holds its certificate.
 apiVersion: networking.k8s.io/v1
 kind: Ingress
 metadata:
   name: parlor
 spec:
+  ingressClassName: nginx
   tls:
     - { hosts: [parlor.example.org], secretName: parlor-tls }
   rules:

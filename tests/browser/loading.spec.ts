@@ -151,9 +151,11 @@ test("it can be installed, and a link to it has a picture", async ({ arrive, ser
   const { errors, data } = await browser.send("Page.getAppManifest");
   expect(errors).toEqual([]);
   const icons: { src: string; sizes: string }[] = JSON.parse(data ?? "").icons;
-  const preview = await page.locator('[property="og:image"]').getAttribute("content");
+  const tag = (name: string) => page.locator(`[property="og:${name}"]`).getAttribute("content");
+  const preview = await tag("image");
+  const stated = `${await tag("image:width")}x${await tag("image:height")}`;
   expect(preview).toContain(server.url);
-  for (const { src, sizes } of [...icons, { src: preview ?? "", sizes: "1200x630" }]) {
+  for (const { src, sizes } of [...icons, { src: preview ?? "", sizes: stated }]) {
     const png = await (await page.request.get(src)).body();
     expect(`${png.readUInt32BE(16)}x${png.readUInt32BE(20)}`).toBe(sizes);
   }

@@ -2,7 +2,7 @@
 # The services of deploy/compose as plain processes on loopback, with the shipped configuration.
 # Source tests/services.sh and this file, and call `prepare_topology`.
 
-declare -A pid port
+declare -A pid=() port=()
 
 fail() {
   echo "FAILED: $*" >&2
@@ -57,17 +57,41 @@ prepare_topology() {
   trap stop_topology EXIT
   # shellcheck disable=SC2154 # From tests/services.sh.
   work=$services_dir
-  for name in node1 node2 http https prometheus; do port[$name]=$(free_port); done
+  for name in node1 node2 http https prometheus pgbouncer; do port[$name]=$(free_port); done
   site=https://localhost:${port[https]}
   export PARLOR_DATABASE_URL=$PARLOR_TEST_POSTGRES_URL PARLOR_REDIS_URL=$PARLOR_TEST_REDIS_URL
   export PARLOR_OPERATOR_TOKEN=operator-token-$RANDOM$RANDOM$RANDOM PARLOR_DATA_DIR=$work/data
   export PARLOR_TRUSTED_PROXY=127.0.0.1 PARLOR_LOG_FORMAT=json
 }
 
+# The second node reaches Postgres through PgBouncer.
 start_node() {
-  start "$1" parlor serve --bind "$(address "$1")" "${@:2}"
+  local database=$PARLOR_DATABASE_URL
+  if [ "$1" = node2 ]; then database=$(pooled session); fi
+  start "$1" parlor serve --bind "$(address "$1")" --database-url "$database" "${@:2}"
   await "$1 is ready" fetch --fail "$(address "$1")/readyz"
 }
+
+# Its databases are named for their modes. It refuses to run as root.
+start_pgbouncer() {
+  local postgres_port=${PARLOR_TEST_POSTGRES_URL##*:} options=()
+  local target="host=127.0.0.1 port=${postgres_port%/*} user=parlor dbname=postgres"
+  cat >"$work/pgbouncer.ini" <<END
+[databases]
+session = $target pool_mode=session
+transaction = $target pool_mode=transaction
+[pgbouncer]
+listen_addr = 127.0.0.1
+listen_port = ${port[pgbouncer]}
+unix_socket_dir =
+auth_type = any
+END
+  if [ "$(id -u)" -eq 0 ]; then options=(--user postgres); fi
+  start pgbouncer pgbouncer "${options[@]}" "$work/pgbouncer.ini"
+  await "PgBouncer answers" "$(postgres_bin)/pg_isready" --dbname "$(pooled session)"
+}
+
+pooled() { echo "postgres://parlor@$(address pgbouncer)/$1"; }
 
 # Each proxy leaves the certificate of its authority in SSL_CERT_FILE.
 start_proxy() {
