@@ -25,6 +25,8 @@ test("a link in a chat offers to sign in, and then leads on to where it pointed"
   const lobby = `/race/${await codeOnShow(own)}`;
   await expect(own.page.locator(".welcome")).toHaveCount(0);
 
+  await chat.page.goto("/");
+  await expect(chat.page.locator(".me"), "the guest is made").toBeVisible();
   for (const link of ["/", "/games/pour", lobby]) {
     await chat.page.goto(link);
     await expect(chat.page.getByRole("button", { name: "I already play" }), link).toBeInViewport();

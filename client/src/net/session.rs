@@ -82,6 +82,10 @@ pub async fn open_session() -> Reply<()> {
     // A guest is named in the page's language, which may not be the browser's.
     let request = Request::post("/api/v1/session").header("Accept-Language", &shell::language());
     let session: Session = read(send(request, None).await?)?;
+    // Before the next wait, since after a reload the server no longer calls this guest new.
+    if session.is_new {
+        IS_NEW_GUEST.set("yes");
+    }
     // Without its cookie, every attempt would make another guest.
     if session.is_new && matches!(fetch_me().await, Err(ErrorCode::Unauthorized)) {
         return Err(ErrorCode::Unauthorized);
@@ -93,9 +97,6 @@ pub async fn open_session() -> Reply<()> {
     }
     let has_come_back = owner::is_awaited(session.id, session.created_at);
     owner::hand_over(session.id, session.created_at, session.is_new);
-    if session.is_new {
-        IS_NEW_GUEST.set("yes");
-    }
     if !owner::is_page_outdated() {
         LINK.set(None);
         return Ok(());
