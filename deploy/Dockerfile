@@ -2,7 +2,7 @@
 
 FROM rust:1.95-bookworm AS build
 RUN apt-get update \
- && apt-get install -y --no-install-recommends npm \
+ && apt-get install -y --no-install-recommends musl-tools npm \
  && rustup target add wasm32-unknown-unknown
 WORKDIR /source
 COPY . .

@@ -9,6 +9,7 @@ use crate::{
     parlor::{self, Load},
     peers::{self, Peer},
     servers::{BackEnd, Services},
+    tls::{self, Tls},
 };
 
 /// About the shortest solution of a Pour daily.
@@ -24,10 +25,11 @@ pub enum Case {
     DistantRush { round_trip_ms: u64, max_p99_ms: u64 },
     Friends,
     Backlog,
+    Tls(Tls),
 }
 
 /// Those that are compared run close together.
-pub const CASES: [(&str, Case); 11] = [
+pub const CASES: [(&str, Case); 14] = [
     ("race: Parlor", Case::Race),
     ("race: Colyseus", Case::PeersRace(Peer::Colyseus)),
     ("race: Socket.IO", Case::PeersRace(Peer::SocketIo)),
@@ -39,6 +41,9 @@ pub const CASES: [(&str, Case); 11] = [
     ("distance: 50 ms", Case::DistantRush { round_trip_ms: 50, max_p99_ms: 1000 }),
     ("friends", Case::Friends),
     ("backlog", Case::Backlog),
+    ("TLS: none", Case::Tls(Tls::None)),
+    ("TLS: built in", Case::Tls(Tls::BuiltIn)),
+    ("TLS: Caddy", Case::Tls(Tls::Caddy)),
 ];
 
 pub struct Sitting {
@@ -81,6 +86,7 @@ impl Sitting {
             }
             Case::Friends => parlor::friends(services).await,
             Case::Backlog => parlor::backlog(services).await,
+            Case::Tls(kind) => tls::play(services, kind).await,
         }
     }
 }

@@ -6,14 +6,17 @@ pub const CPU_PER_RACE: &str = "all CPU, ms a race";
 pub const CPU_PER_MOVE: &str = "all CPU, µs a move";
 pub const MOVE_P99: &str = "move p99, ms";
 pub const MEMORY: &str = "server's peak memory, MiB";
+pub const MEMORY_PER_PLAYER: &str = "memory, KiB a player";
 
 const PEERS: &[&str] = &["race: Colyseus", "race: Socket.IO"];
 /// A figure of one case, to the least of the same figure in other cases of the same round.
-const RATIOS: [(&str, &str, &[&str]); 4] = [
+const RATIOS: [(&str, &str, &[&str]); 6] = [
     (CPU_PER_RACE, "race: Parlor", PEERS),
     (MOVE_P99, "race: Parlor", PEERS),
     (MEMORY, "race: Parlor", PEERS),
     (CPU_PER_MOVE, "moves: racing", &["moves: pour"]),
+    (CPU_PER_MOVE, "TLS: built in", &["TLS: Caddy"]),
+    (MEMORY_PER_PLAYER, "TLS: built in", &["TLS: Caddy"]),
 ];
 
 #[derive(Default)]

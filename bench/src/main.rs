@@ -6,6 +6,7 @@ mod figures;
 mod parlor;
 mod peers;
 mod servers;
+mod tls;
 mod usage;
 
 use std::time::Duration;

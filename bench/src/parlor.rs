@@ -28,7 +28,7 @@ impl Load {
         Self { scenario, players, rate, duration, max_p99: Duration::from_millis(250) }
     }
 
-    fn plan(&self, server: &Server) -> anyhow::Result<Plan> {
+    pub fn plan(&self, server: &Server) -> anyhow::Result<Plan> {
         let Self { players, rate, duration, .. } = *self;
         let usual = load_on(server.address, self.scenario)?;
         let mut plan = Plan { players, spectators: 0, rate, duration, audits: false, ..usual };
@@ -39,26 +39,35 @@ impl Load {
 
 async fn fresh_server(services: &Services, back_end: BackEnd) -> anyhow::Result<Server> {
     services.empty_database().await?;
-    Server::parlor(services, back_end).await
+    Server::parlor(services, back_end, &[]).await
 }
 
 /// The CPU counts from when all bots have joined, or in a rush from the press, until they have left.
-async fn measure(
-    services: &Services,
-    server: &Server,
+/// `used` is read at both moments.
+pub async fn measure<T>(
     plan: Plan,
-) -> anyhow::Result<(Report, Cpu)> {
+    used: impl Fn() -> anyhow::Result<T>,
+) -> anyhow::Result<(Report, T, T)> {
     let control = Control::default();
     let at_the_beginning = async {
         control.status().wait_for(|status| !matches!(status, Status::Joining { .. })).await?;
-        server.cpu(services)
+        used()
     };
     let test = Box::pin(parlor_loadtest::run(plan, &control));
     let (before, report) = tokio::try_join!(at_the_beginning, test)?;
     if report.verdict == Verdict::Fail {
         eprintln!("{report}");
     }
-    Ok((report, server.cpu(services)?.since(before)))
+    Ok((report, before, used()?))
+}
+
+async fn measure_server(
+    services: &Services,
+    server: &Server,
+    plan: Plan,
+) -> anyhow::Result<(Report, Cpu)> {
+    let (report, before, after) = measure(plan, || server.cpu(services)).await?;
+    Ok((report, after.since(before)))
 }
 
 fn figures_of(server: &Server, report: &Report, cpu: Cpu) -> anyhow::Result<Figures> {
@@ -86,7 +95,7 @@ pub async fn race(services: &Services, players: u32) -> anyhow::Result<(Figures,
     let server = fresh_server(services, BackEnd::Postgres).await?;
     let rush = Load::new(Scenario::Rush, players, 1.0, 300).plan(&server)?;
     let plan = Plan { single_race: Some("pour"), ..rush };
-    let (report, cpu) = measure(services, &server, plan).await?;
+    let (report, cpu) = measure_server(services, &server, plan).await?;
     ensure!(report.standings_ms.count == u64::from(players), "not all saw their row: {report}");
     let moves = report.moves / u64::from(players);
     let mut figures = figures_of(&server, &report, cpu)?;
@@ -97,7 +106,7 @@ pub async fn race(services: &Services, players: u32) -> anyhow::Result<(Figures,
 
 pub async fn play(services: &Services, back_end: BackEnd, load: Load) -> anyhow::Result<Figures> {
     let server = fresh_server(services, back_end).await?;
-    let (report, cpu) = measure(services, &server, load.plan(&server)?).await?;
+    let (report, cpu) = measure_server(services, &server, load.plan(&server)?).await?;
     figures_of(&server, &report, cpu)
 }
 
@@ -108,7 +117,7 @@ pub async fn play_and_pack(services: &Services, load: Load) -> anyhow::Result<Fi
     let mut figures = play(services, BackEnd::Postgres, load).await?;
     let mut database = services.database().await?;
     database.execute("UPDATE runs SET ended_at = ended_at - 3600000; DELETE FROM due_jobs").await?;
-    let server = Server::parlor(services, BackEnd::Postgres).await?;
+    let server = Server::parlor(services, BackEnd::Postgres, &[]).await?;
     while number(&mut database, UNPACKED).await? > 0 {
         tokio::time::sleep(POLL_INTERVAL).await;
     }
@@ -131,7 +140,7 @@ pub async fn friends(services: &Services) -> anyhow::Result<Figures> {
     let server = fresh_server(services, BackEnd::Postgres).await?;
     services.database().await?.execute(BEFRIEND_ALL).await?;
     let load = Load::new(Scenario::Crowd, 201, 3.0, 16);
-    let (report, cpu) = measure(services, &server, load.plan(&server)?).await?;
+    let (report, cpu) = measure_server(services, &server, load.plan(&server)?).await?;
     let mut figures = figures_of(&server, &report, cpu)?;
     figures.add("KB for each", report.bytes_received as f64 / f64::from(load.players) / 1000.0);
     Ok(figures)

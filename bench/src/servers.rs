@@ -10,7 +10,11 @@ use std::{
 use anyhow::{Context, ensure};
 use parlor_faults::{Database, Link, OPERATOR_TOKEN, program};
 use tempfile::TempDir;
-use tokio::process::{Child, Command};
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt},
+    net::TcpStream,
+    process::{Child, Command},
+};
 
 use crate::{
     distance::Distant,
@@ -103,8 +107,13 @@ pub struct Server {
 }
 
 impl Server {
-    pub async fn parlor(services: &Services, back_end: BackEnd) -> anyhow::Result<Self> {
+    pub async fn parlor(
+        services: &Services,
+        back_end: BackEnd,
+        flags: &[&str],
+    ) -> anyhow::Result<Self> {
         let mut command = Command::new(program("parlor")?);
+        command.args(flags);
         command.env("PARLOR_OPERATOR_TOKEN", OPERATOR_TOKEN).env("PARLOR_LOG", "error");
         let mut distant = None;
         if let BackEnd::DistantPostgres(round_trip) = back_end {
@@ -138,9 +147,8 @@ impl Server {
         command.env("PORT", address.port().to_string()).env("PARLOR_BIND", address.to_string());
         command.env("PARLOR_DATA_DIR", folder.path()).stdout(Stdio::null()).kill_on_drop(true);
         let mut child = command.spawn()?;
-        let http = reqwest::Client::builder().no_proxy().build()?;
-        // Any answer will do. Parlor listens before it has migrated, but answers only after.
-        while http.get(format!("http://{address}/healthz")).send().await.is_err() {
+        // Any answer will do, TLS's refusal too. Parlor listens before it has migrated, but answers only after.
+        while !answers(address).await {
             ensure!(child.try_wait()?.is_none(), "the server did not start");
             tokio::time::sleep(POLL_INTERVAL).await;
         }
@@ -148,4 +156,10 @@ impl Server {
         let process = child.id().context("the server has ended")?;
         Ok(Self { address, process, _child: child, _folder: folder, _distant: None })
     }
+}
+
+async fn answers(address: SocketAddr) -> bool {
+    let Ok(mut stream) = TcpStream::connect(address).await else { return false };
+    let asked = stream.write_all(b"GET /healthz HTTP/1.1\r\nhost: bench\r\n\r\n").await;
+    asked.is_ok() && stream.read_u8().await.is_ok()
 }

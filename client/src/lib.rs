@@ -14,7 +14,7 @@ mod sound;
 mod text;
 mod ui;
 
-use self::platform::shell;
+use self::platform::{shell, site};
 
 /// `messages` is the catalogue of the page's language.
 #[wasm_bindgen::prelude::wasm_bindgen]
@@ -25,6 +25,7 @@ pub fn start(messages: String) {
     }));
     leptos::mount::mount_to_body(|| {
         settings::start();
+        site::start();
         sound::start();
         app::app(text::start(messages))
     });

@@ -2,6 +2,14 @@
 // between the double braces.
 const root = document.documentElement;
 const CATALOGUES = { en: "{{en.txt}}", km: "{{km.txt}}" };
+const FEATURES = {
+  admin: { en: "{{admin-en.txt}}", km: "{{admin-km.txt}}", style: "{{admin.css}}" },
+  privacy_policy: {
+    en: "{{privacy_policy-en.txt}}",
+    km: "{{privacy_policy-km.txt}}",
+    style: "{{privacy_policy.css}}",
+  },
+};
 const BOOT = document.currentScript.getAttribute("src");
 const RETRY_MS = 3000;
 const splash = new Promise((resolve) => {
@@ -48,6 +56,13 @@ async function showTrouble(trouble) {
   document.body.replaceChildren(screen);
 }
 
+function addStyle(href) {
+  return new Promise((onload, onerror) => {
+    const properties = { rel: "stylesheet", href, onload, onerror };
+    document.head.append(Object.assign(document.createElement("link"), properties));
+  });
+}
+
 // The client calls these, through `src/platform/shell.rs`.
 window.parlor = {
   language: () => root.lang,
@@ -58,6 +73,12 @@ window.parlor = {
     document.querySelector("[name=theme-color]").content = colour;
   },
   messages: async (code) => (await download(CATALOGUES[code])).text(),
+  async feature(name, code) {
+    const files = FEATURES[name];
+    const [messages] = await Promise.all([download(files[code]), addStyle(files.style)]);
+    return messages.text();
+  },
+  site: () => document.querySelector("[name=site]").content,
   async lookForRelease() {
     try {
       const page = await (await download("/")).text();

@@ -78,3 +78,10 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "{{ $labels.instance }} drops over one slow reader a second. Is its network full?"
+
+      - alert: ParlorModerationWaiting
+        expr: sum(max by (kind) (parlor_moderation_queue)) > 0
+        for: 1h
+        labels: { severity: info }
+        annotations:
+          summary: "Reports or held runs wait for a moderator, at /admin."

@@ -7,7 +7,10 @@ mod transport;
 
 pub use self::{
     app::{Config, Health, Saving, Server},
-    features::play::MAX_UNSAVED_ACTIONS,
+    features::{
+        play::MAX_UNSAVED_ACTIONS,
+        site::{SiteOptions, TimeZone},
+    },
     platform::{
         clock::Clock,
         db::{backup, data_dir::DATABASE as DATABASE_FILE},
@@ -18,5 +21,8 @@ pub use self::{
         plural::counted,
         seeds::SeedSource,
         service_url::ServiceUrl,
+    },
+    transport::tls::{
+        AcmeOptions, CertificateFiles, CertificateSource, TlsOptions, crypto_provider,
     },
 };

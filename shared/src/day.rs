@@ -1,4 +1,4 @@
-//! UTC calendar days, which key the dailies.
+//! Dates, which key the dailies. A site's [calendar](crate::calendar) says when each begins.
 
 use std::{fmt, str::FromStr};
 
@@ -8,10 +8,10 @@ use time::{Date, Month};
 /// Milliseconds since the Unix epoch, on the server's clock.
 pub type Timestamp = i64;
 
-const DAY_MS: i64 = 86_400_000;
+pub const DAY_MS: i64 = 86_400_000;
 const JULIAN_DAY_OF_EPOCH: i32 = 2_440_588;
 
-/// A UTC day, written `2030-03-01`.
+/// A date, written `2030-03-01`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(with = "String"))]
@@ -22,6 +22,7 @@ pub struct Day(i32);
 pub struct BadDay;
 
 impl Day {
+    /// In UTC.
     pub fn containing(time: Timestamp) -> Self {
         Self(time.div_euclid(DAY_MS) as i32)
     }
@@ -31,6 +32,7 @@ impl Day {
         self.0
     }
 
+    /// In UTC.
     pub fn starts_at(self) -> Timestamp {
         i64::from(self.0) * DAY_MS
     }

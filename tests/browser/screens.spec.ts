@@ -4,7 +4,7 @@ import { expect, test } from "./support/fixtures.ts";
 import { hiddenText } from "./support/hidden-text.ts";
 import { at, SMALL_PHONE } from "./support/player.ts";
 import { pour, shortestOfFirstLevel } from "./support/pour.ts";
-import { LONGEST_KHMER_NAME, TOURS, tour } from "./support/screens.ts";
+import { AT_THE_DOOR, LONGEST_KHMER_NAME, TOURS, tour } from "./support/screens.ts";
 import { LANGUAGES, THEMES } from "./support/words.ts";
 
 const STILL_PHONE = { ...SMALL_PHONE, reducedMotion: "reduce" } as const;
@@ -39,7 +39,11 @@ async function violations(themes: readonly string[]): Promise<string[]> {
 }
 
 for (const [name, screens] of Object.entries(TOURS)) {
-  test(`axe finds nothing on ${name} in any theme, and English fits`, async ({ arrive }) => {
+  test(`axe finds nothing on ${name} in any theme, and English fits`, async ({
+    arrive,
+    expectedErrors,
+  }) => {
+    expectedErrors.push(AT_THE_DOOR);
     test.slow();
     const player = await arrive(STILL_PHONE);
     await player.page.addInitScript(axe.source);
@@ -50,7 +54,8 @@ for (const [name, screens] of Object.entries(TOURS)) {
     });
   });
 
-  test(`Khmer fits ${name} on a small phone`, async ({ arrive }) => {
+  test(`Khmer fits ${name} on a small phone`, async ({ arrive, expectedErrors }) => {
+    expectedErrors.push(AT_THE_DOOR);
     const player = await arrive({ ...STILL_PHONE, locale: "km" });
     await tour(player, "km", screens, async (screen) => {
       expect.soft(await player.page.evaluate(hiddenText, LONGEST_KHMER_NAME), screen).toEqual([]);

@@ -3,7 +3,7 @@
 import { join } from "node:path";
 import { test } from "./support/fixtures.ts";
 import { SMALL_PHONE } from "./support/player.ts";
-import { TOURS, tour } from "./support/screens.ts";
+import { AT_THE_DOOR, TOURS, tour } from "./support/screens.ts";
 import { LANGUAGES, THEMES } from "./support/words.ts";
 
 const FOLDER = join(import.meta.dirname, "../../target/screenshots");
@@ -21,7 +21,8 @@ for (const [turn, { viewport, locale }] of views.entries()) {
   const theme = THEMES[turn % THEMES.length];
   const view = `${viewport.width}x${viewport.height}-${locale}-${theme}`;
   for (const [name, screens] of Object.entries(TOURS)) {
-    test(`${view} ${name}`, async ({ arrive }) => {
+    test(`${view} ${name}`, async ({ arrive, expectedErrors }) => {
+      expectedErrors.push(AT_THE_DOOR);
       test.slow();
       const hasTouch = viewport.width < 1000;
       const player = await arrive({

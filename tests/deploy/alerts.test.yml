@@ -121,3 +121,16 @@ tests:
         exp_alerts:
           - exp_labels: { instance: b, severity: warning }
             exp_annotations: { summary: "Results do not reach the leaderboards from b." }
+
+  - name: a report that waits for an hour is told once, however many nodes see it
+    interval: 1m
+    input_series:
+      - { series: 'parlor_moderation_queue{instance="a",kind="name"}', values: 0x9 1x70 }
+      - { series: 'parlor_moderation_queue{instance="b",kind="name"}', values: 0x9 1x70 }
+    alert_rule_test:
+      - { alertname: ParlorModerationWaiting, eval_time: 65m, exp_alerts: [] }
+      - alertname: ParlorModerationWaiting
+        eval_time: 75m
+        exp_alerts:
+          - exp_labels: { severity: info }
+            exp_annotations: { summary: "Reports or held runs wait for a moderator, at /admin." }

@@ -37,6 +37,7 @@ mod limits;
 mod load_tester;
 mod modes;
 mod operating;
+mod owning;
 mod people;
 mod races;
 mod runs;

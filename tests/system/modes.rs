@@ -141,7 +141,7 @@ async fn every_daily_of_a_year_is_won_through_the_server() {
     let mut racers =
         join_all(CATALOG.games().map(async |game| (game.name(), site.guest().await))).await;
     for _ in 0..365 {
-        let day = site.clock.today();
+        let day = site.today();
         join_all(racers.iter_mut().map(|(game, racer)| racer.enter_race(game))).await;
         site.clock.advance(Duration::from_secs(8));
         join_all(racers.iter_mut().map(async |(game, racer)| {

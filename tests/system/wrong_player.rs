@@ -2,20 +2,46 @@
 
 use std::collections::BTreeSet;
 
-use parlor_shared::protocol::{Event, Format, Request, ServerMessage};
+use parlor_shared::protocol::{
+    Audience, CloseCode, Event, Format, FriendList, Lobby, Request, ServerMessage, api::Guest,
+};
 use reqwest::{Method, RequestBuilder, header::SET_COOKIE};
 use serde_json::{Value, json};
 use strum::VariantNames;
 
-use crate::harness::{Client, OPERATOR_TOKEN, Player, Site, await_event};
+use crate::{
+    harness::{Client, OPERATOR_TOKEN, Player, Site, await_event},
+    owning::WEB_FILES,
+};
 
 on_both_back_ends!(
     no_route_serves_a_caller_without_its_kind_of_token_or_from_another_site,
     no_route_gives_a_stranger_anything_of_another_players,
     no_message_gives_a_stranger_anything_of_another_players,
+    a_moderator_gets_only_the_moderators_routes_and_no_secret,
+    a_stranger_to_a_members_only_site_gets_nothing_by_any_route_page_or_message,
 );
 
-const OPEN_TO_ALL: [&str; 4] = ["POST /guests", "POST /recover", "POST /session", "PUT /session"];
+const OPEN_TO_ALL: [&str; 7] = [
+    "POST /guests",
+    "POST /guests/invited",
+    "POST /recover",
+    "POST /session",
+    "POST /session/invited",
+    "POST /session/owner",
+    "PUT /session",
+];
+/// Of the routes under `/admin`, those that a moderator may not call.
+const FOR_OWNERS: [&str; 8] = [
+    "GET /admin/backup",
+    "GET /admin/overview",
+    "GET /admin/status",
+    "PATCH /admin/site",
+    "POST /admin/owner-links",
+    "PUT /admin/players/{player}/role",
+    "PUT /admin/site/logo",
+    "DELETE /admin/site/logo",
+];
 /// The owner is on no leaderboard, so only their friend knows it.
 const NAME: &str = "A Private Name";
 const SETTING: &str = "a private setting";
@@ -81,6 +107,7 @@ impl Owner {
             ("{run}", self.finished_run.to_string()),
             ("{device}", self.device.clone()),
             ("{code}", "AAAAAAAA".into()),
+            ("{word}", "word".into()),
             ("{game}", "stack".into()),
             ("{board}", "slide-5".into()),
         ];
@@ -92,6 +119,7 @@ impl Owner {
         json!({
             "player": self.player.guest.me.id, "code": "AAAAAAAA", "name": "Changed", "count": 1,
             "audience": "link", "game": "pour", "mode": "easy", "setup": {}, "text": "a",
+            "word": "word", "role": "owner", "notice": "Changed",
         })
     }
 
@@ -146,9 +174,13 @@ async fn no_route_serves_a_caller_without_its_kind_of_token_or_from_another_site
         assert!(matches!(forged.await, 401 | 403), "{route} from another site");
         if !OPEN_TO_ALL.contains(&&*route) {
             let wrong_kind = if is_the_operators(&route) { token } else { OPERATOR_TOKEN };
-            let callers = [ask(), ask().bearer_auth(&token[1..]), ask().bearer_auth(wrong_kind)];
-            for caller in callers {
+            let refusal = if route.contains(" /admin/") { 403 } else { 401 };
+            assert_eq!(status(ask().bearer_auth(wrong_kind)).await, refusal, "{route}");
+            for caller in [ask(), ask().bearer_auth(&token[1..])] {
                 assert_eq!(status(caller).await, 401, "{route}");
+            }
+            if is_the_operators(&route) {
+                assert_eq!(status(ask().header("cookie", &cookie)).await, refusal, "{route}");
             }
         }
     }
@@ -158,11 +190,24 @@ async fn no_route_serves_a_caller_without_its_kind_of_token_or_from_another_site
 async fn no_route_gives_a_stranger_anything_of_another_players(site: Site) {
     let owner = Owner::new(&site).await;
     let data = owner.data().await;
+    try_routes_as(&site, &owner, None).await;
+    owner.assert_untouched(data).await;
+}
+
+async fn new_caller(site: &Site, role: Option<&str>) -> Guest {
+    let caller = site.new_guest().await;
+    let route = format!("PUT /admin/players/{}/role", caller.me.id);
+    site.operator().text(&route, json!({ "role": role })).await;
+    caller
+}
+
+/// The routes of players, each by a new caller.
+async fn try_routes_as(site: &Site, owner: &Owner, role: Option<&str>) {
     let mut statuses = BTreeSet::new();
-    let routes = all_routes(&site).await;
+    let routes = all_routes(site).await;
     for route in routes.iter().filter(|route| !is_the_operators(route)) {
-        let stranger = site.new_guest().await;
-        let ask = |route| request(&site, route, &owner.body()).bearer_auth(&stranger.token).send();
+        let stranger = new_caller(site, role).await;
+        let ask = |route| request(site, route, &owner.body()).bearer_auth(&stranger.token).send();
         let aimed = owner.aim(route);
         let response = ask(&aimed).await.unwrap();
         assert!(!response.status().is_server_error(), "{route}");
@@ -174,12 +219,31 @@ async fn no_route_gives_a_stranger_anything_of_another_players(site: Site) {
         owner.assert_hidden_in(&ask("GET /me/export").await.unwrap().text().await.unwrap());
     }
     assert_eq!(statuses, NAMING_ROUTES.into());
-    owner.assert_untouched(data).await;
 }
 
 async fn no_message_gives_a_stranger_anything_of_another_players(site: Site) {
     let owner = Owner::new(&site).await;
     let data = owner.data().await;
+    try_messages_as(&site, &owner, None).await;
+    owner.assert_untouched(data).await;
+}
+
+/// It has the fields of every message.
+fn message(kind: &str, owner: &Owner) -> Vec<u8> {
+    let run = if matches!(kind, "resume" | "deliver") {
+        owner.player.info().id.0
+    } else {
+        owner.finished_run
+    };
+    let message = json!({
+        "type": kind, "run": run, "player": owner.player.guest.me.id, "code": "AAAAAAAA",
+        "protocol": 1, "game": "stack", "mode": "slide-5", "board": "slide-5", "cheer": "clap",
+        "is_ready": true, "round": 1, "after": 0, "actions": [[2]],
+    });
+    message.to_string().into()
+}
+
+async fn try_messages_as(site: &Site, owner: &Owner, role: Option<&str>) {
     // These name the owner's things, and the others are about the sender's own or about nothing.
     let naming = [
         "resume",
@@ -193,24 +257,96 @@ async fn no_message_gives_a_stranger_anything_of_another_players(site: Site) {
     ];
     let in_no_lobby = ["ready", "start_race", "rematch"];
     for &kind in Request::VARIANTS {
-        let stranger = site.new_guest().await;
+        let stranger = new_caller(site, role).await;
         let mut socket = Client::greeted(site.address(), Format::Json, &stranger.token).await;
-        let run = if matches!(kind, "resume" | "deliver") {
-            owner.player.info().id.0
-        } else {
-            owner.finished_run
-        };
-        let message = json!({
-            "type": kind, "run": run, "player": owner.player.guest.me.id, "code": "AAAAAAAA",
-            "protocol": 1, "game": "stack", "mode": "slide-5", "board": "slide-5", "cheer": "clap",
-            "is_ready": true, "round": 1, "after": 0, "actions": [[2]],
-        });
-        socket.send_bytes(message.to_string().into()).await;
+        socket.send_bytes(message(kind, owner)).await;
         let answers = socket.drain().await;
         let is_refused = matches!(&answers[..], [ServerMessage::Event(event)] if matches!(**event, Event::Error { .. }));
         let must_be = naming.contains(&kind) || in_no_lobby.contains(&kind) || kind == "unknown";
         assert_eq!(is_refused, must_be, "{kind} was answered with {answers:?}");
         owner.assert_hidden_in(&String::from_utf8(socket.received.concat()).unwrap());
     }
-    owner.assert_untouched(data).await;
+}
+
+async fn a_moderator_gets_only_the_moderators_routes_and_no_secret(site: Site) {
+    let mut owner = Owner::new(&site).await;
+    let data = owner.data().await;
+    try_routes_as(&site, &owner, Some("moderator")).await;
+    try_messages_as(&site, &owner, Some("moderator")).await;
+    let moderator = new_caller(&site, Some("moderator")).await;
+    let session = site.api(&moderator.token).send("POST /session", Value::Null).await;
+    let cookie = session.headers()[SET_COOKIE].to_str().unwrap();
+    let routes =
+        Vec::from_iter(all_routes(&site).await.into_iter().filter(|it| is_the_operators(it)));
+    for route in &routes {
+        let forged = request(&site, &owner.aim(route), &owner.body()).header("cookie", cookie);
+        let status =
+            forged.header("origin", "http://elsewhere.example").send().await.unwrap().status();
+        assert!(matches!(status.as_u16(), 401 | 403), "{route} from another site");
+    }
+    assert_eq!(owner.data().await, data);
+
+    // A name is a moderator's business.
+    owner.secrets.retain(|secret| secret != NAME);
+    for route in routes {
+        let ask = request(&site, &owner.aim(&route), &owner.body()).header("cookie", cookie);
+        let response = ask.send().await.unwrap();
+        let is_refused = matches!(response.status().as_u16(), 401 | 403);
+        assert_eq!(
+            is_refused,
+            FOR_OWNERS.contains(&&*route) || route.ends_with(" /bots"),
+            "{route}"
+        );
+        assert!(!response.status().is_server_error(), "{route}");
+        let answer = response.text().await.unwrap();
+        owner.assert_hidden_in(&answer);
+        assert!(!answer.contains("\"board\":"), "{route} shows a board that is on no leaderboard");
+    }
+}
+
+async fn a_stranger_to_a_members_only_site_gets_nothing_by_any_route_page_or_message(
+    mut site: Site,
+) {
+    site.config.web_files = WEB_FILES;
+    site.restart().await;
+    let mut owner = Owner::new(&site).await;
+    owner.player.show_to(Audience::Link).await;
+    let watch_code = owner.player.guest.me.watch_code.clone();
+    let list: FriendList = owner.player.api.get("/me/friends").await;
+    let links = [
+        format!("/watch/{watch_code}"),
+        format!("/friend/{}", list.friend_code),
+        format!("/replay/{}?code={watch_code}", owner.finished_run),
+    ];
+    for link in &links {
+        assert!(site.page(link).await.contains(NAME), "an open site previews {link}");
+    }
+    let texts = json!({ "welcome": "a private welcome", "contact": "a private contact", "notice": "a private notice" });
+    site.operator().text("PATCH /admin/site", texts).await;
+    owner.secrets.push("a private".into());
+    let race: Lobby = owner.player.api.call("POST /races", json!({ "game": "pour" })).await;
+    site.config.site.is_members_only = Some(true);
+    site.restart().await;
+    let data = owner.data().await;
+    let players = site.database.count("players").await;
+
+    let door = site.page("/").await;
+    owner.assert_hidden_in(&door);
+    for link in links.into_iter().chain([format!("/race/{}", race.code)]) {
+        assert_eq!(site.page(&link).await, door, "{link}");
+    }
+    for route in all_routes(&site).await {
+        let response = request(&site, &owner.aim(&route), &owner.body()).send().await.unwrap();
+        let refusals = if OPEN_TO_ALL.contains(&&*route) { [403, 404] } else { [401; 2] };
+        assert!(refusals.contains(&response.status().as_u16()), "{route}");
+        assert!(!response.headers().contains_key(SET_COOKIE), "{route}");
+        owner.assert_hidden_in(&response.text().await.unwrap());
+    }
+    for &kind in Request::VARIANTS {
+        let mut socket = Client::open(site.address(), Format::Json, &[]).await;
+        socket.send_bytes(message(kind, &owner)).await;
+        let refusal = if kind == "hello" { CloseCode::Unauthorized } else { CloseCode::BadFrame };
+        assert_eq!((socket.closed().await.0, socket.received.len()), (refusal, 0), "{kind}");
+    }
+    assert_eq!((owner.data().await, site.database.count("players").await), (data, players));
 }

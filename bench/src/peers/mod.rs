@@ -42,7 +42,7 @@ pub async fn race(
     let (deal, line) = deal_solved_in(moves)?;
     services.empty_database().await?;
     let server = Server::peer(services, peer.script(), &deal).await?;
-    let http = reqwest::Client::builder().no_proxy().build()?;
+    let http = parlor_faults::http_client().build()?;
     let joins = stream::iter(0..players).map(|_| peer.connect(server.address, &http));
     let sockets: Vec<_> = joins.buffer_unordered(JOINING_AT_ONCE).try_collect().await?;
 

@@ -3,7 +3,6 @@
 mod admin;
 mod data;
 mod deal;
-mod greeting;
 mod input;
 mod log;
 mod replay;
@@ -28,6 +27,8 @@ use clap::{
 const EXAMPLES: &str = "Examples:
   parlor                          Serve this machine, from SQLite in ./parlor-data
   parlor --bind 0.0.0.0:8080      Let phones on the network join
+  parlor --domain games.example.org --site-name 'Our Games' --time-zone Asia/Phnom_Penh
+                                  Go public, with HTTPS
   parlor --database-url postgres://parlor@db/parlor --redis-url redis://cache
                                   Be one node of several
   parlor admin status             See how a running server is doing
@@ -46,7 +47,7 @@ pub struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Migrate the database and serve the game
-    Serve(serve::Args),
+    Serve(Box<serve::Args>),
     /// Find a shortest solution of a board in a file
     #[command(subcommand)]
     Solve(solve::Args),
@@ -55,7 +56,7 @@ enum Command {
     Deal(deal::Args),
     /// Check a downloaded run against the rules, and print its result
     Replay(replay::Args),
-    /// See how a running server is doing, and moderate names, bans and results
+    /// See how a running server is doing, moderate it, and make an owner or an invitation
     Admin(admin::Args),
     #[command(flatten)]
     Data(data::Command),
@@ -77,8 +78,8 @@ impl Cli {
     }
 
     pub fn run(self) -> Result<(), Failure> {
-        match self.command.unwrap_or(Command::Serve(self.serve)) {
-            Command::Serve(args) => serve::run(args),
+        match self.command.unwrap_or(Command::Serve(self.serve.into())) {
+            Command::Serve(args) => serve::run(*args),
             Command::Solve(args) => solve::run(args),
             Command::Deal(args) => deal::run(args),
             Command::Replay(args) => replay::run(args),

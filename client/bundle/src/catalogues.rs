@@ -1,20 +1,29 @@
 //! Joins each language's catalogue files into the one that a browser fetches.
 
-use std::{collections::BTreeMap, path::Path};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
 
 use anyhow::Result;
 
-use crate::sources::{files_ending_in, read};
+use crate::sources::{files_ending_in, is_in_separate_feature, read};
 
 pub const LANGUAGES: [&str; 2] = ["en", "km"];
 
 pub struct Catalogue(BTreeMap<String, String>);
 
 impl Catalogue {
-    /// Reads every `<language>.properties` under `src`.
+    /// Reads every `<language>.properties` under `src`, but those of the separate features.
     pub fn read(client: &Path, language: &str) -> Result<Self> {
+        let mut files = files_ending_in(&client.join("src"), &format!("{language}.properties"))?;
+        files.retain(|file| !is_in_separate_feature(file));
+        Self::of_files(files)
+    }
+
+    pub fn of_files(files: Vec<PathBuf>) -> Result<Self> {
         let mut messages = BTreeMap::new();
-        for file in files_ending_in(&client.join("src"), &format!("{language}.properties"))? {
+        for file in files {
             let text = read(&file)?;
             let lines = text.lines().filter(|line| !line.starts_with('#'));
             for (key, text) in lines.filter_map(|line| line.split_once('=')) {

@@ -61,16 +61,24 @@ pub fn build(options: &Options) -> Result<Vec<String>> {
         site.add_plain(&format!("messages.{language}.txt"), &messages);
         site.add(&format!("{language}.txt"), messages.into());
     }
+    for name in sources::SEPARATE_FEATURES {
+        let folder = client.join("src/features").join(name);
+        for language in LANGUAGES {
+            let catalogue =
+                Catalogue::of_files(vec![folder.join(format!("{language}.properties"))])?;
+            site.add(&format!("{name}-{language}.txt"), catalogue.to_text().into());
+        }
+        let sheets = sources::files_ending_in(&folder, ".css")?;
+        site.add(&format!("{name}.css"), styles::join(&client, &sheets)?.into());
+    }
     site.add_together(code);
     site.add_linked("app.css", &(font_faces + &styles::build(&client)?))?;
     let web = client.join("web");
     for name in PICTURES {
         site.add(name, fs::read(web.join("pictures").join(name)).context(name)?);
     }
-    for name in ["app.webmanifest", "boot.js"] {
-        site.add_linked(name, &catalogues::with_messages(&client, name)?)?;
-    }
-    for name in ["index.html", "worker.js"] {
+    site.add_linked("boot.js", &catalogues::with_messages(&client, "boot.js")?)?;
+    for name in ["app.webmanifest", "index.html", "worker.js"] {
         site.add_plain(name, &site.link(&catalogues::with_messages(&client, name)?).context(name)?);
     }
     site.write(&options.out_dir, !options.quick)?;

@@ -7,6 +7,14 @@ use std::{
 
 use anyhow::{Context, Result};
 
+/// Features that few open. The messages and style of each are files of their own, which its screen fetches.
+pub const SEPARATE_FEATURES: [&str; 2] = ["admin", "privacy_policy"];
+
+pub fn is_in_separate_feature(file: &Path) -> bool {
+    let is_in = |name| file.ancestors().any(|it| it.ends_with(Path::new("features").join(name)));
+    SEPARATE_FEATURES.into_iter().any(is_in)
+}
+
 pub fn read(path: &Path) -> Result<String> {
     fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))
 }

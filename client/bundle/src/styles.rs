@@ -1,6 +1,9 @@
 //! Joins the style sheets, and rewrites them for the oldest browsers that Parlor supports.
 
-use std::{collections::BTreeMap, path::Path};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Context, Result, anyhow};
 use lightningcss::{
@@ -8,22 +11,28 @@ use lightningcss::{
     targets::{Browsers, Features, Targets},
 };
 
-use crate::sources::{files_ending_in, read};
+use crate::sources::{files_ending_in, is_in_separate_feature, read};
 
 /// Those of the lower layers come first, so that a feature's rule wins over a general one.
 const LAYERS: [&str; 5] = ["web", "src/ui", "src/board", "src/features", "src/games"];
 
+/// All but those of the separate features.
 pub fn build(client: &Path) -> Result<String> {
+    let mut sheets = Vec::new();
+    for layer in LAYERS {
+        sheets.extend(files_ending_in(&client.join(layer), ".css")?);
+    }
+    sheets.retain(|sheet| !is_in_separate_feature(sheet));
+    join(client, &sheets)
+}
+
+pub fn join(client: &Path, sheets: &[PathBuf]) -> Result<String> {
     let browsers = Some(oldest_browsers(client).context("in oldest-browsers.json")?);
     let targets = Targets { browsers, exclude: Features::LightDark, ..Targets::default() };
-    let mut styles = String::new();
-    for layer in LAYERS {
-        for sheet in files_ending_in(&client.join(layer), ".css")? {
-            styles +=
-                &lower(&read(&sheet)?, targets).with_context(|| sheet.display().to_string())?;
-        }
-    }
-    Ok(styles)
+    let lowered = |sheet: &PathBuf| {
+        lower(&read(sheet)?, targets).with_context(|| sheet.display().to_string())
+    };
+    sheets.iter().map(lowered).collect()
 }
 
 fn lower(source: &str, targets: Targets) -> Result<String> {

@@ -2,6 +2,7 @@
 
 mod people;
 
+use leptos::prelude::untrack;
 use parlor_shared::{day::Day, game::Document, protocol::RunId};
 
 pub use self::people::{
@@ -9,7 +10,11 @@ pub use self::people::{
     heat, in_race, is_same_code, lobby, player, race_code, recover_then, replay, runs_of, watch,
     watch_player,
 };
+use crate::platform::{navigation, site};
 
+pub const ADMIN: &str = "/admin";
+pub const JOIN: &str = "/join";
+pub const PRIVACY: &str = "/privacy";
 pub const HOME: &str = "/";
 pub const HISTORY: &str = "/history";
 pub const SETTINGS: &str = "/settings";
@@ -31,6 +36,12 @@ pub fn here() -> String {
     location.pathname().unwrap_or_default() + &location.search().unwrap_or_default()
 }
 
+/// The code after the `#` of the present address. Whatever reads it runs again when that changes.
+pub fn fragment_code() -> Option<String> {
+    navigation::path();
+    code_in(&leptos::prelude::location().hash().ok()?)
+}
+
 /// A value in the present address's query.
 pub fn query(name: &str) -> Option<String> {
     let query = leptos::prelude::location().search().ok()?;
@@ -40,6 +51,14 @@ pub fn query(name: &str) -> Option<String> {
 
 /// An address as it is sent to someone else.
 pub fn in_full(address: &str) -> String {
+    match untrack(site::get).public_url {
+        Some(public_url) => public_url + address,
+        None => on_this_origin(address),
+    }
+}
+
+/// An address that this browser's cookie is sent to, whatever follows its slash.
+pub fn on_this_origin(address: &str) -> String {
     leptos::prelude::location().origin().unwrap_or_default() + address
 }
 

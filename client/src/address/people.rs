@@ -21,7 +21,7 @@ pub fn recover_then(next: &str) -> String {
     format!("{RECOVER}?next={}", js_sys::encode_uri_component(next))
 }
 
-/// Put it [in full](super::in_full), which keeps it on this site whatever follows its slash.
+/// Put it [on this origin](super::on_this_origin) before going there.
 pub fn after_recovery() -> String {
     super::query("next").filter(|next| next.starts_with('/')).unwrap_or_else(|| super::HOME.into())
 }
@@ -74,7 +74,9 @@ pub fn in_race(address: &str) -> String {
 
 /// The code in what someone typed or pasted, which may be a whole link.
 pub fn code_in(text: &str) -> Option<String> {
-    let in_fragment = text.split_once(RECOVER).and_then(|(_, rest)| rest.split_once('#'));
+    let in_fragment = [RECOVER, super::JOIN]
+        .into_iter()
+        .find_map(|path| text.split_once(path)?.1.split_once('#'));
     let text = in_fragment.map_or(text, |(_, fragment)| fragment);
     let path = text.split('?').next()?.trim().trim_end_matches('/');
     let last =
@@ -105,6 +107,7 @@ mod tests {
             "https://example.org/friend/AB2CD3/?from=chat",
             "https://example.org/race/AB2CD3/run/7",
             "https://example.org/recover#AB2-CD3",
+            "https://example.org/join?from=chat#AB2CD3",
             "https://example.org/recover?next=%2Frace%2FXY#AB2-CD3",
         ] {
             assert!(code_in(text).is_some_and(|code| is_same_code(&code, "AB2CD3")), "{text}");

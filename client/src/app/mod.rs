@@ -8,20 +8,23 @@ use leptos::prelude::*;
 
 use self::router::Route;
 use crate::{
+    address,
     features::{
         account::{self, recover},
-        friends, game_menu,
+        admin, friends, game_menu,
         history::{archive, profile, runs},
         home, leaderboards,
         play::{self, Outbox},
+        privacy_policy,
         private_races::{self, new},
         replays,
         settings::{self, share_settings},
+        site::door,
         watching,
     },
     games::{self, Game},
     net::Connection,
-    platform::navigation::parameter,
+    platform::navigation::{self, parameter},
     settings::Language,
     text::t,
     ui::{lazy, not_found},
@@ -31,6 +34,8 @@ use crate::{
 const ROUTES: &[Route] = &[
     ("/", home::screen),
     ("/account", || lazy!(menus, account::screen())),
+    ("/admin", ADMIN),
+    ("/admin/*page", ADMIN),
     ("/archive", || lazy!(menus, archive::screen())),
     ("/friend/:code", || lazy!(menus, friends::link::screen())),
     ("/friends", || lazy!(menus, friends::screen())),
@@ -38,9 +43,11 @@ const ROUTES: &[Route] = &[
     ("/games/:game/*page", || for_game(game_menu::own_page)),
     ("/heat/:run", HEAT),
     ("/history", RUNS),
+    ("/join", || lazy!(door, door::screen())),
     ("/leaderboard/:game/:board", || lazy!(menus, for_game(leaderboards::screen))),
     ("/players/:player", PROFILE),
     ("/players/:player/history", RUNS),
+    ("/privacy", || lazy!(door, privacy_policy::screen())),
     ("/profile", PROFILE),
     ("/race", || lazy!(menus, new::screen())),
     ("/race/:race", || lazy!(menus, private_races::screen())),
@@ -59,6 +66,7 @@ const ROUTES: &[Route] = &[
 ];
 
 // The screens that have two addresses.
+const ADMIN: fn() -> AnyView = || lazy!(admin, admin::screen());
 const HEAT: fn() -> AnyView = || lazy!(watch, watching::heat());
 const PROFILE: fn() -> AnyView = || lazy!(menus, profile::screen());
 const REPLAY: fn() -> AnyView = || lazy!(watch, replays::screen());
@@ -70,7 +78,9 @@ pub fn app(language: ReadSignal<Language>) -> AnyView {
     let connection = Connection::provide();
     let people = overlays::start(connection, language);
     let lost_moves = play::notice(Outbox::provide(connection), language);
-    router::start(ROUTES, not_found, language);
+    let is_at_door = Memo::new(move |_| door::is_shown(connection));
+    let path = move || if is_at_door.get() { address::JOIN.into() } else { navigation::path() };
+    router::start(ROUTES, not_found, path, language);
     fetch_play_at_first_touch();
     share_settings(connection);
     let notice = move || {

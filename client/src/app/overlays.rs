@@ -8,6 +8,7 @@ use crate::{
         audience::{self, Audience},
         friends::{self, Friends},
         private_races::LobbyState,
+        site,
     },
     net::Connection,
     settings::Language,
@@ -24,5 +25,6 @@ pub fn start(connection: Connection, language: ReadSignal<Language>) -> AnyView 
         move || vec![language.get().code().to_owned()],
         |_| vec![audience::strip(), friends::callouts()].into_any(),
     );
-    vec![account::welcome(connection, language), worded, popup::place()].into_any()
+    vec![account::welcome(connection, language), site::notice_bar(language), worded, popup::place()]
+        .into_any()
 }

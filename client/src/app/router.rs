@@ -20,11 +20,16 @@ struct Shown {
 
 /// A screen stays while only its parameters change. A change of language builds it anew, so no
 /// text needs to be reactive.
-pub fn start(routes: &'static [Route], fallback: fn() -> AnyView, language: ReadSignal<Language>) {
+pub fn start(
+    routes: &'static [Route],
+    fallback: fn() -> AnyView,
+    path: impl Fn() -> String + 'static,
+    language: ReadSignal<Language>,
+) {
     navigation::start();
     let (Some(app), Some(body)) = (Owner::current(), document().body()) else { return };
     Effect::new(move |last: Option<Shown>| {
-        let path = navigation::path();
+        let path = path();
         let language = language.get();
         let fitting = |(place, route): (usize, &Route)| Some((place, fit(route.0, &path)?));
         let (route, parts) = routes.iter().enumerate().find_map(fitting).unzip();

@@ -1,6 +1,7 @@
 //! One folder for each feature, with its screens, state, calls, style and text.
 
 pub mod account;
+pub mod admin;
 pub mod audience;
 pub mod dailies;
 pub mod friends;
@@ -10,7 +11,9 @@ pub mod history;
 pub mod home;
 pub mod leaderboards;
 pub mod play;
+pub mod privacy_policy;
 pub mod private_races;
 pub mod replays;
 pub mod settings;
+pub mod site;
 pub mod watching;

@@ -19,6 +19,7 @@ use super::{
     socket::{Socket, SocketEvent},
     topic::Topic,
 };
+use crate::platform::site;
 use crate::platform::{browser, shell, signals::follow};
 
 const TICK_MS: u32 = 200;
@@ -39,6 +40,8 @@ enum Status {
     /// Lost because the server has no room.
     TurnedAway,
     Banned,
+    /// The site is for members, and this browser has none.
+    Uninvited,
     /// The browser does not keep the cookie.
     Unrecognised,
 }
@@ -117,6 +120,10 @@ impl Connection {
 
     pub fn is_banned(self) -> bool {
         self.status() == Status::Banned
+    }
+
+    pub fn is_uninvited(self) -> bool {
+        self.status() == Status::Uninvited
     }
 
     /// How often it has connected.
@@ -218,11 +225,14 @@ impl Connection {
 
     fn tick(self) {
         self.ticks.notify();
-        if matches!(self.status.get_untracked(), Status::Banned | Status::Unrecognised) {
+        if matches!(
+            self.status.get_untracked(),
+            Status::Banned | Status::Uninvited | Status::Unrecognised
+        ) {
             return;
         }
         if self.is_online() && !document().hidden() {
-            let today = Day::containing(untrack(|| self.time()));
+            let today = site::day_at(untrack(|| self.time()));
             let before = self.state.write_value().day.replace(today);
             if before.is_some_and(|before| before != today) {
                 self.refetch();
@@ -259,6 +269,14 @@ impl Connection {
             let refusal = if had_session { None } else { session::open_session().await.err() };
             match refusal {
                 Some(ErrorCode::Banned) => return self.status.set(Status::Banned),
+                // What the page has shown a member must not stay behind the door.
+                Some(ErrorCode::NotInvited) if self.welcomes.get_untracked() > 0 => {
+                    return browser::reload();
+                }
+                Some(ErrorCode::NotInvited) => {
+                    site::forget_texts();
+                    return self.status.set(Status::Uninvited);
+                }
                 Some(ErrorCode::Unauthorized) => {
                     shell::give_up("cookies");
                     return self.status.set(Status::Unrecognised);
@@ -321,7 +339,8 @@ impl Connection {
     fn on_event(self, event: &Event) {
         let learn = |told, asked| self.state.write_value().clock.learn(told, asked, browser::now());
         match event {
-            Event::Welcome { me, now, .. } => {
+            Event::Welcome { me, now, site, .. } => {
+                site::set(site.clone());
                 let attempted_at = self.state.read_value().heartbeat.asked_at();
                 learn(*now, attempted_at);
                 self.me.set(Some(me.clone()));
@@ -333,6 +352,13 @@ impl Connection {
                     shell::look_for_release();
                 }
                 self.notify(SocketUpdate::Connected);
+            }
+            Event::Site { site } => {
+                // The countdown to the next day is in an answer. Other changes spare the server a crowd of requests.
+                if untrack(site::get).calendar != site.calendar {
+                    self.refetch();
+                }
+                site::set(site.clone());
             }
             Event::Me { me } => self.me.set(Some(me.clone())),
             Event::Pong { sent, now, .. } => {

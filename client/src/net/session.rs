@@ -6,11 +6,11 @@ use gloo_net::http::Request;
 use leptos::prelude::*;
 use parlor_shared::{
     day::Timestamp,
-    protocol::{ErrorCode, Me, PlayerId},
+    protocol::{ErrorCode, Me, PlayerId, api::Code},
 };
 use serde::Deserialize;
 
-use super::api::{Reply, get, read, send};
+use super::api::{Reply, get, json, read, send};
 use crate::{
     address,
     platform::{
@@ -67,7 +67,19 @@ pub fn reload_for(reason: ReloadReason) {
 
 pub fn reload_at(address: &str, reason: ReloadReason) {
     REASON.set(reason.into());
-    _ = location().replace(&address::in_full(address));
+    _ = location().replace(&address::on_this_origin(address));
+}
+
+/// Trades an invitation's or an owner's code at `session/<route>`, which makes a guest if it must.
+pub async fn redeem(route: &str, code: String) -> Reply<()> {
+    let request = Request::post(&format!("/api/v1/session/{route}"));
+    let request = request.header("Accept-Language", &shell::language());
+    let session: Session = read(send(request, json(&Code { code })).await?)?;
+    owner::hand_over(session.id, session.created_at, session.is_new);
+    if session.is_new && owner::is_page_outdated() {
+        settings::keep_choices();
+    }
+    Ok(())
 }
 
 pub async fn fetch_me() -> Reply<Me> {

@@ -4,3 +4,4 @@ pub mod browser;
 pub mod navigation;
 pub mod shell;
 pub mod signals;
+pub mod site;

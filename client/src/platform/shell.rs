@@ -17,6 +17,12 @@ extern "C" {
     /// A language's catalogue.
     pub fn messages(code: &str) -> Promise;
 
+    /// Adds a separate feature's style to the page, and gives its catalogue.
+    pub fn feature(name: &str, code: &str) -> Promise;
+
+    /// The site as the page came with it, in JSON.
+    pub fn site() -> String;
+
     /// Asks the server whether it now has another client than this.
     #[wasm_bindgen(js_name = lookForRelease)]
     pub fn look_for_release();

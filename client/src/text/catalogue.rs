@@ -26,13 +26,30 @@ pub fn find(key: &str) -> Option<&'static str> {
 
 pub(super) fn parse(text: String) -> Messages {
     let mut messages = Messages::new();
+    add(&mut messages, text);
+    messages
+}
+
+fn add(messages: &mut Messages, text: String) {
     for line in text.leak().lines().filter(|line| !line.starts_with('#')) {
         if let Some((key, text)) = line.split_once('=') {
             let place = messages.partition_point(|&(other, _)| other < key.trim());
             messages.insert(place, (key.trim(), text.trim()));
         }
     }
-    messages
+}
+
+/// Fetches the messages and the style of a feature that few open. One of its keys is its name.
+pub async fn fetch_feature(name: &str) -> Option<()> {
+    while find(name).is_none() {
+        let language = shell::language();
+        let text = JsFuture::from(shell::feature(name, &language)).await.ok()?.as_string()?;
+        if shell::language() == language {
+            MESSAGES.with_borrow_mut(|messages| add(messages, text));
+            break;
+        }
+    }
+    Some(())
 }
 
 /// Begins with the messages that the page came with, and follows the player's choice. Returns the

@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 
 use super::icon::Icon;
+use crate::platform::site;
 use crate::{address, platform::navigation, text::t};
 
 /// A scrolling screen with a title, whose back button leads to `parent`.
@@ -48,6 +49,6 @@ pub fn settings_button() -> AnyView {
 }
 
 pub fn set_title(screen: &str) {
-    document().set_title(&t!("title", screen = screen));
+    document().set_title(&t!("title", screen = screen, site = site::name()));
     queue_microtask(navigation::focus_heading);
 }

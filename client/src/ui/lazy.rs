@@ -6,7 +6,7 @@ use leptos::{prelude::*, task::spawn_local};
 use parlor_shared::protocol::ErrorCode;
 
 use super::notice::{failure, loading, not_found};
-use crate::platform::browser;
+use crate::{platform::browser, text};
 
 /// A view whose code lives in the named part of the client: `lazy!(menus, levels(id), id: u8)`.
 /// What only such views use leaves the first download. The expression may give `None` for "no
@@ -28,6 +28,14 @@ macro_rules! lazy {
     }};
 }
 pub(crate) use lazy;
+
+/// A screen of a feature whose messages and style are files of their own.
+pub fn with_feature_files(name: &'static str, screen: fn() -> AnyView) -> AnyView {
+    when_fetched(Box::pin(async move {
+        text::fetch_feature(name).await?;
+        Some(Box::new(move || Some(screen())) as Make)
+    }))
+}
 
 type Make = Box<dyn FnOnce() -> Option<AnyView>>;
 

@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use parlor_shared::protocol::ErrorCode;
 
 use super::{frame::set_title, icon::Icon};
+use crate::platform::site;
 use crate::{
     address,
     net::{Connection, Remote},
@@ -25,7 +26,7 @@ pub fn notice(icon: Icon, title: String, detail: String, actions: AnyView) -> An
 
 /// A notice as a whole screen.
 pub fn alone(notice: AnyView) -> AnyView {
-    view! { <main class="page centred"><h1 class="unseen">{t!("page.title")}</h1> {notice}</main> }
+    view! { <main class="page centred"><h1 class="unseen">{site::name()}</h1> {notice}</main> }
         .into_any()
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use leptos::prelude::*;
 
 use super::{icon::Icon, pending};
-use crate::net::api::Reply;
+use crate::{net::api::Reply, text::t};
 
 /// How a button looks, and what it says.
 pub struct ButtonLook {
@@ -174,4 +174,16 @@ pub fn each(
 pub fn stepper(title: String, earlier: Option<AnyView>, later: Option<AnyView>) -> AnyView {
     view! { <div class="stepper">{maybe(earlier)} <h2 aria-live="polite">{title}</h2> {maybe(later)}</div> }
         .into_any()
+}
+
+/// A button that turns into the next page.
+pub fn more(next_page: Arc<dyn Fn() -> AnyView + Send + Sync>) -> AnyView {
+    let is_opened = RwSignal::new(false);
+    live(move || {
+        if is_opened.get() {
+            untrack(|| next_page())
+        } else {
+            button_look("", Icon::Plus, t!("more")).on_press(move || is_opened.set(true))
+        }
+    })
 }

@@ -10,10 +10,14 @@ use crate::platform::{
     seeds::SeedSource,
     service_url::ServiceUrl,
 };
+use crate::{features::site::SiteOptions, transport::tls::TlsOptions};
 
 #[derive(Clone)]
 pub struct Config {
     pub bind: SocketAddr,
+    /// With it, `bind` speaks HTTPS.
+    pub tls: Option<TlsOptions>,
+    pub site: SiteOptions,
     pub data_dir: PathBuf,
     /// Postgres; without it, SQLite in the data folder.
     pub database_url: Option<ServiceUrl>,
@@ -41,6 +45,8 @@ impl Config {
     pub fn new(bind: SocketAddr, data_dir: PathBuf) -> Self {
         Self {
             bind,
+            tls: None,
+            site: SiteOptions::default(),
             data_dir,
             database_url: None,
             redis_url: None,

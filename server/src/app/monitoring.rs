@@ -10,10 +10,11 @@ use axum::{
     response::IntoResponse,
     routing::get,
 };
-use parlor_shared::protocol::ErrorCode;
+use parlor_shared::protocol::{ErrorCode, api::Queue};
 use serde_json::{Value, json};
 
 use super::health::{Health, HealthCheck, Saving};
+use crate::features::{moderation, staff::Owner};
 use crate::platform::{
     error::{Error, Result},
     http::{Operator, Routes, about},
@@ -39,7 +40,7 @@ pub fn api_routes(health: &Arc<HealthCheck>) -> Routes {
         .layer(Extension(health.clone()))
 }
 
-async fn status(Extension(health): Service, _: Operator) -> Json<Health> {
+async fn status(Extension(health): Service, _: Owner) -> Json<Health> {
     Json(health.run().await)
 }
 
@@ -81,6 +82,14 @@ async fn metrics(
     _: Operator,
 ) -> impl IntoResponse {
     let format = "application/openmetrics-text; version=1.0.0; charset=utf-8";
-    health.run().await.set_gauges(&node.metrics);
+    let health = health.run().await;
+    health.set_gauges(&node.metrics);
+    if health.database.is_up
+        && let Ok(Queue { names, results, held_runs }) = moderation::store::queue(&node.db).await
+    {
+        for (kind, count) in [("name", names), ("result", results), ("held_run", held_runs)] {
+            node.metrics.moderation_queue.get_or_create(&[("kind", kind)]).set(count.into());
+        }
+    }
     ([(CONTENT_TYPE, format)], node.metrics.to_text())
 }

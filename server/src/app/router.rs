@@ -4,7 +4,12 @@ use std::sync::Arc;
 
 use axum::{Extension, Router, extract::DefaultBodyLimit};
 
-use super::{api, health::HealthCheck, monitoring};
+use super::{
+    api,
+    health::HealthCheck,
+    monitoring,
+    overview::{self, Overviews},
+};
 use crate::{
     features::Features,
     platform::http::MAX_BODY_BYTES,
@@ -14,12 +19,18 @@ use crate::{
     },
 };
 
-pub fn router(features: &Arc<Features>, sockets: &Arc<SocketRegistry>, assets: Assets) -> Router {
-    let health = Arc::new(HealthCheck::new(features.clone(), sockets.clone()));
-    let api = features.routes().merge(monitoring::api_routes(&health));
+pub fn router(
+    features: &Arc<Features>,
+    sockets: &Arc<SocketRegistry>,
+    health: &Arc<HealthCheck>,
+    overviews: &Arc<Overviews>,
+    assets: Assets,
+) -> Router {
+    let api =
+        features.routes().merge(monitoring::api_routes(health)).merge(overview::routes(overviews));
     let router = Router::new()
         .merge(socket::router(features, sockets))
-        .merge(monitoring::router(&health))
+        .merge(monitoring::router(health))
         .nest("/api", api::router(api))
         .merge(http::router(features, assets))
         .layer(Extension(features.players.clone()))

@@ -4,11 +4,24 @@ use std::{net::SocketAddr, sync::Arc, time::Duration};
 
 use anyhow::{Context, anyhow};
 use futures_util::future::BoxFuture;
+use parlor_shared::protocol::Site;
 use tokio_util::sync::CancellationToken;
 
-use super::{cluster, config::Config, router};
+use super::{
+    cluster,
+    config::Config,
+    health::HealthCheck,
+    overview::{Census, Overviews},
+    router,
+};
 use crate::{
-    features::{Features, erasure::store::PERSONAL_TABLES, history, leaderboards::LiveRankings},
+    features::{
+        Features,
+        erasure::store::PERSONAL_TABLES,
+        history,
+        leaderboards::LiveRankings,
+        site::{SiteOptions, TimeZone},
+    },
     platform::{
         db::{Database, Sharing, data_dir},
         error::Result,
@@ -23,8 +36,9 @@ use crate::{
         tokens::{self, OperatorToken},
     },
     transport::{
-        http::{self, Assets},
+        http::{self, Assets, Endpoint},
         socket::SocketRegistry,
+        tls::Tls,
     },
 };
 
@@ -44,9 +58,14 @@ impl Server {
     // Boxed, so that it is compiled here and not again in each caller's crate.
     pub fn start(config: Config) -> BoxFuture<'static, anyhow::Result<Self>> {
         Box::pin(async move {
-            let bind = config.bind;
-            let listener =
-                http::listen(bind).with_context(|| format!("cannot listen on {bind}"))?;
+            let listener = http::listen(config.bind, "--bind")?;
+            let address = listener.local_addr()?;
+            let http_bind = config.tls.as_ref().and_then(|tls| tls.http_bind);
+            let http_listener = http_bind.map(|it| http::listen(it, "--http-bind")).transpose()?;
+            let tls = match config.tls.clone() {
+                Some(options) => Some(Tls::new(options.source).await?),
+                None => None,
+            };
             let tasks = Tasks::default();
             let node = Arc::new(open_node(&config, &tasks).await?);
             let sharing = if node.redis.is_some() { Sharing::ThroughRedis } else { Sharing::Alone };
@@ -54,7 +73,9 @@ impl Server {
             tasks.spawn(node.timers.clone().fire_forever(node.clock.clone()));
             tasks.spawn(node.clone().align_clock_forever());
 
-            let features = Arc::new(Features::start(node.clone(), &tasks).await?);
+            let public_url = config.site.public_url.or_else(|| tls.as_ref()?.url(address.port()));
+            let site = SiteOptions { public_url: public_url.clone(), ..config.site };
+            let features = Arc::new(Features::start(node.clone(), site, &tasks).await?);
             if let Some(age) = config.keep_runs {
                 tasks.spawn(history::retire_runs_forever(node.clone(), age));
             }
@@ -62,11 +83,28 @@ impl Server {
             tasks.spawn(sockets.clone().find_silent_forever());
             tasks.spawn(sockets.clone().detect_freezes_forever());
 
-            let assets = Assets::new(config.web_files, config.web_dir, config.language);
-            let router = router::router(&features, &sockets, assets);
-            let address = listener.local_addr()?;
+            let health = Arc::new(HealthCheck::new(features.clone(), sockets.clone()));
+            let certificate = tls.as_ref().map(|tls| tls.certificate.clone());
+            let census = Census { node: node.clone(), health: health.clone(), certificate };
+            let overviews =
+                Arc::new(Overviews::new(census.start(&tasks).await, features.site.clone()));
+            let assets =
+                Assets::new(config.web_files, config.web_dir, config.language, tls.is_some());
             let stop_listening = CancellationToken::new();
-            tasks.spawn(http::serve(node.clone(), router, listener, stop_listening.clone()));
+            let endpoint = Endpoint {
+                node: node.clone(),
+                router: router::router(&features, &sockets, &health, &overviews, assets),
+                tls: tls.as_ref().map(|tls| tls.acceptor.clone()),
+                stop: stop_listening.clone(),
+            };
+            if let Some(tls) = tls {
+                if let Some(listener) = http_listener {
+                    let router = tls.redirect(public_url, address.port());
+                    tasks.spawn(Endpoint { router, tls: None, ..endpoint.clone() }.serve(listener));
+                }
+                tls.keep_fresh(&config.data_dir, &tasks)?;
+            }
+            tasks.spawn(endpoint.serve(listener));
             tracing::info!(%address, node = node.id, "listening");
             // Without Redis there is no other node to go to, and the sooner this one is back the better.
             let time_to_move_players =
@@ -82,6 +120,20 @@ impl Server {
     /// Whether this start has made the database.
     pub fn is_new(&self) -> bool {
         self.features.node.installation.is_new
+    }
+
+    pub fn site(&self) -> Arc<Site> {
+        self.features.node.site()
+    }
+
+    /// The one that was set last, which may begin at a later midnight.
+    pub fn time_zone(&self) -> TimeZone {
+        self.features.site.time_zone()
+    }
+
+    /// A new link that makes its opener the owner, for as long as the site has none.
+    pub async fn first_owner_link(&self) -> anyhow::Result<Option<String>> {
+        Ok(self.features.staff.first_owner_link().await?.map(|made| made.link))
     }
 
     /// Waits until a background task dies. The node cannot be relied on after that, so stop it.
@@ -117,7 +169,8 @@ async fn open_node(config: &Config, tasks: &Tasks) -> anyhow::Result<Node> {
     let operator_token = OperatorToken::load(config.operator_token.as_deref(), data_dir)?;
     let db = Database::open(database_url.as_ref(), data_dir, PERSONAL_TABLES).await?;
     clock.align(db.time().await?);
-    let installation = db.installation(clock.today(), seeds.seed()).await?;
+    let today = config.site.time_zone.as_ref().unwrap_or(&TimeZone::UTC).date_at(clock.now());
+    let installation = db.installation(today, seeds.seed()).await?;
     if let Some(url) = database_url {
         let noted = data_dir::note_move_of_installation(data_dir, &installation.id, url).await;
         noted.unwrap_or_else(|error| tracing::warn!(%error, "cannot check the data folder"));
@@ -136,6 +189,8 @@ async fn open_node(config: &Config, tasks: &Tasks) -> anyhow::Result<Node> {
         clock: clock.clone(),
         seeds: seeds.clone(),
         db,
+        data_dir: data_dir.clone(),
+        database_url: database_url.clone(),
         pubsub: Arc::new(PubSub::start(redis.as_ref(), tasks)),
         redis,
         solvers: SolverPool::new(),
@@ -144,6 +199,7 @@ async fn open_node(config: &Config, tasks: &Tasks) -> anyhow::Result<Node> {
         timers: Arc::default(),
         operator_token,
         language: config.language.clone(),
+        site: Default::default(),
     })
 }
 

@@ -3,6 +3,8 @@
 //! Each uses only those that `tests/layers` lists before it, and they are made here in that order.
 
 pub mod access;
+pub mod backups;
+pub mod barred_words;
 pub mod coins;
 pub mod deals;
 pub mod erasure;
@@ -13,6 +15,7 @@ pub mod heats;
 pub mod history;
 pub mod home;
 pub mod leaderboards;
+pub mod membership;
 pub mod merging;
 pub mod moderation;
 pub mod play;
@@ -24,6 +27,8 @@ pub mod profiles;
 pub mod qr;
 pub mod results;
 pub mod runs;
+pub mod site;
+pub mod staff;
 pub mod streaks;
 pub mod watching;
 
@@ -40,6 +45,7 @@ use self::{
     history::History,
     home::Home,
     leaderboards::Leaderboards,
+    membership::Membership,
     merging::Merging,
     moderation::Moderation,
     play::{Play, RunObserver},
@@ -49,6 +55,8 @@ use self::{
     private_races::PrivateRaces,
     profiles::Profiles,
     results::Results,
+    site::{SiteOptions, SiteSettings},
+    staff::Staff,
     watching::{Publisher, Watching},
 };
 use crate::platform::{error::Result, http::Routes, node::Node, tasks::Tasks};
@@ -57,6 +65,8 @@ pub struct Features {
     pub node: Arc<Node>,
     pub players: Arc<Players>,
     pub presence: Arc<Presence>,
+    pub staff: Arc<Staff>,
+    pub site: Arc<SiteSettings>,
     pub friends: Arc<Friends>,
     pub access: Arc<Access>,
     pub leaderboards: Arc<Leaderboards>,
@@ -66,19 +76,23 @@ pub struct Features {
     pub private_races: Arc<PrivateRaces>,
     pub watching: Arc<Watching>,
     pub history: Arc<History>,
+    moderation: Arc<Moderation>,
     profiles: Arc<Profiles>,
     home: Arc<Home>,
     erasure: Arc<Erasure>,
-    moderation: Arc<Moderation>,
+    membership: Arc<Membership>,
     merging: Arc<Merging>,
     export: Arc<Export>,
 }
 
 impl Features {
     /// Makes the features, and starts their background tasks.
-    pub async fn start(node: Arc<Node>, tasks: &Tasks) -> Result<Self> {
+    pub async fn start(node: Arc<Node>, site: SiteOptions, tasks: &Tasks) -> Result<Self> {
         let players = Arc::new(Players::start(node.clone(), tasks));
         let presence = Presence::start(node.clone(), tasks).await;
+        let staff = Arc::new(Staff::new(node.clone(), players.clone()));
+        let site = SiteSettings::start(node.clone(), presence.clone(), site, tasks).await?;
+        let membership = Arc::new(Membership::new(node.clone(), players.clone()));
         let friends = Arc::new(Friends::start(node.clone(), tasks));
         let deals = Arc::new(Deals::new(node.clone()));
         let access = Arc::new(Access::new(node.clone(), deals.clone()));
@@ -102,19 +116,24 @@ impl Features {
         tasks.spawn(jobs.clone().finish_jobs_forever());
         let erasure = Arc::new(Erasure::new(node.clone(), jobs.clone()));
         tasks.spawn(erasure.clone().sweep_forever());
-        let moderation = Moderation::new(
-            node.clone(),
-            players.clone(),
-            leaderboards.clone(),
-            profiles.clone(),
-            jobs.clone(),
-        );
+        let moderation = Moderation {
+            node: node.clone(),
+            players: players.clone(),
+            access: access.clone(),
+            leaderboards: leaderboards.clone(),
+            history: history.clone(),
+            profiles: profiles.clone(),
+            jobs: jobs.clone(),
+        };
         let merging = Merging::new(node.clone(), players.clone(), jobs);
         let export = Export::new(node.clone(), players.clone(), friends.clone(), history.clone());
         Ok(Self {
             node,
             players,
             presence,
+            staff,
+            site,
+            membership,
             friends,
             access,
             leaderboards,
@@ -137,6 +156,11 @@ impl Features {
     pub fn routes(&self) -> Routes {
         Routes::new()
             .merge(players::routes::routes(&self.players))
+            .merge(staff::routes(&self.staff))
+            .merge(site::routes(&self.site))
+            .merge(membership::routes(&self.membership))
+            .merge(barred_words::routes())
+            .merge(backups::routes())
             .merge(friends::routes(&self.friends))
             .merge(leaderboards::routes(&self.leaderboards))
             .merge(free_play::routes(&self.free_play))

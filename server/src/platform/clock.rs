@@ -8,7 +8,7 @@ use std::{
     time::{Duration, Instant, SystemTime},
 };
 
-use parlor_shared::day::{Day, Timestamp};
+use parlor_shared::day::Timestamp;
 
 /// Calendar time that runs on the monotonic clock and is aligned to the database's, so that all
 /// nodes stamp actions alike.
@@ -33,10 +33,6 @@ impl Clock {
 
     pub fn now(&self) -> Timestamp {
         self.0.time_when_made.load(Ordering::Relaxed) + millis(self.0.made.elapsed())
-    }
-
-    pub fn today(&self) -> Day {
-        Day::containing(self.now())
     }
 
     pub fn advance(&self, by: Duration) {

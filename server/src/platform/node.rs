@@ -1,13 +1,16 @@
 //! What every feature of one server process builds on.
 
 use std::{
+    path::PathBuf,
     sync::Arc,
     time::{Duration, Instant},
 };
 
+use parking_lot::RwLock;
 use parlor_shared::{
+    day::Day,
     game::{AnyGame, Catalog},
-    protocol::ErrorCode,
+    protocol::{ErrorCode, Site},
 };
 
 use crate::platform::{
@@ -19,6 +22,7 @@ use crate::platform::{
     pubsub::PubSub,
     redis::RedisConnection,
     seeds::SeedSource,
+    service_url::ServiceUrl,
     solver_pool::SolverPool,
     timers::Timers,
     tokens::OperatorToken,
@@ -36,6 +40,9 @@ pub struct Node {
     pub clock: Clock,
     pub seeds: SeedSource,
     pub db: Database,
+    pub data_dir: PathBuf,
+    /// `None` for SQLite.
+    pub database_url: Option<ServiceUrl>,
     pub redis: Option<Arc<RedisConnection>>,
     pub pubsub: Arc<PubSub>,
     pub solvers: SolverPool,
@@ -45,9 +52,24 @@ pub struct Node {
     pub operator_token: OperatorToken,
     /// The operator's: of link previews, and of a first visit whose browser does not suggest Khmer.
     pub language: String,
+    /// As it was last read from the database.
+    pub site: RwLock<Arc<Site>>,
 }
 
 impl Node {
+    pub fn site(&self) -> Arc<Site> {
+        self.site.read().clone()
+    }
+
+    /// Browsers do not send a fragment, so the code reaches no proxy's log and no chat's preview.
+    pub fn link_with_code(&self, path: &str, code: &str) -> String {
+        format!("{}{path}#{code}", self.site().public_url.as_deref().unwrap_or(""))
+    }
+
+    pub fn today(&self) -> Day {
+        self.site().calendar.day_at(self.clock.now())
+    }
+
     pub fn game(&self, name: &str) -> Result<&'static dyn AnyGame> {
         self.catalog.find(name).ok_or_else(|| Error::not_found("game"))
     }

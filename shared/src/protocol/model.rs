@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::site::Role;
 use crate::{
     day::{Day, Timestamp},
     game::Outcome,
@@ -43,6 +44,8 @@ pub struct Me {
     /// While the audience is `link`, whoever has this code can watch, at `/watch/<code>`.
     pub watch_code: String,
     pub audience: Audience,
+    #[serde(default)]
+    pub role: Option<Role>,
 }
 
 #[derive(

@@ -9,6 +9,7 @@ use super::{
     message::{Message, write_flat},
     model::{Lane, Me, Player, PlayerId, RunId, RunInfo, RunResult, Standing},
     people::{Cheer, FriendList, Lobby},
+    site::Site,
 };
 use crate::{
     day::Timestamp,
@@ -53,8 +54,17 @@ pub struct Seen {
 #[allow(clippy::large_enum_variant, reason = "a message holds it in a box")]
 pub enum Event {
     /// Answers `hello`. `games` maps each game to its rules version.
-    Welcome { protocol: u32, me: Me, now: Timestamp, games: BTreeMap<String, u32> },
-    /// The player's name, audience or watch code has changed, on any of their devices.
+    Welcome {
+        protocol: u32,
+        me: Me,
+        now: Timestamp,
+        games: BTreeMap<String, u32>,
+        #[serde(default)]
+        site: Site,
+    },
+    /// The owner has changed the site.
+    Site { site: Site },
+    /// The player's name, audience, role or watch code has changed, on any of their devices.
     Me { me: Me },
     /// The run is in a heat that has not begun. Its snapshot follows at `run.starts_at`.
     Countdown { run: RunInfo, now: Timestamp },

@@ -34,6 +34,21 @@ pub struct Step {
     pub diff: Ints,
 }
 
+/// A run for a leaderboard, with what a moderator needs to judge it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct RunCase {
+    pub player: Player,
+    pub run: RunInfo,
+    pub result: RunResult,
+    /// How many players have reported it.
+    pub reports: u32,
+    /// When each action was taken, from the run's start.
+    pub times_ms: Vec<u64>,
+    /// `None` for a moderator who can still rank on its daily.
+    pub replay: Option<Replay>,
+}
+
 impl From<&Entry> for Step {
     fn from(entry: &Entry) -> Self {
         Self { time_ms: entry.time_ms, action: entry.action.to_ints(), diff: entry.diff.to_ints() }

@@ -13,6 +13,8 @@ type Fixtures = {
   holdsFastRuns: boolean;
   /** For a story that is not about motion: presses need not wait for sheets and boards to settle. */
   isStill: boolean;
+  /** Without it, the test starts the server, with flags of its own. */
+  startsServer: boolean;
   server: Server;
   /** Console errors that the test brings about on purpose. Any other fails it. */
   expectedErrors: RegExp[];
@@ -42,10 +44,12 @@ export const test = base.extend<Fixtures>({
 
   isStill: [false, { option: true }],
 
-  server: async ({ backEnd, holdsFastRuns }, use, info) => {
+  startsServer: [true, { option: true }],
+
+  server: async ({ backEnd, holdsFastRuns, startsServer }, use, info) => {
     await keepClearOfMidnight(info);
     const server = new Server(backEnd, holdsFastRuns);
-    await server.start();
+    if (startsServer) await server.start();
     await use(server);
     await server.remove();
     await info.attach("server log", { body: server.log });

@@ -48,7 +48,7 @@ export class Player {
   constructor(
     readonly page: Page,
     readonly hasTouch: boolean,
-    private readonly server?: Server,
+    readonly server?: Server,
   ) {
     page.on("websocket", (socket) => {
       socket.on("framereceived", ({ payload }) => this.noteCountdown(payload));

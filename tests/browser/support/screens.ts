@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { expect, type Page } from "@playwright/test";
 import { Crowd } from "./crowd.ts";
 import { at, centre, type Player } from "./player.ts";
@@ -6,6 +7,10 @@ import { type Language, words } from "./words.ts";
 /** 24 clusters, with subscripts and the vowels that are drawn on both sides of a letter. */
 export const LONGEST_KHMER_NAME = "ស្រើក្រោខ្លៅ".repeat(8);
 
+/** What Chromium logs when a stranger asks a members-only site for a session. */
+export const AT_THE_DOOR = /status of 403/;
+
+const LOGO = join(import.meta.dirname, "../../../client/web/pictures/icon-192.png");
 const ONE_POUR = encodeURIComponent('{"cups":[[0,0,0],[0],[1,1,1,1]],"capacity":4}');
 
 type Visit = {
@@ -38,6 +43,7 @@ export const TOURS: Record<string, Screen[]> = {
     ["blocks", ".daily", "/games/blocks"],
     ["blocks-editor", "textarea", "/games/blocks/edit"],
     ["stack", ".daily", "/games/stack"],
+    ["privacy", ".policy", "/privacy"],
   ],
   runs: [
     ["pour-run", LIVE_BOARD, "/run/start/pour/expert-1"],
@@ -79,7 +85,55 @@ export const TOURS: Record<string, Screen[]> = {
     ["welcome-ways", "dialog[open] .accent", ({ press }) => press("welcome.known")],
     ["own-browser", "#own-browser", ({ press }) => press("welcome.open")],
   ],
+  owner: [
+    ["admin", ".admin-trouble", becomeOwner],
+    ["admin-queue", ".row .emblem", "/admin/queue"],
+    ["admin-run", ".admin-pace", ({ page }) => page.locator("a.row:has(.emblem)").click()],
+    ["admin-player", ".nameplate", ({ press }) => press("admin.player")],
+    ["admin-rename", "#new-name", ({ press }) => press("admin.name.replace")],
+    ["admin-locked", ".card .admin-name", ({ press }) => press("admin.name.go")],
+    ["admin-players", ".row", "/admin/players"],
+    ["admin-staff", ".row", "/admin/staff"],
+    ["admin-words", ".row", "/admin/words"],
+    ["admin-invitations", ".code", "/admin/invitations"],
+    ["admin-log", ".row", "/admin/log"],
+    ["admin-site", ".admin-logo", decorate],
+    ["home-of-owner", ".manage .waiting-count", "/"],
+    ["door", "#code", arriveUninvited],
+  ],
 };
+
+/** Of a site with something in every list. */
+async function becomeOwner({ player, page, api }: Visit): Promise<void> {
+  await (await Crowd.gather(page, [LONGEST_KHMER_NAME, "Toad Face"])).sortTower(0, 6);
+  const { rows } = await api("GET", "leaderboards/stack/slide-8");
+  const { player: script, run } = at(rows as { player: { id: number }; run: number }[], 0);
+  await api("POST", "reports", { player: script.id, run });
+  await api("POST", "reports", { player: script.id + 1 });
+  await page.request.get("/healthz", { headers: { "x-forwarded-for": "192.0.2.1" } });
+  await page.goto(player.server?.ownerLink ?? "");
+  await expect(page.locator(".admin-facts")).toBeVisible();
+  await api("POST", "admin/barred-words", { word: "toad" });
+  await api("POST", "admin/invitations", { note: "Class 7B", days: 7, max_uses: 50 });
+}
+
+async function decorate({ page, api, open }: Visit): Promise<void> {
+  await api("PATCH", "admin/site", {
+    welcome: "One puzzle a day, for all of us at school.",
+    contact: "Ask in the school office",
+    notice: "The server rests on Sunday from 6 to 7.",
+  });
+  await open("/admin/site");
+  await page.locator("[type=file]").setInputFiles(LOGO);
+}
+
+async function arriveUninvited({ player, page }: Visit): Promise<void> {
+  await page.goto("/healthz");
+  await page.evaluate(() => localStorage.removeItem("parlor.owner"));
+  await page.context().clearCookies();
+  await player.server?.restart("--members-only", "--site-name", "Riverside Secondary School");
+  await page.goto("/join#ABCDEFGHJKMN");
+}
 
 /** A scripted friend, who has a game open. */
 async function meetFriend({ page, api }: Visit): Promise<void> {

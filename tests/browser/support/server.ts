@@ -4,7 +4,6 @@ import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
 
 export const BACK_ENDS = ["SQLite", "Postgres and Redis"] as const;
 export type BackEnd = (typeof BACK_ENDS)[number];
@@ -32,6 +31,10 @@ function freshDatabase(): string {
 export class Server {
   url = "";
   log = "";
+  /** What the last start printed. */
+  greeting = "";
+  /** Read at each start, beside this process's own. */
+  readonly variables: Record<string, string> = {};
   /** Read at each start. */
   redisUrl?: string;
   private readonly folder = mkdtempSync(join(tmpdir(), "parlor-browser-"));
@@ -55,21 +58,19 @@ export class Server {
   async start(...flags: string[]): Promise<void> {
     const address = this.url ? new URL(this.url).host : "127.0.0.1:0";
     if (this.redisUrl) flags.push("--redis-url", this.redisUrl);
-    const env = { ...process.env, PARLOR_TEST_CLOCK: String(this.now()) };
+    const env = { ...process.env, ...this.variables, PARLOR_TEST_CLOCK: String(this.now()) };
     const words = ["--bind", address, ...this.flags, ...flags];
     const server = spawn(setting("PARLOR_BIN"), words, { env });
     this.process = server;
     server.stderr.on("data", (text) => {
       this.log += text;
     });
-    for await (const line of createInterface(server.stdout)) {
-      const url = /Parlor is running at (\S+)/.exec(line)?.[1];
-      if (url) {
-        this.url = url;
-        return;
-      }
-    }
-    throw new Error(`The server did not start:\n${this.log}`);
+    // The greeting is one write.
+    const [printed] = await Promise.race([once(server.stdout, "data"), once(server, "close")]);
+    this.greeting = String(printed);
+    const url = /Parlor is running at (\S+)/.exec(this.greeting)?.[1];
+    if (!url) throw new Error(`The server did not start:\n${this.log}`);
+    this.url = url;
   }
 
   /** The time on the server's clock, less the moment that its start took. */
@@ -88,6 +89,16 @@ export class Server {
     if (this.process?.exitCode === null && this.process.kill("SIGTERM")) {
       await once(this.process, "exit");
     }
+  }
+
+  async restart(...flags: string[]): Promise<void> {
+    await this.stop();
+    await this.start(...flags);
+  }
+
+  /** The link that the last start printed, for the site's first owner. */
+  get ownerLink(): string {
+    return /^http\S+\/admin#\w+$/m.exec(this.greeting)?.[0] ?? "";
   }
 
   /** Runs `parlor admin` against this server. */

@@ -67,11 +67,7 @@ impl Cluster {
             front: Proxy::start(count)?,
             nodes: (0..count).map(node).collect::<Result<_, _>>()?,
             services,
-            http: reqwest::Client::builder()
-                .no_proxy()
-                .pool_max_idle_per_host(0)
-                .timeout(TIMEOUT)
-                .build()?,
+            http: crate::http_client().pool_max_idle_per_host(0).timeout(TIMEOUT).build()?,
             folder: TempDir::new()?,
         };
         if cluster.has_services() {

@@ -54,3 +54,9 @@ async fn persist<T, Attempt: Future<Output = anyhow::Result<T>>>(
         }
     }
 }
+
+/// For plain HTTP on loopback. It reads no list of authorities, which is slow.
+pub fn http_client() -> reqwest::ClientBuilder {
+    parlor_server::crypto_provider().install_default().ok();
+    reqwest::Client::builder().no_proxy().tls_certs_only([])
+}

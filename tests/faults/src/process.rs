@@ -44,7 +44,8 @@ impl Process {
         let mut child = command.kill_on_drop(true).spawn()?;
         let mut lines = BufReader::new(child.stdout.take().context("no output")?).lines();
         let first = in_time("a server's address", lines.next_line()).await??.unwrap_or_default();
-        let address = first.strip_prefix("Parlor is running at http://");
+        let address =
+            first.strip_prefix("Parlor is running at ").and_then(|url| url.split("//").nth(1));
         Ok(Self { address: address.context("the server did not start")?.parse()?, child })
     }
 

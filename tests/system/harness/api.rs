@@ -3,7 +3,7 @@
 use std::net::SocketAddr;
 
 use parlor_shared::protocol::{ErrorCode, api::ErrorBody};
-use reqwest::{Client, Method, Response};
+use reqwest::{Method, Response};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -17,7 +17,7 @@ impl Api {
     pub async fn send(&self, route: &str, body: Value) -> Response {
         let (method, path) = route.split_once(' ').unwrap();
         let method = method.parse::<Method>();
-        let client = Client::builder().no_proxy().build();
+        let client = parlor_faults::http_client().build();
         let url = format!("http://{}/api/v1{path}", self.address);
         let request = client.unwrap().request(method.unwrap(), url).bearer_auth(&self.token);
         if body.is_null() { request } else { request.json(&body) }.send().await.unwrap()

@@ -67,7 +67,7 @@ impl Site {
         adjust(&mut config);
         let node = Node::start(config.clone()).await;
         config.bind = node.address;
-        let http = reqwest::Client::builder().no_proxy().pool_max_idle_per_host(0).build().unwrap();
+        let http = parlor_faults::http_client().pool_max_idle_per_host(0).build().unwrap();
         Self { clock, database, config, node: Some(node), http, _data_dir: data_dir }
     }
 
@@ -98,6 +98,11 @@ impl Site {
 
     pub async fn revive(&mut self) {
         self.node = Some(Node::start(self.config.clone()).await);
+    }
+
+    /// In UTC, as on a site with no time zone.
+    pub fn today(&self) -> Day {
+        Day::containing(self.clock.now())
     }
 
     pub fn advance_to(&self, time: Timestamp) {
@@ -132,6 +137,19 @@ impl Site {
 
     pub fn operator(&self) -> Api {
         self.api(OPERATOR_TOKEN)
+    }
+
+    /// A new guest with this role, and an open socket.
+    pub async fn staff(&self, role: &str) -> Player {
+        let guest = self.new_guest().await;
+        let route = format!("PUT /admin/players/{}/role", guest.me.id);
+        self.operator().text(&route, serde_json::json!({ "role": role })).await;
+        self.socket_for(guest).await
+    }
+
+    /// The page at this address, as a stranger gets it.
+    pub async fn page(&self, path: &str) -> String {
+        self.request(Method::GET, path).send().await.unwrap().text().await.unwrap()
     }
 
     /// One after another, since all at once would queue past the database's timeout on a slow disk.

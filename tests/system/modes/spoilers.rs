@@ -84,8 +84,8 @@ async fn arrange(player: &mut Player, order: &[u8]) {
 }
 
 async fn a_tower_put_in_the_order_of_a_race_gets_no_hint(site: Site) {
-    while Rule::of_day(site.clock.today()) != Rule::Slide {
-        site.advance_to(site.clock.today().next().starts_at());
+    while Rule::of_day(site.today()) != Rule::Slide {
+        site.advance_to(site.today().next().starts_at());
     }
     let mut racer = site.guest().await;
     racer.race(&site, "stack").await;

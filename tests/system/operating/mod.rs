@@ -36,7 +36,7 @@ async fn output_of(command: &mut Command) -> String {
 
 /// A new guest of a real process.
 async fn guest_at(address: SocketAddr) -> Player {
-    let http = reqwest::Client::builder().no_proxy().build().unwrap();
+    let http = parlor_faults::http_client().build().unwrap();
     let guest = http.post(format!("http://{address}/api/v1/guests")).send().await.unwrap();
     Player::connect(address, guest.json().await.unwrap(), CATALOG).await
 }

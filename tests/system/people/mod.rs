@@ -8,7 +8,7 @@ mod ghosts;
 mod history;
 mod identity;
 mod merging;
-mod moderation;
+pub mod moderation;
 mod openapi;
 mod own_account;
 mod privacy;
@@ -26,7 +26,7 @@ use crate::harness::{Player, Site, await_event, in_time};
 const A_DAY: Duration = Duration::from_secs(24 * 60 * 60);
 
 /// Wins today's daily, after thinking for so many seconds.
-async fn win_daily(site: &Site, player: &mut Player, game: &str, seconds: u64) -> RunResult {
+pub async fn win_daily(site: &Site, player: &mut Player, game: &str, seconds: u64) -> RunResult {
     player.race(site, game).await;
     site.clock.advance(Duration::from_secs(seconds));
     player.win().await
@@ -46,7 +46,7 @@ async fn board(viewer: &Player, path: &str) -> Leaderboard {
     .await
 }
 
-async fn ranked(viewer: &Player, path: &str) -> Vec<PlayerId> {
+pub async fn ranked(viewer: &Player, path: &str) -> Vec<PlayerId> {
     board(viewer, path).await.rows.iter().map(|row| row.player.id).collect()
 }
 

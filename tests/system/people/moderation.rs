@@ -30,7 +30,7 @@ async fn try_admin(site: &Site, token: &str, arguments: &str) -> (i32, String) {
     )
 }
 
-async fn admin(site: &Site, arguments: &str) -> String {
+pub async fn admin(site: &Site, arguments: &str) -> String {
     let (status, said) = try_admin(site, OPERATOR_TOKEN, arguments).await;
     assert_eq!(status, 0, "{said}");
     said
@@ -61,6 +61,8 @@ async fn a_reported_name_is_listed_and_replaced(site: Site) {
     let (status, said) = try_admin(&site, OPERATOR_TOKEN, "ban 999").await;
     assert!(status == 2 && said.contains("no such player"), "{said}");
     let (status, said) = try_admin(&site, &ann.guest.token, &format!("ban {id}")).await;
+    assert!(status == 2 && said.contains("owner and moderators"), "{said}");
+    let (status, said) = try_admin(&site, "a wrong token", &format!("ban {id}")).await;
     assert!(status == 2 && said.contains("operator token"), "{said}");
 }
 

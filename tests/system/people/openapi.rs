@@ -1,7 +1,7 @@
 //! The OpenAPI document tells the truth about the routes.
 
 use reqwest::Method;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::harness::{BackEnd, Site};
 
@@ -50,7 +50,11 @@ async fn every_operation_is_described_and_needs_what_it_says() {
         assert!(!filled.contains('{'), "{path} has a blank that is not described");
 
         let needs = &description["security"][0];
-        let wrong_token = if needs["operator"].is_array() { &player.token } else { "unknown" };
+        let wrong_token = if description["security"] == json!([{ "operator": [] }]) {
+            &player.token
+        } else {
+            "unknown"
+        };
         let answer = site.api(wrong_token).send(&format!("{method} {filled}"), Value::Null).await;
         assert_eq!(answer.status() == 401, !needs.is_null(), "{method} {path}");
     }

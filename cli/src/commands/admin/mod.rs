@@ -6,7 +6,7 @@ mod status;
 use parlor_server::Health;
 use parlor_shared::protocol::{
     Player,
-    api::{NewName, PlayerRun, PlayerSummary},
+    api::{NewName, NewSiteInvitation, OwnerLink, PlayerRun, PlayerSummary, SiteInvitation},
 };
 use reqwest::Method;
 use serde::Serialize;
@@ -33,6 +33,19 @@ pub struct Args {
 enum Command {
     /// Show the node's back ends, load and journal; fails if a back end is down or saving is behind
     Status,
+    /// Print a link that works once, and makes its opener an owner
+    Owner,
+    /// Print a link that lets people into a members-only site
+    Invite {
+        /// Whom it is for, as the owner's page will list it
+        note: Option<String>,
+        /// How long it works [default: until it is withdrawn]
+        #[arg(long)]
+        days: Option<u32>,
+        /// How many it lets in [default: any number]
+        #[arg(long)]
+        uses: Option<u32>,
+    },
     /// List players, with the ids that other commands take
     Players {
         /// A part of the name
@@ -45,12 +58,17 @@ enum Command {
         /// An id from `players`
         player: i64,
     },
-    /// Give a player another name, or a generated one
+    /// Give a player another name, or a generated one, and lock it
     Rename {
         /// An id from `players`
         player: i64,
         /// The new name [default: a generated one]
         name: Option<String>,
+    },
+    /// Let a player whose name was replaced choose their own again
+    Unlock {
+        /// An id from `players`
+        player: i64,
     },
     /// Shut a player out, and take them off every board, ghost list and friend list
     Ban {
@@ -69,6 +87,8 @@ enum Command {
     },
     /// List the runs that are held as too fast for a person
     Flagged,
+    /// List the results that players have reported
+    ReportedRuns,
     /// Let a held or struck run count
     Clear {
         /// An id from `runs` or `flagged`
@@ -104,6 +124,23 @@ async fn administer(Args { command, target, json, limit }: Args) -> Result<(), F
             let health: Health = server.fetch(server.request(Method::GET, "status")).await?;
             print(&if json { json!(health).to_string() } else { status::describe(&health) })?;
             status::verdict(&health).map_err(Failure::Failed)
+        }
+        Command::Owner => {
+            let made: OwnerLink = server.fetch(server.request(Method::POST, "owner-links")).await?;
+            let made = OwnerLink { link: server.in_full(&made.link), ..made };
+            print(&if json { json!(made).to_string() } else { made.link })
+        }
+        Command::Invite { note, days, uses } => {
+            let wanted = NewSiteInvitation { note: note.unwrap_or_default(), days, max_uses: uses };
+            let request = server.request(Method::POST, "invitations").json(&wanted);
+            let made: SiteInvitation = server.fetch(request).await?;
+            let made = SiteInvitation { link: server.in_full(&made.link), ..made };
+            print(&if json { json!(made).to_string() } else { made.link })
+        }
+        Command::ReportedRuns => runs("reported-runs", "No result is reported.").await,
+        Command::Unlock { player } => {
+            let report = format!("Player {player} may choose a name again.");
+            decide(Method::DELETE, format!("players/{player}/name-lock"), report).await
         }
         Command::Players { name } => {
             players("players", name.as_deref().unwrap_or(""), "No player has such a name.").await

@@ -15,9 +15,9 @@ const ROWS_PER_PAGE: usize = 100;
 
 #[derive(clap::Args)]
 pub struct Target {
-    /// Where any one node listens
-    #[arg(long, global = true, env = "PARLOR_URL", default_value = "http://127.0.0.1:8080")]
-    url: String,
+    /// Where any one node listens [default: http://127.0.0.1:8080, or the HTTPS address that the server noted in the data folder]
+    #[arg(long, global = true, env = "PARLOR_URL")]
+    url: Option<String>,
     /// The server's operator token [default: the one in the data folder]
     #[arg(long, global = true, env = "PARLOR_OPERATOR_TOKEN", hide_env_values = true)]
     token: Option<String>,
@@ -37,10 +37,13 @@ pub struct Remote {
 
 impl Remote {
     pub fn new(Target { url, token, data_dir, allow_plain_http }: Target) -> anyhow::Result<Self> {
-        let form = "--url is a node's own address, written like http://127.0.0.1:8080";
+        let form = "--url is written like http://127.0.0.1:8080 or https://games.example.org";
+        let url = url.or_else(|| std::fs::read_to_string(data_dir.join(operator::URL_FILE)).ok());
+        let url = url.unwrap_or_else(|| "127.0.0.1:8080".into());
         let url = if url.contains("://") { url } else { format!("http://{url}") };
         let url = Url::parse(&url).context(form)?;
-        ensure!(url.scheme() == "http", form);
+        ensure!(["http", "https"].contains(&url.scheme()), form);
+        let is_safe_anywhere = allow_plain_http || url.scheme() == "https";
         let file = data_dir.join(operator::TOKEN_FILE);
         let token = token.filter(|token| !token.is_empty());
         let token = token.map_or_else(|| std::fs::read_to_string(&file), Ok);
@@ -51,15 +54,25 @@ impl Remote {
         let mut addresses =
             url.socket_addrs(|| None).with_context(|| format!("cannot find {host}"))?;
         // Only an address of this machine's can be bound.
-        addresses.retain(|it| allow_plain_http || UdpSocket::bind((it.ip(), 0)).is_ok());
+        addresses.retain(|it| is_safe_anywhere || UdpSocket::bind((it.ip(), 0)).is_ok());
         ensure!(
             !addresses.is_empty(),
-            "{host} is another machine, and the operator token would reach it unencrypted; run \
-             this there, use an SSH tunnel, or add --allow-plain-http on a network that you trust"
+            "{host} is another machine, and the operator token would reach it unencrypted; use \
+             https, run this there, or add --allow-plain-http on a network that you trust"
         );
-        let client = Client::builder().no_proxy().resolve_to_addrs(host, &addresses);
+        parlor_server::crypto_provider().install_default().ok();
+        let mut client = Client::builder().no_proxy().resolve_to_addrs(host, &addresses);
+        if url.scheme() == "http" {
+            // It must work on a machine that has no list of authorities.
+            client = client.tls_certs_only([]);
+        }
         let client = client.redirect(Policy::none()).timeout(TIMEOUT).build()?;
         Ok(Self { client, url, token: token.trim().to_owned() })
+    }
+
+    /// A link that the server gave, in full.
+    pub fn in_full(&self, link: &str) -> String {
+        self.url.join(link).map_or_else(|_| link.to_owned(), String::from)
     }
 
     pub fn request(&self, method: Method, path: &str) -> RequestBuilder {
@@ -132,7 +145,7 @@ mod tests {
         let remote = |url: &str, allow_plain_http| {
             let token = Some("token".into());
             Remote::new(Target {
-                url: url.into(),
+                url: Some(url.into()),
                 token,
                 data_dir: PathBuf::new(),
                 allow_plain_http,

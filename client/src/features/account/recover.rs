@@ -17,7 +17,7 @@ const SESSION_POLL_MS: u32 = 50;
 
 pub fn screen() -> AnyView {
     let connection = Connection::get();
-    let scanned = address::code_in(&location().hash().unwrap_or_default()).unwrap_or_default();
+    let scanned = untrack(address::fragment_code).unwrap_or_default();
     let next = address::after_recovery();
     // The code must not stay in the browser's history.
     browser::rename_address(&address::here());
@@ -51,7 +51,7 @@ pub fn screen() -> AnyView {
 async fn sign_in(connection: Connection, code: String, next: &str) -> String {
     let me = || connection.me.get_untracked().map(|me| me.id);
     // The session that is still being opened would overwrite the cookie.
-    while me().is_none() && !untrack(|| connection.is_banned()) {
+    while me().is_none() && !untrack(|| connection.is_banned() || connection.is_uninvited()) {
         if untrack(|| connection.is_lost()) {
             return text::error(ErrorCode::Unavailable);
         }

@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use parlor_shared::day::Day;
 
 use super::{api, keys};
+use crate::platform::site;
 use crate::{
     net::{Connection, Remote},
     platform::browser::StorageKey,
@@ -21,7 +22,7 @@ pub fn reminder(has_progress: Memo<bool>) -> AnyView {
         if !has_progress.get() {
             return ui::nothing();
         }
-        let today = Day::containing(untrack(|| connection.time()));
+        let today = site::day_at(untrack(|| connection.time()));
         let is_resting =
             NEXT.get().and_then(|day| day.parse().ok()).is_some_and(|next| today < next);
         ui::maybe((!is_resting).then(|| untrack(|| unless_kept(today))))

@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 
 use super::{keys, own_browser};
+use crate::platform::site;
 use crate::{
     address,
     net::{Connection, IS_NEW_GUEST},
@@ -16,7 +17,8 @@ use crate::{
 pub fn welcome(connection: Connection, language: ReadSignal<Language>) -> AnyView {
     let landing = untrack(navigation::path);
     let is_first_visit = owner::is_unknown();
-    let is_gone = RwSignal::new(landing == address::RECOVER);
+    let is_gone =
+        RwSignal::new([address::RECOVER, address::ADMIN, address::PRIVACY].contains(&&*landing));
     Effect::new(move || {
         if navigation::path() != landing {
             is_gone.set(true);
@@ -24,7 +26,8 @@ pub fn welcome(connection: Connection, language: ReadSignal<Language>) -> AnyVie
     });
     // It is there before the server answers, so that the screen does not move under a finger.
     let is_due = Memo::new(move |_| {
-        let is_likely = connection.refetches() == 0 && is_first_visit;
+        let is_likely =
+            connection.refetches() == 0 && is_first_visit && !site::get().is_members_only;
         !is_gone.get() && (is_likely || IS_NEW_GUEST.get().is_some())
     });
     Effect::new(move || {

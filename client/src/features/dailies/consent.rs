@@ -7,6 +7,7 @@ use js_sys::Date;
 use leptos::prelude::untrack;
 use parlor_shared::day::Day;
 
+use crate::platform::site;
 use crate::{net::Connection, platform::browser::StorageKey};
 
 /// Time enough for a reload, or for a screen's code to arrive.
@@ -66,5 +67,5 @@ impl Slot {
 }
 
 pub fn today(connection: Connection) -> Day {
-    Day::containing(untrack(|| connection.time()))
+    site::day_at(untrack(|| connection.time()))
 }

@@ -2,8 +2,8 @@
 
 use gloo_net::http::Method;
 use parlor_shared::protocol::{
-    Lobby, Player, PlayerId,
-    api::{Block, Code, FriendCodeOwner, PlayerRef, RaceRequest},
+    Lobby, Player, PlayerId, RunId,
+    api::{Block, Code, FriendCodeOwner, PlayerRef, RaceRequest, Report},
 };
 
 use crate::net::api::{Reply, call, escaped, execute, get, json, read};
@@ -24,7 +24,8 @@ pub enum FriendAction {
     Remove,
     Block,
     Unblock,
-    Report,
+    /// Their name, or else this result of theirs.
+    Report(Option<RunId>),
 }
 
 pub async fn act_on(player: Player, action: FriendAction) -> Reply<()> {
@@ -37,8 +38,8 @@ pub async fn act_on(player: Player, action: FriendAction) -> Reply<()> {
             return execute(Method::PUT, &format!("me/blocks/{player}"), block).await;
         }
         FriendAction::Unblock => (Method::DELETE, "blocks"),
-        FriendAction::Report => {
-            return execute(Method::POST, "reports", json(&PlayerRef { player })).await;
+        FriendAction::Report(run) => {
+            return execute(Method::POST, "reports", json(&Report { player, run })).await;
         }
     };
     execute(method, &format!("me/{list}/{player}"), None).await

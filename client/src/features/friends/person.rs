@@ -72,7 +72,7 @@ async fn act_on(player: Player, action: FriendAction) -> Reply<()> {
         FriendAction::Remove => t!("person.parted", name = name),
         FriendAction::Block => t!("person.blocked", name = name),
         FriendAction::Unblock => t!("person.unblocked", name = name),
-        FriendAction::Report => t!("person.reported"),
+        FriendAction::Report(_) => t!("person.reported"),
     });
     Ok(())
 }
@@ -121,6 +121,10 @@ fn choices(friends: Friends, player: &Player, run: Option<RunId>) -> Vec<AnyView
         }
         _ => after_asking(Icon::Block, "block", FriendAction::Block),
     });
-    choices.push(after_asking(Icon::Flag, "report", FriendAction::Report));
+    choices.push(after_asking(Icon::Flag, "report", FriendAction::Report(None)));
+    // A private race's results are on no leaderboard.
+    if run.is_some() && address::race_code(&address::here()).is_none() {
+        choices.push(after_asking(Icon::Flag, "report_result", FriendAction::Report(run)));
+    }
     choices
 }

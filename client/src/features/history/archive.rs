@@ -11,7 +11,7 @@ use parlor_shared::{
     },
 };
 
-use super::{api, more};
+use super::api;
 use crate::{
     address,
     games::{GAMES, Game, emblem},
@@ -34,7 +34,7 @@ fn days_before(before: Option<Day>) -> AnyView {
                 home_button(),
             );
         }
-        let rest = next.map(|_| more(Arc::new(move || days_before(next))));
+        let rest = next.map(|_| ui::more(Arc::new(move || days_before(next))));
         days.iter().map(day).chain(rest).collect::<Vec<_>>().into_any()
     })
 }

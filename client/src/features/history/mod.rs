@@ -7,8 +7,6 @@ mod chart;
 pub mod profile;
 pub mod runs;
 
-use std::sync::Arc;
-
 use leptos::prelude::*;
 use parlor_shared::protocol::{ErrorCode, PlayerId};
 
@@ -47,16 +45,4 @@ fn failure_view(code: ErrorCode, retry: Callback<()>) -> AnyView {
 
 fn private() -> AnyView {
     ui::notice(Icon::Lock, t!("profile.private"), t!("profile.private.detail"), home_button())
-}
-
-/// A button that turns into the next page.
-fn more(next_page: Arc<dyn Fn() -> AnyView + Send + Sync>) -> AnyView {
-    let is_opened = RwSignal::new(false);
-    ui::live(move || {
-        if is_opened.get() {
-            untrack(|| next_page())
-        } else {
-            ui::button_look("", Icon::Plus, t!("more")).on_press(move || is_opened.set(true))
-        }
-    })
 }

@@ -1,15 +1,13 @@
 //! A player's streak, bests and recent results.
 
 use leptos::prelude::*;
-use parlor_shared::{
-    day::Day,
-    protocol::{
-        PlayerId,
-        api::{Best, GameProfile, Profile, Relationship},
-    },
+use parlor_shared::protocol::{
+    PlayerId,
+    api::{Best, GameProfile, Profile, Relationship},
 };
 
 use super::{api, calendar, chart, failure_view, for_player};
+use crate::platform::site;
 use crate::{
     address,
     features::friends,
@@ -34,7 +32,7 @@ fn load(player: PlayerId) -> AnyView {
 
 fn show(profile: &Profile) -> AnyView {
     let player = profile.player.clone();
-    let joined = Day::containing(profile.created_at);
+    let joined = site::day_at(profile.created_at);
     let card = ui::captioned(player.name.clone(), t!("profile.since", day = format::day(joined)));
     let (edit, runs) = match profile.tie {
         Relationship::Own => (

@@ -3,15 +3,13 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use parlor_shared::{
-    day::Day,
-    protocol::{
-        PlayerId, RunId,
-        api::{FinishedRun, RunPage},
-    },
+use parlor_shared::protocol::{
+    PlayerId, RunId,
+    api::{FinishedRun, RunPage},
 };
 
-use super::{api, failure_view, for_player, more};
+use super::{api, failure_view, for_player};
+use crate::platform::site;
 use crate::{
     address,
     games::{self, emblem},
@@ -37,7 +35,7 @@ fn runs_before(player: PlayerId, before: Option<RunId>) -> AnyView {
             ui::notice(Icon::Clock, t!("history.empty"), t!("history.purpose"), home_button())
         }
         Some(Ok(RunPage { runs, next })) => {
-            let rest = next.map(|_| more(Arc::new(move || runs_before(player, next))));
+            let rest = next.map(|_| ui::more(Arc::new(move || runs_before(player, next))));
             runs.iter().filter_map(row).chain(rest).collect::<Vec<_>>().into_any()
         }
     })
@@ -50,7 +48,7 @@ fn row(FinishedRun { run, result }: &FinishedRun) -> Option<AnyView> {
     let detail = match run.day {
         Some(_) => title,
         None => {
-            t!("history.dated", run = title, day = format::day(Day::containing(result.ended_at)))
+            t!("history.dated", run = title, day = format::day(site::day_at(result.ended_at)))
         }
     };
     let mark = match result.review {

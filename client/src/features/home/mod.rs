@@ -1,6 +1,7 @@
 //! The first screen.
 
 mod profile;
+mod staff;
 mod streak;
 mod tower;
 
@@ -8,9 +9,10 @@ use leptos::prelude::*;
 
 use crate::{
     address,
-    features::{account, dailies, friends::Friends, play::recall_favourite},
+    features::{account, dailies, friends::Friends, play::recall_favourite, site},
     games::{self, GAMES, Game, emblem},
     net::Remote,
+    platform,
     text::t,
     ui::{self, Icon},
 };
@@ -19,7 +21,7 @@ const STREAK_WORTH_KEEPING: u32 = 2;
 const BESTS_WORTH_KEEPING: usize = 3;
 
 pub fn screen() -> AnyView {
-    document().set_title(&t!("page.title"));
+    Effect::new(|| document().set_title(&platform::site::get().name));
     let (game, mode) = recall_favourite().unwrap_or((GAMES[0], GAMES[0].first_mode().to_owned()));
     let record = Remote::new(move || games::api::record(game.name()));
     let mode = Memo::new(move |_| {
@@ -40,8 +42,9 @@ pub fn screen() -> AnyView {
             <header class="hero">
                 {streak::badge(today)}
                 {ui::settings_button()}
-                <h1>{t!("page.title")}</h1>
-                <p>{t!("home.tagline")}</p>
+                {site::heading()}
+                <p dir="auto">{tagline}</p>
+                {staff::button()}
                 {tower::view()}
                 <a
                     class="button primary huge"
@@ -59,9 +62,16 @@ pub fn screen() -> AnyView {
                 <div class="cards">{GAMES.iter().copied().map(game_tile).collect_view()}</div>
             </section>
             {profile::section(today)}
+            {site::footer()}
         </main>
     }
     .into_any()
+}
+
+fn tagline() -> String {
+    Some(platform::site::get().welcome)
+        .filter(|it| !it.is_empty())
+        .unwrap_or_else(|| t!("home.tagline"))
 }
 
 fn game_tile(game: Game) -> AnyView {

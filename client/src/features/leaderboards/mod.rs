@@ -17,6 +17,7 @@ pub use self::{
     live::{LeaderboardId, LiveLeaderboard},
     standings::Standings,
 };
+use crate::platform::site;
 use crate::{
     address::{self, TODAY},
     features::dailies,
@@ -32,7 +33,7 @@ pub fn screen(game: Game) -> AnyView {
     let named = parameter("board");
     let name = game.name();
     let today =
-        Memo::new(move |_| (connection.welcomes() > 0).then(|| Day::containing(connection.time())));
+        Memo::new(move |_| (connection.welcomes() > 0).then(|| site::day_at(connection.time())));
     let board = Memo::new(move |_| match (named.get(), today.get()?) {
         (named, today) if named == TODAY => Some(LeaderboardName::Day(today)),
         (named, _) => Some(LeaderboardName::parse(&named)),

@@ -15,6 +15,7 @@ use parlor_shared::{
 
 use self::readiness::Readiness;
 pub use self::state::LobbyState;
+use crate::platform::site;
 use crate::{
     address,
     features::dailies,
@@ -89,7 +90,7 @@ fn heading(game: Game, lobby: &Lobby) -> AnyView {
         (false, round) => t!("race.round", round = round),
     };
     let title = t!("game_and_mode", game = game.text("title"), mode = deal);
-    let day = lobby.starts_at.map_or_else(today, Day::containing);
+    let day = lobby.starts_at.map_or_else(today, site::day_at);
     let rule = game.race_rule(DAILY, Some(day));
     ui::div("intro race-intro", vec![emblem(game), ui::captioned(title, rule)])
 }

@@ -60,15 +60,32 @@ fn load(run: RunId) -> AnyView {
 }
 
 fn show(game: Game, replay: Replay, code: Option<String>) -> AnyView {
-    let name = replay.player.name.clone();
-    let subject = game.full_title(&replay.run);
-    ui::set_title(&t!("replay.title", name = name));
     let result = t!("replay.result", result = format::outcome(&replay.result.outcome));
     let ghost = address::ghost(game.name(), replay.run.id, code.as_deref());
     let race = ui::button_look("accent small", Icon::Race, t!("replay.race")).leads_to(ghost);
-    let options = options(&replay, code);
+    let frame = Frame {
+        parent: address::in_race(address::HOME),
+        corner: options(&replay, code),
+        footer: Box::new(|_| ui::div("replay-result", vec![ui::span("caption", result), race])),
+    };
+    player(game, replay, frame)
+}
+
+/// What a screen puts around a replay.
+pub struct Frame {
+    pub parent: String,
+    pub corner: AnyView,
+    /// It is given how many steps are shown.
+    pub footer: Box<dyn FnOnce(Memo<usize>) -> AnyView>,
+}
+
+pub fn player(game: Game, replay: Replay, frame: Frame) -> AnyView {
+    let name = replay.player.name.clone();
+    let subject = game.full_title(&replay.run);
+    ui::set_title(&t!("replay.title", name = name));
     let steps = replay.steps.len();
     let playback = Playback::start(game, replay);
+    let shown = Memo::new(move |_| playback.cursor.read().shown());
     let gauges = Memo::new(move |_| {
         let time_ms = playback.cursor.read().time_ms();
         let read = |run: &Run| game.gauges(run, run.tally().clock_ms(time_ms), Viewer::Watcher);
@@ -77,21 +94,20 @@ fn show(game: Game, replay: Replay, code: Option<String>) -> AnyView {
     view! {
         <main class="run watch replay">
             <header class="run-bar">
-                {ui::back_button(address::in_race(address::HOME))}
+                {ui::back_button(frame.parent)}
                 <div class="tile-text"><h1><bdi>{name}</bdi></h1> <small>{subject}</small></div>
-                {options}
+                {frame.corner}
             </header>
             <div class="run-lanes">{ui::gauges(gauges)}</div>
             <Stage model=playback.model is_live=false />
-            <div class="replay-result">{ui::span("caption", result)} {race}</div>
-            {transport(playback, steps)}
+            {(frame.footer)(shown)}
+            {transport(playback, shown, steps)}
         </main>
     }
     .into_any()
 }
 
-fn transport(playback: Playback, steps: usize) -> AnyView {
-    let shown = Memo::new(move |_| playback.cursor.read().shown());
+fn transport(playback: Playback, shown: Memo<usize>, steps: usize) -> AnyView {
     let play = ui::live(move || {
         let (icon, label) = if playback.is_playing.get() {
             (Icon::Pause, t!("tool.pause"))

@@ -38,6 +38,8 @@ pub enum Subject<'a> {
     Feed(&'a Privacy),
     /// A run that has begun, as a watcher would see it, even a watcher who is its player.
     Run(&'a Privacy, &'a RunInfo),
+    /// A finished run for a leaderboard, as a moderator sees it. A viewer with no account is the operator.
+    UnderReview(&'a RunInfo),
     Daily {
         game: &'a str,
         day: Day,
@@ -111,6 +113,12 @@ impl Access {
                 let is_spoiler = self.can_rank(account, game, day).await?;
                 Ok(if is_spoiler { Visibility::ProgressOnly } else { Visibility::Full })
             }
+            (Subject::UnderReview(RunInfo { game, day: Some(day), .. }), Some(account))
+                if self.can_rank(account, game, *day).await? =>
+            {
+                Ok(Visibility::ProgressOnly)
+            }
+            (Subject::UnderReview(_), _) => Ok(Visibility::Full),
             (Subject::Daily { .. }, None) => Ok(Visibility::ProgressOnly),
         }
     }
@@ -186,7 +194,9 @@ impl Access {
     /// Whether the viewer has, or could still start, a ranked run on this daily.
     async fn can_rank(&self, viewer: &Account, game: &str, day: Day) -> Result<bool> {
         Ok(match runs::store::find_attempt(&self.node.db, viewer.id, game, day).await? {
-            Attempt::Unused => day >= Day::containing(self.node.clock.now() - MIDNIGHT_MARGIN_MS),
+            Attempt::Unused => {
+                day >= self.node.site().calendar.day_at(self.node.clock.now() - MIDNIGHT_MARGIN_MS)
+            }
             Attempt::Running { .. } | Attempt::Other => true,
             Attempt::Finished { .. } | Attempt::GivenUp => false,
         })

@@ -35,7 +35,7 @@ impl Deals {
     }
 
     pub fn has_daily_on(&self, day: Day) -> bool {
-        (self.node.installation.first_day..=self.node.clock.today()).contains(&day)
+        (self.node.installation.first_day..=self.node.today()).contains(&day)
     }
 
     /// It is stored before use, so that it stays the same across nodes and releases.
@@ -74,7 +74,7 @@ impl Deals {
         game: &'static dyn AnyGame,
         board: &dyn AnyBoard,
     ) -> Result<Option<Day>> {
-        let today = self.node.clock.today();
+        let today = self.node.today();
         for day in [today, today.plus(-1)].into_iter().filter(|&day| self.has_daily_on(day)) {
             let daily = game.read_board(&self.daily(population, game, day).await?.board)?;
             if board.comes_from(&*daily) {
@@ -92,7 +92,8 @@ impl Deals {
         (name, starts_at): (&str, Timestamp),
     ) -> Result<Arc<Deal>> {
         let label = format!("{}/{}/{name}/{starts_at}", population.name(), game.name());
-        self.once(&label, self.derive(game, &label, Day::containing(starts_at))).await
+        let day = self.node.site().calendar.day_at(starts_at);
+        self.once(&label, self.derive(game, &label, day)).await
     }
 
     /// A deal for one player alone.
@@ -104,7 +105,7 @@ impl Deals {
         setup: Option<Document>,
     ) -> Result<Arc<Deal>> {
         let seed = self.node.seeds.seed();
-        let day = self.node.clock.today();
+        let day = self.node.today();
         let is_own_board = setup.is_some();
         let deal =
             move || game.deal(&DealRequest { mode: &mode, setup: setup.as_ref(), seed, day });

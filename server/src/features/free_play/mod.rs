@@ -63,7 +63,7 @@ impl FreePlay {
     ) -> Result<Opened> {
         let game = request.game;
         if request.mode == DAILY {
-            let day = request.day.unwrap_or_else(|| self.node.clock.today());
+            let day = request.day.unwrap_or_else(|| self.node.today());
             let slot = (game.name(), &*format!("#practice {day}"));
             return self
                 .play

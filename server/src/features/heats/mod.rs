@@ -161,7 +161,7 @@ impl Heats {
 
     async fn plan(&self, player: &Account, game: &'static dyn AnyGame) -> Result<NewRun> {
         let population = player.population;
-        let today = self.node.clock.today();
+        let today = self.node.today();
         let attempt = AttemptKey { player: player.id, game: game.name(), day: today };
         if !matches!(self.attempts.ask(attempt).await?, StoredAttempt::Unused) {
             let start =

@@ -73,7 +73,7 @@ impl History {
         before: Option<Day>,
         limit: u32,
     ) -> Result<Archive> {
-        let today = self.node.clock.today();
+        let today = self.node.today();
         let first_day = self.node.installation.first_day;
         let last = before.map_or(today, |before| before.min(today)).plus(-1);
         let first = first_day.max(last.plus(1 - limit as i32));

@@ -2,12 +2,9 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use parlor_shared::{
-    day::Day,
-    protocol::{
-        PlayerId, RunId,
-        api::{Dailies, Daily},
-    },
+use parlor_shared::protocol::{
+    PlayerId, RunId,
+    api::{Dailies, Daily},
 };
 
 use crate::{
@@ -47,7 +44,8 @@ pub async fn read(
     viewers: Vec<Viewer>,
 ) -> Result<Vec<Reading>> {
     let now = node.clock.now();
-    let day = Day::containing(now);
+    let site = node.site();
+    let day = site.calendar.day_at(now);
     let games: Vec<_> = node.catalog.games().map(|game| game.name()).collect();
     let entries: Vec<_> =
         viewers.iter().flat_map(|&viewer| games.iter().map(move |&game| (viewer, game))).collect();
@@ -93,10 +91,10 @@ pub async fn read(
         let dailies = Dailies {
             day,
             now,
-            next_at: day.next().starts_at(),
+            next_at: site.calendar.start_of(day.next()),
             first_day: node.installation.first_day,
             games,
-            streak: Streaks::of(days, day).current,
+            streak: Streaks::of(days, day, &site.calendar).current,
             recent_days: days[days.partition_point(|&it| it <= day.plus(-RECENT_DAYS))..].to_vec(),
         };
         Reading { dailies, lacks_a_rank }

@@ -14,7 +14,7 @@ use crate::{
         erasure::publish_removal,
         friends::{self, publish_player_change, publish_to_relations},
         player_jobs::PlayerJobs,
-        players::{Account, Browser, Players},
+        players::{Account, Browser, Players, account_topic},
     },
     platform::{
         error::{Error, Result},
@@ -55,6 +55,7 @@ impl Merging {
         publish_removal(&self.node.pubsub, guest.id, &guests_relations);
         publish_player_change(&self.node.pubsub, player.id);
         publish_to_relations(&self.node.pubsub, &players_relations);
+        self.node.pubsub.publish(&account_topic(), &self.players.with_id(player.id).await?.me());
         self.jobs.work_on_job(player.id).await;
         db.purge_deleted_rows().await;
         Ok(())

@@ -91,6 +91,18 @@ const PEOPLE: &[&str] = &[
      ON CONFLICT DO NOTHING",
 ];
 
+/// The higher role stays. So does a lock, or a merge would be a way around it.
+const MODERATION: &[&str] = &[
+    "UPDATE players SET role = (SELECT max(role) FROM players WHERE id IN ($1, $2)) WHERE id = $2",
+    "UPDATE players SET name = (SELECT name FROM players WHERE id = $1), replaced_name = name
+     WHERE id = $2 AND replaced_name IS NULL
+     AND (SELECT replaced_name FROM players WHERE id = $1) IS NOT NULL",
+    "INSERT INTO run_reports (run_id, reporter_id)
+     SELECT run_id, $2 FROM run_reports WHERE reporter_id = $1 ON CONFLICT DO NOTHING",
+    "UPDATE audit_log SET actor_id = $2 WHERE actor_id = $1",
+    "UPDATE audit_log SET player_id = $2 WHERE player_id = $1",
+];
+
 /// The tables that still name the guest cascade.
 const REMOVAL: &[&str] =
     &["DELETE FROM tokens WHERE player_id = $1", "DELETE FROM players WHERE id = $1"];
@@ -207,7 +219,7 @@ pub async fn merge_players(
             leaderboards::store::withdraw(&mut merge.connection, guest).await?;
             leaderboards::store::withdraw(&mut merge.connection, player).await?;
             merge.unrank_second_attempts().await?;
-            for statements in [RUNS, LEVELS, COINS, PEOPLE, REMOVAL] {
+            for statements in [RUNS, LEVELS, COINS, PEOPLE, MODERATION, REMOVAL] {
                 merge.execute_each(statements).await?;
             }
             friends::store::refuse_if_over_limits(&mut merge.connection, player).await?;

@@ -1,25 +1,29 @@
-//! Reports from players, and the operator's decisions on names, bans and results.
+//! Reports from players, and moderators' decisions on names, bans and results.
 
+mod names;
+mod results;
 mod routes;
 pub mod store;
 
 use std::sync::Arc;
 
 use parlor_shared::protocol::{
-    ErrorCode, Player, PlayerId, Review, RunId,
-    api::{FinishedRun, PlayerRun, PlayerSummary},
+    PlayerId,
+    api::{Act, Report},
 };
 
 pub use self::routes::routes;
 use crate::{
     features::{
+        access::Access,
         erasure::publish_removal,
         friends,
+        history::History,
         leaderboards::Leaderboards,
         player_jobs::PlayerJobs,
         players::{Account, Players},
         profiles::Profiles,
-        runs,
+        staff::{Moderator, Object, forbidden},
     },
     platform::{
         error::{Error, Result},
@@ -28,96 +32,51 @@ use crate::{
 };
 
 pub struct Moderation {
-    node: Arc<Node>,
-    players: Arc<Players>,
-    leaderboards: Arc<Leaderboards>,
-    profiles: Arc<Profiles>,
-    jobs: Arc<PlayerJobs>,
+    pub node: Arc<Node>,
+    pub players: Arc<Players>,
+    pub access: Arc<Access>,
+    pub leaderboards: Arc<Leaderboards>,
+    pub history: Arc<History>,
+    pub profiles: Arc<Profiles>,
+    pub jobs: Arc<PlayerJobs>,
 }
 
 impl Moderation {
-    pub fn new(
-        node: Arc<Node>,
-        players: Arc<Players>,
-        leaderboards: Arc<Leaderboards>,
-        profiles: Arc<Profiles>,
-        jobs: Arc<PlayerJobs>,
-    ) -> Self {
-        Self { node, players, leaderboards, profiles, jobs }
-    }
-
-    pub async fn report(&self, reporter: &Account, player: PlayerId) -> Result<()> {
+    async fn report(&self, reporter: &Account, Report { player, run }: Report) -> Result<()> {
         if self.players.with_id(player).await?.population != reporter.population {
             return Err(Error::not_found("player"));
         }
-        store::add_report(&self.node.db, reporter.id, player).await
-    }
-
-    pub async fn reported(&self, before: i64, limit: u32) -> Result<Vec<PlayerSummary>> {
-        store::reported_players(&self.node.db, PlayerId(before), limit).await
-    }
-
-    pub async fn dismiss_reports(&self, player: PlayerId) -> Result<()> {
-        store::dismiss_reports(&self.node.db, self.players.with_id(player).await?.id).await
-    }
-
-    /// It settles the player's reports, which their own change of name does not.
-    pub async fn rename(&self, player: PlayerId, wanted: Option<&str>) -> Result<Player> {
-        let name = self.profiles.rename(player, wanted).await?.name;
-        store::dismiss_reports(&self.node.db, player).await?;
-        Ok(Player { id: player, name })
-    }
-
-    pub async fn search(&self, part: &str, before: i64, limit: u32) -> Result<Vec<PlayerSummary>> {
-        if part.contains(char::is_control) {
-            return Err(Error::denied(ErrorCode::BadName, "no name has a control character"));
+        match run {
+            Some(run) => store::results::add_report(&self.node.db, reporter.id, player, run).await,
+            None => store::names::add_report(&self.node.db, reporter.id, player).await,
         }
-        store::players_named(&self.node.db, part, PlayerId(before), limit).await
     }
 
-    pub async fn ban(&self, player: PlayerId) -> Result<()> {
+    async fn ban(&self, by: &Moderator, player: PlayerId) -> Result<()> {
+        // An owner who banned themselves would be locked out.
+        if self.subject(by, player).await?.role.is_some() && by.account.is_some() {
+            return Err(forbidden("an owner or a moderator must lose that role before a ban"));
+        }
         let relations = friends::store::relations(&self.node.db, player).await?;
-        store::ban(&self.node.db, player, self.node.clock.now()).await?;
+        let entry = by.log_entry(Act::Ban, Object::Player(player));
+        store::bans::ban(&self.node.db, player, self.node.clock.now(), entry).await?;
         self.leaderboards.note_outbox_filled();
         publish_removal(&self.node.pubsub, player, &relations);
         Ok(())
     }
 
-    pub async fn lift_ban(&self, player: PlayerId) -> Result<()> {
-        store::lift_ban(&self.node.db, player).await?;
+    async fn lift_ban(&self, by: &Moderator, player: PlayerId) -> Result<()> {
+        self.subject(by, player).await?;
+        let entry = by.log_entry(Act::LiftBan, Object::Player(player));
+        store::bans::lift_ban(&self.node.db, player, entry).await?;
         self.jobs.work_on_job(player).await;
         Ok(())
     }
 
-    pub async fn runs_of(
-        &self,
-        player: PlayerId,
-        before: i64,
-        limit: u32,
-    ) -> Result<Vec<PlayerRun>> {
-        let owner = self.players.with_id(player).await?.player();
-        let runs = runs::store::finished_runs(&self.node.db, player, RunId(before), limit).await?;
-        let case = |FinishedRun { run, result }| PlayerRun { player: owner.clone(), run, result };
-        Ok(runs.into_iter().map(case).collect())
-    }
-
-    pub async fn flagged(&self, before: i64, limit: u32) -> Result<Vec<PlayerRun>> {
-        store::held_runs(&self.node.db, RunId(before), limit).await
-    }
-
-    /// Takes a result off the leaderboards. The player's next best takes its place.
-    pub async fn strike(&self, run: RunId) -> Result<()> {
-        self.review(run, Some(Review::Struck)).await
-    }
-
-    /// Lets a held or struck result count.
-    pub async fn clear(&self, run: RunId) -> Result<()> {
-        self.review(run, None).await
-    }
-
-    async fn review(&self, run: RunId, review: Option<Review>) -> Result<()> {
-        let player = store::review_run(&self.node.db, run, review).await?;
-        self.jobs.work_on_job(player).await;
-        Ok(())
+    /// The player, if this moderator may act on them.
+    async fn subject(&self, by: &Moderator, player: PlayerId) -> Result<Account> {
+        let account = self.players.with_id(player).await?;
+        by.refuse_if_outranked(&account)?;
+        Ok(account)
     }
 }

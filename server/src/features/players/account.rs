@@ -2,7 +2,7 @@
 
 use parlor_shared::{
     day::Timestamp,
-    protocol::{Audience, ErrorCode, Me, Player, PlayerId, api::Session},
+    protocol::{Audience, ErrorCode, Me, Player, PlayerId, Role, api::Session},
 };
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +18,7 @@ pub struct Account {
     pub name: String,
     pub watch_code: String,
     pub audience: Audience,
+    pub role: Option<Role>,
     pub is_banned: bool,
     pub created_at: Timestamp,
     /// Set if the account was found by a device's token.
@@ -33,8 +34,8 @@ impl Account {
     }
 
     pub fn me(&self) -> Me {
-        let Self { id, name, watch_code, audience, .. } = self.clone();
-        Me { id, name, watch_code, audience }
+        let Self { id, name, watch_code, audience, role, .. } = self.clone();
+        Me { id, name, watch_code, audience, role }
     }
 
     pub fn session(&self) -> Session {

@@ -26,6 +26,7 @@ pub use self::{
 };
 use crate::platform::{
     batcher::Batcher,
+    db::Statement,
     error::{Error, Result},
     node::Node,
     population::Population,
@@ -37,10 +38,12 @@ const WATCH_CODE_BYTES: usize = 8;
 const SETTINGS_PER_BATCH: usize = 200;
 
 /// What a new player's first request says of them.
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 pub struct Newcomer<'a> {
     pub user_agent: &'a str,
     pub reads_khmer: bool,
+    /// Uses up what lets them into a members-only site, and returns a row if it was good.
+    pub invitation: Option<Statement>,
 }
 
 pub fn new_watch_code() -> String {
@@ -95,6 +98,9 @@ impl Players {
         count: u32,
         newcomer: Newcomer<'_>,
     ) -> Result<Vec<(Account, String)>> {
+        if population == Population::People && newcomer.invitation.is_none() {
+            self.refuse_if_members_only()?;
+        }
         let (tokens, stored): (Vec<_>, Vec<_>) =
             (0..count).map(|_| devices::new_token(newcomer.user_agent)).unzip();
         let players = stored.into_iter().map(|token| NewPlayer {
@@ -107,10 +113,24 @@ impl Players {
             },
             token,
         });
-        let accounts =
-            store::add_players(&self.node.db, population, players.collect(), self.node.clock.now())
-                .await?;
+        let accounts = store::add_players(
+            &self.node.db,
+            population,
+            players.collect(),
+            newcomer.invitation,
+            self.node.clock.now(),
+        )
+        .await?;
         Ok(accounts.into_iter().zip(tokens).collect())
+    }
+
+    /// Every route and socket needs a player, so to make none for a stranger keeps them out of all.
+    pub fn refuse_if_members_only(&self) -> Result<()> {
+        if self.node.site().is_members_only {
+            let message = "this site is for members; ask its owner for an invitation";
+            return Err(Error::denied(ErrorCode::NotInvited, message));
+        }
+        Ok(())
     }
 
     /// The token's player, even if they are banned.

@@ -119,6 +119,14 @@ impl Presence {
         }
     }
 
+    /// Sends an event to every socket on this node.
+    pub fn notify_all(&self, event: Event) {
+        let broadcast = Broadcast::of(event);
+        for tab in self.here.lock().tabs.values().flatten() {
+            tab.mailbox.post(Notice::Broadcast { membership: None, broadcast: broadcast.clone() });
+        }
+    }
+
     fn change(&self, player: PlayerId, change: impl FnOnce(&mut Vec<Tab>)) {
         let mut here = self.here.lock();
         let tabs = here.tabs.entry(player).or_default();

@@ -192,7 +192,7 @@ impl PrivateRaces {
             race.starts_at.ok_or_else(|| not_ready("this round has not been called"))?;
         let seat = Seat { heat: race.heat(), lane: self.seat(player, race).await? };
         let (kind, deal) = if race.is_daily {
-            let day = Day::containing(called_for - COUNTDOWN_MS);
+            let day = self.node.site().calendar.day_at(called_for - COUNTDOWN_MS);
             let kind = self.kind_on_daily(player, game, day).await?;
             ((kind, Some(day)), self.deals.daily(race.population, game, day).await?)
         } else {
@@ -211,7 +211,7 @@ impl PrivateRaces {
         day: Day,
     ) -> Result<RunKind> {
         let attempt = runs::store::find_attempt(&self.node.db, player.id, game.name(), day).await?;
-        if attempt == Attempt::Unused && day == self.node.clock.today() {
+        if attempt == Attempt::Unused && day == self.node.today() {
             return Ok(RunKind::Daily);
         }
         let daily = Subject::Daily { game: game.name(), day };

@@ -14,6 +14,7 @@ pub use self::routes::routes;
 use crate::{
     features::{
         access::Access,
+        barred_words,
         friends::{self, publish_player_change, publish_to_relations},
         leaderboards,
         players::{self, Account, tidy_name},
@@ -37,10 +38,9 @@ impl Profiles {
         Self { node, access }
     }
 
-    /// Without `wanted`, the player gets the name that a new guest would.
-    pub async fn rename(&self, player: PlayerId, wanted: Option<&str>) -> Result<Me> {
-        let given = || Ok(players::given_name(player, self.node.language == "km"));
-        let name = wanted.map_or_else(given, tidy_name)?;
+    pub async fn rename(&self, player: PlayerId, wanted: &str) -> Result<Me> {
+        let name = tidy_name(wanted)?;
+        barred_words::refuse_if_barred(&self.node.db, &name).await?;
         self.publish_change(store::rename_player(&self.node.db, player, name).await?).await
     }
 
@@ -58,7 +58,7 @@ impl Profiles {
 
     pub async fn profile(&self, viewer: &Account, player: PlayerId) -> Result<Profile> {
         let db = &self.node.db;
-        let today = self.node.clock.today();
+        let today = self.node.today();
         let owner = self.access.player(viewer.into(), player).await?;
         let mut games = Vec::new();
         for game in self.node.catalog.games() {
@@ -81,7 +81,7 @@ impl Profiles {
             games.push(GameProfile { game, bests, other_bests, dailies: dailies.collect() });
         }
         let mut days = streaks::store::streak_days(db, player).await?;
-        let streaks = Streaks::of(&days, today);
+        let streaks = Streaks::of(&days, today, &self.node.site().calendar);
         days.retain(|&day| day > today.plus(-CALENDAR_DAYS));
         Ok(Profile {
             player: owner.player(),
@@ -95,7 +95,8 @@ impl Profiles {
         })
     }
 
-    async fn publish_change(&self, account: Account) -> Result<Me> {
+    /// Tells the player's devices and friends.
+    pub async fn publish_change(&self, account: Account) -> Result<Me> {
         self.node.pubsub.publish(&players::account_topic(), &account.me());
         publish_player_change(&self.node.pubsub, account.id);
         publish_to_relations(

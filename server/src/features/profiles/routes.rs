@@ -31,7 +31,7 @@ async fn rename(
     player: Account,
     Body(wanted): Body<Rename>,
 ) -> Answer<Me> {
-    profiles.rename(player.id, Some(&wanted.name)).await.map(Json)
+    profiles.rename(player.id, &wanted.name).await.map(Json)
 }
 
 async fn set_privacy(

@@ -1,6 +1,6 @@
 //! Changes to what others see of a player.
 
-use parlor_shared::protocol::{Audience, PlayerId};
+use parlor_shared::protocol::{Audience, ErrorCode, PlayerId};
 
 use crate::{
     features::players::{
@@ -9,13 +9,17 @@ use crate::{
     },
     platform::{
         db::{Database, Statement, sql},
-        error::Result,
+        error::{Error, Result},
     },
 };
 
 pub async fn rename_player(db: &Database, player: PlayerId, name: String) -> Result<Account> {
-    let update = with_account_columns!("UPDATE players SET name = $2 WHERE id = $1 RETURNING", "");
-    update_account(db, update.bind(player).bind(name)).await
+    let update = with_account_columns!(
+        "UPDATE players SET name = $2 WHERE id = $1 AND replaced_name IS NULL RETURNING",
+        ""
+    );
+    let locked = || Error::denied(ErrorCode::LockedName, "a moderator has locked this name");
+    db.write(update.bind(player).bind(name)).await?.ok_or_else(locked)
 }
 
 pub async fn set_audience(db: &Database, player: PlayerId, audience: Audience) -> Result<Account> {

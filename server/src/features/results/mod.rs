@@ -7,6 +7,7 @@ pub mod store;
 use std::{collections::HashMap, sync::Arc};
 
 use parlor_shared::{
+    calendar::Calendar,
     day::Timestamp,
     game::Outcome,
     protocol::{RunId, RunResult},
@@ -48,6 +49,7 @@ impl Results {
 
     pub async fn save(&self, batch: Vec<Unsaved>) -> Result<Saved> {
         let min_move_ms = self.node.limiter.limits.min_move_ms;
+        let site = self.node.site();
         let has_results = batch.iter().any(|run| run.outcome.is_some());
         let statements = if has_results { Statements::Many } else { Statements::One };
         let saved =
@@ -64,7 +66,8 @@ impl Results {
                     }
                     Ok(Saved {
                         fenced,
-                        results: finish(&mut connection, endings, min_move_ms).await?,
+                        results: finish(&mut connection, endings, min_move_ms, &site.calendar)
+                            .await?,
                     })
                 })
             });
@@ -81,6 +84,7 @@ async fn finish(
     connection: &mut Connection<'_>,
     endings: HashMap<RunId, (Outcome, Timestamp)>,
     min_move_ms: u32,
+    calendar: &Calendar,
 ) -> Result<HashMap<RunId, RunResult>> {
     let ids: Vec<_> = endings.keys().map(|run| run.0).collect();
     let mut stored = HashMap::new();
@@ -90,7 +94,7 @@ async fn finish(
         let run = RunId(context.id);
         match &context.result {
             Some(result) => stored.insert(run, read_result(result)?),
-            None => fresh.insert(run, rewards.add(context, endings[&run], min_move_ms)?),
+            None => fresh.insert(run, rewards.add(context, endings[&run], min_move_ms, calendar)?),
         };
     }
 

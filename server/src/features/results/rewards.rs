@@ -1,6 +1,7 @@
 //! What a result earns: a day of the streak, coins, and a place on a leaderboard.
 
 use parlor_shared::{
+    calendar::Calendar,
     day::{Day, Timestamp},
     game::Outcome,
     protocol::{PlayerId, Review, RunId, RunResult},
@@ -31,6 +32,7 @@ impl Rewards {
         context: ResultContext,
         (outcome, ended_at): (Outcome, Timestamp),
         min_move_ms: u32,
+        calendar: &Calendar,
     ) -> Result<RunResult> {
         let mut result = RunResult {
             outcome,
@@ -45,7 +47,8 @@ impl Rewards {
         }
         let run = RunId(context.id);
         let player = PlayerId(context.player_id);
-        let day = streaks::streak_day(context.kind, context.day, context.starts_at);
+        let day =
+            streaks::streak_day(context.kind, context.day, calendar.day_at(context.starts_at));
         self.streak_days.extend(day.map(|day| (player, day)));
         // A run without a leaderboard is practice, or a race on a deal that was not earned.
         let Some(leaderboard) = context.leaderboard else { return Ok(result) };

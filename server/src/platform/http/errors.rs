@@ -15,11 +15,16 @@ impl IntoResponse for Error {
     fn into_response(self) -> Response {
         let error = self.into_problem();
         let status = match error.code {
-            ErrorCode::BadRequest | ErrorCode::BadName => StatusCode::BAD_REQUEST,
-            ErrorCode::Unauthorized => StatusCode::UNAUTHORIZED,
-            ErrorCode::Forbidden | ErrorCode::Banned | ErrorCode::Locked | ErrorCode::Spoiler => {
-                StatusCode::FORBIDDEN
+            ErrorCode::BadRequest | ErrorCode::BadName | ErrorCode::BarredName => {
+                StatusCode::BAD_REQUEST
             }
+            ErrorCode::Unauthorized => StatusCode::UNAUTHORIZED,
+            ErrorCode::Forbidden
+            | ErrorCode::Banned
+            | ErrorCode::NotInvited
+            | ErrorCode::LockedName
+            | ErrorCode::Locked
+            | ErrorCode::Spoiler => StatusCode::FORBIDDEN,
             ErrorCode::NotFound => StatusCode::NOT_FOUND,
             ErrorCode::RulesChanged | ErrorCode::Full | ErrorCode::NotReady => StatusCode::CONFLICT,
             ErrorCode::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,

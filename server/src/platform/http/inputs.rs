@@ -61,6 +61,21 @@ pub fn within(what: &str, value: u32, max: u32) -> Result<u32> {
     (1..=max).contains(&value).then_some(value).ok_or_else(out_of_range)
 }
 
+/// One line of text as it is stored: with single spaces between its words.
+pub fn plain_text(what: &str, typed: &str, max_chars: usize) -> Result<String> {
+    let text = typed.split_whitespace().collect::<Vec<_>>().join(" ");
+    if text.contains(char::is_control) {
+        return Err(Error::denied(
+            ErrorCode::BadRequest,
+            format!("{what} has a control character"),
+        ));
+    } else if text.chars().count() > max_chars {
+        let message = format!("{what} has at most {max_chars} characters");
+        return Err(Error::denied(ErrorCode::TooLarge, message));
+    }
+    Ok(text)
+}
+
 impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for Body<T> {
     type Rejection = Error;
 

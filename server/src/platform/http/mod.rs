@@ -16,7 +16,9 @@ use axum::{
 
 pub use self::{
     headers::{bearer, header_text, refuse_other_sites},
-    inputs::{Body, OfPlayer, OfRun, OptionalBody, Page, Path, Query, page_size, within},
+    inputs::{
+        Body, OfPlayer, OfRun, OptionalBody, Page, Path, Query, page_size, plain_text, within,
+    },
     operator::{Operator, is_operators_route},
 };
 use crate::platform::{error::Result, node::Node};

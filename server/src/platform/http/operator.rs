@@ -1,4 +1,4 @@
-//! The operator's token, which opens the admin routes and the metrics.
+//! The operator's token, which opens the metrics and the routes for bots.
 
 use std::sync::Arc;
 
@@ -27,12 +27,12 @@ impl FromRequestParts<Arc<Node>> for Operator {
         };
         let token = bearer(&parts.headers).ok_or_else(refusal)?;
         let address = *parts.extensions.get().ok_or_else(refusal)?;
-        let is_right = node.operator_token.accepts(token);
-        if !is_right {
-            node.metrics.wrong_operator_tokens.inc();
-        }
-        node.limiter.admit_operator_token(address, is_right)?;
-        is_right.then_some(Self).ok_or_else(refusal)
+        let check = async {
+            let is_right = node.operator_token.accepts(token);
+            node.metrics.wrong_operator_tokens.inc_by((!is_right).into());
+            is_right.then_some(Self).ok_or_else(refusal)
+        };
+        node.limiter.attempt_admin_token(address, check).await
     }
 }
 

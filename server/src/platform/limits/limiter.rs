@@ -1,6 +1,6 @@
 //! Holds addresses and players to the [`Limits`]. Bots are held only to the node's capacity.
 
-use std::{net::IpAddr, sync::Once, time::Duration};
+use std::{net::IpAddr, sync::OnceLock, time::Duration};
 
 use axum::http::HeaderMap;
 use parlor_shared::protocol::{ErrorCode, PlayerId};
@@ -23,7 +23,7 @@ const PROXY_IDLE_TIMEOUT: Duration = Duration::from_mins(11);
 pub struct Limiter {
     pub limits: Limits,
     proxies: TrustedProxies,
-    proxy_warning: Once,
+    unnamed_proxy: OnceLock<IpAddr>,
     connections: OpenCounts<Address>,
     sockets: OpenCounts<Address>,
     players: OpenCounts<PlayerId>,
@@ -62,7 +62,7 @@ impl Limiter {
             operator_tokens: TokenBuckets::new(limits.wrong_operator_tokens_per_address),
             limits,
             proxies,
-            proxy_warning: Once::new(),
+            unnamed_proxy: OnceLock::new(),
         }
     }
 
@@ -78,16 +78,22 @@ impl Limiter {
     /// Whom a request counts against.
     pub fn client_address(&self, peer: IpAddr, headers: &HeaderMap) -> Address {
         if self.proxies.omit(peer, headers) {
-            self.proxy_warning.call_once(|| {
+            self.unnamed_proxy.get_or_init(|| {
                 let peer = peer.to_canonical();
                 tracing::warn!(
                     "{peer} seems to be a proxy. All its players share the limits of one address, \
                      so one of them can lock the others out. If it is yours, start Parlor with \
                      --trusted-proxy {peer}"
                 );
+                peer
             });
         }
         self.proxies.client(peer, headers)
+    }
+
+    /// The first peer that has looked like a proxy, and is not a trusted one.
+    pub fn unnamed_proxy(&self) -> Option<IpAddr> {
+        self.unnamed_proxy.get().copied()
     }
 
     /// It begins when the last answer ends, so it is also how long a connection may be idle.
@@ -163,12 +169,17 @@ impl Limiter {
 
     /// Only a wrong token counts. Past the limit the right one is refused too, or the answers
     /// would still tell them apart.
-    pub fn admit_operator_token(&self, address: Address, is_right: bool) -> Result<()> {
+    pub async fn attempt_admin_token<T>(
+        &self,
+        address: Address,
+        attempt: impl Future<Output = Result<T>>,
+    ) -> Result<T> {
         require(self.operator_tokens.spend(address), "wrong operator tokens from this address")?;
-        if is_right {
+        let caller = attempt.await;
+        if !matches!(&caller, Err(Error::Denied(why)) if why.code == ErrorCode::Unauthorized) {
             self.operator_tokens.refund(&address);
         }
-        Ok(())
+        caller
     }
 
     /// Only a wrong code counts, so that a whole class can move to new devices.

@@ -19,7 +19,7 @@ const CONTENT_SECURITY_POLICY: &str = "default-src 'self'; script-src 'self' 'wa
     form-action 'self'; frame-ancestors 'none'";
 
 pub const ASK_EACH_TIME: &str = "no-cache";
-const KEEP_FOR_GOOD: &str = "public, max-age=31536000, immutable";
+pub const KEEP_FOR_GOOD: &str = "public, max-age=31536000, immutable";
 
 pub struct Assets {
     embedded: &'static [(&'static str, &'static [u8])],
@@ -27,6 +27,8 @@ pub struct Assets {
     /// rebuilt while the server runs.
     folder: Option<PathBuf>,
     language: String,
+    /// Whether the node itself speaks TLS.
+    pub is_https: bool,
 }
 
 impl Assets {
@@ -34,8 +36,9 @@ impl Assets {
         embedded: &'static [(&'static str, &'static [u8])],
         folder: Option<PathBuf>,
         language: String,
+        is_https: bool,
     ) -> Self {
-        Self { embedded, folder, language }
+        Self { embedded, folder, language, is_https }
     }
 
     /// The operator's.

@@ -1,6 +1,7 @@
 //! The listener, what holds for every request, and the pages.
 
 mod assets;
+mod branding;
 mod guard;
 mod listener;
 mod page;
@@ -13,7 +14,7 @@ use axum::{Extension, Router, routing::get};
 pub use self::{
     assets::Assets,
     guard::protect,
-    listener::{listen, serve},
+    listener::{Endpoint, listen},
 };
 use crate::{features::Features, platform::node::Node};
 
@@ -22,7 +23,10 @@ pub fn router(features: &Arc<Features>, assets: Assets) -> Router<Arc<Node>> {
     Router::new()
         .route("/assets/{name}", get(assets::asset))
         .route("/worker.js", get(assets::worker))
-        .merge(previews::router().layer(Extension(features.clone())))
+        .route("/app.webmanifest", get(branding::manifest))
+        .route("/logo/{name}", get(branding::logo))
+        .merge(previews::router())
         .fallback(get(page::any))
+        .layer(Extension(features.clone()))
         .layer(Extension(Arc::new(assets)))
 }

@@ -66,7 +66,8 @@ fn previewed(describe: Describe) -> MethodRouter<Arc<Node>> {
 }
 
 /// A link that leads nowhere, or may not be followed, looks like any other page. So does one
-/// from an address past its limit, since a preview reads the database and confirms a code.
+/// from an address past its limit, since a preview reads the database and confirms a code, and
+/// every link to a members-only site.
 async fn serve(
     describe: Describe,
     Extension(features): Extension<Arc<Features>>,
@@ -78,12 +79,13 @@ async fn serve(
 ) -> Result<Response> {
     let link = Query::<Link>::try_from_uri(&uri).ok().and_then(|query| query.0.code);
     if let Ok(Path(name)) = name
+        && !features.node.site().is_members_only
         && features.node.limiter.admit_request(address).is_ok()
         && let Ok(preview) = describe(&features, &assets, &name, link.as_deref()).await
     {
-        return page::about(&assets, &request, &preview).await;
+        return page::about(&features, &assets, &request, &preview).await;
     }
-    page::any(assets, request).await
+    page::any(Extension(features), assets, request).await
 }
 
 async fn titled(assets: &Assets, key: &str, values: &[(&str, &str)]) -> Preview {
@@ -150,7 +152,8 @@ mod tests {
         config.limits.requests_per_address = Rate::per_hour(1).with_burst(3);
         let server = Server::start(config).await.unwrap();
         let url = |path: &str| format!("http://{}{path}", server.address());
-        let http = reqwest::Client::builder().no_proxy().build().unwrap();
+        crate::crypto_provider().install_default().ok();
+        let http = reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
         let guest = http.post(url("/api/v1/guests")).send().await.unwrap();
         let Guest { token, .. } = guest.json().await.unwrap();
         let friend_list =
@@ -158,7 +161,7 @@ mod tests {
         let FriendList { friend_code, .. } = friend_list.json().await.unwrap();
 
         // With no catalogue, a message is its key.
-        for title in ["<title>page.friend</title>", "<title>page.title</title>"] {
+        for title in ["<title>page.friend</title>", "<title>Parlor</title>"] {
             let page = http.get(url(&format!("/friend/{friend_code}"))).send().await.unwrap();
             let page = page.text().await.unwrap();
             assert!(page.starts_with(title), "{page}");

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use parlor_shared::{
     game::Refusal,
-    protocol::{self, ClientMessage, ErrorCode, Event, Request, ServerMessage},
+    protocol::{self, ClientMessage, ErrorCode, Event, Request, ServerMessage, Site},
 };
 
 use crate::{
@@ -72,6 +72,7 @@ impl Session {
             me: self.account.me(),
             now: node.clock.now(),
             games,
+            site: Site::clone(&node.site()),
         }
     }
 

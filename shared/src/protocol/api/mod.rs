@@ -1,14 +1,18 @@
 //! The JSON bodies of `/api/v1`. `/api/v1/openapi.json` says which route takes and gives each.
 
 mod account;
+mod administration;
 mod history;
 mod moderation;
+mod overview;
 mod people;
 mod playing;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::{account::*, history::*, moderation::*, people::*, playing::*};
+pub use self::{
+    account::*, administration::*, history::*, moderation::*, overview::*, people::*, playing::*,
+};
 use super::error::Problem;
 
 /// The body of every response that is not a success.

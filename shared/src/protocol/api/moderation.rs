@@ -1,10 +1,13 @@
-//! What the operator sees, under `/admin`.
+//! Reports, and what moderators see of players and results, under `/admin`.
 
 use serde::{Deserialize, Serialize};
 
 use crate::{
     day::Timestamp,
-    protocol::model::{Player, RunInfo, RunResult},
+    protocol::{
+        model::{Player, PlayerId, RunId, RunInfo, RunResult},
+        site::Role,
+    },
 };
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -15,6 +18,9 @@ pub struct PlayerSummary {
     pub is_banned: bool,
     /// How many players have reported the present name.
     pub reports: u32,
+    pub role: Option<Role>,
+    /// The name that a moderator has replaced. While it is set, the present one is locked.
+    pub replaced_name: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,4 +37,27 @@ pub struct PlayerRun {
     pub player: Player,
     pub run: RunInfo,
     pub result: RunResult,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Report {
+    pub player: PlayerId,
+    /// A result of theirs on a leaderboard. Without it, their name is reported.
+    pub run: Option<RunId>,
+}
+
+/// How much waits for a moderator.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Queue {
+    pub names: u32,
+    pub results: u32,
+    pub held_runs: u32,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct BarredWord {
+    pub word: String,
 }

@@ -20,7 +20,7 @@ pub async fn date_unknown_visits(db: &Database, player: PlayerId, now: Timestamp
 }
 
 /// The players that follow `after`, and whether each was made before `before` and has no
-/// move, no friend, no recovery code, and no later run or visit.
+/// move, no role, no friend, no recovery code, and no later run or visit.
 pub async fn idleness(
     db: &Database,
     before: Timestamp,
@@ -29,7 +29,8 @@ pub async fn idleness(
 ) -> Result<Vec<(PlayerId, bool)>> {
     // A ban is kept, since erasing the player would lift it.
     let query =
-        sql("SELECT id, CASE WHEN created_at >= $1 OR banned_at IS NOT NULL THEN FALSE ELSE
+        sql("SELECT id, CASE WHEN created_at >= $1 OR banned_at IS NOT NULL OR role IS NOT NULL
+             THEN FALSE ELSE
              NOT EXISTS (SELECT 1 FROM runs WHERE player_id = players.id AND (starts_at >= $1
                  OR EXISTS (SELECT 1 FROM actions WHERE run_id = runs.id)
                  OR EXISTS (SELECT 1 FROM packed_logs WHERE run_id = runs.id)))

@@ -37,7 +37,8 @@ pub async fn begin_erasing(db: &Database, player: PlayerId, now: Timestamp) -> R
         "INSERT INTO player_jobs (player_id, kind, after_run) VALUES ($1, 'erase', 0)
          ON CONFLICT (player_id) DO UPDATE SET kind = 'erase'",
     ];
-    let blank = sql("UPDATE players SET name = '', settings = '{}', banned_at = $2
+    let blank = sql("UPDATE players SET name = '', replaced_name = NULL, role = NULL,
+             settings = '{}', banned_at = $2
          WHERE id = $1 RETURNING id");
     db.transact(move |mut connection| {
         Box::pin(async move {

@@ -9,7 +9,7 @@ use crate::{
         players::store::no_player,
     },
     platform::{
-        db::{Connection, Database, sql},
+        db::{Connection, Database, Statement, sql},
         error::Result,
     },
 };
@@ -24,7 +24,7 @@ async fn mark_banned(
     connection.optional::<()>(mark.bind(player).bind(since)).await?.ok_or_else(no_player)
 }
 
-pub async fn ban(db: &Database, player: PlayerId, now: Timestamp) -> Result<()> {
+pub async fn ban(db: &Database, player: PlayerId, now: Timestamp, entry: Statement) -> Result<()> {
     const UNFRIEND: &str =
         "DELETE FROM ties WHERE (player_id = $1 OR other_id = $1) AND kind <> 'blocked'";
     db.transact(move |mut connection| {
@@ -33,6 +33,7 @@ pub async fn ban(db: &Database, player: PlayerId, now: Timestamp) -> Result<()> 
             mark_banned(&mut connection, player, Some(now)).await?;
             connection.execute_for(player, &[UNFRIEND]).await?;
             connection.execute_for(player, ISOLATE).await?;
+            connection.execute(entry).await?;
             leaderboards::store::withdraw(&mut connection, player).await
         })
     })
@@ -40,10 +41,11 @@ pub async fn ban(db: &Database, player: PlayerId, now: Timestamp) -> Result<()> 
 }
 
 /// Results come back, if need be by a job, and friends do not.
-pub async fn lift_ban(db: &Database, player: PlayerId) -> Result<()> {
+pub async fn lift_ban(db: &Database, player: PlayerId, entry: Statement) -> Result<()> {
     db.transact(move |mut connection| {
         Box::pin(async move {
             mark_banned(&mut connection, player, None).await?;
+            connection.execute(entry).await?;
             leaderboards::store::recount(&mut connection, player).await
         })
     })

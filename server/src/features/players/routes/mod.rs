@@ -60,7 +60,7 @@ pub fn newcomer<'a>(node: &Node, headers: &'a HeaderMap) -> Newcomer<'a> {
     let accepted = header_text(headers, ACCEPT_LANGUAGE);
     let mut languages = accepted.unwrap_or_default().split(',').chain([&*node.language]);
     let reads_khmer = languages.any(|tag| tag.trim().split(['-', ';']).next() == Some("km"));
-    Newcomer { user_agent: user_agent(headers), reads_khmer }
+    Newcomer { user_agent: user_agent(headers), reads_khmer, invitation: None }
 }
 
 async fn add_guest(
@@ -68,6 +68,7 @@ async fn add_guest(
     Extension(address): Extension<Address>,
     headers: HeaderMap,
 ) -> Answer<Guest> {
+    players.refuse_if_members_only()?;
     players.node.limiter.admit_guest(address)?;
     players.add_guest(newcomer(&players.node, &headers)).await.map(Json)
 }

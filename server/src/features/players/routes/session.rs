@@ -37,7 +37,7 @@ pub fn routes() -> Routes {
     Routes::new().api_route("/session", session)
 }
 
-fn with_cookies(
+pub fn with_cookies(
     node: &Node,
     request: &HeaderMap,
     browser: &Browser,
@@ -58,6 +58,7 @@ async fn open(
         // A banned player still gets the cookie, with which to take their data or erase it.
         Some((account, _)) => account.refuse_if_banned().map(|()| account.session()),
         None => {
+            players.refuse_if_members_only()?;
             players.node.limiter.admit_guest(address)?;
             Ok(players.add_guest_to(&mut browser, newcomer(&players.node, &headers)).await?)
         }

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use parlor_shared::{
     day::Timestamp,
-    protocol::{Audience, PlayerId},
+    protocol::{Audience, PlayerId, Role},
 };
 use serde_json::json;
 
@@ -42,7 +42,7 @@ macro_rules! with_account_columns {
     ($before:literal, $after:literal) => {
         sql(concat!(
             $before,
-            " id, league, name, watch_code, audience, banned_at, created_at ",
+            " id, league, name, watch_code, audience, role, banned_at, created_at ",
             $after
         ))
     };
@@ -58,6 +58,7 @@ impl Row for Account {
             name: row.get("name")?,
             watch_code: row.get("watch_code")?,
             audience: read_audience(&row.get::<String>("audience")?),
+            role: read_role(row.get("role")?),
             is_banned: row.get::<Option<i64>>("banned_at")?.is_some(),
             created_at: row.get("created_at")?,
             device: None,
@@ -70,21 +71,30 @@ pub fn read_audience(name: &str) -> Audience {
     name.parse().unwrap_or(Audience::Nobody)
 }
 
+pub fn read_role(name: Option<String>) -> Option<Role> {
+    name?.parse().ok()
+}
+
+/// Nobody is added unless `invitation` returns a row, in the same transaction.
 pub async fn add_players(
     db: &Database,
     population: Population,
     players: Vec<NewPlayer>,
+    invitation: Option<Statement>,
     now: Timestamp,
 ) -> Result<Vec<Account>> {
     let rows = players.iter().map(|it| json!([it.watch_code, <&str>::from(it.audience)]));
     let insert = sql_with_rows!(
         "INSERT INTO players (league, created_at, name, watch_code, audience)
          SELECT $1, $2, '', value ->> 0, value ->> 1", from "$3",
-        "RETURNING id, league, name, watch_code, audience, banned_at, created_at"
+        "RETURNING id, league, name, watch_code, audience, role, banned_at, created_at"
     );
     let insert = insert.bind(population).bind(now).bind_rows(rows);
     db.transact(move |mut connection| {
         Box::pin(async move {
+            if let Some(invitation) = invitation {
+                connection.optional::<()>(invitation).await?.ok_or_else(no_invitation)?;
+            }
             let rows: Vec<Account> = connection.all(insert).await?;
             let mut by_code: HashMap<_, _> =
                 rows.into_iter().map(|row| (row.watch_code.clone(), row)).collect();
@@ -129,10 +139,11 @@ pub async fn token_holders(db: &Database, hashes: &[[u8; 32]]) -> Result<Vec<Opt
     // Not a plain join, which Postgres begins with all the players until it has statistics.
     let query = Statement::per_dialect(
         "SELECT hash, seen_at, player.* FROM tokens, LATERAL
-             (SELECT id, league, name, watch_code, audience, banned_at, created_at
+             (SELECT id, league, name, watch_code, audience, role, banned_at, created_at
               FROM players WHERE id = player_id LIMIT 1) AS player
          WHERE hash = ANY($1)",
-        "SELECT hash, seen_at, id, league, name, watch_code, audience, banned_at, players.created_at
+        "SELECT hash, seen_at, id, league, name, watch_code, audience, role, banned_at,
+             players.created_at
          FROM tokens JOIN players ON id = player_id
          WHERE hash IN (SELECT unhex(value) FROM json_each($1))",
     );
@@ -165,6 +176,10 @@ pub async fn set_settings(
 ) -> Result<()> {
     let update = sql("UPDATE players SET settings = $2 WHERE id = $1");
     db.execute(update.bind(player).bind(settings.to_string())).await
+}
+
+pub fn no_invitation() -> Error {
+    Error::not_found("invitation; it may be mistyped, used up, withdrawn or expired")
 }
 
 pub fn no_player() -> Error {

@@ -127,6 +127,11 @@ impl DatabaseCopy {
         Ok(contents)
     }
 
+    pub async fn into_file(self) -> anyhow::Result<File> {
+        self.database.close().await?;
+        Ok(self.scratch.file.reopen()?)
+    }
+
     pub async fn load_into(mut self, url: &ServiceUrl) -> anyhow::Result<Contents> {
         let mut postgres = postgres::connect(url).await?;
         let mut database = Connection::Postgres(&mut postgres);

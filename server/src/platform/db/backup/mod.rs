@@ -3,15 +3,16 @@
 //! Each either completes or leaves its target as it was, and none overwrites anything.
 
 mod copy;
+pub(crate) mod last;
 mod tables;
 
-use std::{fmt, path::Path};
+use std::{fmt, fs::File, path::Path};
 
 use anyhow::{Context, ensure};
 
 use self::copy::DatabaseCopy;
 use super::data_dir;
-use crate::platform::{plural::counted, service_url::ServiceUrl};
+use crate::platform::{clock, plural::counted, service_url::ServiceUrl};
 
 /// How much was copied.
 pub struct Contents {
@@ -32,18 +33,33 @@ pub async fn back_up(
     file: &Path,
 ) -> anyhow::Result<Contents> {
     ensure!(!file.exists(), "{} exists already", file.display());
-    let copy = match url {
-        None => {
-            data_dir::refuse_if_moved(data_dir)
-                .with_context(|| format!("cannot back up {}", data_dir.display()))?;
-            DatabaseCopy::copy_of(&data_dir.join(data_dir::DATABASE), folder_of(file)).await?
-        }
-        Some(url) => {
-            let copy = DatabaseCopy::of_postgres(url, folder_of(file)).await;
-            copy.with_context(|| format!("cannot back up Postgres at {url}"))?
-        }
+    let contents = copy(url, data_dir, folder_of(file)).await?.keep_as(file).await?;
+    // The backup is good even if this user may only read the database.
+    last::note(url, data_dir, clock::system_time()).await.ok();
+    Ok(contents)
+}
+
+/// A backup with no name, which is gone once it is closed.
+pub(crate) async fn to_unnamed_file(
+    url: Option<&ServiceUrl>,
+    data_dir: &Path,
+) -> anyhow::Result<File> {
+    let folder = if url.is_some() { std::env::temp_dir() } else { data_dir.into() };
+    copy(url, data_dir, &folder).await?.into_file().await
+}
+
+async fn copy(
+    url: Option<&ServiceUrl>,
+    data_dir: &Path,
+    folder: &Path,
+) -> anyhow::Result<DatabaseCopy> {
+    let Some(url) = url else {
+        data_dir::refuse_if_moved(data_dir)
+            .with_context(|| format!("cannot back up {}", data_dir.display()))?;
+        return DatabaseCopy::copy_of(&data_dir.join(data_dir::DATABASE), folder).await;
     };
-    copy.keep_as(file).await
+    let copy = DatabaseCopy::of_postgres(url, folder).await;
+    copy.with_context(|| format!("cannot back up Postgres at {url}"))
 }
 
 pub async fn restore(

@@ -6,6 +6,7 @@ use std::{
     path::Path,
 };
 
+use parlor_shared::protocol::Site;
 use qrcodegen::{QrCode, QrCodeEcc};
 
 /// Reserved for examples, so no host has it.
@@ -17,16 +18,22 @@ const USUAL_COLOURS: &str = "\x1b[0m";
 
 pub struct Greeting<'a> {
     pub address: SocketAddr,
+    pub is_https: bool,
+    pub site: &'a Site,
+    pub time_zone: &'a str,
     /// Its file or its URL.
     pub database: &'a str,
     pub is_new: bool,
     pub token_file: Option<&'a Path>,
+    /// From its first slash, unless the site has a public URL.
+    pub owner_link: Option<String>,
 }
 
 impl Greeting<'_> {
     pub fn compose(&self, is_for_terminal: bool) -> String {
-        let Self { address, database, .. } = self;
-        let mut text = format!("Parlor is running at http://{address}\n");
+        let Self { address, site, time_zone, database, .. } = self;
+        let scheme = if self.is_https { "https" } else { "http" };
+        let mut text = format!("Parlor is running at {scheme}://{address}\n");
         if self.is_new {
             writeln!(text, "This is a NEW database, with no players yet: {database}").ok();
             text +=
@@ -37,10 +44,29 @@ impl Greeting<'_> {
         if let Some(file) = self.token_file {
             writeln!(text, "The operator token is in {}", file.display()).ok();
         }
-        if let Some(ip) = address_on_network(address.ip()) {
-            let url = format!("http://{}", SocketAddr::new(ip, address.port()));
+        if *time_zone != "UTC" {
+            writeln!(text, "Days turn at midnight in {time_zone}").ok();
+        }
+        if site.is_members_only {
+            text += "New players need an invitation, until you start with --members-only=false\n";
+        }
+        let on_network =
+            address_on_network(address.ip()).map(|ip| SocketAddr::new(ip, address.port()));
+        let url = format!("{scheme}://{}", on_network.unwrap_or(*address));
+        if let Some(public_url) = &site.public_url {
+            writeln!(text, "Players open {public_url}").ok();
+        } else if on_network.is_some() {
             writeln!(text, "Phones on this network can open {url}").ok();
-            text.extend(is_for_terminal.then(|| draw_qr(&url)).flatten());
+        }
+        // One code, for what is to be opened first.
+        let mut scanned = site.public_url.clone().unwrap_or(url);
+        if let Some(link) = &self.owner_link {
+            scanned = if link.starts_with('/') { scanned + link } else { link.clone() };
+            writeln!(text, "To become the owner, open this link. It works once, for a day:").ok();
+            writeln!(text, "{scanned}").ok();
+        }
+        if is_for_terminal && (on_network.is_some() || site.public_url.is_some()) {
+            text.extend(draw_qr(&scanned));
         }
         text
     }
@@ -82,8 +108,17 @@ mod tests {
     fn only_a_terminal_of_a_server_beyond_loopback_gets_a_code() {
         let greet = |address: &str, is_terminal| {
             let address = address.parse().unwrap();
-            Greeting { address, database: "a.db", is_new: false, token_file: None }
-                .compose(is_terminal)
+            Greeting {
+                address,
+                is_https: false,
+                site: &Site::default(),
+                time_zone: "UTC",
+                database: "a.db",
+                is_new: false,
+                token_file: None,
+                owner_link: None,
+            }
+            .compose(is_terminal)
         };
         let plain = "Parlor is running at http://127.0.0.1:80\nThe database is a.db\n";
         assert_eq!(greet("127.0.0.1:80", true), plain);

@@ -1,9 +1,13 @@
 //! `parlor serve`.
 
+mod greeting;
+mod network;
+mod site;
+
 use std::{
     io::{IsTerminal, Write},
-    net::{IpAddr, SocketAddr, ToSocketAddrs},
-    path::PathBuf,
+    net::IpAddr,
+    path::{Path, PathBuf},
     time::Duration,
 };
 
@@ -17,16 +21,18 @@ use parlor_server::{
 use parlor_shared::operator;
 use tracing_subscriber::EnvFilter;
 
-use super::{Failure, data::Storage, greeting::Greeting, log, signals::stop_signal};
+use self::{greeting::Greeting, network::Network, site::Site};
+use super::{Failure, data::Storage, log, signals::stop_signal};
 
 /// Written by the build script; empty in builds without the client.
 const WEB_FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Address and port to listen on; 0.0.0.0:8080 lets other devices join
-    #[arg(long, env = "PARLOR_BIND", default_value = "127.0.0.1:8080", value_name = "ADDRESS")]
-    bind: String,
+    #[command(flatten)]
+    network: Network,
+    #[command(flatten)]
+    site: Site,
     #[command(flatten)]
     storage: Storage,
     /// Share rankings and messages between nodes through Redis: redis://host:6379, or rediss:// for TLS
@@ -46,7 +52,7 @@ pub struct Args {
     /// Believe X-Forwarded-For from this address or network, like 10.0.0.0/8; may repeat
     #[arg(long, env = "PARLOR_TRUSTED_PROXY", value_delimiter = ',', value_name = "NETWORK")]
     trusted_proxy: Vec<String>,
-    /// Hold a ranked run for `parlor admin` if its moves average less than this; 0 holds none
+    /// Hold a ranked run for a moderator if its moves average less than this; 0 holds none
     #[arg(long, env = "PARLOR_MIN_MOVE_MS", default_value_t = DEFAULT_MIN_MOVE_MS, value_name = "MS")]
     min_move_ms: u32,
     /// Erase finished runs after this many days, except dailies and bests [default: keep all]
@@ -73,7 +79,10 @@ impl Args {
             let has_page = folder.join("index.html").is_file();
             anyhow::ensure!(has_page, "--web-dir {} has no index.html", folder.display());
         }
+        let (bind, tls) = self.network.read()?;
         Ok(Config {
+            tls,
+            site: self.site.read()?,
             database_url: self.storage.database_url()?,
             redis_url: self.redis_url.as_deref().map(ServiceUrl::redis).transpose()?,
             operator_token: self.operator_token,
@@ -89,7 +98,7 @@ impl Args {
             language: self.language,
             #[cfg(debug_assertions)]
             clock: super::test_clock::from_environment().unwrap_or_else(parlor_server::Clock::real),
-            ..Config::new(resolve(&self.bind)?, self.storage.data_dir)
+            ..Config::new(bind, self.storage.data_dir)
         })
     }
 }
@@ -103,12 +112,6 @@ fn read_proxies(texts: &[String]) -> anyhow::Result<TrustedProxies> {
     };
     let texts = texts.iter().map(|text| text.trim()).filter(|text| !text.is_empty());
     texts.map(read).collect::<Result<_, _>>().map(TrustedProxies)
-}
-
-fn resolve(bind: &str) -> anyhow::Result<SocketAddr> {
-    let address = bind.to_socket_addrs().ok().and_then(Iterator::min);
-    address
-        .with_context(|| format!("--bind {bind:?} is not an address and port, like 127.0.0.1:8080"))
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
@@ -140,13 +143,21 @@ async fn serve(config: Config) -> Result<(), Failure> {
             std::path::absolute(&file).unwrap_or(file).display().to_string()
         }
     };
+    let is_https = config.tls.is_some();
+    let data_dir = config.data_dir.clone();
     let mut server = Server::start(config).await.map_err(Failure::BadInput)?;
     let stop_signal = stop_signal()?;
+    let site = server.site();
+    note_url(&data_dir, site.public_url.as_deref().filter(|_| is_https));
     let greeting = Greeting {
         address: server.address(),
+        is_https,
+        site: &site,
+        time_zone: &server.time_zone().to_string(),
         database: &database,
         is_new: server.is_new(),
         token_file: token_file.as_deref(),
+        owner_link: server.first_owner_link().await.map_err(Failure::Failed)?,
     };
     let greeting = greeting.compose(std::io::stdout().is_terminal());
     // A closed standard output is no reason to stop serving.
@@ -160,4 +171,10 @@ async fn serve(config: Config) -> Result<(), Failure> {
         None => tracing::info!("saving and shutting down"),
     }
     server.stop().await.and(failure.map_or(Ok(()), Err)).map_err(Failure::Failed)
+}
+
+/// So that `parlor admin` finds a server that has no plain port. Without the note it needs `--url`.
+fn note_url(data_dir: &Path, url: Option<&str>) {
+    let file = data_dir.join(operator::URL_FILE);
+    url.map_or_else(|| std::fs::remove_file(&file), |url| std::fs::write(&file, url)).ok();
 }
