@@ -6,6 +6,8 @@ use crate::{text::t, ui};
 
 /// Every run has this scale, so that a quick one looks it.
 const TOP_MS: u64 = 4_000;
+/// Even a quick player stops to think on more than one move in ten.
+const SHORTEST_THOUGHT_MS: u64 = 300;
 const HEIGHT: u64 = 100;
 
 #[derive(Debug, PartialEq)]
@@ -29,7 +31,7 @@ impl Pace {
     /// By the square root, so that both a tenth of a second and a long thought show.
     fn bars(&self) -> String {
         let bar = |(step, gap): (usize, &u64)| {
-            let height = (gap.min(&TOP_MS) * HEIGHT * HEIGHT / TOP_MS).isqrt().max(2);
+            let height = (gap.min(&TOP_MS) * HEIGHT * HEIGHT / TOP_MS).isqrt().max(5);
             format!("M{step}.1 {HEIGHT}v-{height}h.8v{height}z")
         };
         self.gaps_ms.iter().enumerate().map(bar).collect()
@@ -45,6 +47,8 @@ pub fn view(times_ms: &[u64], shown: Option<Memo<usize>>) -> AnyView {
     let Some(pace) = Pace::of(times_ms) else { return ui::nothing() };
     let [short, usual, long] = pace.deciles_ms.map(seconds);
     let words = t!("admin.pace", usual = usual, short = short, long = long);
+    let is_tireless = pace.deciles_ms[2] < SHORTEST_THOUGHT_MS;
+    let warning = is_tireless.then(|| ui::span("tag", t!("admin.pace.tireless")));
     let played = move || shown.map_or(0, |shown| shown.get()).to_string();
     view! {
         <figure class="admin-pace">
@@ -52,6 +56,7 @@ pub fn view(times_ms: &[u64], shown: Option<Memo<usize>>) -> AnyView {
                 <rect width=played height=HEIGHT.to_string() />
                 <path d=pace.bars() />
             </svg>
+            {warning}
             <figcaption class="caption">{words}</figcaption>
         </figure>
     }
