@@ -19,6 +19,7 @@ x-parlor: &parlor
     PARLOR_REDIS_URL: redis://redis
     PARLOR_OPERATOR_TOKEN: ${PARLOR_OPERATOR_TOKEN:?run ./configure}
     # The nodes publish no port, so only this file's services reach them.
+    PARLOR_PUBLIC_URL: https://${PARLOR_DOMAIN:?run ./configure}
     PARLOR_TRUSTED_PROXY: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
     PARLOR_LOG_FORMAT: json
 
