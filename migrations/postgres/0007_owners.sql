@@ -4,6 +4,9 @@ CREATE INDEX staff ON players (id) WHERE role IS NOT NULL;
 -- The name that a moderator has replaced. While it is set, the present one is locked.
 ALTER TABLE players ADD replaced_name TEXT;
 
+-- The name that was reported, which its player may since have changed.
+ALTER TABLE reports ADD reported_name TEXT;
+
 CREATE TABLE owner_links (
     hash       BYTEA PRIMARY KEY,
     expires_at BIGINT NOT NULL

@@ -4,6 +4,8 @@ ALTER TABLE players ADD role TEXT;
 CREATE INDEX staff ON players (id) WHERE role IS NOT NULL;
 ALTER TABLE players ADD replaced_name TEXT;
 
+ALTER TABLE reports ADD reported_name TEXT;
+
 CREATE TABLE owner_links (
     hash       BLOB PRIMARY KEY,
     expires_at INTEGER NOT NULL

@@ -3,5 +3,5 @@
 pub const DEFAULT_DATA_DIR: &str = "parlor-data";
 /// In the data folder, if the server was given no token.
 pub const TOKEN_FILE: &str = "operator-token";
-/// In the data folder, while the server has TLS: the address at which it answers.
+/// In the data folder, while a server runs: the address at which it answers.
 pub const URL_FILE: &str = "url";

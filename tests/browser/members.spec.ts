@@ -19,7 +19,7 @@ test("a stranger meets the door, and an invitation lets them on to the link they
   await owner.press(/^Invitations/);
   await owner.press(/^1$/, owner.page.getByRole("group", { name: "For how many people" }));
   await owner.page.getByLabel("Whom it is for").fill("Dara");
-  await owner.page.getByRole("button", { name: "Make" }).dblclick();
+  await owner.page.getByRole("button", { name: "Make" }).dblclick({ delay: 80 });
   const code = await owner.page.locator(".code").innerText();
 
   const stranger = await arrive(PHONE);

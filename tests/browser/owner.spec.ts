@@ -107,7 +107,18 @@ test("a reported name and result reach a moderator, whose decisions stick and ca
     await helper.press(/^Toad Face/);
     await rude.press("Save");
     await expect(rude.page.getByText("does not allow a word")).toBeVisible();
-    await decide(helper, "Ban");
+    await helper.press("Ban", helper.page.locator("main"));
+    const shielded = helper.page.evaluate(
+      () =>
+        new Promise((resolve) => {
+          addEventListener("animationstart", ({ animationName }) => {
+            if (animationName.endsWith("beneath"))
+              resolve(document.elementFromPoint(180, 320)?.className);
+          });
+        }),
+    );
+    await helper.press("Ban", helper.popup);
+    expect(await shielded, "a second tap would not reach the page").toBe("tap-shield");
     await expect(rude.popup).toContainText("banned");
     await decide(helper, "Lift the ban");
     await expect(helper.page.getByText("The ban is lifted.")).toBeVisible();
@@ -148,6 +159,7 @@ test("the logo and the texts show at once, as text, and a notice stays closed", 
   await owner.page.getByLabel("Contact").fill("half typed");
   await write("Welcome", "<b>Hello</b> {site}");
   await expect(page.locator(".hero > p")).toHaveText("<b>Hello</b> {site}");
+  await owner.page.reload();
   await expect(owner.page.getByLabel("Contact")).toHaveValue("half typed");
   await write("Contact", "x".repeat(201));
   await expect(owner.page.getByText("Use at most 200 characters")).toBeVisible();

@@ -66,5 +66,7 @@ test("a latecomer sees sixteen of a crowd's boards, and then races unplaced", as
   const apart = ana.page.locator("section", { hasText: "No place" });
   await expect(apart.locator(".person")).toHaveText([/You/]);
   await ana.press("All 18 results");
-  await expect(ana.page.locator(".rows:not(.podium) .rank")).toHaveCount(18);
+  await expect(ana.page.locator(".rank")).toHaveText(
+    Array.from({ length: 18 }, (_, at) => `${at + 1}`),
+  );
 });

@@ -7,7 +7,7 @@ use crate::{
         account,
         audience::{self, Audience},
         friends::{self, Friends},
-        private_races::LobbyState,
+        private_races::{self, LobbyState},
         site,
     },
     net::Connection,
@@ -23,7 +23,7 @@ pub fn start(connection: Connection, language: ReadSignal<Language>) -> AnyView 
     account::guard(connection);
     let worded = ui::each(
         move || vec![language.get().code().to_owned()],
-        |_| vec![audience::strip(), friends::callouts()].into_any(),
+        |_| vec![audience::strip(), friends::callouts(), private_races::callout()].into_any(),
     );
     vec![account::welcome(connection, language), site::notice_bar(language), worded, popup::place()]
         .into_any()

@@ -23,6 +23,8 @@ struct Sheet {
 
 thread_local! {
     static RAISED: Cell<u32> = const { Cell::new(0) };
+    /// How many sheets a press has closed.
+    static PRESSED_SHUT: ArcRwSignal<u32> = ArcRwSignal::new(0);
     static SHEET: ArcRwSignal<Option<Sheet>> = ArcRwSignal::new(None);
 }
 
@@ -40,15 +42,21 @@ pub fn close() {
     SHEET.with(|sheet| sheet.set(None));
 }
 
+/// Also keeps the second half of a double tap from the screen that was under the sheet.
+pub fn close_after_press() {
+    close();
+    PRESSED_SHUT.with(|count| *count.write() += 1);
+}
+
 /// Asks before something that cannot be taken back.
 pub fn confirm(question: String, detail: String, yes: String, go: Arc<dyn Fn() + Send + Sync>) {
     open(question, move || {
         let go = go.clone();
         let agree = button_look("accent", Icon::Check, yes.clone()).on_press(move || {
-            close();
+            close_after_press();
             go();
         });
-        let cancel = button_look("", Icon::Close, t!("cancel")).on_press(close);
+        let cancel = button_look("", Icon::Close, t!("cancel")).on_press(close_after_press);
         div("stacked", vec![paragraph("", detail.clone()), div("actions", vec![cancel, agree])])
     });
 }
@@ -68,7 +76,12 @@ pub fn place() -> AnyView {
         let lines = each(move || Vec::from_iter(line()), |line| paragraph("", line));
         view! { <div class="toast" role="status">{lines}</div> }.into_any()
     };
-    vec![dialog(toast_place(true)), toast_place(false)].into_any()
+    let presses = || PRESSED_SHUT.with(|count| count.get());
+    let shield = each(
+        move || Vec::from_iter((presses() > 0).then(|| presses().to_string())),
+        |_| div("tap-shield", Vec::new()),
+    );
+    vec![dialog(toast_place(true)), toast_place(false), shield].into_any()
 }
 
 fn sheet() -> Option<Sheet> {

@@ -3,7 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::model::{Player, PlayerId, RunId, RunKind};
-use crate::{day::Timestamp, game::Outcome};
+use crate::{
+    day::{Day, Timestamp},
+    game::Outcome,
+};
 
 /// All that a watcher can say.
 #[derive(
@@ -85,6 +88,12 @@ pub struct Lobby {
     pub host: Option<PlayerId>,
     /// In order of arrival: those who are present or have a run in this round.
     pub racers: Vec<Entrant>,
+    /// The day whose daily, or whose rule, the round is on.
+    pub day: Day,
+    /// The host has kept most racers waiting for a minute, so any who is ready may call the start.
+    pub is_overdue: bool,
+    /// Those who had a run in the round before, of whom some may still be racing.
+    pub last_round: Vec<Entrant>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

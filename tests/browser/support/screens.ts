@@ -214,6 +214,7 @@ export async function tour(
     await (typeof way === "string" ? visit.open(way) : way(visit));
     await expect(page.locator(ready).first(), name).toBeVisible();
     await expect(page.locator(".loading"), name).toHaveCount(0);
+    await expect(page.locator(".tap-shield"), name).toBeHidden();
     await page.evaluate(() => document.fonts.ready);
     await stop(name);
   }

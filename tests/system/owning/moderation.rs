@@ -31,7 +31,11 @@ async fn a_replaced_name_is_locked_until_it_is_unlocked_or_put_back(site: Site) 
     let helper = site.staff("moderator").await;
     let mut rude = site.guest().await;
     let name = format!("/admin/players/{}/name", rude.id());
+    try_name(&rude, "Rudest").await;
+    helper.api.text("POST /reports", json!({ "player": rude.id() })).await;
     try_name(&rude, "Rude").await;
+    let queue: Vec<PlayerSummary> = helper.api.get("/admin/reports").await;
+    assert_eq!(queue[0].reported_as.as_deref(), Some("Rudest"));
     for wanted in [json!({}), json!({ "name": "Polite" })] {
         helper.api.text(&format!("PUT {name}"), wanted).await;
     }

@@ -41,6 +41,8 @@ async fn a_start_prints_an_owners_link_until_there_is_an_owner() {
             let me: Me = stranger.call("POST /session/owner", json!({ "code": code })).await;
             assert_eq!(me.role, Some(Role::Owner));
         }
+        let admin = parlor(folder.path()).args(["admin", "players"]).output().await.unwrap();
+        assert!(admin.stdout.starts_with(b"Player 1"), "it finds the server's port: {admin:?}");
         server.kill().await.unwrap();
     }
 }

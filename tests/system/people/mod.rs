@@ -7,6 +7,7 @@ mod friends;
 mod ghosts;
 mod history;
 mod identity;
+mod lobbies;
 mod merging;
 pub mod moderation;
 mod openapi;

@@ -102,8 +102,7 @@ async fn a_race_on_the_daily_waits_for_all_and_is_their_ranked_attempt(site: Sit
         racer.send(READY).await;
     }
     let waiting = await_event!(bo, Event::Lobby(it) if it.racers.iter().filter(|it| it.is_ready).count() == 2 => it);
-    ann.send(Request::StartRace).await;
-    assert_eq!((ann.error().await, waiting.starts_at), (ErrorCode::NotReady, None));
+    assert_eq!(waiting.starts_at, None);
 
     bo.send(READY).await;
     let runs = begin_round(&site, 1, &mut [&mut ann, &mut bo, &mut veteran]).await;
@@ -116,7 +115,10 @@ async fn a_race_on_the_daily_waits_for_all_and_is_their_ranked_attempt(site: Sit
 
     bo.send(Request::Rematch { round: 1 }).await;
     await_event!(ann, Event::Lobby(Lobby { round: 2, is_daily: false, starts_at: None, .. }));
-    assert_eq!(ann.win().await.leaderboard.as_deref(), Some(DAY), "her round goes on");
+    let won = ann.win().await;
+    assert_eq!(won.leaderboard.as_deref(), Some(DAY), "her round goes on");
+    let late = join(&mut site.socket_for(bo.guest.clone()).await, &code).await.last_round;
+    assert_eq!((late.len(), late[0].outcome), (3, Some(won.outcome)));
 }
 
 async fn a_late_joiner_has_their_own_clock_and_is_unplaced_after_a_peek(site: Site) {

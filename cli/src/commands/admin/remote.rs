@@ -15,7 +15,7 @@ const ROWS_PER_PAGE: usize = 100;
 
 #[derive(clap::Args)]
 pub struct Target {
-    /// Where any one node listens [default: http://127.0.0.1:8080, or the HTTPS address that the server noted in the data folder]
+    /// Where any one node listens [default: what the server noted in the data folder, or http://127.0.0.1:8080]
     #[arg(long, global = true, env = "PARLOR_URL")]
     url: Option<String>,
     /// The server's operator token [default: the one in the data folder]
@@ -80,8 +80,12 @@ impl Remote {
     }
 
     pub async fn send(&self, request: RequestBuilder) -> Result<Response, Failure> {
-        let unreachable =
-            || format!("no Parlor server answers at {}", self.url.origin().ascii_serialization());
+        let unreachable = || {
+            format!(
+                "no Parlor server answers at {} (see --url)",
+                self.url.origin().ascii_serialization()
+            )
+        };
         let response = request.send().await.map_err(reqwest::Error::without_url);
         let response = response.with_context(unreachable).map_err(Failure::Failed)?;
         let status = response.status();

@@ -3,11 +3,12 @@
 mod greeting;
 mod network;
 mod site;
+mod url_note;
 
 use std::{
     io::{IsTerminal, Write},
     net::IpAddr,
-    path::{Path, PathBuf},
+    path::PathBuf,
     time::Duration,
 };
 
@@ -21,7 +22,12 @@ use parlor_server::{
 use parlor_shared::operator;
 use tracing_subscriber::EnvFilter;
 
-use self::{greeting::Greeting, network::Network, site::Site};
+use self::{
+    greeting::Greeting,
+    network::Network,
+    site::Site,
+    url_note::{UrlNote, local_url},
+};
 use super::{Failure, data::Storage, log, signals::stop_signal};
 
 /// Written by the build script; empty in builds without the client.
@@ -148,7 +154,9 @@ async fn serve(config: Config) -> Result<(), Failure> {
     let mut server = Server::start(config).await.map_err(Failure::BadInput)?;
     let stop_signal = stop_signal()?;
     let site = server.site();
-    note_url(&data_dir, site.public_url.as_deref().filter(|_| is_https));
+    let url = site.public_url.clone().filter(|_| is_https);
+    let _note =
+        UrlNote::write(&data_dir, url.unwrap_or_else(|| local_url(server.address(), is_https)));
     let greeting = Greeting {
         address: server.address(),
         is_https,
@@ -171,10 +179,4 @@ async fn serve(config: Config) -> Result<(), Failure> {
         None => tracing::info!("saving and shutting down"),
     }
     server.stop().await.and(failure.map_or(Ok(()), Err)).map_err(Failure::Failed)
-}
-
-/// So that `parlor admin` finds a server that has no plain port. Without the note it needs `--url`.
-fn note_url(data_dir: &Path, url: Option<&str>) {
-    let file = data_dir.join(operator::URL_FILE);
-    url.map_or_else(|| std::fs::remove_file(&file), |url| std::fs::write(&file, url)).ok();
 }

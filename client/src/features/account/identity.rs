@@ -7,6 +7,7 @@ use super::{api, merge};
 use crate::{
     address,
     net::{Connection, ReloadReason},
+    platform::site,
     text::t,
     ui::{self, Icon, pending, popup},
 };
@@ -14,7 +15,12 @@ use crate::{
 pub fn guard(connection: Connection) {
     Effect::new(move || {
         if connection.is_banned() {
-            show(t!("farewell.banned"), t!("farewell.banned.detail"), false);
+            let mut detail = t!("farewell.banned.detail");
+            let contact = untrack(site::get).contact;
+            if !contact.is_empty() {
+                detail = format!("{detail} {}", t!("site.contact", contact = contact));
+            }
+            show(t!("farewell.banned"), detail, false);
         }
     });
     let id = Memo::new(move |_| connection.me.get().map(|me| me.id));

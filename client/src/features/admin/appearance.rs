@@ -15,7 +15,10 @@ use super::{
 };
 use crate::{
     net::api::json,
-    platform::{browser::property, site},
+    platform::{
+        browser::{StorageKey, property},
+        site,
+    },
     text::{self, t},
     ui::{self, Icon, pending, popup},
 };
@@ -25,19 +28,19 @@ pub fn screen() -> AnyView {
     let content = vec![
         logo(),
         text_field(
-            "notice",
+            "parlor.draft.notice",
             MAX_NOTICE,
             |site| site.notice,
             move |notice| SiteTexts { notice, ..none() },
         ),
         text_field(
-            "welcome",
+            "parlor.draft.welcome",
             MAX_WELCOME,
             |site| site.welcome,
             move |welcome| SiteTexts { welcome, ..none() },
         ),
         text_field(
-            "contact",
+            "parlor.draft.contact",
             MAX_CONTACT,
             |site| site.contact,
             move |contact| SiteTexts { contact, ..none() },
@@ -48,11 +51,12 @@ pub fn screen() -> AnyView {
 }
 
 fn text_field(
-    name: &'static str,
+    draft: &'static str,
     most: usize,
     read: fn(Site) -> String,
     write: impl Fn(Option<String>) -> SiteTexts + 'static,
 ) -> AnyView {
+    let name = draft.trim_start_matches("parlor.draft.");
     let save = Change::new(Method::PATCH, "site".into(), t!("admin.saved"));
     let field = Field {
         id: name,
@@ -61,7 +65,7 @@ fn text_field(
         purpose: t!(format!("admin.site.{name}.purpose")),
         // A memo, so that a change of another text does not overwrite what is being typed.
         value: Memo::new(move |_| read(site::get())).into(),
-        has_lines: true,
+        draft: Some(StorageKey::Session(draft)),
     };
     field.view(move |typed| {
         let save = save.clone().with(json(&write(Some(typed.clone()))));

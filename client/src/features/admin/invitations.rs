@@ -51,7 +51,7 @@ fn form() -> AnyView {
         action: t!("admin.invitations.make"),
         purpose: t!("admin.invitations.note.purpose"),
         value: Signal::stored(String::new()),
-        has_lines: false,
+        draft: None,
     };
     let field = field.view(move |note| {
         let wanted = NewSiteInvitation {

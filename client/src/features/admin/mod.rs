@@ -20,6 +20,7 @@ use parlor_shared::protocol::{PlayerId, Role, RunId, api::Queue};
 use self::parts::address_of;
 use crate::{
     address,
+    features::account,
     net::Connection,
     platform::navigation::parameter,
     text::t,
@@ -46,7 +47,7 @@ pub fn screen() -> AnyView {
             (None, None) => Visitor::Unknown,
         });
         ui::live(move || match visitor.get() {
-            Visitor::Unknown => ui::loading(),
+            Visitor::Unknown => parts::connecting(),
             Visitor::Claiming(code) => ui::each(move || vec![code.clone()], claim::screen),
             Visitor::Player => ui::dead_end(t!("admin.refused"), t!("admin.refused.detail")),
             Visitor::Staff(role) => ui::each(
@@ -68,8 +69,11 @@ fn show(page: &str, role: Role) -> Option<AnyView> {
         ("invitations", "") => invitations::screen(),
         ("words", "") => words::screen(),
         ("log", "") => log::screen(),
-        ("staff", "") if is_owner => players::staff(),
-        ("site", "") if is_owner => appearance::screen(),
+        ("staff" | "site", "") if !is_owner => {
+            ui::dead_end(t!("admin.owners_only"), t!("admin.staff.detail"))
+        }
+        ("staff", "") => players::staff(),
+        ("site", "") => appearance::screen(),
         _ => return None,
     })
 }
@@ -94,11 +98,25 @@ fn front(is_owner: bool) -> AnyView {
     }
     let tools = ui::div("cards pairs", pages.into_iter().map(tile).collect());
     let content = vec![
+        identity(),
         queue_tile(),
         ui::maybe(is_owner.then(now::section)),
         ui::section(t!("admin.tools"), ui::nothing(), vec![tools]),
     ];
     ui::page(t!("admin"), address::HOME.into(), content.into_any())
+}
+
+/// A role is lost with its browser, unless the account is kept.
+fn identity() -> AnyView {
+    let connection = Connection::get();
+    let who = ui::live(move || {
+        let me = connection.me.get().and_then(|me| Some((me.name, <&str>::from(me.role?))));
+        ui::maybe(me.map(|(name, role)| {
+            let line = ui::span("admin-name", t!(format!("admin.you.{role}"), name = name));
+            ui::link("aside", address::ACCOUNT.into(), vec![line, Icon::Forward.view()])
+        }))
+    });
+    vec![who, account::reminder(Memo::new(|_| true))].into_any()
 }
 
 fn queue_tile() -> AnyView {

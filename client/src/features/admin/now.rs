@@ -55,9 +55,12 @@ fn count(number: u32, label: String) -> AnyView {
 fn plot(days: &[DayCount]) -> AnyView {
     let (Some(first), Some(today)) = (days.first(), days.last()) else { return ui::nothing() };
     let most = days.iter().map(|day| day.players).max().unwrap_or(0);
+    if most == 0 {
+        return ui::div("card", vec![ui::captioned(t!("admin.plot"), t!("admin.plot.none"))]);
+    }
     let words = |count: &DayCount| format!("{}: {}", format::day(count.day), count.players);
     let bar = |count: &DayCount| {
-        let height = format!("{}%", (count.players * 100).div_ceil(most.max(1)));
+        let height = format!("{}%", (count.players * 100).div_ceil(most));
         view! { <i class:top=count.day == today.day title=words(count) style:height=height /> }
     };
     let played = days.iter().filter(|count| count.players > 0 || count.day == today.day);

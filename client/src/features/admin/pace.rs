@@ -46,7 +46,8 @@ fn seconds(ms: u64) -> String {
 pub fn view(times_ms: &[u64], shown: Option<Memo<usize>>) -> AnyView {
     let Some(pace) = Pace::of(times_ms) else { return ui::nothing() };
     let [short, usual, long] = pace.deciles_ms.map(seconds);
-    let words = t!("admin.pace", usual = usual, short = short, long = long);
+    let key = if short == long { "admin.pace.even" } else { "admin.pace" };
+    let words = t!(key, usual = usual, short = short, long = long);
     let is_tireless = pace.deciles_ms[2] < SHORTEST_THOUGHT_MS;
     let warning = is_tireless.then(|| ui::span("tag", t!("admin.pace.tireless")));
     let played = move || shown.map_or(0, |shown| shown.get()).to_string();

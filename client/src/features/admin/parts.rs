@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use parlor_shared::protocol::{
-    Player,
+    ErrorCode, Player, Review,
     api::{PlayerRun, PlayerSummary},
 };
 use web_sys::SubmitEvent;
@@ -13,13 +14,15 @@ use super::api::{self, Answer, Change};
 use crate::{
     address,
     games::{self, emblem},
-    net::api::PAGE_LENGTH,
-    text::{self, format, t},
+    net::{Connection, api::PAGE_LENGTH},
+    platform::browser::StorageKey,
+    text::{format, t},
     ui::{self, ButtonLook, Icon, pending, popup},
 };
 
 /// One at a time, so that a double tap cannot land on the button that undoes the first.
 const DECISION: &str = "admin";
+const DOUBLE_TAP_MS: u32 = 500;
 
 pub fn address_of(page: &str) -> String {
     format!("{}/{page}", address::ADMIN)
@@ -27,6 +30,14 @@ pub fn address_of(page: &str) -> String {
 
 pub fn page(title: String, content: Vec<AnyView>) -> AnyView {
     ui::page(title, address::ADMIN.into(), content.into_any())
+}
+
+/// Until the server has said who is looking.
+pub fn connecting() -> AnyView {
+    if Connection::get().is_lost() {
+        return ui::alone(ui::failure(ErrorCode::Unavailable, Callback::new(|()| {})));
+    }
+    ui::loading()
 }
 
 pub fn at_once(look: ButtonLook, change: Change) -> AnyView {
@@ -99,7 +110,20 @@ pub fn tags(summary: &PlayerSummary) -> AnyView {
         summary.replaced_name.as_ref().map(|_| t!("admin.tag.locked")),
         (summary.reports > 0).then(|| t!("admin.reports", count = summary.reports)),
     ];
-    ui::div("admin-tags", tags.into_iter().flatten().map(|tag| ui::span("tag", tag)).collect())
+    let tags = tags.into_iter().flatten().map(|tag| ui::span("tag", tag));
+    let reported_as =
+        summary.reported_as.as_ref().map(|name| t!("admin.name.reported_as", name = name));
+    ui::div(
+        "admin-tags",
+        tags.chain(reported_as.map(|line| ui::span("admin-name", line))).collect(),
+    )
+}
+
+pub fn review_state(review: Review) -> String {
+    match review {
+        Review::Held => t!("admin.tag.held"),
+        Review::Struck => t!("admin.tag.struck"),
+    }
 }
 
 /// Whole, since it is what a moderator judges.
@@ -123,7 +147,7 @@ fn run_row(PlayerRun { player, run, result }: &PlayerRun) -> AnyView {
     let Some(game) = games::find(&run.game) else { return ui::nothing() };
     let words =
         ui::div("tile-text", vec![whole_name(player), ui::span("caption", game.full_title(run))]);
-    let review = ui::maybe(result.review.map(|review| ui::span("tag", text::review(review))));
+    let review = ui::maybe(result.review.map(|review| ui::span("tag", review_state(review))));
     let figure = ui::div("figure", vec![ui::span("", format::outcome(&result.outcome)), review]);
     let mut parts = vec![emblem(game), words, figure];
     if result.leaderboard.is_none() && result.review.is_none() {
@@ -140,7 +164,8 @@ pub struct Field {
     pub action: String,
     pub purpose: String,
     pub value: Signal<String>,
-    pub has_lines: bool,
+    /// A text of several lines is kept here until it is sent, through Back and a reload.
+    pub draft: Option<StorageKey>,
 }
 
 impl Field {
@@ -149,20 +174,34 @@ impl Field {
         self,
         submit: impl Fn(String) -> Call + 'static,
     ) -> AnyView {
-        let Self { id, label, action, purpose, value, has_lines } = self;
-        let typed = RwSignal::new(value.get_untracked());
-        Effect::new(move || typed.set(value.get()));
+        let Self { id, label, action, purpose, value, draft } = self;
+        let typed =
+            RwSignal::new(draft.and_then(StorageKey::get).unwrap_or_else(|| value.get_untracked()));
+        Effect::watch(move || value.get(), move |value, _, _| typed.set(value.clone()), false);
         let refusal = RwSignal::new(None);
         let send = move |event: SubmitEvent| {
             event.prevent_default();
             let call = submit(typed.get_untracked());
             pending::run(id, async move {
-                refusal.try_set(call.await.map(|text| typed.try_set(text)).err());
+                let answer = call.await;
+                refusal.try_set(answer.clone().err());
+                if let Ok(text) = answer {
+                    typed.try_set(text);
+                    draft.into_iter().for_each(StorageKey::clear);
+                    // A quick answer must not let the second half of a double tap send an empty field.
+                    TimeoutFuture::new(DOUBLE_TAP_MS).await;
+                }
                 Ok(())
             });
         };
-        let note = move |event| typed.set(event_target_value(&event));
-        let field = if has_lines {
+        let note = move |event| {
+            let text = event_target_value(&event);
+            if let Some(draft) = draft {
+                draft.set(&text);
+            }
+            typed.set(text);
+        };
+        let field = if draft.is_some() {
             view! { <textarea id=id rows="3" dir="auto" prop:value=typed on:input=note /> }
                 .into_any()
         } else {

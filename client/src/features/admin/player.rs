@@ -79,14 +79,14 @@ fn name_form(id: PlayerId) -> AnyView {
         action: t!("admin.name.go"),
         purpose: t!("admin.name.purpose"),
         value: Signal::stored(String::new()),
-        has_lines: false,
+        draft: None,
     };
     field.view(move |typed| {
         let name = Some(typed).filter(|name| !name.trim().is_empty());
         let change = change.clone().with(json(&NewName { name }));
         async move {
             change.send().await.map_err(text::error)?;
-            popup::close();
+            popup::close_after_press();
             Ok(String::new())
         }
     })

@@ -29,7 +29,7 @@ pub fn screen() -> AnyView {
         action: t!("admin.search.go"),
         purpose: t!("admin.search.purpose"),
         value: name.into(),
-        has_lines: false,
+        draft: None,
     };
     let search = search.view(move |typed| async move {
         name.set(typed.clone());

@@ -11,10 +11,11 @@ use super::{
     parts::{self, address_of, after_asking},
 };
 use crate::{
+    address,
     features::replays::{self, Frame},
     games,
     net::Remote,
-    text::{self, format, t},
+    text::{format, t},
     ui::{self, Icon},
 };
 
@@ -44,7 +45,10 @@ fn show(remote: Remote<RunCase>) -> Option<AnyView> {
         let words = vec![parts::whole_name(&player), ui::span("caption", game.full_title(&run))];
         let heading = ui::div("nameplate", vec![ui::div("tile-text", words), person]);
         let evidence = ui::div("card stacked", vec![pace::view(&times_ms, None), verdict]);
-        return Some(page(vec![heading, evidence, ui::paragraph("note", t!("admin.run.spoiler"))]));
+        let why = ui::paragraph("note", t!("admin.run.spoiler"));
+        let race = ui::button_look("accent", Icon::Race, t!("admin.run.race"))
+            .leads_to(address::game(game.name()));
+        return Some(page(vec![heading, evidence, ui::div("stacked", vec![why, race])]));
     };
     let footer =
         move |shown| ui::div("admin-case", vec![pace::view(&times_ms, Some(shown)), verdict]);
@@ -64,9 +68,11 @@ fn verdict(RunCase { player, run, result, reports, .. }: &RunCase) -> AnyView {
     };
     let (state, buttons) = match (result.review, *reports) {
         (Some(state @ Review::Held), _) => {
-            (text::review(state), vec![counts(review.clone()), strike()])
+            (parts::review_state(state), vec![counts(review.clone()), strike()])
         }
-        (Some(state @ Review::Struck), _) => (text::review(state), vec![counts(review.clone())]),
+        (Some(state @ Review::Struck), _) => {
+            (parts::review_state(state), vec![counts(review.clone())])
+        }
         (None, 0) => (t!("admin.run.ranked"), vec![strike()]),
         (None, count) => {
             let keep = counts(format!("reported-runs/{}", run.id));

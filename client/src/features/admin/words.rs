@@ -22,7 +22,7 @@ pub fn screen() -> AnyView {
         action: t!("admin.words.go"),
         purpose: t!("admin.words.detail"),
         value: Signal::stored(String::new()),
-        has_lines: false,
+        draft: None,
     };
     let form = field.view(move |word| {
         let bar = bar.clone().with(json(&BarredWord { word }));

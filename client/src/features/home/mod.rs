@@ -9,7 +9,9 @@ use leptos::prelude::*;
 
 use crate::{
     address,
-    features::{account, dailies, friends::Friends, play::recall_favourite, site},
+    features::{
+        account, dailies, friends::Friends, play::recall_favourite, private_races::way_back, site,
+    },
     games::{self, GAMES, Game, emblem},
     net::Remote,
     platform,
@@ -54,6 +56,7 @@ pub fn screen() -> AnyView {
                     <span class="tile-text">{t!("play")} " " <small>{what}</small></span>
                 </a>
             </header>
+            {way_back::tile()}
             {dailies::section(today, GAMES.to_vec())}
             {streak::week(today)}
             {account::reminder(has_progress)}

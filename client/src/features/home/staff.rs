@@ -36,6 +36,6 @@ fn with_badge() -> AnyView {
             vec![ui::span("waiting-count", count.to_string()), words].into_any()
         }))
     });
-    let parts = vec![Icon::Crown.view(), ui::span("", t!("home.manage")), badge];
-    ui::link("button small manage", address::ADMIN.into(), parts)
+    let parts = vec![Icon::Crown.view(), ui::span("unseen", t!("home.manage")), badge];
+    ui::link("button round manage", address::ADMIN.into(), parts)
 }

@@ -25,7 +25,7 @@ pub use self::{
     favourite::recall_favourite,
     lost_moves::notice,
     outbox::Outbox,
-    screen::{review_note, screen},
+    screen::{knows_race, review_note, screen},
 };
 use self::{
     driver::{Driver, Phase, RunStatus, Step},

@@ -6,31 +6,59 @@ use parlor_shared::{
     protocol::{Entrant, Friend, Lobby, PlayerId, Request},
 };
 
-use super::{code, dock, heading, part, readiness::Readiness, results, state::LobbyState, today};
+use super::{
+    code, dock, heading, open_attempt_dock, part, readiness::Readiness, results, stakes::Stakes,
+    state::LobbyState,
+};
 use crate::{
-    features::friends::{self, Friends},
+    address,
+    features::{
+        friends::{self, Friends},
+        play,
+    },
     games::Game,
     text::t,
     ui::{self, Icon, popup},
 };
 
-pub fn view(game: Game, lobby: Memo<Option<Lobby>>, readiness: Readiness) -> AnyView {
+pub fn view(
+    game: Game,
+    lobby: Memo<Option<Lobby>>,
+    stakes: Memo<Stakes>,
+    readiness: Readiness,
+) -> AnyView {
     let lobby_state = LobbyState::get();
-    let earlier = Memo::new(move |_| lobby_state.earlier.get());
+    let earlier = Memo::new(move |_| lobby.get().map(|it| it.last_round).unwrap_or_default());
+    let has_earlier = Memo::new(move |_| !earlier.read().is_empty());
     let last_round = ui::live(move || {
         let places =
             || ui::section(t!("race.last_round"), ui::nothing(), results::places(game, earlier));
-        ui::maybe(earlier.read().is_some().then(places))
+        ui::maybe(has_earlier.get().then(places))
     });
     vec![
         part(lobby, move |lobby| heading(game, lobby)),
         part(lobby, code),
+        part(lobby, move |lobby| lesson(lobby_state, game, lobby)),
         part(lobby, move |lobby| racers(lobby_state, lobby)),
         last_round,
-        ui::paragraph("note", game.lesson(DAILY, Some(today()))),
-        part(lobby, move |lobby| controls(lobby_state, readiness, lobby)),
+        part(lobby, move |lobby| controls(lobby_state, readiness, stakes.get(), lobby)),
     ]
     .into_any()
+}
+
+/// A newcomer can practise without leaving the race.
+fn lesson(lobby_state: LobbyState, game: Game, lobby: &Lobby) -> AnyView {
+    let is_new =
+        !play::knows_race(game, lobby.day) && lobby_state.me(lobby).is_some_and(|me| !me.is_ready);
+    let practise = is_new.then(|| {
+        let practice = address::start(game.name(), &game.tutorial_mode(DAILY, lobby.day));
+        ui::button_look("small", Icon::Hint, t!("lesson.practise"))
+            .leads_to(address::in_race(&practice))
+    });
+    ui::div(
+        "stacked",
+        vec![ui::paragraph("note", game.lesson(DAILY, Some(lobby.day))), ui::maybe(practise)],
+    )
 }
 
 fn racers(lobby_state: LobbyState, lobby: &Lobby) -> AnyView {
@@ -60,7 +88,15 @@ fn racers(lobby_state: LobbyState, lobby: &Lobby) -> AnyView {
     ui::section(t!("race.racers", count = chips.len()), invite, vec![ui::div("entrants", chips)])
 }
 
-fn controls(lobby_state: LobbyState, readiness: Readiness, lobby: &Lobby) -> AnyView {
+fn controls(
+    lobby_state: LobbyState,
+    readiness: Readiness,
+    stakes: Stakes,
+    lobby: &Lobby,
+) -> AnyView {
+    if let Stakes::OpenAttempt(run) = stakes {
+        return open_attempt_dock(lobby_state, run);
+    }
     let Some(me) = lobby_state.me(lobby) else { return ui::nothing() };
     let present = || lobby.racers.iter().filter(|racer| racer.is_present);
     let total = present().count();
@@ -77,17 +113,20 @@ fn controls(lobby_state: LobbyState, readiness: Readiness, lobby: &Lobby) -> Any
         ui::button_look("primary", Icon::Check, t!("race.im_ready"))
             .on_press(agree(Request::Ready { is_ready: true }))
     };
-    let others_agree = !lobby.is_daily || present().all(|racer| racer.is_ready || racer == me);
-    let start = (lobby.host == Some(me.player.id) && others_agree).then(|| {
+    let may_start = lobby.host == Some(me.player.id) || (lobby.is_overdue && is_ready);
+    let start = may_start.then(|| {
         ui::button_look("accent", Icon::Race, t!("race.start")).on_press(agree(Request::StartRace))
     });
     let line = match present().find(|racer| !racer.is_ready) {
-        _ if lobby.is_daily && !is_ready => t!("race.daily.stakes"),
+        _ if stakes == Stakes::RankedAttempt && !is_ready => t!("race.daily.stakes"),
+        _ if stakes == Stakes::Practice && !is_ready => t!("race.daily.practice"),
         _ if total < 2 => t!("race.alone"),
+        None if is_ready => t!("race.dropout"),
+        _ if lobby.is_overdue && is_ready => t!("race.overdue"),
         Some(last) if is_ready && ready + 1 == total => t!("race.awaited", name = last.player.name),
         _ => t!("race.readiness", ready = ready, total = total),
     };
-    dock(lobby_state, line, vec![toggle, ui::maybe(start)])
+    dock(lobby_state, is_ready, line, vec![toggle, ui::maybe(start)])
 }
 
 fn invitations(race: String) -> AnyView {

@@ -1,33 +1,39 @@
 //! Private races: making one, its lobby, and its results.
 
+mod callout;
 mod lobby;
 pub mod new;
 mod readiness;
 mod results;
+mod stakes;
 mod state;
+pub mod way_back;
 
 use leptos::prelude::*;
 use parlor_shared::{
-    day::Day,
     game::DAILY,
-    protocol::{Entrant, ErrorCode, Lane, Lobby},
+    protocol::{Entrant, ErrorCode, Lane, Lobby, RunId},
 };
 
-use self::readiness::Readiness;
-pub use self::state::LobbyState;
-use crate::platform::site;
+pub use self::{callout::callout, state::LobbyState};
+use self::{readiness::Readiness, stakes::Stakes};
 use crate::{
     address,
-    features::dailies,
+    features::{dailies, friends::Friends},
     games::{self, Game, emblem},
-    net::Connection,
-    text::{self, t},
+    net::Remote,
+    text::{self, format, t},
     ui::{self, Icon},
 };
 
 pub fn screen() -> AnyView {
     let lobby_state = LobbyState::get();
-    let lobby = Memo::new(move |_| lobby_state.known());
+    let friends = Friends::get();
+    let lobby = Memo::new(move |_| Some(without_blocked_names(lobby_state.known()?, friends)));
+    let dailies = Remote::new(dailies::api::dailies);
+    let stakes = Memo::new(move |_| {
+        lobby.read().as_ref().map_or(Stakes::None, |lobby| Stakes::of(lobby, dailies.value()))
+    });
     let readiness = Readiness::follow(lobby);
     // The parts below update themselves, and are made again only for another stage of the race.
     let stage = Memo::new(move |_| {
@@ -38,13 +44,23 @@ pub fn screen() -> AnyView {
         move || vec![stage_key(stage.get())],
         move |_| match stage.get() {
             None => ui::loading(),
-            Some(Ok((Some(game), false))) => lobby::view(game, lobby, readiness),
-            Some(Ok((Some(game), true))) => results::view(game, lobby),
+            Some(Ok((Some(game), false))) => lobby::view(game, lobby, stakes, readiness),
+            Some(Ok((Some(game), true))) => results::view(game, lobby, stakes),
             Some(Ok((None, _))) => turned_away(lobby_state, ErrorCode::RulesChanged),
             Some(Err(code)) => turned_away(lobby_state, code),
         },
     );
     ui::page(t!("race"), address::HOME.into(), content)
+}
+
+fn without_blocked_names(mut lobby: Lobby, friends: Friends) -> Lobby {
+    let blocked = friends.known().blocked;
+    for Entrant { player, .. } in lobby.racers.iter_mut().chain(&mut lobby.last_round) {
+        if blocked.iter().any(|other| other.id == player.id) {
+            player.name = t!("person.unnamed", id = player.id);
+        }
+    }
+    lobby
 }
 
 type Stage = Option<Result<(Option<Game>, bool), ErrorCode>>;
@@ -69,8 +85,8 @@ fn turned_away(lobby_state: LobbyState, code: ErrorCode) -> AnyView {
     ui::notice(Icon::Alert, title, detail, own)
 }
 
-/// Those who have taken a lane in the lobby's round.
-pub fn lanes_of(lobby: &Lobby) -> Vec<Lane> {
+/// Those who have taken a lane.
+pub fn lanes_of(racers: &[Entrant]) -> Vec<Lane> {
     let lane = |racer: &Entrant| Lane {
         number: racer.player.id.0 as u32,
         player: Some(racer.player.clone()),
@@ -79,35 +95,42 @@ pub fn lanes_of(lobby: &Lobby) -> Vec<Lane> {
         ghost: false,
         unplaced: racer.unplaced,
     };
-    lobby.racers.iter().filter(|racer| racer.run.is_some()).map(lane).collect()
+    racers.iter().filter(|racer| racer.run.is_some()).map(lane).collect()
 }
 
 /// The game, the deal and what wins.
 fn heading(game: Game, lobby: &Lobby) -> AnyView {
     let deal = match (lobby.is_daily, lobby.round) {
-        (true, _) => t!("race.daily"),
+        (true, _) => t!("kind.daily", day = format::day(lobby.day)),
         (false, 1) => t!("race.fresh"),
         (false, round) => t!("race.round", round = round),
     };
     let title = t!("game_and_mode", game = game.text("title"), mode = deal);
-    let day = lobby.starts_at.map_or_else(today, site::day_at);
-    let rule = game.race_rule(DAILY, Some(day));
+    let rule = game.race_rule(DAILY, Some(lobby.day));
     ui::div("intro race-intro", vec![emblem(game), ui::captioned(title, rule)])
 }
 
-/// The day whose rules the round follows.
-fn today() -> Day {
-    dailies::today(Connection::get())
-}
-
-/// The buttons at the foot of the screen, under a line that says what is awaited.
-fn dock(lobby_state: LobbyState, line: String, buttons: Vec<AnyView>) -> AnyView {
+/// The buttons at the foot of the screen, under a line that says what is awaited. They take no tap
+/// for a moment after `turn` has changed, since it was meant for the button before.
+fn dock(lobby_state: LobbyState, turn: bool, line: String, buttons: Vec<AnyView>) -> AnyView {
     let (class, line) = match lobby_state.refusal.get() {
         Some(code) => ("bad", text::error(code)),
+        None if lobby_state.has_unsent_press() => ("caption", t!("race.unsent")),
         None => ("caption", line),
     };
-    view! { <div class="dock"><p class=class aria-live="polite">{line}</p> {ui::div("actions", buttons)}</div> }
-        .into_any()
+    view! {
+        <div class="dock" class:odd=turn>
+            <p class=class aria-live="polite">{line}</p>
+            {ui::div("actions", buttons)}
+        </div>
+    }
+    .into_any()
+}
+
+fn open_attempt_dock(lobby_state: LobbyState, run: RunId) -> AnyView {
+    let back = ui::button_look("accent", Icon::Race, t!("daily.continue"));
+    let back = back.leads_to(address::in_race(&address::run(run)));
+    dock(lobby_state, false, t!("race.daily.open"), vec![back])
 }
 
 /// A view of the lobby, for as long as there is one.

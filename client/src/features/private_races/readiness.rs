@@ -34,10 +34,12 @@ impl Readiness {
             }
         });
         on_cleanup(|| TO_BE_CALLED.clear());
-        Effect::new(move |was_gathering: Option<bool>| {
-            let Some(lobby) = lobby.get() else { return false };
-            readiness.enter_if_called(&lobby, was_gathering == Some(true));
-            lobby.starts_at.is_none()
+        // With the connection on which it was seen, since a player who was cut off did not see the call.
+        Effect::new(move |gathering: Option<Option<u32>>| {
+            let lobby = readiness.lobby_state.known()?;
+            let welcomes = untrack(|| connection.welcomes());
+            readiness.enter_if_called(&lobby, gathering.flatten() == Some(welcomes));
+            lobby.starts_at.is_none().then_some(welcomes)
         });
         readiness
     }
@@ -60,14 +62,16 @@ impl Readiness {
     }
 
     fn renew(self, lobby: &Lobby) {
-        match TO_BE_CALLED.get(&lobby.code).filter(|_| self.connection.is_online()) {
+        match TO_BE_CALLED.get(&lobby.code) {
             Some(consent) if !consent.stands(self.connection) => {
                 self.withdraw();
                 popup::say(t!("race.ready_lapsed"));
             }
             // Once the round is called, a player who comes back to it is asked.
             Some(_) if lobby.starts_at.is_some() => {}
-            Some(_) if !document().hidden() => self.agree_still(&lobby.code),
+            Some(_) if self.connection.is_online() && !document().hidden() => {
+                self.agree_still(&lobby.code)
+            }
             _ => {}
         }
     }

@@ -3,7 +3,9 @@
 use leptos::prelude::*;
 use parlor_shared::protocol::{Entrant, Lane, Lobby, Request};
 
-use super::{code, dock, heading, lanes_of, part, state::LobbyState};
+use super::{
+    code, dock, heading, lanes_of, open_attempt_dock, part, stakes::Stakes, state::LobbyState,
+};
 use crate::{
     address,
     features::{
@@ -17,53 +19,59 @@ use crate::{
     ui::{self, Icon},
 };
 
-pub fn view(game: Game, lobby: Memo<Option<Lobby>>) -> AnyView {
+pub fn view(game: Game, lobby: Memo<Option<Lobby>>, stakes: Memo<Stakes>) -> AnyView {
     let lobby_state = LobbyState::get();
+    let racers = Memo::new(move |_| lobby.get().map(|lobby| lobby.racers).unwrap_or_default());
     let mut parts = vec![part(lobby, move |lobby| heading(game, lobby))];
-    parts.extend(places(game, lobby));
-    parts.push(part(lobby, |lobby| {
-        let racing =
-            lobby.racers.iter().filter(|racer| racer.run.is_some() && racer.outcome.is_none());
-        group(t!("race.racing"), racing.map(|racer| row(racer, None)).collect())
-    }));
+    parts.extend(places(game, racers));
     parts.push(part(lobby, code));
-    parts.push(part(lobby, move |lobby| controls(lobby_state, lobby)));
+    parts.push(part(lobby, move |lobby| controls(lobby_state, stakes.get(), lobby)));
     parts.into_any()
 }
 
-/// The podium, everyone's place on request, and apart from them those who take none.
-pub fn places(game: Game, lobby: Memo<Option<Lobby>>) -> Vec<AnyView> {
+fn is_racing(racer: &Entrant) -> bool {
+    racer.run.is_some() && racer.outcome.is_none()
+}
+
+/// The places, and apart from them those who take none and those who still race. There is no podium
+/// until all are in, since any of those may yet win.
+pub fn places(game: Game, racers: Memo<Vec<Entrant>>) -> Vec<AnyView> {
     let placed = Memo::new(move |_| {
-        let mut lanes = lobby.read().as_ref().map(lanes_of).unwrap_or_default();
+        let mut lanes = lanes_of(&racers.read());
         lanes.retain(|lane| lane.outcome.is_some() && !lane.unplaced);
         lanes
     });
     let is_listed = RwSignal::new(false);
-    let has_places = Memo::new(move |_| !placed.read().is_empty());
-    let podium = ui::live(move || ui::maybe(has_places.get().then(|| heats::podium(placed, game))));
-    let everyone = part(lobby, move |lobby| {
+    let has_podium = Memo::new(move |_| {
+        let is_decided = !racers.read().iter().any(|racer| is_racing(racer) && !racer.unplaced);
+        is_decided && !is_listed.get() && !placed.read().is_empty()
+    });
+    let podium = ui::live(move || ui::maybe(has_podium.get().then(|| heats::podium(placed, game))));
+    let list = ui::live(move || {
         let lanes = placed.read();
-        if !is_listed.get() {
-            let open = ui::button_look("small", Icon::Trophy, t!("race.all", count = lanes.len()));
-            return ui::maybe(
-                (lanes.len() > 1).then(|| open.on_press(move || is_listed.set(true))),
-            );
+        if has_podium.get() {
+            let open = ui::button_look("small", Icon::Play, t!("race.all", count = lanes.len()));
+            return open.on_press(move || is_listed.set(true));
         }
+        let racers = racers.read();
         let placed_row = |(ahead, lane): (usize, &Lane)| {
-            let racer =
-                lobby.racers.iter().find(|racer| Some(&racer.player) == lane.player.as_ref())?;
+            let racer = racers.iter().find(|racer| Some(&racer.player) == lane.player.as_ref())?;
             Some(row(racer, Some(ahead + 1)))
         };
-        ui::div(
-            "rows",
-            heats::ranked(&lanes).into_iter().enumerate().filter_map(placed_row).collect(),
-        )
+        let rows: Vec<_> =
+            heats::ranked(&lanes).into_iter().enumerate().filter_map(placed_row).collect();
+        ui::maybe((!rows.is_empty()).then(|| ui::div("rows", rows)))
     });
-    let unplaced = part(lobby, |lobby| {
-        let apart = lobby.racers.iter().filter(|racer| racer.unplaced && racer.outcome.is_some());
-        group(t!("race.unplaced"), apart.map(|racer| row(racer, None)).collect())
-    });
-    vec![podium, everyone, unplaced]
+    let apart = move |key: &'static str, is_in: fn(&Entrant) -> bool| {
+        ui::live(move || {
+            group(
+                t!(key),
+                racers.read().iter().filter(|it| is_in(it)).map(|it| row(it, None)).collect(),
+            )
+        })
+    };
+    let unplaced = apart("race.unplaced", |racer| racer.unplaced && racer.outcome.is_some());
+    vec![podium, list, apart("race.racing", is_racing), unplaced]
 }
 
 fn group(title: String, rows: Vec<AnyView>) -> AnyView {
@@ -76,12 +84,20 @@ fn row(racer: &Entrant, place: Option<usize>) -> AnyView {
     let figure = racer.outcome.map(|outcome| ui::span("figure", format::outcome(&outcome)));
     let person = friends::person_button(&racer.player, None, racer.outcome.and(racer.run));
     let rank = place.map(|place| ui::span("rank", place.to_string()));
-    ui::div("row", vec![ui::maybe(rank), person, ui::maybe(figure)])
+    let replay = racer.outcome.and(racer.run).map(|run| {
+        let look =
+            ui::button_look("round", Icon::Play, t!("replay.title", name = racer.player.name));
+        look.leads_to(address::in_race(&address::replay(run)))
+    });
+    ui::div("row", vec![ui::maybe(rank), person, ui::maybe(figure), ui::maybe(replay)])
 }
 
-fn controls(lobby_state: LobbyState, lobby: &Lobby) -> AnyView {
+fn controls(lobby_state: LobbyState, stakes: Stakes, lobby: &Lobby) -> AnyView {
     let Some(me) = lobby_state.me(lobby) else { return ui::nothing() };
-    let racing = lobby.racers.iter().filter(|r| r.run.is_some() && r.outcome.is_none()).count();
+    if let (Stakes::OpenAttempt(run), None) = (stakes, me.run) {
+        return open_attempt_dock(lobby_state, run);
+    }
+    let racing = lobby.racers.iter().filter(|racer| is_racing(racer)).count();
     let is_over = racing == 0 && lobby.racers.iter().any(|racer| racer.outcome.is_some());
     let round = lobby.round;
     let rematch = |class| {
@@ -102,10 +118,12 @@ fn controls(lobby_state: LobbyState, lobby: &Lobby) -> AnyView {
                     navigation::go(&lane);
                 });
             let other = if is_over { rematch("") } else { watch("", address::WALL) };
-            (
-                if lobby.is_daily { t!("race.late.daily") } else { t!("race.late") },
-                vec![other, join],
-            )
+            let line = match stakes {
+                Stakes::RankedAttempt => t!("race.late.daily"),
+                Stakes::Practice => t!("race.daily.practice"),
+                _ => t!("race.late"),
+            };
+            (line, vec![other, join])
         }
         (Some(run), None) => {
             let back = ui::button_look("accent", Icon::Race, t!("daily.continue"));
@@ -117,5 +135,5 @@ fn controls(lobby_state: LobbyState, lobby: &Lobby) -> AnyView {
             vec![rematch(""), watch("primary", &address::heat(run))],
         ),
     };
-    dock(lobby_state, line, buttons)
+    dock(lobby_state, is_over, line, buttons)
 }

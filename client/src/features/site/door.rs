@@ -53,10 +53,13 @@ fn door(code: Option<String>) -> AnyView {
             Ok(())
         });
     };
-    let (icon, title, detail) = match code {
-        Some(_) => (Icon::Heart, t!("door.invited"), t!("door.invited.detail")),
-        None => (Icon::Lock, t!("door"), t!("door.detail")),
-    };
+    let has_code = code.is_some();
+    let greeting = ui::live(move || match has_code && note.read().is_none() {
+        true => {
+            ui::notice(Icon::Heart, t!("door.invited"), t!("door.invited.detail"), ui::nothing())
+        }
+        false => ui::notice(Icon::Lock, t!("door"), t!("door.detail"), ui::nothing()),
+    });
     let form =
         ui::code_form(t!("door.code"), t!("door.join"), code.unwrap_or_default(), Box::new(take));
     let problem = ui::live(move || ui::maybe(note.get().map(|note| ui::paragraph("note", note))));
@@ -64,7 +67,7 @@ fn door(code: Option<String>) -> AnyView {
     view! {
         <main class="page door">
             <header class="hero">{ui::settings_button()} {super::heading()}</header>
-            {ui::notice(icon, title, detail, ui::nothing())}
+            {greeting}
             <div class="stacked" aria-busy=|| pending::busy("join")>
                 {form}
                 <div role="alert">{problem}</div>

@@ -47,7 +47,7 @@ pub fn friends() -> AnyView {
 pub fn lobby() -> AnyView {
     let lobby_state = LobbyState::get();
     let seats = Memo::new(move |_| {
-        Some(lobby_state.lobby.get()?.map(|lobby| private_races::lanes_of(&lobby)))
+        Some(lobby_state.lobby.get()?.map(|lobby| private_races::lanes_of(&lobby.racers)))
     });
     let game = Signal::derive(move || games::find(&lobby_state.known()?.game));
     let retry = Callback::new(move |()| lobby_state.retry());

@@ -56,13 +56,19 @@ fn fold(text: &str, reading: Reading) -> Vec<String> {
             Reading::AsItLooks if !c.is_ascii() => {
                 folded.extend(unicode_security::skeleton(&c.to_string()));
             }
-            _ => folded.push(c),
+            Reading::AsItLooks => folded.push(letter_for(c)),
+            Reading::AsSpelt => folded.push(c),
         }
     }
     // By way of capitals, so that `ß` is `ss`, and letter by letter, so that Greek has one sigma.
     let letters = folded.chars().flat_map(char::to_uppercase).flat_map(char::to_lowercase);
     let folded: String = letters.filter(|&c| !is_ignored(c)).collect();
     folded.split(is_separator).filter(|word| !word.is_empty()).map(str::to_owned).collect()
+}
+
+/// The letter that a digit or a sign is typed in place of.
+fn letter_for(c: char) -> char {
+    "013457@$".chars().zip("oieastas".chars()).find(|pair| pair.0 == c).map_or(c, |pair| pair.1)
 }
 
 /// The marks of Khmer and its kin are vowels, so only the accents that any script can take go.
@@ -91,6 +97,8 @@ mod tests {
         for name in [
             "toad",
             "xXTOADXx",
+            "T04D",
+            "a$$",
             "Tóäd",
             "ｔｏａｄ",
             "𝓽𝓸𝓪𝓭",

@@ -86,8 +86,8 @@ const PEOPLE: &[&str] = &[
     "DELETE FROM invitations WHERE (player_id = $2 OR from_id = $2) AND NOT EXISTS
      (SELECT 1 FROM ties WHERE ties.player_id = invitations.player_id
          AND other_id = from_id AND kind = 'friend')",
-    "INSERT INTO reports (player_id, reporter_id)
-     SELECT player_id, $2 FROM reports WHERE reporter_id = $1 AND player_id <> $2
+    "INSERT INTO reports (player_id, reporter_id, reported_name)
+     SELECT player_id, $2, reported_name FROM reports WHERE reporter_id = $1 AND player_id <> $2
      ON CONFLICT DO NOTHING",
 ];
 

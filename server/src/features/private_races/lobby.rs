@@ -2,7 +2,10 @@
 
 use std::{convert::identity, sync::Arc, time::Duration};
 
-use parlor_shared::protocol::{Event, Lobby, PlayerId};
+use parlor_shared::{
+    day::{Day, Timestamp},
+    protocol::{Event, Lobby, PlayerId},
+};
 
 use super::store::{self, PrivateRace};
 use crate::platform::{
@@ -14,13 +17,17 @@ use crate::platform::{
     tasks::spawn_detached,
 };
 
-pub const COUNTDOWN_MS: i64 = 5_000;
+const COUNTDOWN_MS: i64 = 5_000;
 /// Counted from when the race was made, or its last round was called.
 pub const LIFETIME_MS: i64 = 24 * 60 * 60_000;
 /// Those on a node that dies count as present for up to this long.
 const PRESENT_MS: i64 = 15_000;
 /// Time enough to reload the page without losing one's place as host.
 const LEAVING_MS: i64 = 2_000;
+/// A round does not start by itself for this long after someone's connection has dropped.
+const DROPOUT_MS: i64 = 30_000;
+/// How long ready racers wait for an idle host.
+const PATIENCE_MS: i64 = 60_000;
 const TICKS_PER_RENEWAL: u32 = 25;
 /// Nothing is published of a result, or of a presence that runs out, so the lobby is read this often.
 const TICKS_PER_READING: u32 = 5;
@@ -31,10 +38,30 @@ pub fn lobby_topic(code: &str) -> Topic<()> {
 }
 
 pub async fn read(node: &Node, race: &PrivateRace) -> Result<Lobby> {
-    let racers = store::entrants(&node.db, race, node.clock.now()).await?;
-    let host = racers.iter().find(|racer| racer.is_present).map(|racer| racer.player.id);
+    let now = node.clock.now();
     let PrivateRace { code, game, is_daily, round, starts_at, .. } = race.clone();
-    Ok(Lobby { code, game, is_daily, round, starts_at, host, racers })
+    let racers = store::entrants(&node.db, race, round, now).await?;
+    let present = || racers.iter().filter(|racer| racer.is_present);
+    let host = present().next().map(|racer| racer.player.id);
+    let is_awaited = starts_at.is_none()
+        && present().next().is_some_and(|host| !host.is_ready)
+        && present().any(|racer| racer.is_ready);
+    let is_overdue = is_awaited
+        && 2 * store::count_ready(&node.db, &code, now - PATIENCE_MS, now).await?
+            >= present().count();
+    let mut last_round = Vec::new();
+    if round > 1 {
+        last_round = store::entrants(&node.db, race, round - 1, now).await?;
+        last_round.retain(|racer| racer.run.is_some());
+    }
+    let day = day_of(node, race);
+    Ok(Lobby { code, game, is_daily, round, starts_at, host, racers, day, is_overdue, last_round })
+}
+
+/// A daily is that of the moment of the call, since that is what the racers have agreed to.
+pub fn day_of(node: &Node, race: &PrivateRace) -> Day {
+    let before_start = if race.is_daily { COUNTDOWN_MS } else { 0 };
+    node.site().calendar.day_at(race.starts_at.map_or(node.clock.now(), |at| at - before_start))
 }
 
 pub async fn call_round(node: &Node, race: &PrivateRace) -> Result<()> {
@@ -50,11 +77,12 @@ pub struct LobbyRoom {
     is_stale: bool,
     sent: Option<Lobby>,
     ticks: u32,
+    opened_at: Timestamp,
 }
 
 impl LobbyRoom {
     pub fn new(node: Arc<Node>, code: String) -> Self {
-        Self { node, code, is_stale: false, sent: None, ticks: 0 }
+        Self { opened_at: node.clock.now(), node, code, is_stale: false, sent: None, ticks: 0 }
     }
 
     async fn read(&self) -> Result<(PrivateRace, Lobby)> {
@@ -62,6 +90,13 @@ impl LobbyRoom {
         let race = race.ok_or_else(|| Error::not_found("race"))?;
         let lobby = read(&self.node, &race).await?;
         Ok((race, lobby))
+    }
+
+    /// After an outage the room is new, and all who were in it get the same time to come back.
+    async fn awaits_a_dropout(&self) -> Result<bool> {
+        let now = self.node.clock.now();
+        let since = if now - self.opened_at < DROPOUT_MS { 0 } else { now - DROPOUT_MS };
+        store::has_dropouts(&self.node.db, &self.code, (since, now + LEAVING_MS)).await
     }
 
     async fn renew(&self, players: Vec<PlayerId>) -> Result<()> {
@@ -119,12 +154,17 @@ impl Room for LobbyRoom {
             (race, lobby) = self.read().await?;
         }
         let present: Vec<_> = lobby.racers.iter().filter(|racer| racer.is_present).collect();
-        if race.starts_at.is_none() && present.len() > 1 && present.iter().all(|it| it.is_ready) {
+        let are_all_ready = present.len() > 1 && present.iter().all(|it| it.is_ready);
+        if race.starts_at.is_none() && are_all_ready && !self.awaits_a_dropout().await? {
             call_round(&self.node, &race).await?;
+            (_, lobby) = self.read().await?;
         }
         if self.sent.as_ref() != Some(&lobby) {
             let broadcast = Broadcast::of(Event::Lobby(lobby.clone()));
-            members.values().for_each(|member| member.send(&broadcast));
+            for member in members.values() {
+                let is_shut_out = lobby.racers.iter().all(|racer| racer.player.id != member.state);
+                member.send(&if is_shut_out { refusal() } else { broadcast.clone() });
+            }
             self.sent = Some(lobby);
         }
         Ok(())
@@ -141,4 +181,10 @@ impl Room for LobbyRoom {
             node.pubsub.publish(&lobby_topic(&code), &());
         });
     }
+}
+
+/// What someone whom the race's maker has just blocked would get if they joined now.
+fn refusal() -> Arc<Broadcast> {
+    let error = Error::not_found("race").into_problem();
+    Broadcast::of(Event::Error { request: "join_lobby".into(), error })
 }

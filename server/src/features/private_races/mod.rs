@@ -17,7 +17,7 @@ use parlor_shared::{
 
 pub use self::routes::routes;
 use self::{
-    lobby::{COUNTDOWN_MS, LIFETIME_MS, LobbyRoom, lobby_topic},
+    lobby::{LIFETIME_MS, LobbyRoom, lobby_topic},
     store::PrivateRace,
 };
 use crate::{
@@ -114,6 +114,7 @@ impl PrivateRaces {
     ) -> Result<Membership> {
         let race = self.open_to(player, code).await?;
         self.seat(player, &race).await?;
+        store::set_left(&self.node.db, &race.code, player.id, false).await?;
         if race.is_daily {
             let since = self.node.clock.now() - READY_OUTLASTS_MS;
             store::unready_if_absent(&self.node.db, &race.code, player.id, since).await?;
@@ -125,20 +126,26 @@ impl PrivateRaces {
 
     pub async fn set_ready(&self, player: &Account, code: &str, is_ready: bool) -> Result<()> {
         let race = self.find(code).await?;
-        store::set_ready(&self.node.db, &race.code, player.id, is_ready).await?;
+        store::set_ready(&self.node.db, &race.code, player.id, is_ready, self.node.clock.now())
+            .await?;
         self.node.pubsub.publish(&lobby_topic(&race.code), &());
         Ok(())
     }
 
+    pub async fn leave(&self, player: &Account, code: &str) -> Result<()> {
+        let race = self.find(code).await?;
+        store::set_left(&self.node.db, &race.code, player.id, true).await?;
+        self.node.pubsub.publish(&lobby_topic(&race.code), &());
+        Ok(())
+    }
+
+    /// It spends nobody's ranked attempt, since each racer asks for their own lane.
     pub async fn start(&self, player: &Account, code: &str) -> Result<()> {
         let race = self.find(code).await?;
-        let Lobby { host, racers, .. } = lobby::read(&self.node, &race).await?;
-        if host != Some(player.id) {
+        let Lobby { host, racers, is_overdue, .. } = lobby::read(&self.node, &race).await?;
+        let is_ready = racers.iter().any(|it| it.player.id == player.id && it.is_ready);
+        if host != Some(player.id) && !(is_overdue && is_ready) {
             return Err(Error::denied(ErrorCode::Forbidden, "only the host can start the race"));
-        }
-        let mut others = racers.iter().filter(|it| it.is_present && it.player.id != player.id);
-        if race.is_daily && others.any(|other| !other.is_ready) {
-            return Err(not_ready("a race on the daily starts only when all are ready"));
         }
         lobby::call_round(&self.node, &race).await
     }
@@ -192,7 +199,7 @@ impl PrivateRaces {
             race.starts_at.ok_or_else(|| not_ready("this round has not been called"))?;
         let seat = Seat { heat: race.heat(), lane: self.seat(player, race).await? };
         let (kind, deal) = if race.is_daily {
-            let day = self.node.site().calendar.day_at(called_for - COUNTDOWN_MS);
+            let day = lobby::day_of(&self.node, race);
             let kind = self.kind_on_daily(player, game, day).await?;
             ((kind, Some(day)), self.deals.daily(race.population, game, day).await?)
         } else {

@@ -32,7 +32,11 @@ pub struct PrivateRace {
 
 impl PrivateRace {
     pub fn heat(&self) -> String {
-        format!("{PRIVATE}{}/{}", self.code, self.round)
+        self.heat_of(self.round)
+    }
+
+    fn heat_of(&self, round: u32) -> String {
+        format!("{PRIVATE}{}/{round}", self.code)
     }
 }
 
@@ -116,14 +120,22 @@ pub async fn add_entrant(
     .await
 }
 
-/// In order of arrival.
-pub async fn entrants(db: &Database, race: &PrivateRace, now: Timestamp) -> Result<Vec<Entrant>> {
+/// Those who have a run in the round, or are present and not [shut out](is_shut_out), in order of arrival.
+pub async fn entrants(
+    db: &Database,
+    race: &PrivateRace,
+    round: u32,
+    now: Timestamp,
+) -> Result<Vec<Entrant>> {
     let query = sql(concat!(
         "SELECT players.id, name, present_until > $3, is_ready, runs.id, result, ",
         unplaced!(),
         " FROM entrants JOIN players ON players.id = entrants.player_id
          LEFT JOIN runs ON runs.heat = $2 AND runs.player_id = players.id
-         WHERE code = $1 AND (present_until > $3 OR runs.id IS NOT NULL) ORDER BY entrants.lane"
+         WHERE code = $1 AND (runs.id IS NOT NULL OR present_until > $3 AND NOT EXISTS
+             (SELECT 1 FROM ties WHERE other_id = players.id AND kind = 'blocked' AND ties.player_id =
+                 (SELECT player_id FROM entrants WHERE code = $1 ORDER BY lane LIMIT 1)))
+         ORDER BY entrants.lane"
     ));
     type Row = (i64, String, bool, bool, Option<i64>, Option<String>, bool);
     let read = |(id, name, is_present, is_ready, run, result, has_seen_deal): Row| {
@@ -133,7 +145,7 @@ pub async fn entrants(db: &Database, race: &PrivateRace, now: Timestamp) -> Resu
         let player = Player { id: PlayerId(id), name };
         Ok(Entrant { player, is_present, is_ready, run: run.map(RunId), outcome, unplaced })
     };
-    let rows = db.all(query.bind(&*race.code).bind(race.heat()).bind(now)).await?;
+    let rows = db.all(query.bind(&*race.code).bind(race.heat_of(round)).bind(now)).await?;
     rows.into_iter().map(read).collect()
 }
 
@@ -150,9 +162,47 @@ pub async fn keep_present(
     db.execute(update.bind(code).bind(until).bind_ids(players)).await
 }
 
-pub async fn set_ready(db: &Database, code: &str, player: PlayerId, is_ready: bool) -> Result<()> {
-    let update = sql("UPDATE entrants SET is_ready = $3 WHERE code = $1 AND player_id = $2");
-    db.execute(update.bind(code).bind(player).bind(is_ready)).await
+pub async fn set_ready(
+    db: &Database,
+    code: &str,
+    player: PlayerId,
+    is_ready: bool,
+    now: Timestamp,
+) -> Result<()> {
+    let update = sql("UPDATE entrants SET is_ready = $3, ready_at = $4
+         WHERE code = $1 AND player_id = $2 AND is_ready <> $3");
+    db.execute(update.bind(code).bind(player).bind(is_ready).bind(now)).await
+}
+
+/// Whoever leaves is no longer ready.
+pub async fn set_left(db: &Database, code: &str, player: PlayerId, has_left: bool) -> Result<()> {
+    let update = sql("UPDATE entrants SET has_left = $3, is_ready = is_ready AND NOT $3
+         WHERE code = $1 AND player_id = $2");
+    db.execute(update.bind(code).bind(player).bind(has_left)).await
+}
+
+/// How many of those who are present have been ready since `since`.
+pub async fn count_ready(
+    db: &Database,
+    code: &str,
+    since: Timestamp,
+    now: Timestamp,
+) -> Result<usize> {
+    let query = sql("SELECT count(*) FROM entrants
+         WHERE code = $1 AND is_ready AND ready_at <= $2 AND present_until > $3");
+    let count = db.optional::<(i64,)>(query.bind(code).bind(since).bind(now)).await?;
+    Ok(count.map_or(0, |(count,)| count as usize))
+}
+
+/// Whether anyone's presence has ended in this time, or is about to, without their having left.
+pub async fn has_dropouts(
+    db: &Database,
+    code: &str,
+    (from, to): (Timestamp, Timestamp),
+) -> Result<bool> {
+    let query = sql("SELECT 1 FROM entrants
+         WHERE code = $1 AND NOT has_left AND present_until BETWEEN $2 AND $3 LIMIT 1");
+    Ok(db.optional::<()>(query.bind(code).bind(from).bind(to)).await?.is_some())
 }
 
 /// Takes back the player's Ready if they have not been present since `since`.

@@ -193,7 +193,12 @@ impl Session {
                 let membership = races.join(account, &code, mailbox).await?;
                 *lobby = Some((code, membership));
             }
-            Request::LeaveLobby => *lobby = None,
+            Request::LeaveLobby => {
+                // If it fails, they count as one whose connection has dropped.
+                if let Some((code, _membership)) = lobby.take() {
+                    races.leave(account, &code).await.ok();
+                }
+            }
             Request::Ready { is_ready } => races.set_ready(account, joined()?, is_ready).await?,
             Request::StartRace => races.start(account, joined()?).await?,
             Request::Rematch { round } => races.rematch(account, joined()?, round).await?,

@@ -16,8 +16,10 @@ pub struct PlayerSummary {
     pub player: Player,
     pub created_at: Timestamp,
     pub is_banned: bool,
-    /// How many players have reported the present name.
+    /// How many players have reported their name.
     pub reports: u32,
+    /// A name that was reported, if the player has changed it since.
+    pub reported_as: Option<String>,
     pub role: Option<Role>,
     /// The name that a moderator has replaced. While it is set, the present one is locked.
     pub replaced_name: Option<String>,

@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// The tables that hold names.
-pub const PERSONAL_TABLES: &[&str] = &["players", "ties"];
+pub const PERSONAL_TABLES: &[&str] = &["players", "reports", "ties"];
 
 /// It waits for a result that is being committed, and keeps later ones from being written.
 pub const FENCE: &str =

@@ -18,7 +18,9 @@ macro_rules! select_summaries {
     ($rest:literal) => {
         sql(concat!(
             "SELECT id, name, created_at, banned_at, role, replaced_name,
-                 (SELECT count(*) FROM reports WHERE player_id = id) AS reports
+                 (SELECT count(*) FROM reports WHERE player_id = id) AS reports,
+                 (SELECT max(reported_name) FROM reports
+                  WHERE player_id = id AND reported_name <> name) AS reported_as
              FROM players WHERE name <> '' AND ",
             $rest
         ))
@@ -41,8 +43,11 @@ pub enum NameChange {
 }
 
 pub async fn add_report(db: &Database, reporter: PlayerId, player: PlayerId) -> Result<()> {
-    let report = sql("INSERT INTO reports (reporter_id, player_id) VALUES ($1, $2)
-         ON CONFLICT DO NOTHING");
+    let report = sql(
+        "INSERT INTO reports (reporter_id, player_id, reported_name)
+         SELECT $1, id, name FROM players WHERE id = $2
+         ON CONFLICT (player_id, reporter_id) DO UPDATE SET reported_name = excluded.reported_name",
+    );
     db.execute(report.bind(reporter).bind(player)).await
 }
 
@@ -135,6 +140,7 @@ async fn read_summaries(db: &Database, query: Statement) -> Result<Vec<PlayerSum
             created_at: row.get("created_at")?,
             is_banned: row.get::<Option<i64>>("banned_at")?.is_some(),
             reports: row.get::<i64>("reports")? as u32,
+            reported_as: row.get("reported_as")?,
             role: read_role(row.get("role")?),
             replaced_name: row.get("replaced_name")?,
         })
