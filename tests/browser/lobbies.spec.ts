@@ -99,7 +99,7 @@ test("a private daily offers practice, leads to an open attempt, and knows of mi
   await ben.boardIsLive();
   await ben.page.goto(lobby);
   await expect(ben.page.getByText("still open. Finish it first")).toBeVisible();
-  await ben.press("Continue");
+  await ben.press("Back to the race");
   await ben.boardIsLive();
   await ben.resign();
   await ben.press("Results");
