@@ -4,6 +4,7 @@ const root = document.documentElement;
 const CATALOGUES = { en: "{{en.txt}}", km: "{{km.txt}}" };
 const FEATURES = {
   admin: { en: "{{admin-en.txt}}", km: "{{admin-km.txt}}", style: "{{admin.css}}" },
+  clubs: { en: "{{clubs-en.txt}}", km: "{{clubs-km.txt}}", style: "{{clubs.css}}" },
   privacy_policy: {
     en: "{{privacy_policy-en.txt}}",
     km: "{{privacy_policy-km.txt}}",

@@ -21,6 +21,7 @@ macro_rules! on_both_back_ends {
 
 mod bad_input;
 mod campaign;
+mod clubs;
 mod cluster;
 mod command;
 mod crowds;

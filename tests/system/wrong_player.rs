@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use parlor_shared::protocol::{
-    Audience, CloseCode, Event, Format, FriendList, Lobby, Request, ServerMessage, api::Guest,
+    Audience, CloseCode, ClubPage, Event, Format, FriendList, Lobby, Request, ServerMessage,
+    api::Guest,
 };
 use reqwest::{Method, RequestBuilder, header::SET_COOKIE};
 use serde_json::{Value, json};
@@ -32,7 +33,11 @@ const OPEN_TO_ALL: [&str; 7] = [
     "PUT /session",
 ];
 /// Of the routes under `/admin`, those that a moderator may not call.
-const FOR_OWNERS: [&str; 8] = [
+const FOR_OWNERS: [&str; 12] = [
+    "GET /admin/clubs",
+    "GET /admin/clubs/{club}",
+    "PUT /admin/clubs/{club}/admission",
+    "PUT /admin/clubs/{club}/owner",
     "GET /admin/backup",
     "GET /admin/overview",
     "GET /admin/status",
@@ -44,10 +49,22 @@ const FOR_OWNERS: [&str; 8] = [
 ];
 /// The owner is on no leaderboard, so only their friend knows it.
 const NAME: &str = "A Private Name";
+const CLUB: &str = "A Private Club";
 const SETTING: &str = "a private setting";
 
 /// What a stranger gets from each route that names something. The rest act only on the caller.
-const NAMING_ROUTES: [(&str, u16); 17] = [
+const NAMING_ROUTES: [(&str, u16); 28] = [
+    ("GET /clubs/codes/{code}", 404),
+    ("POST /clubs/codes/{code}", 404),
+    ("GET /clubs/{club}", 404),
+    ("PATCH /clubs/{club}", 404),
+    ("DELETE /clubs/{club}", 404),
+    ("POST /clubs/{club}/code", 404),
+    ("PATCH /clubs/{club}/members/{player}", 404),
+    ("DELETE /clubs/{club}/members/{player}", 404),
+    ("GET /clubs/{club}/members/{player}/record", 404),
+    ("GET /clubs/{club}/results.csv", 404),
+    ("PUT /me/friend-requests/{player}", 404),
     ("GET /players/{player}", 404),
     ("GET /players/{player}/runs", 404),
     ("GET /runs/{run}", 404),
@@ -72,6 +89,7 @@ const NAMING_ROUTES: [(&str, u16); 17] = [
 struct Owner {
     player: Player,
     finished_run: i64,
+    club: i64,
     device: String,
     secrets: Vec<String>,
 }
@@ -93,18 +111,32 @@ impl Owner {
         let race: Value = api.call("POST /races", json!({ "game": "pour" })).await;
         let recovery: Value = api.call("POST /me/recovery-code", Value::Null).await;
         let devices: Value = api.get("/me/devices").await;
+        let maker = json!({ "may_watch": true });
+        let club: Value = api.call("POST /clubs", json!({ "name": CLUB, "maker": maker })).await;
+        let club = club["id"].as_i64().unwrap();
+        let page: Value = api.get(&format!("/clubs/{club}")).await;
         let text = |value: &Value| value.as_str().unwrap().to_owned();
-        let mut secrets =
-            vec![me.token.clone(), me.me.watch_code.clone(), SETTING.into(), NAME.into()];
-        secrets.extend([&list["friend_code"], &race["code"], &recovery["code"]].map(text));
-        await_event!(player, Event::Me { .. });
-        Self { finished_run, device: text(&devices["devices"][0]["id"]), secrets, player }
+        let mut secrets = vec![
+            me.token.clone(),
+            me.me.watch_code.clone(),
+            SETTING.into(),
+            NAME.into(),
+            CLUB.into(),
+        ];
+        secrets.extend(
+            [&list["friend_code"], &race["code"], &recovery["code"], &page["code"]].map(text),
+        );
+        for has_clubs in [false, true] {
+            await_event!(player, Event::Me { me } if me.has_clubs == has_clubs);
+        }
+        Self { finished_run, club, device: text(&devices["devices"][0]["id"]), secrets, player }
     }
 
     fn aim(&self, route: &str) -> String {
         let names = [
             ("{player}", self.player.guest.me.id.to_string()),
             ("{run}", self.finished_run.to_string()),
+            ("{club}", self.club.to_string()),
             ("{device}", self.device.clone()),
             ("{code}", "AAAAAAAA".into()),
             ("{word}", "word".into()),
@@ -119,7 +151,7 @@ impl Owner {
         json!({
             "player": self.player.guest.me.id, "code": "AAAAAAAA", "name": "Changed", "count": 1,
             "audience": "link", "game": "pour", "mode": "easy", "setup": {}, "text": "a",
-            "word": "word", "role": "owner", "notice": "Changed",
+            "word": "word", "role": "owner", "notice": "Changed", "is_invitation": true,
         })
     }
 
@@ -238,7 +270,7 @@ fn message(kind: &str, owner: &Owner) -> Vec<u8> {
     let message = json!({
         "type": kind, "run": run, "player": owner.player.guest.me.id, "code": "AAAAAAAA",
         "protocol": 1, "game": "stack", "mode": "slide-5", "board": "slide-5", "cheer": "clap",
-        "is_ready": true, "round": 1, "after": 0, "actions": [[2]],
+        "is_ready": true, "round": 1, "after": 0, "actions": [[2]], "club": owner.club,
     });
     message.to_string().into()
 }
@@ -254,6 +286,7 @@ async fn try_messages_as(site: &Site, owner: &Owner, role: Option<&str>) {
         "cheer",
         "join_lobby",
         "enter_race",
+        "follow_club",
     ];
     let in_no_lobby = ["ready", "start_race", "rematch"];
     for &kind in Request::VARIANTS {
@@ -321,6 +354,9 @@ async fn a_stranger_to_a_members_only_site_gets_nothing_by_any_route_page_or_mes
     for link in &links {
         assert!(site.page(link).await.contains(NAME), "an open site previews {link}");
     }
+    let club: ClubPage = owner.player.api.get(&format!("/clubs/{}", owner.club)).await;
+    let clubs_link = format!("/club/{}", club.code);
+    assert!(site.page(&clubs_link).await.contains(CLUB));
     let texts = json!({ "welcome": "a private welcome", "contact": "a private contact", "notice": "a private notice" });
     site.operator().text("PATCH /admin/site", texts).await;
     owner.secrets.push("a private".into());
@@ -332,7 +368,7 @@ async fn a_stranger_to_a_members_only_site_gets_nothing_by_any_route_page_or_mes
 
     let door = site.page("/").await;
     owner.assert_hidden_in(&door);
-    for link in links.into_iter().chain([format!("/race/{}", race.code)]) {
+    for link in links.into_iter().chain([format!("/race/{}", race.code), clubs_link]) {
         assert_eq!(site.page(&link).await, door, "{link}");
     }
     for route in all_routes(&site).await {

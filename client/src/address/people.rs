@@ -2,7 +2,7 @@
 
 use leptos::prelude::untrack;
 use parlor_shared::{
-    protocol::{PlayerId, RunId},
+    protocol::{ClubId, PlayerId, RunId},
     text::{code_symbol, tidy},
 };
 
@@ -10,6 +10,7 @@ use crate::platform::navigation;
 
 pub const ACCOUNT: &str = "/account";
 pub const ARCHIVE: &str = "/archive";
+pub const CLUBS: &str = "/clubs";
 pub const FRIENDS: &str = "/friends";
 pub const PROFILE: &str = "/profile";
 pub const RACES: &str = "/race";
@@ -24,6 +25,19 @@ pub fn recover_then(next: &str) -> String {
 /// Put it [on this origin](super::on_this_origin) before going there.
 pub fn after_recovery() -> String {
     super::query("next").filter(|next| next.starts_with('/')).unwrap_or_else(|| super::HOME.into())
+}
+
+pub fn club(club: ClubId) -> String {
+    format!("{CLUBS}/{club}")
+}
+
+pub fn join_club(code: &str) -> String {
+    format!("/club/{code}")
+}
+
+/// The code in a club's link.
+pub fn club_code(address: &str) -> Option<String> {
+    code_in(address.strip_prefix("/club/")?)
 }
 
 pub fn friend(code: &str) -> String {

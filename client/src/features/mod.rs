@@ -3,6 +3,7 @@
 pub mod account;
 pub mod admin;
 pub mod audience;
+pub mod clubs;
 pub mod dailies;
 pub mod friends;
 pub mod game_menu;

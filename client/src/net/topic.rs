@@ -11,6 +11,7 @@ pub enum Topic {
     Friends,
     Watchers,
     Lobby,
+    Club,
     Player(Subject),
 }
 
@@ -38,6 +39,7 @@ impl Topic {
             Self::Leaderboard => Request::Unfollow,
             Self::Friends => Request::UnfollowFriends,
             Self::Lobby => Request::LeaveLobby,
+            Self::Club => Request::UnfollowClub,
             Self::Player(Subject::Code(code)) => Request::Unwatch { code: code.clone() },
             &Self::Player(Subject::Id(player)) => Request::UnwatchPlayer { player },
         })

@@ -5,6 +5,7 @@
 pub mod access;
 pub mod backups;
 pub mod barred_words;
+pub mod clubs;
 pub mod coins;
 pub mod deals;
 pub mod erasure;
@@ -36,6 +37,7 @@ use std::sync::Arc;
 
 use self::{
     access::Access,
+    clubs::Clubs,
     deals::Deals,
     erasure::Erasure,
     export::Export,
@@ -75,6 +77,7 @@ pub struct Features {
     pub heats: Arc<Heats>,
     pub private_races: Arc<PrivateRaces>,
     pub watching: Arc<Watching>,
+    pub clubs: Arc<Clubs>,
     pub history: Arc<History>,
     moderation: Arc<Moderation>,
     profiles: Arc<Profiles>,
@@ -92,7 +95,6 @@ impl Features {
         let presence = Presence::start(node.clone(), tasks).await;
         let staff = Arc::new(Staff::new(node.clone(), players.clone()));
         let site = SiteSettings::start(node.clone(), presence.clone(), site, tasks).await?;
-        let membership = Arc::new(Membership::new(node.clone(), players.clone()));
         let friends = Arc::new(Friends::start(node.clone(), tasks));
         let deals = Arc::new(Deals::new(node.clone()));
         let access = Arc::new(Access::new(node.clone(), deals.clone()));
@@ -127,6 +129,8 @@ impl Features {
         };
         let merging = Merging::new(node.clone(), players.clone(), jobs);
         let export = Export::new(node.clone(), players.clone(), friends.clone(), history.clone());
+        let clubs = Arc::new(Clubs::new(node.clone()));
+        let membership = Arc::new(Membership::new(node.clone(), players.clone()));
         Ok(Self {
             node,
             players,
@@ -142,6 +146,7 @@ impl Features {
             heats: Arc::new(heats),
             private_races: Arc::new(private_races),
             watching: Arc::new(watching),
+            clubs,
             history,
             profiles,
             home: Arc::new(home),
@@ -165,6 +170,7 @@ impl Features {
             .merge(leaderboards::routes(&self.leaderboards))
             .merge(free_play::routes(&self.free_play))
             .merge(private_races::routes(&self.private_races))
+            .merge(clubs::routes(&self.clubs))
             .merge(history::routes(&self.history))
             .merge(profiles::routes(&self.profiles))
             .merge(home::routes(&self.home))

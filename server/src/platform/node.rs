@@ -74,6 +74,10 @@ impl Node {
         self.catalog.find(name).ok_or_else(|| Error::not_found("game"))
     }
 
+    pub fn game_names(&self) -> Vec<String> {
+        self.catalog.games().map(|game| game.name().to_owned()).collect()
+    }
+
     /// As [`game`](Self::game), for a client that predicts with `rules_version`.
     pub fn game_with_rules(
         &self,

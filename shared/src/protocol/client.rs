@@ -118,6 +118,11 @@ pub enum Request {
     /// Follows the player's friends, requests and invitations live.
     FollowFriends,
     UnfollowFriends,
+    /// Follows the page of one of the player's clubs live, in place of any other.
+    FollowClub {
+        club: super::ClubId,
+    },
+    UnfollowClub,
     /// Joins a private race and follows its lobby, in place of any other.
     JoinLobby {
         code: String,
@@ -127,7 +132,7 @@ pub enum Request {
     Ready {
         is_ready: bool,
     },
-    /// The host calls the round without waiting; on the daily, only if all others are ready.
+    /// The host calls the round without waiting. So may a racer who is ready, once the lobby is overdue.
     StartRace,
     /// Opens the round after `round`, on a fresh deal, and is ready for it.
     Rematch {

@@ -24,6 +24,7 @@ macro_rules! id {
     };
 }
 
+id!(ClubId);
 id!(PlayerId);
 id!(RunId);
 
@@ -46,6 +47,9 @@ pub struct Me {
     pub audience: Audience,
     #[serde(default)]
     pub role: Option<Role>,
+    /// False if they have never joined a club, or asked to.
+    #[serde(default)]
+    pub has_clubs: bool,
 }
 
 #[derive(

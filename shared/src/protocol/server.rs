@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{
+    club::ClubPage,
     error::Problem,
     message::{Message, write_flat},
     model::{Lane, Me, Player, PlayerId, RunId, RunInfo, RunResult, Standing},
@@ -62,6 +63,8 @@ pub enum Event {
         #[serde(default)]
         site: Site,
     },
+    /// The followed club's page, whenever it changes.
+    Club(ClubPage),
     /// The owner has changed the site.
     Site { site: Site },
     /// The player's name, audience, role or watch code has changed, on any of their devices.

@@ -30,17 +30,24 @@ export class Crowd {
   }
 
   /** Each asks the owner of this code to be friends. */
-  async ask(code: string): Promise<void> {
-    await this.page.evaluate(async (code) => {
-      for (const token of window.tokens) {
-        const headers = { Authorization: `Bearer ${token}`, "Content-Type": "application/json" };
-        await fetch("/api/v1/me/friends", {
-          method: "POST",
-          headers,
-          body: JSON.stringify({ code }),
-        });
-      }
-    }, code);
+  ask(code: string): Promise<void> {
+    return this.post("me/friends", { code });
+  }
+
+  joinClub(code: string): Promise<void> {
+    return this.post(`clubs/codes/${code}`, { may_watch: true });
+  }
+
+  private async post(path: string, data: object): Promise<void> {
+    await this.page.evaluate(
+      async ({ path, body }) => {
+        for (const token of window.tokens) {
+          const headers = { Authorization: `Bearer ${token}`, "Content-Type": "application/json" };
+          await fetch(`/api/v1/${path}`, { method: "POST", headers, body });
+        }
+      },
+      { path, body: JSON.stringify(data) },
+    );
   }
 
   /** The first of them makes a private race. Returns its code. */

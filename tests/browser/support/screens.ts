@@ -85,6 +85,23 @@ export const TOURS: Record<string, Screen[]> = {
     ["welcome-ways", "dialog[open] .accent", ({ press }) => press("welcome.known")],
     ["own-browser", "#own-browser", ({ press }) => press("welcome.open")],
   ],
+  clubs: [
+    ["clubs-empty", ".notice", "/clubs"],
+    ["club-new", "#club-name", ({ press }) => press("club.make")],
+    ["club-alone", ".club-table", makeClub],
+    ["club", ".club-best", fillClub],
+    ["club-week", ".points", ({ press }) => press("club.span.week")],
+    [
+      "club-member",
+      ".club-hosting",
+      ({ page }) => page.locator("tr:not(.mine) th[scope=row] button").first().click(),
+    ],
+    ["club-champions", ".row .figure", passWeek],
+    ["club-settings", "[download]", ({ press }) => press("club.settings")],
+    ["home-with-club", "[href='/clubs/1']", "/"],
+    ["club-join", "#member-name", arriveAtClub],
+    ["club-asking", ".notice + .button", ({ press }) => press("club.ask")],
+  ],
   owner: [
     ["admin", ".admin-trouble", becomeOwner],
     ["admin-queue", ".row .emblem", "/admin/queue"],
@@ -96,6 +113,8 @@ export const TOURS: Record<string, Screen[]> = {
     ["admin-staff", ".row", "/admin/staff"],
     ["admin-words", ".row", "/admin/words"],
     ["admin-invitations", ".code", "/admin/invitations"],
+    ["admin-clubs", ".row", "/admin/clubs"],
+    ["admin-club", ".row .button", "/admin/clubs/1"],
     ["admin-log", ".row", "/admin/log"],
     ["admin-site", ".admin-logo", decorate],
     ["home-of-owner", ".manage .waiting-count", "/"],
@@ -103,9 +122,49 @@ export const TOURS: Record<string, Screen[]> = {
   ],
 };
 
+async function makeClub({ page, press }: Visit): Promise<void> {
+  await page.locator("#club-name").fill("Riverside School 7B");
+  await press("club.create");
+}
+
+/** With a result, a member who plays, one who does not, and someone who asks to join. */
+async function fillClub(visit: Visit): Promise<void> {
+  const { player, page, api, open } = visit;
+  const code = String((await api("GET", "clubs/1")).code);
+  await (await Crowd.gather(page, ["Sokha", "Maximilian Oberhauser"])).joinClub(code);
+  const players = await Crowd.gather(page, ["Dara"]);
+  await players.joinClub(code);
+  await players.send({ type: "start", game: "stack", mode: "slide-8" }, '"type":"snapshot"');
+  await api("PATCH", "clubs/1", { needs_approval: true });
+  await (await Crowd.gather(page, ["Vanna"])).joinClub(code);
+  await open("/run/race/blocks");
+  await page.locator(".lesson .accent").click();
+  await player.boardIsLive();
+  await placeAndResign(visit);
+  await expect(page.locator(".ending .sheet")).toBeVisible();
+  await open("/clubs/1");
+  await expect(page.locator(".caption.live")).toBeVisible();
+}
+
+async function passWeek({ player, page }: Visit): Promise<void> {
+  await page.keyboard.press("Escape");
+  player.server?.advanceTo(player.server.now() + 8 * 86_400_000);
+}
+
+async function arriveAtClub({ page, api }: Visit): Promise<void> {
+  const { code } = await api("GET", "clubs/1");
+  await page.goto("/healthz");
+  await page.evaluate(() => localStorage.removeItem("parlor.owner"));
+  await page.context().clearCookies();
+  await page.goto(`/club/${code}`);
+}
+
 /** Of a site with something in every list. */
 async function becomeOwner({ player, page, api }: Visit): Promise<void> {
-  await (await Crowd.gather(page, [LONGEST_KHMER_NAME, "Toad Face"])).sortTower(0, 6);
+  const crowd = await Crowd.gather(page, [LONGEST_KHMER_NAME, "Toad Face"]);
+  await crowd.sortTower(0, 6);
+  await api("POST", "clubs", { name: "Class 7B" });
+  await crowd.joinClub(String((await api("GET", "clubs/1")).code));
   const { rows } = await api("GET", "leaderboards/stack/slide-8");
   const { player: script, run } = at(rows as { player: { id: number }; run: number }[], 0);
   await api("POST", "reports", { player: script.id, run });

@@ -8,7 +8,7 @@ use futures_util::future::join_all;
 use parlor_server::ServiceUrl;
 use parlor_shared::{
     protocol::{
-        Event, Request, ServerMessage,
+        ClubPage, Event, Request, ServerMessage,
         api::{Dailies, Guest, Record},
     },
     run::Action,
@@ -16,7 +16,11 @@ use parlor_shared::{
 use serde_json::json;
 
 use self::statement_log::StatementLog;
-use crate::harness::{BackEnd, DAY, Database, Player, Site, await_event, eventually};
+use crate::{
+    clubs::Club,
+    harness::{BackEnd, DAY, Database, Player, Site, await_event, eventually},
+    people::win_daily,
+};
 
 on_both_back_ends!(the_last_heat_of_a_start_gets_ghosts_and_the_full_ones_take_none);
 
@@ -199,4 +203,27 @@ async fn the_last_heat_of_a_start_gets_ghosts_and_the_full_ones_take_none(site: 
     let last = racers.iter_mut().find(|racer| racer.id().0 == last[0]).unwrap();
     await_event!(last, Event::Lanes { lanes } if lanes[1].ghost);
     assert_eq!(site.database.count("ghosts WHERE heat LIKE '%/1'").await, 0);
+}
+
+#[tokio::test]
+async fn a_clubs_page_takes_as_many_statements_for_a_thousand_members_as_for_twenty() {
+    let (site, log, database) = logged_site().await;
+    let mut host = bots(&site, 1).await.remove(0);
+    let club = Club::of(&[&host]).await;
+    win_daily(&site, &mut host, "pour", 60).await;
+    let mut statements = Vec::new();
+    for (batches, size) in [(&[19][..], 20), (&[490, 490], 1000)] {
+        for &count in batches {
+            make_bots(&site, count).await;
+        }
+        club.seat_all_after(&database, host.id()).await;
+        log.take();
+        assert_eq!(host.api.get::<ClubPage>(&club.path).await.members.len(), size);
+        // The bots' own rankings and sign-ins go on beside it.
+        let marks = ["club_", "FROM clubs", "SELECT id, result FROM runs"];
+        statements.push(
+            log.take().iter().filter(|it| marks.iter().any(|mark| it.contains(mark))).count(),
+        );
+    }
+    assert_eq!(statements, [6, 6]);
 }

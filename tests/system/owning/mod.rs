@@ -16,7 +16,10 @@ use crate::harness::Site;
 pub const WEB_FILES: &[(&str, &[u8])] = &[
     ("index.html", include_bytes!("../../../client/web/index.html")),
     ("app.webmanifest", include_bytes!("../../../client/web/app.webmanifest")),
-    ("messages.en.txt", b"page.friend={name}\npage.watch={name}\npage.replay={name}\n"),
+    (
+        "messages.en.txt",
+        b"page.friend={name}\npage.watch={name}\npage.replay={name}\npage.club={name}\n",
+    ),
 ];
 
 /// Oldest first.

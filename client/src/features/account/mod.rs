@@ -17,7 +17,11 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 
-pub use self::{identity::guard, reminder::reminder, welcome::welcome};
+pub use self::{
+    identity::guard,
+    reminder::{remind_again, reminder},
+    welcome::welcome,
+};
 use crate::{
     address,
     net::Remote,

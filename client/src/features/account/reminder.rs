@@ -29,6 +29,11 @@ pub fn reminder(has_progress: Memo<bool>) -> AnyView {
     })
 }
 
+/// For when the player has come to have more to lose.
+pub fn remind_again() {
+    NEXT.clear();
+}
+
 fn unless_kept(today: Day) -> AnyView {
     let devices = Remote::new(api::devices);
     let is_closed = RwSignal::new(false);

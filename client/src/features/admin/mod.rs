@@ -3,6 +3,7 @@
 mod api;
 mod appearance;
 mod claim;
+mod clubs;
 mod invitations;
 mod log;
 mod now;
@@ -15,7 +16,7 @@ mod run;
 mod words;
 
 use leptos::prelude::*;
-use parlor_shared::protocol::{PlayerId, Role, RunId, api::Queue};
+use parlor_shared::protocol::{ClubId, PlayerId, Role, RunId, api::Queue};
 
 use self::parts::address_of;
 use crate::{
@@ -69,9 +70,11 @@ fn show(page: &str, role: Role) -> Option<AnyView> {
         ("invitations", "") => invitations::screen(),
         ("words", "") => words::screen(),
         ("log", "") => log::screen(),
-        ("staff" | "site", "") if !is_owner => {
+        ("staff" | "site", "") | ("clubs", _) if !is_owner => {
             ui::dead_end(t!("admin.owners_only"), t!("admin.staff.detail"))
         }
+        ("clubs", "") => clubs::list(),
+        ("clubs", id) => clubs::screen(ClubId(id.parse().ok()?)),
         ("staff", "") => players::staff(),
         ("site", "") => appearance::screen(),
         _ => return None,
@@ -94,7 +97,7 @@ fn front(is_owner: bool) -> AnyView {
         (Icon::Clock, "log"),
     ];
     if is_owner {
-        pages.extend([(Icon::Pencil, "site"), (Icon::Crown, "staff")]);
+        pages.extend([(Icon::Pencil, "site"), (Icon::Crown, "staff"), (Icon::Trophy, "clubs")]);
     }
     let tools = ui::div("cards pairs", pages.into_iter().map(tile).collect());
     let content = vec![

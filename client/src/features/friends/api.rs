@@ -19,6 +19,7 @@ pub async fn befriend(code: String) -> Reply<()> {
 /// What one player can do about another.
 #[derive(Clone, Copy)]
 pub enum FriendAction {
+    Ask,
     Accept,
     /// Removes a friend, and declines or withdraws a request.
     Remove,
@@ -31,6 +32,7 @@ pub enum FriendAction {
 pub async fn act_on(player: Player, action: FriendAction) -> Reply<()> {
     let Player { id: player, name } = player;
     let (method, list) = match action {
+        FriendAction::Ask => (Method::PUT, "friend-requests"),
         FriendAction::Accept => (Method::PUT, "friends"),
         FriendAction::Remove => (Method::DELETE, "friends"),
         FriendAction::Block => {

@@ -13,7 +13,7 @@ use parlor_shared::protocol::Player;
 use self::api::FriendAction;
 pub use self::{
     callouts::callouts,
-    person::{open_menu, person_button},
+    person::{menu, open_menu, person_button},
     rows::friend_row,
     state::Friends,
 };

@@ -46,7 +46,7 @@ pub fn open_menu(player: &Player, run: Option<RunId>) {
     });
 }
 
-fn menu(player: Player, run: Option<RunId>) -> AnyView {
+pub fn menu(player: Player, run: Option<RunId>) -> AnyView {
     let friends = Friends::get();
     live(move || div("stacked", choices(friends, &player, run)))
 }
@@ -68,6 +68,7 @@ async fn act_on(player: Player, action: FriendAction) -> Reply<()> {
     popup::close();
     api::act_on(player, action).await?;
     popup::say(match action {
+        FriendAction::Ask => t!("offer.asked"),
         FriendAction::Accept => t!("person.accepted", name = name),
         FriendAction::Remove => t!("person.parted", name = name),
         FriendAction::Block => t!("person.blocked", name = name),
@@ -113,7 +114,10 @@ fn choices(friends: Friends, player: &Player, run: Option<RunId>) -> Vec<AnyView
         Relationship::Asking => {
             Some(at_once("primary", Icon::Check, t!("friends.accept"), FriendAction::Accept))
         }
-        Relationship::Asked | Relationship::Blocked | Relationship::Stranger => None,
+        Relationship::Stranger => {
+            Some(at_once("", Icon::Plus, t!("person.add"), FriendAction::Ask))
+        }
+        Relationship::Asked | Relationship::Blocked => None,
     });
     choices.push(match relationship {
         Relationship::Blocked => {

@@ -1,5 +1,6 @@
 //! The first screen.
 
+mod clubs;
 mod profile;
 mod staff;
 mod streak;
@@ -58,6 +59,7 @@ pub fn screen() -> AnyView {
             </header>
             {way_back::tile()}
             {dailies::section(today, GAMES.to_vec())}
+            {clubs::section()}
             {streak::week(today)}
             {account::reminder(has_progress)}
             <section class="section">

@@ -38,10 +38,11 @@ fn friends() -> AnyView {
         tile(Icon::Friends, t!("friends"), detail, address::FRIENDS)
     });
     let race = tile(Icon::Race, t!("race"), t!("race.purpose"), address::RACES);
+    let clubs = tile(Icon::Trophy, t!("home.clubs"), t!("clubs.purpose"), address::CLUBS);
     ui::section(
         t!("home.together"),
         ui::nothing(),
-        vec![online, ui::div("cards", vec![list, race])],
+        vec![online, ui::div("cards", vec![list, race, clubs])],
     )
 }
 

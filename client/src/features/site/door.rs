@@ -34,7 +34,7 @@ pub fn screen() -> AnyView {
     let is_stranger =
         Memo::new(move |was: Option<&bool>| was == Some(&true) || connection.is_uninvited());
     ui::live(move || match is_stranger.get() {
-        true => door(address::fragment_code()),
+        true => door(address::fragment_code().or_else(|| address::club_code(&navigation::path()))),
         false if connection.is_lost() => {
             ui::alone(ui::failure(ErrorCode::Unavailable, Callback::new(|()| {})))
         }

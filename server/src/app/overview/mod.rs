@@ -83,7 +83,7 @@ impl Overviews {
     async fn players_by_day(&self) -> Result<Vec<DayCount>> {
         let node = &self.census.node;
         let today = node.today();
-        let games: Vec<_> = node.catalog.games().map(|game| game.name().to_owned()).collect();
+        let games = node.game_names();
         let mut past_counts = self.past_counts.lock().await;
         past_counts.retain(|_, (at, _)| at.elapsed() < PAST_COUNT_LIFETIME);
         let mut days = Vec::new();

@@ -72,7 +72,10 @@ impl Access {
             players::store::find_player(db, player),
             friends::store::relations(db, player)
         )?;
-        Ok(owner.map(|owner| Privacy { owner, relations }))
+        let Some(owner) = owner else { return Ok(None) };
+        let clubmates =
+            if owner.has_clubs { store::clubmates(db, player).await? } else { Vec::new() };
+        Ok(Some(Privacy { owner, relations, clubmates }))
     }
 
     /// Who is in a private race with this player now, with that race's code.
@@ -96,7 +99,7 @@ impl Access {
                 Ok(full_if(matches!(privacy.admit(viewer), Admission::Allowed)))
             }
             (Subject::Feed(privacy), Some(account)) => Ok(full_if(match privacy.admit(viewer) {
-                Admission::Allowed => true,
+                Admission::Allowed | Admission::AsClubmate => true,
                 Admission::AsRival => {
                     self.rivals(privacy).await?.iter().any(|(rival, _)| *rival == account.id)
                 }
@@ -107,7 +110,9 @@ impl Access {
             }
             (Subject::Run(privacy, _), None) => Ok(match privacy.admit(viewer) {
                 Admission::Allowed => Visibility::ProgressOnly,
-                Admission::AsRival | Admission::Refused => Visibility::Nothing,
+                Admission::AsClubmate | Admission::AsRival | Admission::Refused => {
+                    Visibility::Nothing
+                }
             }),
             (Subject::Daily { game, day }, Some(account)) => {
                 let is_spoiler = self.can_rank(account, game, day).await?;
@@ -172,7 +177,7 @@ impl Access {
         let is_fresh_race = run.kind == RunKind::Race && run.day.is_none();
         let rivalry = match admission {
             Admission::Refused => return Ok(Visibility::Nothing),
-            Admission::Allowed if !is_fresh_race => Default::default(),
+            Admission::Allowed | Admission::AsClubmate if !is_fresh_race => Default::default(),
             _ => store::rivalry(&self.node.db, viewer.id, run.id, self.node.clock.now()).await?,
         };
         if matches!(admission, Admission::AsRival) && !rivalry.shares_race {

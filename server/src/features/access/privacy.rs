@@ -1,6 +1,6 @@
-//! Whom a player lets see them: by their audience, their friends and their blocks.
+//! Whom a player lets see them: by their audience, their friends, their clubs and their blocks.
 
-use parlor_shared::protocol::{Audience, api::Relationship};
+use parlor_shared::protocol::{Audience, PlayerId, api::Relationship};
 
 use crate::{
     features::{friends::store::Relation, players::Account},
@@ -26,6 +26,8 @@ impl<'a> From<&'a Account> for Viewer<'a> {
 pub struct Privacy {
     pub owner: Account,
     pub(super) relations: Vec<Relation>,
+    /// In order.
+    pub(super) clubmates: Vec<PlayerId>,
 }
 
 impl Privacy {
@@ -49,6 +51,9 @@ impl Privacy {
             _ if relation.is_some_and(|relation| relation.relationship == Relationship::Friend) => {
                 Admission::Allowed
             }
+            _ if id.is_some_and(|id| self.clubmates.binary_search(&id).is_ok()) => {
+                Admission::AsClubmate
+            }
             _ => Admission::AsRival,
         }
     }
@@ -56,6 +61,8 @@ impl Privacy {
 
 pub enum Admission {
     Allowed,
+    /// To their boards and replays, but not to their profile.
+    AsClubmate,
     /// Only to the runs of a private race, while the viewer is in its lobby and it is open.
     AsRival,
     Refused,

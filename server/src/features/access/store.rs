@@ -96,3 +96,12 @@ pub async fn erase_spent_peeks(db: &Database, now: Timestamp, limit: u32) -> Res
     let erase = erase.bind(PRIVATE).bind(now).bind(codes::SHORT as u32).bind(limit);
     Ok(db.write::<()>(erase).await?.is_some())
 }
+
+/// The members of the clubs that the player lets watch them, in order.
+pub async fn clubmates(db: &Database, player: PlayerId) -> Result<Vec<PlayerId>> {
+    let query = sql("SELECT DISTINCT theirs.player_id
+         FROM club_members ours JOIN club_members theirs USING (club_id)
+         WHERE ours.player_id = $1 AND ours.may_watch AND ours.role IN ('owner', 'host', 'member')
+         AND theirs.role IN ('owner', 'host', 'member') ORDER BY 1");
+    db.player_ids(query.bind(player)).await
+}

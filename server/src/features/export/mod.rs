@@ -20,7 +20,7 @@ use tokio::{
 pub use self::routes::routes;
 use crate::{
     features::{
-        coins,
+        clubs, coins,
         friends::Friends,
         history::History,
         moderation,
@@ -95,6 +95,7 @@ impl Export {
             "reported": moderation::store::names::reported_by(db, id).await?,
             "reported_runs": moderation::store::results::reported_by(db, id).await?,
             "replaced_name": moderation::store::names::summary(db, id).await?.replaced_name,
+            "clubs": clubs::store::memberships(db, id).await?,
             "coins": coins::balance(db, id).await?,
             "ledger": ledger.collect::<Vec<_>>(),
             "streak_days": streaks::store::streak_days(db, id).await?,

@@ -80,6 +80,15 @@ impl Friends {
         Ok(FriendCodeOwner { tie: self.change(player, other.id, befriend).await?, player: other })
     }
 
+    /// As [`ask`](Self::ask), for a player whose name has been on the asker's screen.
+    pub async fn ask_by_id(&self, player: &Account, other: PlayerId) -> Result<()> {
+        if !store::can_have_met(&self.node.db, player, other).await? {
+            return Err(Error::not_found("player"));
+        }
+        let befriend = store::befriend(&self.node.db, player.id, other, IfNotAsked::Ask);
+        self.change(player, other, befriend).await.map(drop)
+    }
+
     pub async fn accept(&self, player: &Account, other: PlayerId) -> Result<()> {
         self.change(
             player,

@@ -11,7 +11,7 @@ use tokio::time::Instant;
 use super::{lists::FriendLists, messages::friend_list_topic};
 use crate::{
     features::presence::{
-        PresenceQuery, PresenceReport, QUERY_LIFETIME_MS, Status, presence_query_topic,
+        Asker, PresenceQuery, PresenceReport, QUERY_LIFETIME_MS, Status, presence_query_topic,
         presence_report_topic,
     },
     platform::{
@@ -87,7 +87,7 @@ impl FriendListRoom {
         let players: Vec<_> =
             self.friend_list.friends.iter().map(|friend| friend.player.id).collect();
         if !players.is_empty() {
-            let query = PresenceQuery { asker: self.player, players };
+            let query = PresenceQuery { asker: Asker::FriendList(self.player), players };
             self.node.pubsub.publish(&presence_query_topic(), &query);
         }
     }
@@ -123,7 +123,10 @@ impl Room for FriendListRoom {
 
     fn subscribe(&self, subscription: &mut Subscription<FriendListMessage>) {
         subscription.add(friend_list_topic(self.player), |()| FriendListMessage::Changed);
-        subscription.add(presence_report_topic(self.player), FriendListMessage::Presence);
+        subscription.add(
+            presence_report_topic(Asker::FriendList(self.player)),
+            FriendListMessage::Presence,
+        );
     }
 
     async fn on_join(

@@ -27,6 +27,10 @@ pub fn routes(friends: &Arc<Friends>) -> Routes {
         .api_route("/me/friends", list)
         .api_route("/me/friends/{player}", friend)
         .api_route("/friend-codes/{code}", get_with(look_up, about("Whose friend code this is")))
+        .api_route(
+            "/me/friend-requests/{player}",
+            put_with(ask_by_id, about("Ask someone who was met to be friends")),
+        )
         .api_route("/me/blocks/{player}", block)
         .layer(Extension(friends.clone()))
 }
@@ -74,4 +78,12 @@ async fn unblock(
     Path(other): Path<OfPlayer>,
 ) -> Done {
     friends.unblock(&player, other.player).await.map(done)
+}
+
+async fn ask_by_id(
+    Extension(friends): Service,
+    player: Account,
+    Path(path): Path<OfPlayer>,
+) -> Done {
+    friends.ask_by_id(&player, path.player).await.map(done)
 }

@@ -13,6 +13,7 @@ use parlor_shared::{
 pub use self::routes::routes;
 use crate::{
     features::{
+        clubs,
         players::{Newcomer, Players, store::no_invitation},
         staff::{Moderator, Object},
     },
@@ -66,6 +67,10 @@ impl Membership {
 
     fn invited<'a>(&self, newcomer: Newcomer<'a>, code: &str) -> Result<Newcomer<'a>> {
         let code = codes::read(code).ok_or_else(no_invitation)?;
-        Ok(Newcomer { invitation: Some(store::use_once(code, self.node.clock.now())), ..newcomer })
+        let invitation = match code.len() {
+            clubs::CODE_LENGTH => clubs::store::admits_to_site(code),
+            _ => store::use_once(code, self.node.clock.now()),
+        };
+        Ok(Newcomer { invitation: Some(invitation), ..newcomer })
     }
 }

@@ -38,7 +38,13 @@ impl Merging {
         let mut offers = Vec::new();
         for guest in browser.others(player) {
             let offer = store::merge_offer(&self.node.db, guest).await?;
-            offers.extend(offer.filter(|it| it.runs > 0 || it.friends > 0 || it.presets > 0));
+            offers.extend(offer.filter(|it| {
+                guest.has_clubs
+                    || guest.role.is_some()
+                    || it.runs > 0
+                    || it.friends > 0
+                    || it.presets > 0
+            }));
         }
         Ok(offers)
     }

@@ -103,6 +103,21 @@ const MODERATION: &[&str] = &[
     "UPDATE audit_log SET player_id = $2 WHERE player_id = $1",
 ];
 
+/// An owner stays one. Otherwise a bar outweighs any role, and the higher role the lower.
+const CLUBS: &[&str] = &[
+    "INSERT INTO club_members (club_id, player_id, role, name, is_name_locked, may_watch, joined_at)
+     SELECT club_id, $2, role, name, is_name_locked, may_watch, joined_at
+     FROM club_members guests WHERE player_id = $1
+     ON CONFLICT (club_id, player_id) DO UPDATE SET role = excluded.role
+     WHERE excluded.role = 'owner' OR club_members.role NOT IN ('owner', 'barred')
+         AND (excluded.role IN ('barred', 'host') OR club_members.role = 'asking')",
+    "INSERT INTO club_champions (club_id, period, first_day, player_id, points)
+     SELECT club_id, period, first_day, $2, points FROM club_champions WHERE player_id = $1
+     ON CONFLICT DO NOTHING",
+    "UPDATE players SET has_clubs = TRUE
+     WHERE id = $2 AND EXISTS (SELECT 1 FROM club_members WHERE player_id = $2)",
+];
+
 /// The tables that still name the guest cascade.
 const REMOVAL: &[&str] =
     &["DELETE FROM tokens WHERE player_id = $1", "DELETE FROM players WHERE id = $1"];
@@ -219,7 +234,7 @@ pub async fn merge_players(
             leaderboards::store::withdraw(&mut merge.connection, guest).await?;
             leaderboards::store::withdraw(&mut merge.connection, player).await?;
             merge.unrank_second_attempts().await?;
-            for statements in [RUNS, LEVELS, COINS, PEOPLE, MODERATION, REMOVAL] {
+            for statements in [RUNS, LEVELS, COINS, PEOPLE, MODERATION, CLUBS, REMOVAL] {
                 merge.execute_each(statements).await?;
             }
             friends::store::refuse_if_over_limits(&mut merge.connection, player).await?;

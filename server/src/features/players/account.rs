@@ -19,6 +19,7 @@ pub struct Account {
     pub watch_code: String,
     pub audience: Audience,
     pub role: Option<Role>,
+    pub has_clubs: bool,
     pub is_banned: bool,
     pub created_at: Timestamp,
     /// Set if the account was found by a device's token.
@@ -34,8 +35,8 @@ impl Account {
     }
 
     pub fn me(&self) -> Me {
-        let Self { id, name, watch_code, audience, role, .. } = self.clone();
-        Me { id, name, watch_code, audience, role }
+        let Self { id, name, watch_code, audience, role, has_clubs, .. } = self.clone();
+        Me { id, name, watch_code, audience, role, has_clubs }
     }
 
     pub fn session(&self) -> Session {

@@ -1,6 +1,6 @@
 //! Presence is stored nowhere. A node asks all nodes about some players, and each reports its own.
 
-use parlor_shared::protocol::{Activity, PlayerId};
+use parlor_shared::protocol::{Activity, ClubId, PlayerId};
 use serde::{Deserialize, Serialize};
 
 use crate::platform::pubsub::Topic;
@@ -10,14 +10,23 @@ pub fn presence_query_topic() -> Topic<PresenceQuery> {
     Topic::new("presence")
 }
 
-pub fn presence_report_topic(asker: PlayerId) -> Topic<PresenceReport> {
-    Topic::new(format!("presence:{asker}"))
+pub fn presence_report_topic(asker: Asker) -> Topic<PresenceReport> {
+    Topic::new(match asker {
+        Asker::FriendList(player) => format!("presence:{player}"),
+        Asker::Club(club) => format!("presence:club:{club}"),
+    })
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Asker {
+    FriendList(PlayerId),
+    Club(ClubId),
 }
 
 /// Tell `asker` of these players, now and for a while.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct PresenceQuery {
-    pub asker: PlayerId,
+    pub asker: Asker,
     pub players: Vec<PlayerId>,
 }
 

@@ -17,7 +17,7 @@ use parlor_shared::{
 use tokio::{sync::Notify, time::sleep};
 
 pub use self::messages::{
-    PresenceQuery, PresenceReport, Status, presence_query_topic, presence_report_topic,
+    Asker, PresenceQuery, PresenceReport, Status, presence_query_topic, presence_report_topic,
 };
 use crate::{
     features::players::{Account, DeviceId, account_topic, sign_out_topic},
@@ -46,7 +46,7 @@ pub struct Presence {
 struct Here {
     tabs: HashMap<PlayerId, Vec<Tab>>,
     /// Who wants to hear of each player, and until when.
-    askers: HashMap<PlayerId, Vec<(PlayerId, Timestamp)>>,
+    askers: HashMap<PlayerId, Vec<(Asker, Timestamp)>>,
     /// Those who are asked about, and have changed since the last report.
     changed: HashSet<PlayerId>,
 }
@@ -163,7 +163,7 @@ impl Presence {
         reports.into_iter().for_each(|(asker, players)| self.answer(asker, players));
     }
 
-    fn answer(&self, asker: PlayerId, players: Vec<(PlayerId, Status)>) {
+    fn answer(&self, asker: Asker, players: Vec<(PlayerId, Status)>) {
         let report = PresenceReport { node: self.node.id.clone(), players };
         self.node.pubsub.publish(&presence_report_topic(asker), &report);
     }

@@ -17,6 +17,7 @@ pub enum Object<'a> {
     Player(PlayerId),
     Run(PlayerId, RunId),
     Text(&'a str),
+    PlayerAndText(PlayerId, &'a str),
 }
 
 impl Moderator {
@@ -25,6 +26,7 @@ impl Moderator {
             Object::Site => (None, None, ""),
             Object::Player(player) => (Some(player.0), None, ""),
             Object::Run(player, run) => (Some(player.0), Some(run.0), ""),
+            Object::PlayerAndText(player, text) => (Some(player.0), None, text),
             Object::Text(text) => (None, None, text),
         };
         sql("INSERT INTO audit_log (done_at, actor_id, act, player_id, run_id, detail)

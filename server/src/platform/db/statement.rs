@@ -5,7 +5,7 @@ use std::{any::Any, convert::identity};
 use futures_util::future::BoxFuture;
 use parlor_shared::{
     day::Day,
-    protocol::{PlayerId, RunId},
+    protocol::{ClubId, PlayerId, RunId},
 };
 use sqlx::{
     Arguments, AssertSqlSafe, Decode, FromRow, PgConnection, Postgres, Row as _, Sqlite,
@@ -151,6 +151,7 @@ values! {
     i64 => |int| Self::Int(Some(int));
     u32 => |int| Self::Int(Some(int.into()));
     Option<i64> => |int| Self::Int(int);
+    ClubId => |id| id.0.into();
     PlayerId => |id| id.0.into();
     RunId => |id| id.0.into();
     &str => |text| text.to_owned().into();

@@ -11,7 +11,7 @@ use axum::{
     extract::{self, FromRequest, FromRequestParts, Request, rejection::JsonRejection},
     http::request::Parts,
 };
-use parlor_shared::protocol::{ErrorCode, PlayerId, RunId};
+use parlor_shared::protocol::{ClubId, ErrorCode, PlayerId, RunId};
 use schemars::JsonSchema;
 use serde::{Deserialize, de::DeserializeOwned};
 
@@ -25,6 +25,11 @@ pub struct Body<T>(pub T);
 pub struct OptionalBody<T>(pub T);
 pub struct Path<T>(pub T);
 pub struct Query<T>(pub T);
+
+#[derive(Deserialize, JsonSchema)]
+pub struct OfClub {
+    pub club: ClubId,
+}
 
 #[derive(Deserialize, JsonSchema)]
 pub struct OfPlayer {

@@ -17,7 +17,8 @@ use axum::{
 pub use self::{
     headers::{bearer, header_text, refuse_other_sites},
     inputs::{
-        Body, OfPlayer, OfRun, OptionalBody, Page, Path, Query, page_size, plain_text, within,
+        Body, OfClub, OfPlayer, OfRun, OptionalBody, Page, Path, Query, page_size, plain_text,
+        within,
     },
     operator::{Operator, is_operators_route},
 };

@@ -42,6 +42,10 @@ struct Link {
 pub fn router() -> Router<Arc<Node>> {
     Router::new()
         .route(
+            "/club/{code}",
+            previewed(|features, assets, code, _| Box::pin(club(features, assets, code))),
+        )
+        .route(
             "/watch/{code}",
             previewed(|features, assets, code, _| Box::pin(watch(features, assets, code))),
         )
@@ -105,6 +109,11 @@ async fn watch(features: &Features, assets: &Assets, code: &str) -> Result<Previ
 
 async fn friend(features: &Features, assets: &Assets, code: &str) -> Result<Preview> {
     Ok(titled(assets, "page.friend", &[("name", &features.friends.owner_of(code).await?.name)])
+        .await)
+}
+
+async fn club(features: &Features, assets: &Assets, code: &str) -> Result<Preview> {
+    Ok(titled(assets, "page.club", &[("name", &features.clubs.look_up(None, code).await?.name)])
         .await)
 }
 

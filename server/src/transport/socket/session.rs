@@ -34,6 +34,7 @@ pub struct Session {
     watchlist: Watchlist,
     leaderboard: Option<Membership>,
     friends: Option<Membership>,
+    club: Option<Box<Membership>>,
     /// With the code that it was joined by.
     lobby: Option<(String, Membership)>,
     online: Arc<OnlineGuard>,
@@ -55,6 +56,7 @@ impl Session {
             watchlist: Watchlist::default(),
             leaderboard: None,
             friends: None,
+            club: None,
             lobby: None,
             online,
         }
@@ -79,7 +81,8 @@ impl Session {
     pub fn holds(&self, membership: Option<u64>) -> bool {
         let heat = self.playing.as_ref().and_then(RunSession::heat);
         let lobby = self.lobby.as_ref().map(|(_, membership)| membership);
-        let single = [heat, lobby, self.leaderboard.as_ref(), self.friends.as_ref()];
+        let single =
+            [heat, lobby, self.leaderboard.as_ref(), self.friends.as_ref(), self.club.as_deref()];
         let mut held = single.into_iter().flatten().chain(self.watchlist.memberships());
         membership.is_none_or(|membership| held.any(|held| held.id() == membership))
     }
@@ -188,6 +191,10 @@ impl Session {
                 self.friends = Some(features.friends.follow(account.id, mailbox).await?);
             }
             Request::UnfollowFriends => self.friends = None,
+            Request::FollowClub { club } => {
+                self.club = Some(features.clubs.follow(account, club, mailbox).await?.into());
+            }
+            Request::UnfollowClub => self.club = None,
 
             Request::JoinLobby { code } => {
                 let membership = races.join(account, &code, mailbox).await?;

@@ -79,7 +79,7 @@ pub struct LogEntry {
     pub act: Act,
     pub player: Option<Player>,
     pub run: Option<RunId>,
-    /// A barred word, an invitation's note, or a text of the site.
+    /// A barred word, an invitation's note, a club's name, or a text of the site.
     pub text: String,
 }
 
@@ -123,6 +123,9 @@ pub enum Act {
     SetLogo,
     RemoveLogo,
     DownloadBackup,
+    GiveClub,
+    AdmitByClub,
+    StopAdmittingByClub,
     /// An act from a later release.
     #[serde(other)]
     Other,

@@ -2,6 +2,7 @@
 
 mod account;
 mod administration;
+mod clubs;
 mod history;
 mod moderation;
 mod overview;
@@ -11,7 +12,8 @@ mod playing;
 use serde::{Deserialize, Serialize};
 
 pub use self::{
-    account::*, administration::*, history::*, moderation::*, overview::*, people::*, playing::*,
+    account::*, administration::*, clubs::*, history::*, moderation::*, overview::*, people::*,
+    playing::*,
 };
 use super::error::Problem;
 

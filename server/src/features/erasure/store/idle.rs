@@ -20,7 +20,7 @@ pub async fn date_unknown_visits(db: &Database, player: PlayerId, now: Timestamp
 }
 
 /// The players that follow `after`, and whether each was made before `before` and has no
-/// move, no role, no friend, no recovery code, and no later run or visit.
+/// move, no role, no club, no friend, no recovery code, and no later run or visit.
 pub async fn idleness(
     db: &Database,
     before: Timestamp,
@@ -36,6 +36,8 @@ pub async fn idleness(
                  OR EXISTS (SELECT 1 FROM packed_logs WHERE run_id = runs.id)))
              AND NOT EXISTS (SELECT 1 FROM tokens WHERE player_id = players.id
                  AND (seen_at >= $1 OR tokens.created_at >= $1))
+             AND NOT EXISTS (SELECT 1 FROM club_members WHERE player_id = players.id
+                 AND role <> 'asking')
              AND NOT EXISTS (SELECT 1 FROM unconfirmed_keys WHERE player_id = players.id)
              AND NOT EXISTS (SELECT 1 FROM ties WHERE player_id = players.id AND kind = 'friend')
              AND NOT EXISTS (SELECT 1 FROM keys WHERE player_id = players.id AND expires_at IS NULL)

@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// The tables that hold names.
-pub const PERSONAL_TABLES: &[&str] = &["players", "reports", "ties"];
+pub const PERSONAL_TABLES: &[&str] = &["club_members", "players", "reports", "ties"];
 
 /// It waits for a result that is being committed, and keeps later ones from being written.
 pub const FENCE: &str =
@@ -34,6 +34,16 @@ pub async fn begin_erasing(db: &Database, player: PlayerId, now: Timestamp) -> R
         "DELETE FROM tokens WHERE player_id = $1",
         "DELETE FROM keys WHERE player_id = $1",
         "DELETE FROM ties WHERE player_id = $1 OR other_id = $1",
+        // A club passes to its longest-standing host, or else member, and closes if it has none.
+        "UPDATE club_members SET role = 'owner' WHERE (club_id, player_id) IN
+         (SELECT club_id, (SELECT player_id FROM club_members heir
+             WHERE heir.club_id = owned.club_id AND role IN ('host', 'member')
+             ORDER BY role, joined_at, player_id LIMIT 1)
+          FROM club_members owned WHERE player_id = $1 AND role = 'owner')",
+        "DELETE FROM clubs WHERE id IN (SELECT club_id FROM club_members WHERE player_id = $1)
+         AND NOT EXISTS (SELECT 1 FROM club_members
+             WHERE club_id = clubs.id AND player_id <> $1 AND role = 'owner')",
+        "DELETE FROM club_members WHERE player_id = $1",
         "INSERT INTO player_jobs (player_id, kind, after_run) VALUES ($1, 'erase', 0)
          ON CONFLICT (player_id) DO UPDATE SET kind = 'erase'",
     ];

@@ -1,11 +1,13 @@
 //! Friendships, requests and blocks.
 
+mod acquaintance;
 mod codes;
 mod invitations;
 
 use parlor_shared::protocol::{Audience, ErrorCode, Player, PlayerId, api::Relationship};
 
 pub use self::{
+    acquaintance::can_have_met,
     codes::{friend_codes, player_with_friend_code},
     invitations::{add_invitation, drop_invitations, list_invitations},
 };

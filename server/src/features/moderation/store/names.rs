@@ -125,6 +125,9 @@ pub async fn change_name(
             let account = connection.optional(update).await?.ok_or_else(missing)?;
             if is_replacement {
                 connection.execute(dismiss_reports(player)).await?;
+                // Or a rude name would live on in their clubs.
+                let unname = sql("UPDATE club_members SET name = NULL WHERE player_id = $1 AND NOT is_name_locked");
+                connection.execute(unname.bind(player)).await?;
             }
             connection.execute(entry).await?;
             Ok(account)

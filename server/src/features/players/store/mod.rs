@@ -42,7 +42,7 @@ macro_rules! with_account_columns {
     ($before:literal, $after:literal) => {
         sql(concat!(
             $before,
-            " id, league, name, watch_code, audience, role, banned_at, created_at ",
+            " id, league, name, watch_code, audience, role, has_clubs, banned_at, created_at ",
             $after
         ))
     };
@@ -59,6 +59,7 @@ impl Row for Account {
             watch_code: row.get("watch_code")?,
             audience: read_audience(&row.get::<String>("audience")?),
             role: read_role(row.get("role")?),
+            has_clubs: row.get("has_clubs")?,
             is_banned: row.get::<Option<i64>>("banned_at")?.is_some(),
             created_at: row.get("created_at")?,
             device: None,
@@ -87,7 +88,7 @@ pub async fn add_players(
     let insert = sql_with_rows!(
         "INSERT INTO players (league, created_at, name, watch_code, audience)
          SELECT $1, $2, '', value ->> 0, value ->> 1", from "$3",
-        "RETURNING id, league, name, watch_code, audience, role, banned_at, created_at"
+        "RETURNING id, league, name, watch_code, audience, role, has_clubs, banned_at, created_at"
     );
     let insert = insert.bind(population).bind(now).bind_rows(rows);
     db.transact(move |mut connection| {
@@ -139,10 +140,10 @@ pub async fn token_holders(db: &Database, hashes: &[[u8; 32]]) -> Result<Vec<Opt
     // Not a plain join, which Postgres begins with all the players until it has statistics.
     let query = Statement::per_dialect(
         "SELECT hash, seen_at, player.* FROM tokens, LATERAL
-             (SELECT id, league, name, watch_code, audience, role, banned_at, created_at
+             (SELECT id, league, name, watch_code, audience, role, has_clubs, banned_at, created_at
               FROM players WHERE id = player_id LIMIT 1) AS player
          WHERE hash = ANY($1)",
-        "SELECT hash, seen_at, id, league, name, watch_code, audience, role, banned_at,
+        "SELECT hash, seen_at, id, league, name, watch_code, audience, role, has_clubs, banned_at,
              players.created_at
          FROM tokens JOIN players ON id = player_id
          WHERE hash IN (SELECT unhex(value) FROM json_each($1))",
