@@ -31,8 +31,11 @@ pub fn path(hash: &str, pixels: u32) -> String {
     format!("/logo/{hash}-{pixels}.png")
 }
 
+/// Each side in pixels, with its PNG.
+type Pictures = Vec<(u32, Vec<u8>)>;
+
 /// The PNG of each size, and a hash of them.
-pub fn draw(file: &[u8]) -> Result<(Vec<(u32, Vec<u8>)>, String)> {
+pub fn draw(file: &[u8]) -> Result<(Pictures, String)> {
     let pictures = resize(file).map_err(|cause| match cause {
         ImageError::Limits(_) => {
             Error::denied(ErrorCode::TooLarge, format!("a logo is at most {MAX_SIDE} pixels wide"))
