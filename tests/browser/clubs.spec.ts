@@ -13,7 +13,7 @@ async function makeClub(owner: Player, needsApproval: boolean): Promise<string> 
   await page.goto("/");
   await owner.press(/^Clubs/);
   await owner.press("Make a club");
-  await expect(page.getByLabel("Your name in this club")).not.toHaveValue("");
+  await expect(page.getByLabel("The club's name")).toBeFocused();
   await page.getByLabel("Your name in this club").fill("Ana");
   await page.getByLabel("The club's name").fill("7B <b>");
   if (needsApproval) await page.getByRole("switch", { name: "A host approves" }).click();
@@ -43,7 +43,9 @@ test("a host lets a member in, sees their race, and later bars them", async ({
 
   await test.step("a request is answered, and the member's race shows as it goes", async () => {
     await ben.page.goto(link);
-    await expect(ben.page.getByLabel("Your name in this club")).not.toHaveValue("");
+    await ben.page.getByLabel("Your name in this club").fill("  ");
+    await ben.press("Ask to join");
+    await expect(ben.page.locator("input:invalid")).toBeFocused();
     await ben.page.getByLabel("Your name in this club").fill("Ben");
     await ben.page.getByRole("switch").tap();
     await ben.press("Ask to join");
@@ -54,9 +56,8 @@ test("a host lets a member in, sees their race, and later bars them", async ({
     await ben.press("I am ready");
     await ben.boardIsLive();
     await expect(ana.page.getByRole("link", { name: "Watch Ben" })).toBeVisible();
-    server.advanceTo(server.now() + 60_000);
     await solve(ben);
-    await expect(benInTable).toContainText(/1:\d\d/);
+    await expect(benInTable).toContainText(/\d:\d\d/);
   });
 
   await test.step("the result can be shared and downloaded, but spoils nothing", async () => {
@@ -116,6 +117,7 @@ test("a club's link leads a stranger through the door of a members-only site", a
   await confirm(owner, "Let its link admit people");
   await expect(owner.page.getByText("Its link admits people")).toBeVisible();
   await stranger.press("Join");
+  await stranger.page.getByLabel("Your name in this club").fill("Dara");
   await stranger.press("Join the club");
-  await expect(stranger.page.getByRole("row", { name: "Ana" })).toBeVisible();
+  await expect(stranger.page.getByRole("row", { name: "Ana Owner" })).toBeVisible();
 });

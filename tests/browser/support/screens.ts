@@ -100,7 +100,7 @@ export const TOURS: Record<string, Screen[]> = {
     ["club-settings", "[download]", ({ press }) => press("club.settings")],
     ["home-with-club", "[href='/clubs/1']", "/"],
     ["club-join", "#member-name", arriveAtClub],
-    ["club-asking", ".notice + .button", ({ press }) => press("club.ask")],
+    ["club-asking", ".notice + .button", askToJoin],
   ],
   owner: [
     ["admin", ".admin-trouble", becomeOwner],
@@ -124,6 +124,7 @@ export const TOURS: Record<string, Screen[]> = {
 
 async function makeClub({ page, press }: Visit): Promise<void> {
   await page.locator("#club-name").fill("Riverside School 7B");
+  await page.locator("#member-name").fill(LONGEST_KHMER_NAME);
   await press("club.create");
 }
 
@@ -157,6 +158,11 @@ async function arriveAtClub({ page, api }: Visit): Promise<void> {
   await page.evaluate(() => localStorage.removeItem("parlor.owner"));
   await page.context().clearCookies();
   await page.goto(`/club/${code}`);
+}
+
+async function askToJoin({ page, press }: Visit): Promise<void> {
+  await page.locator("#member-name").fill("Bopha");
+  await press("club.ask");
 }
 
 /** Of a site with something in every list. */

@@ -49,7 +49,7 @@ impl Club {
         format!("{method} {}/members/{}", self.path, member.id())
     }
 
-    async fn change(&self, by: &Player, member: &Player, change: Value) {
+    pub async fn change(&self, by: &Player, member: &Player, change: Value) {
         by.api.text(&self.about("PATCH", member), change).await;
     }
 

@@ -9,7 +9,10 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use super::{begin_round, host, join, openapi::operations, win_daily};
-use crate::harness::{BackEnd, DAY, Player, Site, await_event};
+use crate::{
+    clubs::Club,
+    harness::{BackEnd, DAY, Player, Site, await_event},
+};
 
 /// Ann, who shows herself to anyone with her link, and all that leads to her runs.
 struct Target {
@@ -20,6 +23,8 @@ struct Target {
     free_run: RunId,
     race_code: String,
     friend_code: String,
+    /// It may watch her, and has all but the stranger in it.
+    club: Club,
 }
 
 /// What a viewer was shown. Only a board has cups, and only a replay has diffs.
@@ -36,7 +41,8 @@ impl SeenData {
 }
 
 impl Target {
-    async fn prepare(site: &Site, mut ann: Player) -> Self {
+    async fn prepare(site: &Site, mut ann: Player, club: Club) -> Self {
+        club.change(&ann, &ann, json!({ "may_watch": true })).await;
         ann.show_to(Audience::Link).await;
         ann.start("pour", "easy").await;
         ann.win().await;
@@ -61,7 +67,7 @@ impl Target {
         runs_on_daily.push(ann.info().id);
 
         let friend_code = ann.api.get::<FriendList>("/me/friends").await.friend_code;
-        Self { ann, daily_board, runs_on_daily, free_run, race_code, friend_code }
+        Self { ann, daily_board, runs_on_daily, free_run, race_code, friend_code, club }
     }
 
     /// Every GET of the OpenAPI document and every page, with all that could fill its blanks.
@@ -77,7 +83,9 @@ impl Target {
         let codes = [self.race_code.clone(), self.friend_code.clone(), link.to_owned()];
         let player = [self.ann.id().to_string()];
         let game = ["pour".to_owned()];
-        let blanks: [(_, &[String]); 5] = [
+        let club = [self.club.page.id.to_string()];
+        let blanks: [(_, &[String]); 6] = [
+            ("club", &club),
             ("run", &ids),
             ("board", &boards),
             ("code", &codes),
@@ -197,7 +205,8 @@ async fn no_route_gives_anything_away(back_end: BackEnd) {
     for player in [&unfinished, &blocked, &friend] {
         ann.befriend(player).await;
     }
-    let mut target = Target::prepare(&site, ann).await;
+    let club = Club::of(&[&ann, &unfinished, &blocked, &friend]).await;
+    let mut target = Target::prepare(&site, ann, club).await;
     for player in [&mut stranger, &mut blocked, &mut friend] {
         win_daily(&site, player, "pour", 90).await;
         // So that a board in their export can only be another's.

@@ -19,6 +19,7 @@ use leptos::prelude::*;
 
 pub use self::{
     identity::guard,
+    name::was_cut,
     reminder::{remind_again, reminder},
     welcome::welcome,
 };

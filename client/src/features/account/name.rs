@@ -25,7 +25,7 @@ pub fn form() -> AnyView {
             let typed = field.value();
             note.try_set(match api::rename(typed.clone()).await {
                 Ok(me) => {
-                    let was_cut = length(&me.name) < length(&typed);
+                    let was_cut = was_cut(&typed, &me.name);
                     field.set_value(&me.name);
                     connection.me.set(Some(me));
                     _ = field.blur();
@@ -49,6 +49,10 @@ pub fn form() -> AnyView {
         </form>
     }
     .into_any()
+}
+
+pub fn was_cut(typed: &str, kept: &str) -> bool {
+    length(kept) < length(typed)
 }
 
 /// Without what the server tidies away: spaces, and the other spellings of a letter.

@@ -15,6 +15,8 @@ use crate::{
 
 /// One call at a time, so that a double tap cannot land on the button that undoes the first.
 const CALL: &str = "club";
+/// It is never the first thing to read, so it does not take the focus.
+const MEMBER_NAME: &str = "member-name";
 
 pub fn explain(code: ErrorCode) -> String {
     match code {
@@ -54,7 +56,7 @@ pub fn changing(club: ClubId, change: Change) -> impl Fn() + Send + Sync + 'stat
     move || send(api::apply(club, change.clone()))
 }
 
-pub fn text_field(id: &'static str, label: String, text: RwSignal<String>) -> AnyView {
+pub fn name_field(id: &'static str, label: String, text: RwSignal<String>) -> AnyView {
     view! {
         <div class="field club-field">
             <label for=id>{label}</label>
@@ -62,6 +64,10 @@ pub fn text_field(id: &'static str, label: String, text: RwSignal<String>) -> An
                 id=id
                 dir="auto"
                 autocomplete="off"
+                required
+                pattern=".*\\S.*"
+                autofocus=id != MEMBER_NAME
+                placeholder=t!("club.name.limit")
                 prop:value=move || text.get()
                 on:input=move |event| text.set(event_target_value(&event))
             />
@@ -112,7 +118,7 @@ pub fn rename(
     popup::open(title, move || {
         let name = RwSignal::new(present.clone());
         form(
-            vec![text_field("new-name", t!("club.new_name"), name)],
+            vec![name_field("new-name", t!("club.new_name"), name)],
             t!("name.save"),
             move || async move {
                 api::apply(club, change(name.get_untracked())).await?;
@@ -132,29 +138,25 @@ pub struct JoiningFields {
 }
 
 impl JoiningFields {
+    /// The name begins empty, or a class would join under the names that its guests were given.
     pub fn new() -> Self {
-        let connection = Connection::get();
-        let fields =
-            Self { name: RwSignal::default(), may_watch: RwSignal::new(false), connection };
-        Effect::new(move || {
-            let own = connection.me.get().map(|me| me.name).unwrap_or_default();
-            if fields.name.read_untracked().is_empty() {
-                fields.name.set(own);
-            }
-        });
-        fields
+        Self {
+            name: RwSignal::default(),
+            may_watch: RwSignal::new(false),
+            connection: Connection::get(),
+        }
     }
 
     pub fn view(self) -> AnyView {
         vec![
-            text_field("member-name", t!("club.your_name"), self.name),
+            name_field(MEMBER_NAME, t!("club.your_name"), self.name),
             ui::paragraph("caption", t!("club.your_name.detail")),
             switch(t!("club.may_watch"), self.may_watch),
         ]
         .into_any()
     }
 
-    /// A name that was left as it is goes on following the player's own.
+    /// A player who gives their own name has it changed in the club when they change it.
     pub fn value(self) -> Joining {
         let own = self.connection.me.get_untracked().map(|me| me.name);
         let name = Some(self.name.get_untracked()).filter(|name| Some(name) != own.as_ref());

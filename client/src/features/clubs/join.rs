@@ -60,7 +60,8 @@ fn heading(club: ClubSummary) -> AnyView {
         Some(ClubRole::Barred) => t!("club.barred.you"),
         _ => t!("club.invitation", count = club.members),
     };
-    ui::notice(Icon::Trophy, club.name, detail, ui::nothing())
+    let icon = if club.role == Some(ClubRole::Barred) { Icon::Lock } else { Icon::Trophy };
+    ui::notice(icon, club.name, detail, ui::nothing())
 }
 
 fn form(club: Remote<ClubSummary>, code: Memo<String>) -> AnyView {

@@ -41,7 +41,7 @@ fn new_club() -> AnyView {
     let needs_approval = RwSignal::new(false);
     let maker = JoiningFields::new();
     let fields = vec![
-        forms::text_field("club-name", t!("club.name"), name),
+        forms::name_field("club-name", t!("club.name"), name),
         maker.view(),
         forms::switch(t!("club.needs_approval"), needs_approval),
     ];
@@ -52,7 +52,11 @@ fn new_club() -> AnyView {
             maker: maker.value(),
         };
         async move {
+            let typed = wanted.name.clone();
             let club = api::create(wanted).await?;
+            if account::was_cut(&typed, &club.name) {
+                popup::say(t!("name.cut"));
+            }
             account::remind_again();
             popup::close_after_press();
             navigation::go(&address::club(club.id));

@@ -19,6 +19,10 @@ use crate::{
     ui::{self, Icon, popup},
 };
 
+pub fn role_title(member: &ClubMember) -> String {
+    t!(format!("club.role.{}", <&str>::from(member.role)))
+}
+
 pub fn button(club: LiveClub, member: &ClubMember, detail: Option<AnyView>) -> AnyView {
     let avatar = ui::avatar(&member.player);
     let name = ui::player_name(&member.player);
@@ -39,7 +43,7 @@ pub fn open(club: LiveClub, member: &ClubMember) {
     let is_rival = member.role >= ClubRole::Member && !untrack(|| club.is_me(member));
     let member = member.clone();
     popup::open(member.player.name.clone(), move || {
-        let role = ui::span("caption", t!(format!("club.role.{}", <&str>::from(member.role))));
+        let role = ui::span("caption", role_title(&member));
         let record = is_rival.then(|| record(id, member.player.id));
         let outranks = own_role >= ClubRole::Host && own_role > member.role;
         let hosting = outranks.then(|| ui::div("club-hosting", hosting(id, own_role, &member)));

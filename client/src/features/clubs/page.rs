@@ -62,7 +62,7 @@ pub fn view(club: LiveClub) -> AnyView {
     .into_any()
 }
 
-fn code(club: LiveClub) -> AnyView {
+pub fn code(club: LiveClub) -> AnyView {
     let code = club.page.read().code.clone();
     let (first, second) = code.split_at(code.len() / 2);
     ui::code_card(t!("club.code"), format!("{first}-{second}"), &address::join_club(&code))

@@ -69,7 +69,6 @@ fn running(club: LiveClub) -> AnyView {
     let replace = after_asking(Icon::Restart, "club.new_code", &name, move || {
         forms::send(async move {
             api::apply(club.id, Change::NewCode).await?;
-            navigation::replace(&address::club(club.id));
             ui::popup::say(t!("club.new_code.done"));
             Ok(())
         });
@@ -82,7 +81,13 @@ fn running(club: LiveClub) -> AnyView {
     ui::section(
         t!("club.running"),
         ui::nothing(),
-        vec![rename, approval, replace, ui::paragraph("caption", t!("club.running.members"))],
+        vec![
+            rename,
+            approval,
+            page::code(club),
+            replace,
+            ui::paragraph("caption", t!("club.running.members")),
+        ],
     )
 }
 
@@ -98,7 +103,7 @@ fn results(club: LiveClub) -> AnyView {
 
 fn people(club: LiveClub, title: String, members: &[ClubMember]) -> AnyView {
     let row = |it: &ClubMember| {
-        let role = ui::span("caption", t!(format!("club.role.{}", <&str>::from(it.role))));
+        let role = ui::span("caption", member::role_title(it));
         ui::div("row friend", vec![member::button(club, it, Some(role))])
     };
     page::list(title, members.iter().map(row).collect())

@@ -1,7 +1,7 @@
 //! A club's members by its games: results for today, and points for a week or a month.
 
 use leptos::prelude::*;
-use parlor_shared::protocol::{ClubMember, ClubResult};
+use parlor_shared::protocol::{ClubMember, ClubResult, ClubRole};
 
 use super::{
     live::LiveClub,
@@ -119,12 +119,21 @@ fn row(
 fn name_cell(club: LiveClub, member: &ClubMember, place: Option<usize>) -> AnyView {
     let place = place.map(|place| place.to_string());
     let name = ui::player_name(&member.player);
+    let mark = match member.role {
+        ClubRole::Owner => Some(Icon::Crown),
+        ClubRole::Host => Some(Icon::Star),
+        _ => None,
+    };
+    let mark = mark
+        .map(|icon| vec![icon.view(), ui::span("unseen", member::role_title(member))].into_any());
     let member = member.clone();
     view! {
         <button type="button" on:click=move |_| member::open(club, &member)>
             <span class="rank" data-rank=place.clone()>{place.clone()}</span>
             " "
             {name}
+            " "
+            {ui::maybe(mark)}
         </button>
     }
     .into_any()
