@@ -63,7 +63,7 @@ const ROUTES: &[Route] = &[
     ("/recover", || lazy!(menus, recover::screen())),
     ("/replay/:run", REPLAY),
     ("/run/*target", RUN),
-    ("/settings", settings::screen),
+    ("/settings", || lazy!(extras, settings::screen())),
     ("/wall", || lazy!(watch, watching::friends())),
     ("/watch/:code", || lazy!(watch, watching::by_code())),
     ("/watch/player/:player", WATCH),

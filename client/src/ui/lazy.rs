@@ -37,6 +37,11 @@ pub fn with_feature_files(name: &'static str, screen: fn() -> AnyView) -> AnyVie
     }))
 }
 
+/// For a lazy part of a screen that is whole without it. It shows neither the wait nor a failure.
+pub fn when_ready(part: AnyView) -> AnyView {
+    super::div("when-ready", vec![part])
+}
+
 type Make = Box<dyn FnOnce() -> Option<AnyView>>;
 
 pub fn when_fetched(fetch: Pin<Box<dyn Future<Output = Option<Make>>>>) -> AnyView {

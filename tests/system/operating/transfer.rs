@@ -10,6 +10,7 @@ use tempfile::TempDir;
 
 use super::{output_of, parlor_on};
 use crate::{
+    clubs::Club,
     command::refusal,
     harness::{BackEnd, DAY, Database, Player, Site},
     load_tester,
@@ -17,10 +18,11 @@ use crate::{
 
 on_both_back_ends!(a_backup_of_a_running_server_restores_on_either_back_end);
 
-/// Friends with coins, ranks and an open run. Also returns the id of a third, who is erased.
+/// Friends with a club, coins, ranks and an open run. Also returns the id of a third, who is erased.
 async fn populate(site: &Site) -> ([Player; 2], PlayerId) {
     let mut players = site.guests().await;
     players[0].befriend(&players[1]).await;
+    Club::of(&[&players[0], &players[1]]).await;
     for player in &mut players {
         player.start("pour", "easy-1").await;
         assert!(player.win().await.coins_paid > 0);
@@ -40,9 +42,15 @@ async fn views(site: &Site, players: &[Player]) -> Vec<Value> {
     let board = format!("/leaderboards/stack/{DAY}");
     for player in players {
         let replay = format!("/runs/{}", RunId(player.info().id.0 - 1));
-        for path in
-            ["/me/runs", "/me/games/pour", "/me/games/blocks", "/me/friends", &board, &replay]
-        {
+        for path in [
+            "/me/runs",
+            "/me/games/pour",
+            "/me/games/blocks",
+            "/me/friends",
+            "/clubs/1",
+            &board,
+            &replay,
+        ] {
             views.push(site.get(player, path).await);
         }
     }
@@ -64,6 +72,7 @@ async fn assert_goes_on(copy: &Site, player: &Player, erased: PlayerId) {
     returned.start("blocks", "classic").await;
     assert_eq!(returned.run(), player.run());
     returned.resign().await;
+    assert!(Club::of(&[&returned]).await.page.id.0 > 1);
     assert!(copy.guest().await.id() > erased, "an id must never be used twice");
 }
 

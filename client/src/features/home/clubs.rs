@@ -6,14 +6,16 @@ use crate::{
     features::clubs,
     net::{Connection, Remote},
     text::t,
-    ui,
+    ui::{self, lazy},
 };
 
 /// Nothing is asked of the server for a player who has never joined one.
 pub fn section() -> AnyView {
     let connection = Connection::get();
     let has_clubs = Memo::new(move |_| connection.me.get().is_some_and(|me| me.has_clubs));
-    ui::live(move || ui::maybe(has_clubs.get().then(|| untrack(tiles))))
+    ui::live(move || {
+        ui::maybe(has_clubs.get().then(|| untrack(|| ui::when_ready(lazy!(extras, tiles())))))
+    })
 }
 
 fn tiles() -> AnyView {

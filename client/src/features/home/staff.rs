@@ -8,7 +8,7 @@ use crate::{
     net::{Connection, Remote, api},
     platform::browser,
     text::t,
-    ui::{self, Icon},
+    ui::{self, Icon, lazy},
 };
 
 const POLL_MS: u32 = 20_000;
@@ -16,7 +16,9 @@ const POLL_MS: u32 = 20_000;
 pub fn button() -> AnyView {
     let connection = Connection::get();
     let is_staff = Memo::new(move |_| connection.me.get().is_some_and(|me| me.role.is_some()));
-    ui::live(move || ui::maybe(is_staff.get().then(|| untrack(with_badge))))
+    ui::live(move || {
+        ui::maybe(is_staff.get().then(|| untrack(|| ui::when_ready(lazy!(extras, with_badge())))))
+    })
 }
 
 fn with_badge() -> AnyView {
