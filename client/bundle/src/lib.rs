@@ -4,6 +4,7 @@
 mod catalogues;
 mod compile;
 mod fonts;
+mod pack;
 mod site;
 mod sources;
 mod split;

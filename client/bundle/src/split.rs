@@ -10,8 +10,10 @@ use crate::{site::HASH_TO_COME, sources::read};
 pub struct Pieces {
     /// Still to be bound to JavaScript.
     pub main: Vec<u8>,
-    /// The other modules and the script that loads them, by name.
+    /// The other modules, by name.
     pub files: Vec<(String, Vec<u8>)>,
+    /// The script that loads them.
+    pub loader: Option<String>,
 }
 
 pub fn cut(wasm: &[u8], folder: &Path) -> Result<Pieces> {
@@ -32,8 +34,7 @@ pub fn cut(wasm: &[u8], folder: &Path) -> Result<Pieces> {
         script = script.replace(&format!("/{stem}.wasm"), &format!("/{stem}-{HASH_TO_COME}.wasm"));
         files.push((format!("{stem}.wasm"), compact(&fs::read(&part)?)?));
     }
-    files.push(("loader.js".into(), script.into_bytes()));
-    Ok(Pieces { main: fs::read(main)?, files })
+    Ok(Pieces { main: fs::read(main)?, files, loader: Some(script) })
 }
 
 /// Drops the names, and the padding that the linker leaves in every call.

@@ -7,6 +7,7 @@ use wasmparser::{Validator, WasmFeatures};
 use crate::{
     Options,
     compile::compile,
+    pack::pack_small_modules,
     sources::without_layout,
     split::{self, Pieces},
 };
@@ -14,8 +15,8 @@ use crate::{
 /// The client's modules and scripts, by name.
 pub fn build(options: &Options) -> Result<Vec<(String, Vec<u8>)>> {
     let compiled = compile(&options.workspace, &options.target_dir, options.quick)?;
-    let Pieces { main, mut files } = if options.quick {
-        Pieces { main: compiled, files: Vec::new() }
+    let Pieces { main, mut files, loader } = if options.quick {
+        Pieces { main: compiled, files: Vec::new(), loader: None }
     } else {
         split::cut(&compiled, &options.target_dir.join("split"))?
     };
@@ -34,6 +35,10 @@ pub fn build(options: &Options) -> Result<Vec<(String, Vec<u8>)>> {
     files.push(("client.wasm".into(), bound.wasm_mut().emit_wasm()));
     for (name, module) in files.iter().filter(|(name, _)| name.ends_with(".wasm")) {
         check_features(module).with_context(|| format!("the oldest browsers cannot run {name}"))?;
+    }
+    if let Some(loader) = loader {
+        let loader = pack_small_modules(&mut files, loader)?;
+        files.push(("loader.js".into(), loader.into_bytes()));
     }
     Ok(files)
 }
