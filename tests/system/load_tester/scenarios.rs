@@ -52,6 +52,10 @@ async fn the_rush_times_joins_and_standings_and_leaves_nothing_once_purged(site:
     assert_eq!(site.database.count("attempts").await, i64::from(PLAYERS));
     assert!(report.join_ms.count >= PLAYERS.into() && report.standings_ms.count > 0, "{report}");
 
+    // As an erasure leaves a bot when it fails halfway.
+    site.operator().call::<Vec<Guest>>("POST /bots", json!({ "count": 1 })).await;
+    let blank = "UPDATE players SET name = '' WHERE id = (SELECT max(id) FROM players)";
+    site.database.execute(blank).await;
     assert_eq!(parlor_loadtest::purge_bots(&endpoint, OPERATOR_TOKEN).await.unwrap(), 32);
     for (rows, kept) in [("players", 1), ("runs", 1), ("bests", 1), ("attempts", 0)] {
         assert_eq!(site.database.count(rows).await, kept, "{rows}");

@@ -8,7 +8,7 @@ use tokio::time::{Instant, sleep};
 use super::{Erasure, store};
 use crate::{
     features::players::store::VISIT_INTERVAL,
-    platform::{clock::millis, due_jobs::DueJob, error::Result},
+    platform::{clock::millis, due_jobs::DueJob, error::{Error, Result}},
 };
 
 /// From the last visit.
@@ -18,6 +18,7 @@ const JOB: DueJob = DueJob { name: "erase idle guests", interval: Duration::from
 const RETRY_DELAY: Duration = Duration::from_secs(2);
 /// Well within what a request may take.
 const TIME_FOR_BOTS: Duration = Duration::from_secs(3);
+const LONGEST_WAIT_FOR_A_BOT: Duration = Duration::from_secs(30);
 /// Each query looks at this many, so that it stays short however many players there are.
 const PLAYERS_PER_QUERY: u32 = 200;
 
@@ -37,15 +38,23 @@ impl Erasure {
         }
     }
 
-    /// Returns how many, which is 0 once none is left.
+    /// Returns how many, which is 0 once none is left. One that takes two attempts counts once.
     pub async fn erase_some_bots(&self) -> Result<u32> {
         let began = Instant::now();
         let mut erased = 0;
-        for bot in store::latest_bots(&self.node.db, PLAYERS_PER_QUERY).await? {
-            self.erase(bot).await?;
-            erased += 1;
-            if began.elapsed() > TIME_FOR_BOTS {
+        while erased == 0 {
+            let bots = store::latest_bots(&self.node.db, PLAYERS_PER_QUERY).await?;
+            if bots.is_empty() {
                 break;
+            } else if began.elapsed() > LONGEST_WAIT_FOR_A_BOT {
+                return Err(Error::Timeout("the erasure of a bot"));
+            }
+            for (bot, has_begun) in bots {
+                self.erase(bot).await?;
+                erased += u32::from(!has_begun);
+                if began.elapsed() > TIME_FOR_BOTS {
+                    break;
+                }
             }
         }
         Ok(erased)

@@ -8,9 +8,11 @@ use crate::platform::{
     population::Population,
 };
 
-pub async fn latest_bots(db: &Database, limit: u32) -> Result<Vec<PlayerId>> {
-    let query = sql("SELECT id FROM players WHERE league = $1 ORDER BY id DESC LIMIT $2");
-    db.player_ids(query.bind(Population::Bots).bind(limit)).await
+/// Each with whether its erasure has begun.
+pub async fn latest_bots(db: &Database, limit: u32) -> Result<Vec<(PlayerId, bool)>> {
+    let query = sql("SELECT id, name = '' FROM players WHERE league = $1 ORDER BY id DESC LIMIT $2");
+    let rows = db.all(query.bind(Population::Bots).bind(limit)).await?;
+    Ok(rows.into_iter().map(|(id, has_begun)| (PlayerId(id), has_begun)).collect())
 }
 
 /// A token that was stored before visits were noted may have been used just now.
