@@ -23,13 +23,14 @@ pub enum Case {
     QuickRush,
     Pour,
     DistantRush { round_trip_ms: u64, max_p99_ms: u64 },
+    Tournament(Scenario, BackEnd),
     Friends,
     Backlog,
     Tls(Tls),
 }
 
 /// Those that are compared run close together.
-pub const CASES: [(&str, Case); 14] = [
+pub const CASES: [(&str, Case); 18] = [
     ("race: Parlor", Case::Race),
     ("race: Colyseus", Case::PeersRace(Peer::Colyseus)),
     ("race: Socket.IO", Case::PeersRace(Peer::SocketIo)),
@@ -39,6 +40,10 @@ pub const CASES: [(&str, Case); 14] = [
     ("moves: pour", Case::Pour),
     ("distance: 10 ms", Case::DistantRush { round_trip_ms: 10, max_p99_ms: 250 }),
     ("distance: 50 ms", Case::DistantRush { round_trip_ms: 50, max_p99_ms: 1000 }),
+    ("tournament: rush on Postgres", Case::Tournament(Scenario::Rush, BackEnd::Postgres)),
+    ("tournament on Postgres", Case::Tournament(Scenario::Tournament, BackEnd::Postgres)),
+    ("tournament: rush on SQLite", Case::Tournament(Scenario::Rush, BackEnd::Sqlite)),
+    ("tournament on SQLite", Case::Tournament(Scenario::Tournament, BackEnd::Sqlite)),
     ("friends", Case::Friends),
     ("backlog", Case::Backlog),
     ("TLS: none", Case::Tls(Tls::None)),
@@ -82,6 +87,10 @@ impl Sitting {
             Case::DistantRush { round_trip_ms, max_p99_ms } => {
                 let back_end = BackEnd::DistantPostgres(Duration::from_millis(round_trip_ms));
                 let load = Load { max_p99: Duration::from_millis(max_p99_ms), ..quick_rush(1000) };
+                parlor::play(services, back_end, load).await
+            }
+            Case::Tournament(scenario, back_end) => {
+                let load = Load { spectators: 200, ..Load::new(scenario, 1000, 1.0, 130) };
                 parlor::play(services, back_end, load).await
             }
             Case::Friends => parlor::friends(services).await,

@@ -17,6 +17,7 @@ const POLL_INTERVAL: Duration = Duration::from_millis(250);
 pub struct Load {
     pub scenario: Scenario,
     pub players: u32,
+    pub spectators: u32,
     pub rate: f64,
     pub duration: Duration,
     pub max_p99: Duration,
@@ -25,13 +26,20 @@ pub struct Load {
 impl Load {
     pub fn new(scenario: Scenario, players: u32, rate: f64, seconds: u64) -> Self {
         let duration = Duration::from_secs(seconds);
-        Self { scenario, players, rate, duration, max_p99: Duration::from_millis(250) }
+        Self {
+            scenario,
+            players,
+            spectators: 0,
+            rate,
+            duration,
+            max_p99: Duration::from_millis(250),
+        }
     }
 
     pub fn plan(&self, server: &Server) -> anyhow::Result<Plan> {
-        let Self { players, rate, duration, .. } = *self;
+        let Self { players, spectators, rate, duration, .. } = *self;
         let usual = load_on(server.address, self.scenario)?;
-        let mut plan = Plan { players, spectators: 0, rate, duration, audits: false, ..usual };
+        let mut plan = Plan { players, spectators, rate, duration, audits: false, ..usual };
         plan.thresholds.latency = self.max_p99;
         Ok(plan)
     }

@@ -4,11 +4,21 @@ const root = document.documentElement;
 const CATALOGUES = { en: "{{en.txt}}", km: "{{km.txt}}" };
 const FEATURES = {
   admin: { en: "{{admin-en.txt}}", km: "{{admin-km.txt}}", style: "{{admin.css}}" },
+  big_screen: {
+    en: "{{big_screen-en.txt}}",
+    km: "{{big_screen-km.txt}}",
+    style: "{{big_screen.css}}",
+  },
   clubs: { en: "{{clubs-en.txt}}", km: "{{clubs-km.txt}}", style: "{{clubs.css}}" },
   privacy_policy: {
     en: "{{privacy_policy-en.txt}}",
     km: "{{privacy_policy-km.txt}}",
     style: "{{privacy_policy.css}}",
+  },
+  private_races: {
+    en: "{{private_races-en.txt}}",
+    km: "{{private_races-km.txt}}",
+    style: "{{private_races.css}}",
   },
 };
 const BOOT = document.currentScript.getAttribute("src");

@@ -13,7 +13,7 @@ use hyper::{
 };
 use hyper_util::rt::TokioIo;
 use parlor_shared::protocol::api::{BotRequest, ErrorBody, Guest, MAX_BOTS_PER_REQUEST, Purge};
-use serde::de::DeserializeOwned;
+use serde::{Serialize, de::DeserializeOwned};
 
 use crate::plan::Endpoint;
 
@@ -45,6 +45,27 @@ impl Api {
 
     pub async fn get<T: DeserializeOwned>(&mut self, path: &str, token: &str) -> anyhow::Result<T> {
         self.call(Method::GET, path, token, Vec::new()).await
+    }
+
+    pub async fn post<T: DeserializeOwned>(
+        &mut self,
+        path: &str,
+        token: &str,
+        body: &impl Serialize,
+    ) -> anyhow::Result<T> {
+        self.call(Method::POST, path, token, serde_json::to_vec(body)?).await
+    }
+
+    /// A post that is answered with no content.
+    pub async fn order(
+        &mut self,
+        path: &str,
+        token: &str,
+        body: &impl Serialize,
+    ) -> anyhow::Result<()> {
+        self.send(Method::POST, &format!("/api/v1{path}"), token, serde_json::to_vec(body)?)
+            .await
+            .map(drop)
     }
 
     /// `None` if the node does not say, as when a proxy keeps `/metrics` private.
@@ -91,7 +112,7 @@ impl Api {
             .context("the token has characters that a header cannot hold")?;
         let answer = tokio::time::timeout(TIMEOUT, self.exchange(request)).await;
         match answer.context("no answer in time")?? {
-            (StatusCode::OK, body) => Ok(body),
+            (StatusCode::OK | StatusCode::NO_CONTENT, body) => Ok(body),
             (StatusCode::UNAUTHORIZED, _) => bail!("{} does not accept this token", self.endpoint),
             (status, body) => bail!(
                 serde_json::from_slice::<ErrorBody>(&body)

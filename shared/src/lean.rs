@@ -21,6 +21,23 @@ pub fn read_json<T: DeserializeOwned>(json: &str) -> Result<T, Malformed> {
     read(&json.parse().map_err(|_| Malformed)?)
 }
 
+/// A part of a message that only one screen reads. A browser leaves it as a document until that
+/// screen [opens](open) it, and so fetches its reader with the screen.
+#[cfg(feature = "lean")]
+#[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(transparent, bound = "")]
+pub struct Deferred<T>(Value, #[serde(skip)] std::marker::PhantomData<T>);
+
+#[cfg(not(feature = "lean"))]
+pub type Deferred<T> = T;
+
+pub fn open<T: DeserializeOwned + Clone>(deferred: &Deferred<T>) -> Option<T> {
+    #[cfg(feature = "lean")]
+    return read(&deferred.0).ok();
+    #[cfg(not(feature = "lean"))]
+    Some(deferred.clone())
+}
+
 impl de::Error for Malformed {
     fn custom<T>(_words: T) -> Self {
         Self

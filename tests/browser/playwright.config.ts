@@ -28,7 +28,7 @@ export default defineConfig({
   },
   projects: [
     { name: "tests", testMatch: "*.spec.ts" },
-    ...["picture", "icons", "screenshots", "loading", "smoothness"].map((name) => ({
+    ...["picture", "icons", "screenshots", "big-screens", "loading", "smoothness"].map((name) => ({
       name,
       testMatch: `${name}.ts`,
     })),

@@ -36,7 +36,7 @@ test("the hundred and first racer is told that the race is full", async ({ arriv
   await stands.page.goto("/healthz");
   const names = Array.from({ length: 100 }, (_, number) => `Racer ${number}`);
   const crowd = await Crowd.gather(stands.page, names);
-  const code = await crowd.createRace("stack");
+  const code = await crowd.createRace({ game: "stack" });
   await crowd.join(code);
 
   await latecomer.page.goto(`/race/${code}`);

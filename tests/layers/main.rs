@@ -65,6 +65,7 @@ const CLIENT: &[&str] = &[
     "features/replays",
     "features/private_races",
     "features/watching",
+    "features/big_screen",
     "features/history",
     "features/game_menu",
     "features/clubs",

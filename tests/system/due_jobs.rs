@@ -125,8 +125,8 @@ async fn ghosts_and_peeks_go_once_they_can_matter_no_more(mut site: Site) {
     slow.send(Request::RaceGhost { run, code: None, rules_version: None }).await;
     slow.entered().await;
     let peeks = format!(
-        "INSERT INTO private_races (code, league, game, is_daily, round, arrivals, expires_at)
-         VALUES ('OPEN2345', 'people', 'pour', FALSE, 1, 0, {});
+        "INSERT INTO private_races (code, league, round, arrivals, expires_at)
+         VALUES ('OPEN2345', 'people', 1, 0, {});
          INSERT INTO peeks VALUES ({id}, 'private/OPEN2345/1'), ({id}, 'private/GONE2345/1');
          INSERT INTO peeks SELECT player_id, heat FROM runs WHERE player_id = {id}",
         i64::MAX,

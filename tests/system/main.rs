@@ -42,6 +42,7 @@ mod owning;
 mod people;
 mod races;
 mod runs;
+mod tournaments;
 mod unfinished_work;
 mod watching;
 mod wrong_player;

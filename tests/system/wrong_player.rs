@@ -53,7 +53,7 @@ const CLUB: &str = "A Private Club";
 const SETTING: &str = "a private setting";
 
 /// What a stranger gets from each route that names something. The rest act only on the caller.
-const NAMING_ROUTES: [(&str, u16); 28] = [
+const NAMING_ROUTES: [(&str, u16); 38] = [
     ("GET /clubs/codes/{code}", 404),
     ("POST /clubs/codes/{code}", 404),
     ("GET /clubs/{club}", 404),
@@ -73,7 +73,17 @@ const NAMING_ROUTES: [(&str, u16); 28] = [
     ("PUT /me/friends/{player}", 404),
     ("GET /friend-codes/{code}", 404),
     ("GET /races/{code}", 404),
+    ("PATCH /races/{code}", 404),
+    ("POST /races/{code}/end", 404),
+    ("GET /races/{code}/entrants", 404),
+    ("POST /races/{code}/entrants", 404),
+    ("PATCH /races/{code}/entrants/{player}", 404),
     ("POST /races/{code}/invitations", 404),
+    ("GET /races/{code}/results", 404),
+    ("GET /races/{code}/results.csv", 404),
+    ("GET /races/{code}/rounds/{round}", 404),
+    ("PUT /races/{code}/rounds/{round}", 404),
+    ("POST /races/{code}/rounds/{round}/end", 404),
     ("POST /session/guests/{player}/merge", 404),
     // These change the stranger's own lists, or show what is public.
     ("DELETE /me/friends/{player}", 204),
@@ -139,6 +149,7 @@ impl Owner {
             ("{club}", self.club.to_string()),
             ("{device}", self.device.clone()),
             ("{code}", "AAAAAAAA".into()),
+            ("{round}", "1".into()),
             ("{word}", "word".into()),
             ("{game}", "stack".into()),
             ("{board}", "slide-5".into()),
@@ -287,6 +298,7 @@ async fn try_messages_as(site: &Site, owner: &Owner, role: Option<&str>) {
         "join_lobby",
         "enter_race",
         "follow_club",
+        "follow_screen",
     ];
     let in_no_lobby = ["ready", "start_race", "rematch"];
     for &kind in Request::VARIANTS {

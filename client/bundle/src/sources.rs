@@ -8,7 +8,8 @@ use std::{
 use anyhow::{Context, Result};
 
 /// Features that few open. The messages and style of each are files of their own, which its screen fetches.
-pub const SEPARATE_FEATURES: [&str; 3] = ["admin", "clubs", "privacy_policy"];
+pub const SEPARATE_FEATURES: [&str; 5] =
+    ["admin", "big_screen", "clubs", "privacy_policy", "private_races"];
 
 pub fn is_in_separate_feature(file: &Path) -> bool {
     let is_in = |name| file.ancestors().any(|it| it.ends_with(Path::new("features").join(name)));

@@ -6,9 +6,9 @@ use leptos::prelude::untrack;
 use parlor_shared::{day::Day, game::Document, protocol::RunId};
 
 pub use self::people::{
-    ACCOUNT, ARCHIVE, CLUBS, FRIENDS, PROFILE, RACES, RECOVER, WALL, after_recovery, club,
-    club_code, code_in, friend, heat, in_race, is_same_code, join_club, lobby, player, race_code,
-    recover_then, replay, runs_of, watch, watch_player,
+    ACCOUNT, ARCHIVE, CLUBS, FRIENDS, PROFILE, RACES, RECOVER, TOURNAMENT, WALL, after_recovery,
+    big_screen, club, club_code, code_in, friend, heat, in_race, is_same_code, join_club, lobby,
+    player, race_code, recover_then, replay, runs_of, watch, watch_player,
 };
 use crate::platform::{navigation, site};
 

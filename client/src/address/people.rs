@@ -15,6 +15,7 @@ pub const FRIENDS: &str = "/friends";
 pub const PROFILE: &str = "/profile";
 pub const RACES: &str = "/race";
 pub const RECOVER: &str = "/recover";
+pub const TOURNAMENT: &str = "/tournament";
 pub const WALL: &str = "/wall";
 
 /// Signing in, which then leads on to `next`.
@@ -71,6 +72,10 @@ pub fn replay(run: RunId) -> String {
 
 pub fn lobby(code: &str) -> String {
     format!("{RACES}/{code}")
+}
+
+pub fn big_screen(code: &str) -> String {
+    format!("/screen/{code}")
 }
 
 /// The private race that an address lies under.

@@ -3,6 +3,7 @@
 pub mod account;
 pub mod admin;
 pub mod audience;
+pub mod big_screen;
 pub mod clubs;
 pub mod dailies;
 pub mod friends;

@@ -12,6 +12,7 @@ pub enum Topic {
     Watchers,
     Lobby,
     Club,
+    Screen,
     Player(Subject),
 }
 
@@ -40,6 +41,7 @@ impl Topic {
             Self::Friends => Request::UnfollowFriends,
             Self::Lobby => Request::LeaveLobby,
             Self::Club => Request::UnfollowClub,
+            Self::Screen => Request::UnfollowScreen,
             Self::Player(Subject::Code(code)) => Request::Unwatch { code: code.clone() },
             &Self::Player(Subject::Id(player)) => Request::UnwatchPlayer { player },
         })

@@ -14,7 +14,10 @@ use tokio_tungstenite::{
 };
 
 use super::browser::Browser;
-use crate::{context::LoadTest, plan::Stream};
+use crate::{
+    context::{LoadTest, SILENCE_TIMEOUT},
+    plan::Stream,
+};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 const RETRY_DELAY_MS: std::ops::Range<u64> = 100..600;
@@ -115,6 +118,19 @@ impl Connection {
         {
             self.disconnect();
         }
+    }
+
+    /// For a socket that is owed nothing, so that only silence after a ping shows that it is dead.
+    pub async fn receive_or_ping(&mut self) -> Option<ServerMessage> {
+        if let Ok(message) = timeout(SILENCE_TIMEOUT, self.receive()).await {
+            return message;
+        }
+        self.send(Request::Ping { sent: 0 }).await;
+        timeout(SILENCE_TIMEOUT, self.receive()).await.unwrap_or_else(|_| {
+            self.test.note_silence();
+            self.disconnect();
+            None
+        })
     }
 
     /// The next message, or `None` once the socket is lost.

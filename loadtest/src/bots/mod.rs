@@ -1,8 +1,10 @@
-//! The bots: players and spectators, each on a socket of its own.
+//! The bots: players, spectators and a tournament's host, each on a socket of its own.
 
 mod browser;
 mod connection;
+pub mod host;
 mod player;
+pub mod screen;
 mod spectator;
 
 pub use self::{

@@ -10,7 +10,7 @@ use parlor_shared::{
 use tokio::time::timeout;
 
 use super::connection::Connection;
-use crate::context::{Expected, Joining, LoadTest, SILENCE_TIMEOUT, SpectatorView};
+use crate::context::{Expected, Joining, LoadTest, SpectatorView};
 
 pub struct Spectator {
     test: Arc<LoadTest>,
@@ -64,7 +64,7 @@ impl Spectator {
                 let code = self.player.watch_code.clone();
                 self.connection.send(Request::Watch { code, give_up_rank: false }).await;
             }
-            if let Some(message) = self.receive().await
+            if let Some(message) = self.connection.receive_or_ping().await
                 && let Err(problem) = self.handle_message(message)
             {
                 self.test.stats.mismatch(problem);
@@ -72,19 +72,6 @@ impl Spectator {
             }
             self.connection.churn();
         }
-    }
-
-    /// A player may rest, so only silence after a ping shows that the socket is dead.
-    async fn receive(&mut self) -> Option<ServerMessage> {
-        if let Ok(message) = timeout(SILENCE_TIMEOUT, self.connection.receive()).await {
-            return message;
-        }
-        self.connection.send(Request::Ping { sent: 0 }).await;
-        timeout(SILENCE_TIMEOUT, self.connection.receive()).await.unwrap_or_else(|_| {
-            self.test.note_silence();
-            self.connection.disconnect();
-            None
-        })
     }
 
     fn handle_message(&mut self, message: ServerMessage) -> Result<(), &'static str> {

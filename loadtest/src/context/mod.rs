@@ -7,6 +7,7 @@ mod scheduler;
 mod solutions;
 mod spectator_view;
 mod stats;
+mod tournament;
 
 use std::{sync::Arc, time::Duration};
 
@@ -24,6 +25,7 @@ pub use self::{
     solutions::Solutions,
     spectator_view::SpectatorView,
     stats::Stats,
+    tournament::Tournament,
 };
 use crate::plan::{Plan, Scenario};
 
@@ -36,6 +38,7 @@ pub const SILENCE_TIMEOUT: Duration = Duration::from_secs(8);
 pub struct LoadTest {
     pub plan: Plan,
     pub fault_recorder: Option<Arc<FaultRecorder>>,
+    pub tournament: Option<Tournament>,
     pub stats: Stats,
     pub api_pool: ApiPool,
     pub solutions: Solutions,
@@ -57,8 +60,10 @@ impl LoadTest {
 
     /// Whether the bots also ask for all that a browser does. Among faults, those requests would fail.
     pub fn has_browsers(&self) -> bool {
-        matches!(self.plan.scenario, Scenario::Daily | Scenario::Rush | Scenario::Crowd)
-            && self.fault_recorder.is_none()
+        matches!(
+            self.plan.scenario,
+            Scenario::Daily | Scenario::Rush | Scenario::Crowd | Scenario::Tournament
+        ) && self.fault_recorder.is_none()
     }
 
     /// Does nothing unless faults are being injected.

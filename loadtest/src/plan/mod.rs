@@ -27,6 +27,8 @@ pub enum Scenario {
     Ramp,
     /// One long run of Pour each, back and forth between two cups: the cost of a move alone
     Pour,
+    /// Everyone enters one tournament and plays its rounds; the spectators follow its big screen
+    Tournament,
 }
 
 impl Scenario {
@@ -73,7 +75,7 @@ impl Plan {
     /// The scenario as it is when nothing else is asked for.
     pub fn new(scenario: Scenario, endpoints: Vec<Endpoint>, operator_token: String) -> Self {
         let is_soak = scenario == Scenario::Soak;
-        let races = matches!(scenario, Scenario::Daily | Scenario::Rush);
+        let races = matches!(scenario, Scenario::Daily | Scenario::Rush | Scenario::Tournament);
         Self {
             scenario,
             endpoints,
@@ -81,7 +83,12 @@ impl Plan {
             players: 100,
             spectators: if scenario == Scenario::Crowd { 1000 } else { 0 },
             rate: 1.0,
-            duration: Duration::from_secs(if is_soak { 30 * 60 } else { 30 }),
+            duration: Duration::from_secs(match scenario {
+                Scenario::Soak => 30 * 60,
+                // A round of each game.
+                Scenario::Tournament => 130,
+                _ => 30,
+            }),
             warm_up: Duration::ZERO,
             reconnect_every: match scenario {
                 Scenario::Churn => Some(Duration::from_secs(10)),

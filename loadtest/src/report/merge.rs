@@ -45,6 +45,7 @@ impl Report {
             runs_finished: sum(|part| part.runs_finished),
             results_checked: sum(|part| part.results_checked),
             ranks_checked: sum(|part| part.ranks_checked),
+            rounds_checked: sum(|part| part.rounds_checked),
             errors: sum(|part| part.errors),
             reconnects: sum(|part| part.reconnects),
             mismatches: sum(|part| part.mismatches),

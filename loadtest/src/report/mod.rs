@@ -41,6 +41,9 @@ pub struct Report {
     /// Read back at the end, and found right.
     pub results_checked: u64,
     pub ranks_checked: u64,
+    /// Of a tournament whose table is the bots' own sums.
+    #[serde(default)]
+    pub rounds_checked: u64,
     pub errors: u64,
     pub reconnects: u64,
     /// Diffs, boards, results and ranks that differed from the bots' own.

@@ -52,6 +52,12 @@ impl Report {
             ),
             ("generator", format!("{:.0}% busy", self.generator.busy_share * 100.0)),
         ];
+        if self.rounds_checked > 0 {
+            totals.push((
+                "table",
+                format!("{} rounds add up to the bots' own sums", self.rounds_checked),
+            ));
+        }
         let size = self.timeline.iter().rev().find_map(|moment| moment.server_mib);
         totals.extend(size.zip(self.memory_growth_percent()).map(|(size, growth)| {
             ("memory", format!("{size:.0} MiB on the server, {growth:+.1}% after the warm-up"))

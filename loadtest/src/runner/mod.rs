@@ -3,11 +3,12 @@
 mod audit;
 mod monitor;
 mod ramp;
+mod table_audit;
 
 use std::{pin::pin, sync::Arc};
 
 use anyhow::{Context, ensure};
-use parlor_shared::protocol::api::Guest;
+use parlor_shared::protocol::{MAX_ENTRANTS, api::Guest};
 use tokio::{
     sync::{Semaphore, mpsc, watch},
     task::JoinSet,
@@ -21,8 +22,11 @@ pub use self::{
 };
 use crate::{
     api::{self, Api},
-    bots::{Connection, Player, PlayerResults, Spectator},
-    context::{ApiPool, Expected, FaultRecorder, Joining, LoadTest, Scheduler, Solutions, Stats},
+    bots::{Connection, Player, PlayerResults, Spectator, host, screen},
+    context::{
+        ApiPool, Expected, FaultRecorder, Joining, LoadTest, Scheduler, Solutions, Stats,
+        Tournament,
+    },
     plan::{Plan, Scenario},
     report::Report,
 };
@@ -57,7 +61,9 @@ async fn execute(
     fault_recorder: Option<Arc<FaultRecorder>>,
 ) -> anyhow::Result<Report> {
     let guests = prepare(&plan).await?;
+    let tournament = make_tournament(&plan).await.context("cannot make a tournament")?;
     let test = Arc::new(LoadTest {
+        tournament,
         api_pool: ApiPool::new(&plan.endpoints),
         solutions: Solutions::default(),
         scheduler: plan.interval().map(|interval| Scheduler::new(plan.players as usize, interval)),
@@ -91,12 +97,20 @@ async fn execute(
         test.stop.run_until_cancelled(audit::check(&test, &players)).await;
     }
     let was_cut_short = test.stop.is_cancelled() && test.fault_recorder.is_none();
+    if !was_cut_short {
+        table_audit::check(&test, &players).await;
+    }
     Ok(test.stats.report(&test.plan, was_cut_short))
 }
 
 async fn prepare(plan: &Plan) -> anyhow::Result<Vec<Guest>> {
     let bots = plan.bots();
     let most = most_bots()?;
+    ensure!(
+        plan.scenario != Scenario::Tournament || plan.players <= MAX_ENTRANTS,
+        "a tournament takes at most {MAX_ENTRANTS} players, not {}",
+        plan.players
+    );
     ensure!(
         bots <= most,
         "the limit on open files has room for {most} bots, not {bots}; raise `ulimit -n`"
@@ -114,14 +128,29 @@ async fn prepare(plan: &Plan) -> anyhow::Result<Vec<Guest>> {
     Ok(guests)
 }
 
+async fn make_tournament(plan: &Plan) -> anyhow::Result<Option<Tournament>> {
+    let Some(first) = plan.endpoints.first().filter(|_| plan.scenario == Scenario::Tournament)
+    else {
+        return Ok(None);
+    };
+    let host = api::make_bots(first, &plan.operator_token, 1).await?.pop();
+    Tournament::create(first, host.context("the server made no bot")?).await.map(Some)
+}
+
 fn release_bots(
     test: &Arc<LoadTest>,
     guests: Vec<Guest>,
     joining: Joining,
 ) -> JoinSet<Option<PlayerResults>> {
     let Plan { scenario, players, spectators, .. } = test.plan;
-    let watched = if scenario == Scenario::Crowd { 1 } else { players }.min(spectators);
+    let watched = match scenario {
+        Scenario::Tournament => 0,
+        Scenario::Crowd => spectators.min(1),
+        _ => spectators.min(players),
+    };
     let mut bots = JoinSet::new();
+    let hosting = host::run(test.clone());
+    bots.spawn(async { hosting.await.and(None) });
     let mut all_expected = Vec::new();
     for (number, guest) in guests.into_iter().enumerate() {
         let connection = Connection::new(test.clone(), number, guest.token.clone());
@@ -130,6 +159,9 @@ fn release_bots(
             all_expected.extend(expected.clone());
             let player = Player::new(test.clone(), connection, number, expected);
             bots.spawn(player.play(joining.clone(), guest));
+        } else if test.tournament.is_some() {
+            let following = screen::follow(test.clone(), connection, joining.clone());
+            bots.spawn(async { following.await.and(None) });
         } else {
             let expected = all_expected[(number - players as usize) % all_expected.len()].clone();
             let watching =

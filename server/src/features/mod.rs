@@ -54,7 +54,7 @@ use self::{
     player_jobs::PlayerJobs,
     players::Players,
     presence::Presence,
-    private_races::PrivateRaces,
+    private_races::{PrivateRaces, ProgressPublisher},
     profiles::Profiles,
     results::Results,
     site::{SiteOptions, SiteSettings},
@@ -102,12 +102,14 @@ impl Features {
         let results = Results::new(node.clone(), leaderboards.clone());
         let observers: Vec<Arc<dyn RunObserver>> = vec![
             Arc::new(FinishPublisher(node.pubsub.clone())),
+            ProgressPublisher::start(node.clone(), tasks),
             Publisher::start(node.clone(), tasks).await,
         ];
         let play = Play::start(node.clone(), access.clone(), results, observers, tasks).await;
         let free_play = FreePlay::new(node.clone(), deals.clone(), access.clone(), play.clone());
         let heats = Heats::start(node.clone(), deals.clone(), access.clone(), play.clone(), tasks);
-        let private_races = PrivateRaces::new(node.clone(), deals, access.clone(), play.clone());
+        let private_races =
+            PrivateRaces::start(node.clone(), deals, access.clone(), play.clone(), tasks);
         let watching =
             Watching::start(node.clone(), players.clone(), presence.clone(), access.clone(), tasks)
                 .await;
@@ -144,7 +146,7 @@ impl Features {
             play,
             free_play: Arc::new(free_play),
             heats: Arc::new(heats),
-            private_races: Arc::new(private_races),
+            private_races,
             watching: Arc::new(watching),
             clubs,
             history,

@@ -20,6 +20,7 @@ pub mod rooms;
 pub mod seeds;
 pub mod service_url;
 pub mod solver_pool;
+pub mod spreadsheet;
 pub mod step_size;
 pub mod tasks;
 pub mod timers;

@@ -14,7 +14,7 @@ use serde::{Serialize, de::DeserializeOwned};
 pub use self::{
     catalog::Catalog,
     erased::{AnyBoard, AnyGame, AnySecret, erase},
-    mode::{DAILY, Deal, DealError, DealRequest, Mode, Pace},
+    mode::{DAILY, Deal, DealError, DealRequest, Mode, Pace, dealt_mode, race_mode},
     outcome::{Ending, Finish, Merit, Moment, Outcome, RankKey, Used},
     refusal::Refusal,
     terms::{MAX_ACTIONS, Terms, UNLIMITED, Undo},

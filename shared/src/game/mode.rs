@@ -8,6 +8,18 @@ use crate::{day::Day, rng::Seed};
 /// The mode of dailies and races.
 pub const DAILY: &str = "daily";
 
+/// Begins the mode of a race with a size or time limit of its own, such as `race-easy`.
+const RACED: &str = "race-";
+
+pub fn race_mode(dealt: &str) -> String {
+    [RACED, dealt].concat()
+}
+
+/// The mode that a race was dealt in; `None` for a mode of free play.
+pub fn dealt_mode(mode: &str) -> Option<&str> {
+    if mode == DAILY { Some(DAILY) } else { mode.strip_prefix(RACED) }
+}
+
 /// One way to play a game. A player has one open run and one personal best per mode.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Mode {

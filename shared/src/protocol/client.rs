@@ -95,6 +95,8 @@ pub enum Request {
     /// As `watch`, for a friend or another racer in a private race, who need no code.
     WatchPlayer {
         player: PlayerId,
+        /// For a big screen, the code of a race that shows its boards.
+        race: Option<String>,
         #[serde(default)]
         give_up_rank: bool,
     },
@@ -132,12 +134,17 @@ pub enum Request {
     Ready {
         is_ready: bool,
     },
-    /// The host calls the round without waiting. So may a racer who is ready, once the lobby is overdue.
+    /// A host calls the round without waiting. So may a racer who is ready, once the lobby is overdue.
     StartRace,
     /// Opens the round after `round`, on a fresh deal, and is ready for it.
     Rematch {
         round: u32,
     },
+    /// Follows a private race's big screen, in place of any other. It takes no seat.
+    FollowScreen {
+        code: String,
+    },
+    UnfollowScreen,
     /// A heartbeat. `sent` is any number, and comes back in the pong.
     Ping {
         #[serde(default)]

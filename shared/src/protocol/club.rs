@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::model::{ClubId, Player, RunId};
+use super::{
+    model::{ClubId, Player, RunId},
+    race::RaceSummary,
+};
 use crate::day::Day;
 
 /// From the least say to the most.
@@ -82,6 +85,8 @@ pub struct ClubPage {
     pub members: Vec<ClubMember>,
     /// The latest first.
     pub champions: Vec<Champion>,
+    /// Its latest tournaments, newest first.
+    pub races: Vec<RaceSummary>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

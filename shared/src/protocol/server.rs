@@ -9,13 +9,15 @@ use super::{
     error::Problem,
     message::{Message, write_flat},
     model::{Lane, Me, Player, PlayerId, RunId, RunInfo, RunResult, Standing},
-    people::{Cheer, FriendList, Lobby},
+    people::{Cheer, FriendList},
+    race::{Lobby, Screen},
     site::Site,
 };
 use crate::{
     day::Timestamp,
     flat::{Flat, Ints},
     game::{Outcome, Refusal},
+    lean::Deferred,
     run::{Diff, RunState},
 };
 
@@ -64,7 +66,7 @@ pub enum Event {
         site: Site,
     },
     /// The followed club's page, whenever it changes.
-    Club(ClubPage),
+    Club(Deferred<ClubPage>),
     /// The owner has changed the site.
     Site { site: Site },
     /// The player's name, audience, role or watch code has changed, on any of their devices.
@@ -99,6 +101,8 @@ pub enum Event {
     Friends(FriendList),
     /// The joined private race, at first and whenever it changes.
     Lobby(Lobby),
+    /// The followed big screen, at first and whenever it changes.
+    Screen(Deferred<Screen>),
     /// The top ten of the followed leaderboard, at most twice a second. While `stale`, the live
     /// rankings cannot be reached and it is slow to change.
     Standings { game: String, board: String, total: u64, top: Vec<Standing>, stale: bool },

@@ -51,15 +51,15 @@ export class Crowd {
   }
 
   /** The first of them makes a private race. Returns its code. */
-  createRace(game: string): Promise<string> {
-    return this.page.evaluate(async (game) => {
+  createRace(wanted: object): Promise<string> {
+    return this.page.evaluate(async (wanted) => {
       const headers = {
         Authorization: `Bearer ${window.tokens[0]}`,
         "Content-Type": "application/json",
       };
-      const body = JSON.stringify({ game, is_daily: false });
+      const body = JSON.stringify(wanted);
       return (await (await fetch("/api/v1/races", { method: "POST", headers, body })).json()).code;
-    }, game);
+    }, wanted);
   }
 
   async join(code: string): Promise<void> {

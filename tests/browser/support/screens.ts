@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { expect, type Page } from "@playwright/test";
 import { Crowd } from "./crowd.ts";
+import { Entrant } from "./entrants.ts";
 import { at, centre, type Player } from "./player.ts";
 import { type Language, words } from "./words.ts";
 
@@ -102,6 +103,32 @@ export const TOURS: Record<string, Screen[]> = {
     ["club-join", "#member-name", arriveAtClub],
     ["club-asking", ".notice + .button", askToJoin],
   ],
+  tournaments: [
+    ["tournament-plan", ".planned-round", "/tournament"],
+    ["tournament-lobby", ".host-tools", makeTournament],
+    ["tournament-screen-link", ".screen-link", ({ press }) => press("race.screen")],
+    ["tournament-players", ".hosted", inAnotherSheet("race.players")],
+    ["tournament-options", "dialog .switch", inAnotherSheet("race.options")],
+    ["tournament-round", ".dock a", startTournament],
+    [
+      "tournament-table",
+      ".rows .figure",
+      ({ api, page }) => api("POST", `races/${raceOf(page)}/rounds/1/end`),
+    ],
+    [
+      "tournament-podium",
+      ".podium ~ * .round-toggle",
+      ({ api, page }) => api("POST", `races/${raceOf(page)}/end`),
+    ],
+    [
+      "tournament-results",
+      ".round-toggle + .rows",
+      ({ page }) => page.locator(".round-toggle").click(),
+    ],
+    ["big-screen-winner", ".screen-winner", ({ open, page }) => open(`/screen/${raceOf(page)}`)],
+    ["tournament-door", "#entrant-name", (visit) => arriveAtTournament(visit, "race")],
+    ["big-screen-door", ".screen-way-in .qr path", (visit) => arriveAtTournament(visit, "screen")],
+  ],
   owner: [
     ["admin", ".admin-trouble", becomeOwner],
     ["admin-queue", ".row .emblem", "/admin/queue"],
@@ -121,6 +148,45 @@ export const TOURS: Record<string, Screen[]> = {
     ["door", "#code", arriveUninvited],
   ],
 };
+
+const TOURNAMENT = {
+  title: "Riverside 7B Friday cup",
+  rounds: [1, 2].map(() => ({ game: "stack", mode: "slide-6", limit_ms: 120_000 })),
+  pacing: "host",
+  host_plays: false,
+  asks_names: true,
+};
+
+function raceOf(page: Page): string {
+  return at(new URL(page.url()).pathname.split("/"), 2);
+}
+
+function inAnotherSheet(key: string): (visit: Visit) => Promise<void> {
+  return async ({ page, press }) => {
+    await page.keyboard.press("Escape");
+    await press(key);
+  };
+}
+
+/** Of its entrants, one will finish, one will make a move and one will not. */
+async function makeTournament({ page, api, open }: Visit): Promise<void> {
+  const code = String((await api("POST", "races", TOURNAMENT)).code);
+  const names = { [LONGEST_KHMER_NAME]: 6, "Maximilian Oberhauser": 1, Dara: 0 };
+  for (const [name, moves] of Object.entries(names)) {
+    void (await Entrant.enter(new URL(page.url()).origin, code, name)).sort(moves);
+  }
+  await open(`/race/${code}`);
+}
+
+async function startTournament({ page, press }: Visit): Promise<void> {
+  await page.keyboard.press("Escape");
+  await press("race.start");
+  await expect(page.locator(".rows .figure")).toBeVisible({ timeout: 20_000 });
+}
+
+async function arriveAtTournament({ page, open }: Visit, path: string): Promise<void> {
+  await open(`/${path}/${await (await Crowd.gather(page, ["Sokha"])).createRace(TOURNAMENT)}`);
+}
 
 async function makeClub({ page, press }: Visit): Promise<void> {
   await page.locator("#club-name").fill("Riverside School 7B");

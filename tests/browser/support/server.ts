@@ -44,11 +44,11 @@ export class Server {
   private aheadMs = 0;
 
   /** Scripted play is faster than any person's, and is held only if `holdsFastRuns`. */
-  constructor(backEnd: BackEnd, holdsFastRuns = false) {
+  constructor(backEnd: BackEnd, holdsFastRuns = false, database?: string) {
     this.flags.push("--min-move-ms", holdsFastRuns ? "60000" : "0");
     if (process.env.PARLOR_WEB_DIR) this.flags.push("--web-dir", process.env.PARLOR_WEB_DIR);
     if (backEnd === "Postgres and Redis") {
-      this.database = freshDatabase();
+      this.database = database ?? freshDatabase();
       this.flags.push("--database-url", this.database);
       this.redisUrl = setting("PARLOR_TEST_REDIS_URL");
     }
@@ -85,8 +85,15 @@ export class Server {
     if (this.process?.stdin?.writable) this.process.stdin.write(`${stepMs}\n`);
   }
 
-  async stop(): Promise<void> {
-    if (this.process?.exitCode === null && this.process.kill("SIGTERM")) {
+  /** A second node of the same site, which the caller removes. */
+  async anotherNode(): Promise<Server> {
+    const node = new Server("Postgres and Redis", false, this.database);
+    await node.start();
+    return node;
+  }
+
+  async stop(signal: NodeJS.Signals = "SIGTERM"): Promise<void> {
+    if (this.process?.exitCode === null && !this.process.signalCode && this.process.kill(signal)) {
       await once(this.process, "exit");
     }
   }

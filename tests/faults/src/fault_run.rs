@@ -17,6 +17,7 @@ const LONGEST_RUN: Duration = Duration::from_secs(60 * 60);
 type Round = Vec<(Fault, f64)>;
 
 pub struct FaultRun {
+    pub scenario: Scenario,
     pub players: u32,
     /// Moves a second per player.
     pub rate: f64,
@@ -51,12 +52,12 @@ impl FaultRun {
             rounds.push(vec![(Fault::PostgresFailedOver, rng.random_range(0.1..1.0))]);
             rounds.extend(Self::of_kills(2, players, rate).rounds);
         }
-        Self { players, rate, rounds, fault_recorder: Arc::default() }
+        Self { scenario: Scenario::Free, players, rate, rounds, fault_recorder: Arc::default() }
     }
 
     pub fn of_kills(kills: usize, players: u32, rate: f64) -> Self {
         let rounds = vec![vec![(Fault::NodeKilled, 1.0)]; kills];
-        Self { players, rate, rounds, fault_recorder: Arc::default() }
+        Self { scenario: Scenario::Free, players, rate, rounds, fault_recorder: Arc::default() }
     }
 
     pub async fn perform(&self, cluster: &Cluster) -> anyhow::Result<Summary> {
@@ -65,9 +66,10 @@ impl FaultRun {
             spectators: self.players / 5,
             rate: self.rate,
             duration: LONGEST_RUN,
-            ..load_on(cluster.front.address, Scenario::Free)?
+            ..load_on(cluster.front.address, self.scenario)?
         };
         plan.thresholds.latency = LONGEST_RUN;
+        plan.thresholds.join = None;
         let control = Control::default();
         let reader = Reader::new(cluster).await?;
         let began = Instant::now();
@@ -176,6 +178,9 @@ impl fmt::Display for Summary {
         )?;
         self.faults.iter().try_for_each(|(fault, count)| writeln!(f, "  {count} × {fault}"))?;
         writeln!(f, "{moves} moves, {runs_finished} runs finished, {reconnects} reconnects")?;
+        if self.load.rounds_checked > 0 {
+            writeln!(f, "{} rounds add up to the table, each once", self.load.rounds_checked)?;
+        }
         let problems = &self.load.problems;
         problems.iter().try_for_each(|(it, count)| writeln!(f, "  the bots saw {count} × {it}"))?;
         let [p50, p99, max] = [50, 99, 100].map(|percentile| self.recovery_at(percentile));

@@ -8,6 +8,7 @@ use parlor_faults::{
     Cluster, DistantRush, FaultRun,
     flood::{self, Attack},
 };
+use parlor_loadtest::Scenario;
 use parlor_loadtest::Verdict;
 
 /// As the load tester has, since the bots share their cores with the nodes.
@@ -39,6 +40,13 @@ enum Command {
         #[arg(long, default_value_t = 6)]
         cycles: usize,
     },
+    /// Every fault, on three nodes, while all play one tournament
+    Tournament {
+        #[arg(long, default_value_t = 1)]
+        seed: u64,
+        #[arg(long, default_value_t = 1)]
+        cycles: usize,
+    },
     /// Only kills, of one of three nodes
     Kills {
         #[arg(long, default_value_t = 10)]
@@ -65,6 +73,14 @@ async fn main() -> anyhow::Result<ExitCode> {
                 let is_rush_sound = rush_from_afar(players).await?;
                 let run = FaultRun::of_everything(seed, cycles, players, MOVES_A_SECOND);
                 Ok(perform(run, Cluster::on_postgres(3).await?).await? && is_rush_sound)
+            }
+            Command::Tournament { seed, cycles } => {
+                let run = FaultRun::of_everything(seed, cycles, players, MOVES_A_SECOND);
+                perform(
+                    FaultRun { scenario: Scenario::Tournament, ..run },
+                    Cluster::on_postgres(3).await?,
+                )
+                .await
             }
             Command::Kills { kills } => {
                 let run = FaultRun::of_kills(kills, players, MOVES_A_SECOND);

@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use parlor_faults::{Check, Cluster, DistantRush, FaultRun, Findings, Flow, check};
-use parlor_loadtest::{FaultRecorder, PlayedRun, Record};
+use parlor_loadtest::{FaultRecorder, PlayedRun, Record, Scenario};
 use parlor_shared::{games::CATALOG, run::Action};
 
 use super::{count, player_on};
@@ -23,6 +23,15 @@ async fn every_fault_strikes_three_nodes_and_nothing_is_lost() {
     let summary = summary.unwrap_or_else(|error| panic!("{}\n{error:#}", cluster.log()));
     assert!(summary.is_sound() && summary.findings.examined.len() == 6, "{summary}");
     assert!(summary.faults.len() == 17 && !summary.recoveries.is_empty(), "{summary}");
+}
+
+#[tokio::test]
+async fn a_tournaments_rounds_are_each_scored_once_while_nodes_are_killed() {
+    let cluster = Cluster::on_postgres(2).await.unwrap();
+    let run = FaultRun { scenario: Scenario::Tournament, ..FaultRun::of_kills(4, PLAYERS, 20.0) };
+    let summary = run.perform(&cluster).await;
+    let summary = summary.unwrap_or_else(|error| panic!("{}\n{error:#}", cluster.log()));
+    assert!(summary.is_sound() && summary.load.rounds_checked > 0, "{summary}");
 }
 
 #[tokio::test]

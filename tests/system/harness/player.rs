@@ -107,7 +107,7 @@ impl Player {
     }
 
     pub async fn watch_by_id(&mut self, player: &Player, give_up_rank: bool) {
-        self.send(Request::WatchPlayer { player: player.id(), give_up_rank }).await;
+        self.send(Request::WatchPlayer { player: player.id(), race: None, give_up_rank }).await;
     }
 
     /// The other player opens their link to all, and this one follows it.

@@ -12,6 +12,7 @@ use crate::harness::{BackEnd, OPERATOR_TOKEN, Site, eventually, in_time};
 on_both_back_ends!(
     bots_lose_nothing_when_the_server_is_killed_under_them,
     the_rush_times_joins_and_standings_and_leaves_nothing_once_purged,
+    a_tournaments_table_is_the_bots_own_sums,
 );
 
 async fn passing(site: &Site, plan: Plan) -> Report {
@@ -61,6 +62,18 @@ async fn the_rush_times_joins_and_standings_and_leaves_nothing_once_purged(site:
         assert_eq!(site.database.count(rows).await, kept, "{rows}");
     }
     assert_eq!(site.database.count("actions").await, i64::from(moves));
+}
+
+async fn a_tournaments_table_is_the_bots_own_sums(site: Site) {
+    let plan =
+        Plan { duration: Duration::from_secs(16), ..plan(site.address(), Scenario::Tournament) };
+    let endpoint = plan.endpoints[0].clone();
+    let control = Control::default();
+    let report = in_time("the report", parlor_loadtest::run(plan, &control)).await.unwrap();
+    assert!(report.verdict == Verdict::Pass && report.rounds_checked > 0, "{report}");
+    assert_eq!(site.database.count("race_results").await, report.runs_finished as i64);
+    parlor_loadtest::purge_bots(&endpoint, OPERATOR_TOKEN).await.unwrap();
+    assert_eq!(site.database.count("private_races").await, 0);
 }
 
 #[tokio::test]

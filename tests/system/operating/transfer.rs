@@ -4,25 +4,33 @@ use std::fs;
 
 use parlor_loadtest::Scenario;
 use parlor_server::ServiceUrl;
-use parlor_shared::protocol::{PlayerId, RunId};
-use serde_json::Value;
+use parlor_shared::protocol::{Event, Lobby, PlayerId, Request, RunId};
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use super::{output_of, parlor_on};
 use crate::{
     clubs::Club,
     command::refusal,
-    harness::{BackEnd, DAY, Database, Player, Site},
+    harness::{BackEnd, DAY, Database, Player, Site, await_event},
     load_tester,
+    people::{begin_round, join},
 };
 
 on_both_back_ends!(a_backup_of_a_running_server_restores_on_either_back_end);
 
-/// Friends with a club, coins, ranks and an open run. Also returns the id of a third, who is erased.
+/// Friends with a club, its tournament, coins, ranks and an open run. Also returns the id of a third, who is erased.
 async fn populate(site: &Site) -> ([Player; 2], PlayerId) {
     let mut players = site.guests().await;
     players[0].befriend(&players[1]).await;
     Club::of(&[&players[0], &players[1]]).await;
+    let wanted = json!({ "rounds": [{ "game": "stack", "mode": "slide-4" }], "club": 1 });
+    let Lobby { code, .. } = players[0].api.call("POST /races", wanted).await;
+    join(&mut players[0], &code).await;
+    players[0].send(Request::StartRace).await;
+    begin_round(site, 1, &mut [&mut players[0]]).await;
+    players[0].win().await;
+    await_event!(players[0], Event::Lobby(it) if it.is_over);
     for player in &mut players {
         player.start("pour", "easy-1").await;
         assert!(player.win().await.coins_paid > 0);
@@ -53,6 +61,9 @@ async fn views(site: &Site, players: &[Player]) -> Vec<Value> {
         ] {
             views.push(site.get(player, path).await);
         }
+        let club: Value = site.get(player, "/clubs/1").await;
+        let race = format!("/races/{}", club["races"][0]["code"].as_str().unwrap());
+        views.push(site.get(player, &format!("{race}/rounds/1")).await);
     }
     views
 }

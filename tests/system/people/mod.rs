@@ -59,19 +59,19 @@ async fn host(player: &mut Player, game: &str, is_daily: bool) -> String {
     code
 }
 
-async fn join(player: &mut Player, code: &str) -> Lobby {
+pub async fn join(player: &mut Player, code: &str) -> Lobby {
     player.send(Request::JoinLobby { code: code.into() }).await;
     await_event!(player, Event::Lobby(lobby) => lobby)
 }
 
 /// Waits for a round to be called, takes a lane, and returns when its clock starts.
-async fn enter(player: &mut Player, number: u32) -> i64 {
+pub async fn enter(player: &mut Player, number: u32) -> i64 {
     let code = await_event!(player, Event::Lobby(Lobby { code, round, starts_at: Some(_), .. }) if round == number => code);
     player.send(Request::EnterRace { code, rules_version: None }).await;
     player.entered().await.starts_at
 }
 
-async fn begin_round(site: &Site, number: u32, racers: &mut [&mut Player]) -> Vec<Snapshot> {
+pub async fn begin_round(site: &Site, number: u32, racers: &mut [&mut Player]) -> Vec<Snapshot> {
     let mut start = 0;
     for racer in racers.iter_mut() {
         start = start.max(enter(racer, number).await);

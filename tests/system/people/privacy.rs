@@ -84,7 +84,9 @@ impl Target {
         let player = [self.ann.id().to_string()];
         let game = ["pour".to_owned()];
         let club = [self.club.page.id.to_string()];
-        let blanks: [(_, &[String]); 6] = [
+        let round = ["1".to_owned()];
+        let blanks: [(_, &[String]); 7] = [
+            ("round", &round),
             ("club", &club),
             ("run", &ids),
             ("board", &boards),
@@ -128,7 +130,7 @@ impl Target {
         let mut seen_data = SeenData::default();
         let mut requests = vec![
             Request::Watch { code: link.into(), give_up_rank: false },
-            Request::WatchPlayer { player: ann.id(), give_up_rank: false },
+            Request::WatchPlayer { player: ann.id(), race: None, give_up_rank: false },
         ];
         for &run in runs {
             requests.push(Request::Resume { run, epoch: None });

@@ -2,14 +2,13 @@
 
 use std::time::Duration;
 
-use futures_util::future::join_all;
 use parlor_shared::{
     games::CATALOG,
     protocol::{Audience, Cheer, ErrorCode, Event, Lobby, Request, RunKind, View, Watched},
 };
 use serde_json::{Value, json};
 
-use super::{A_DAY, begin_round, enter, host, join, ranked, win_daily};
+use super::{A_DAY, begin_round, host, join, ranked, win_daily};
 use crate::harness::{BackEnd, DAY, Player, Site, await_event};
 
 on_both_back_ends!(
@@ -22,7 +21,6 @@ on_both_back_ends!(
     a_race_that_has_closed_shows_nothing_more,
     a_racer_who_has_finished_and_left_is_not_followed,
     a_ready_for_the_daily_does_not_outlast_an_absence,
-    a_hundred_race_and_one_more_is_refused,
     a_race_is_closed_to_the_blocked_and_after_a_day,
 );
 
@@ -242,27 +240,6 @@ async fn a_ready_for_the_daily_does_not_outlast_an_absence(site: Site) {
     let lobby = join(&mut reopened, &code).await;
     let bo_now = lobby.racers.iter().find(|it| it.player.id == bo.id()).unwrap();
     assert_eq!((bo_now.is_ready, lobby.starts_at), (false, None));
-}
-
-async fn a_hundred_race_and_one_more_is_refused(site: Site) {
-    let mut racers = site.crowd(100).await;
-    let code = host(&mut racers[0], "stack", false).await;
-    join_all(racers[1..].iter_mut().map(|racer| join(racer, &code))).await;
-    let mut extra = site.guest().await;
-    extra.send(Request::JoinLobby { code }).await;
-    assert_eq!(extra.error().await, ErrorCode::Full);
-
-    racers[0].send(Request::StartRace).await;
-    site.advance_to(
-        join_all(racers.iter_mut().map(|racer| enter(racer, 1))).await.into_iter().max().unwrap(),
-    );
-    join_all(racers.iter_mut().map(async |racer| {
-        racer.snapshot().await;
-        racer.resign().await;
-    }))
-    .await;
-    let lanes = await_event!(racers[99], Event::Lanes { lanes } if lanes.iter().filter(|it| it.outcome.is_some()).count() == 100 => lanes);
-    assert!(lanes.iter().map(|lane| lane.number).eq(0..100));
 }
 
 async fn a_race_is_closed_to_the_blocked_and_after_a_day(site: Site) {

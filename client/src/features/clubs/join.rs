@@ -69,7 +69,7 @@ fn form(club: Remote<ClubSummary>, code: Memo<String>) -> AnyView {
     let needs_approval = club.value().is_some_and(|club| club.needs_approval);
     let action = if needs_approval { t!("club.ask") } else { t!("club.join.yes") };
     let connection = Connection::get();
-    forms::form(vec![fields.view()], action, move || {
+    forms::CALLS.form(vec![fields.view()], action, move || {
         let call = api::join(code.get_untracked(), fields.value());
         async move { call.await.map(|_| connection.refetch()) }
     })
@@ -78,7 +78,7 @@ fn form(club: Remote<ClubSummary>, code: Memo<String>) -> AnyView {
 fn withdraw_button(club: Remote<ClubSummary>) -> AnyView {
     let connection = Connection::get();
     let (Some(club), Some(me)) = (club.value(), connection.me.get()) else { return ui::nothing() };
-    forms::after_asking(Icon::Undo, "club.withdraw", &club.name, move || {
+    ui::form::after_asking(Icon::Undo, "club.withdraw", &club.name, move || {
         forms::send(async move {
             api::apply(club.id, Change::Remove(me.id)).await.map(|()| connection.refetch())
         });

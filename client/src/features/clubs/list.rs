@@ -41,11 +41,11 @@ fn new_club() -> AnyView {
     let needs_approval = RwSignal::new(false);
     let maker = JoiningFields::new();
     let fields = vec![
-        forms::name_field("club-name", t!("club.name"), name),
+        ui::form::name_field("club-name", t!("club.name"), name, ui::form::Need::First),
         maker.view(),
-        forms::switch(t!("club.needs_approval"), needs_approval),
+        ui::form::switch(t!("club.needs_approval"), needs_approval),
     ];
-    forms::form(fields, t!("club.create"), move || {
+    forms::CALLS.form(fields, t!("club.create"), move || {
         let wanted = NewClub {
             name: name.get_untracked(),
             needs_approval: needs_approval.get_untracked(),

@@ -1,8 +1,9 @@
 //! The club that the address names, kept up to date.
 
 use leptos::prelude::*;
-use parlor_shared::protocol::{
-    ClubId, ClubMember, ClubPage, ClubRole, ErrorCode, Event, Request, ServerMessage,
+use parlor_shared::{
+    lean,
+    protocol::{ClubId, ClubMember, ClubPage, ClubRole, ErrorCode, Event, Request, ServerMessage},
 };
 
 use crate::{
@@ -55,7 +56,11 @@ fn follow(id: ClubId, show: fn(LiveClub) -> AnyView, parent: fn(ClubId) -> Strin
     connection.subscribe(Topic::Club, move |update| match update {
         SocketUpdate::Connected => ask(),
         SocketUpdate::Message(ServerMessage::Event(event)) => match &**event {
-            Event::Club(page) if page.id == id => reply.set(Some(Ok(page.clone()))),
+            Event::Club(page) => {
+                if let Some(page) = lean::open::<ClubPage>(page).filter(|page| page.id == id) {
+                    reply.set(Some(Ok(page)));
+                }
+            }
             Event::Error { request, error } if request == "follow_club" => {
                 reply.set(Some(Err(error.code)))
             }
@@ -112,12 +117,7 @@ fn known(
 }
 
 fn without_blocked_names(mut page: ClubPage, friends: Friends) -> ClubPage {
-    let blocked = friends.known().blocked;
     let members = page.members.iter_mut().map(|member| &mut member.player);
-    for player in members.chain(page.champions.iter_mut().map(|champion| &mut champion.player)) {
-        if blocked.iter().any(|other| other.id == player.id) {
-            player.name = t!("person.unnamed", id = player.id);
-        }
-    }
+    friends.hide_blocked_names(members.chain(page.champions.iter_mut().map(|it| &mut it.player)));
     page
 }

@@ -8,7 +8,7 @@ use parlor_shared::protocol::{
 
 use super::{
     api::{self, Change},
-    forms::{self, after_asking, changing},
+    forms::{self, changing},
     live::LiveClub,
 };
 use crate::{
@@ -16,7 +16,7 @@ use crate::{
     games::{self, emblem},
     net::Remote,
     text::t,
-    ui::{self, Icon, popup},
+    ui::{self, Icon, form::after_asking, popup},
 };
 
 pub fn role_title(member: &ClubMember) -> String {

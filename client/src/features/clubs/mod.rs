@@ -7,6 +7,7 @@ mod list;
 mod live;
 mod member;
 mod page;
+mod races;
 mod settings;
 mod standings;
 mod summary;

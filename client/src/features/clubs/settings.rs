@@ -8,7 +8,7 @@ use parlor_shared::protocol::{
 
 use super::{
     api::{self, Change},
-    forms::{self, after_asking, changing},
+    forms::{self, changing},
     live::LiveClub,
     member, page,
     standings::Span,
@@ -19,7 +19,7 @@ use crate::{
     net::Connection,
     platform::navigation,
     text::t,
-    ui::{self, Icon},
+    ui::{self, Icon, form::after_asking},
 };
 
 pub fn view(club: LiveClub) -> AnyView {

@@ -94,6 +94,7 @@ pub mod tests {
             games: vec!["blocks".into(), "pour".into()],
             members: members.iter().map(member).collect(),
             champions: Vec::new(),
+            races: Vec::new(),
         }
     }
 

@@ -3,7 +3,7 @@
 use gloo_net::http::Method;
 use parlor_shared::protocol::{
     Lobby, Player, PlayerId, RunId,
-    api::{Block, Code, FriendCodeOwner, PlayerRef, RaceRequest, Report},
+    api::{Block, Code, FriendCodeOwner, PlayerRef, Report},
 };
 
 use crate::net::api::{Reply, call, escaped, execute, get, json, read};
@@ -48,7 +48,8 @@ pub async fn act_on(player: Player, action: FriendAction) -> Reply<()> {
 }
 
 pub async fn create_race(game: &str, is_daily: bool) -> Reply<Lobby> {
-    read(call(Method::POST, "races", json(&RaceRequest { game: game.into(), is_daily })).await?)
+    let wanted = serde_json::json!({ "game": game, "is_daily": is_daily });
+    read(call(Method::POST, "races", json(&wanted)).await?)
 }
 
 pub async fn invite(race: &str, player: PlayerId) -> Reply<()> {

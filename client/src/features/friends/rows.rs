@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use parlor_shared::{
-    game::DAILY,
+    game::dealt_mode,
     protocol::{Activity, Friend, Player, RunKind},
 };
 
@@ -55,7 +55,7 @@ fn describe(Activity { game, mode, kind }: &Activity) -> Option<String> {
     let game = games::find(game)?;
     let mode = match kind {
         RunKind::Practice => t!("friends.practising"),
-        _ if mode == DAILY => t!("kind.race"),
+        _ if dealt_mode(mode).is_some() => t!("kind.race"),
         _ => game.mode_title(mode),
     };
     Some(t!("game_and_mode", game = game.text("title"), mode = mode))

@@ -6,6 +6,7 @@ use parlor_shared::protocol::{
     api::Relationship,
 };
 
+use crate::text::t;
 use crate::{
     net::{Connection, SocketUpdate, Topic, api::Reply},
     platform::browser,
@@ -63,6 +64,15 @@ impl Friends {
     }
 
     /// Empty until it is known.
+    /// Gives those whom the player has blocked their numbers for names.
+    pub fn hide_blocked_names<'a>(self, players: impl IntoIterator<Item = &'a mut Player>) {
+        let blocked = self.known().blocked;
+        for player in players.into_iter().filter(|it| blocked.iter().any(|other| other.id == it.id))
+        {
+            player.name = t!("person.unnamed", id = player.id);
+        }
+    }
+
     pub fn known(self) -> FriendList {
         self.list.get().and_then(Result::ok).unwrap_or_default()
     }

@@ -1,7 +1,7 @@
 //! Whom a run is played against.
 
 use parlor_shared::{
-    game::DAILY,
+    game::dealt_mode,
     protocol::{Lane, RunInfo, RunKind},
 };
 
@@ -19,7 +19,7 @@ impl Contest {
         let is_duel = lanes.len() == 1 || lanes.iter().any(|lane| lane.ghost);
         match run.kind {
             RunKind::Daily => Self::Heat,
-            RunKind::Race if run.mode != DAILY => Self::Duel,
+            RunKind::Race if dealt_mode(&run.mode).is_none() => Self::Duel,
             _ if is_duel => Self::Duel,
             RunKind::Race => Self::Heat,
             _ if lanes.is_empty() => Self::Solo,

@@ -2,7 +2,7 @@
 
 use leptos::{html, prelude::*};
 use parlor_shared::{
-    game::DAILY,
+    game::dealt_mode,
     protocol::{Lane, RunInfo},
 };
 
@@ -20,7 +20,8 @@ const ALOUD_FROM: u64 = 3;
 
 /// A race to sort something is timed with a penalty, which the racer must know beforehand.
 pub fn penalty(game: Game, mode: &str) -> Option<String> {
-    (mode == DAILY && game.measure() == Measure::Thousandths).then(|| t!("countdown.penalty"))
+    (dealt_mode(mode).is_some() && game.measure() == Measure::Thousandths)
+        .then(|| t!("countdown.penalty"))
 }
 
 pub fn countdown(game: Game, run: &RunInfo, lanes: Memo<Vec<Lane>>) -> AnyView {

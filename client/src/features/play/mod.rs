@@ -9,7 +9,7 @@ mod lost_moves;
 mod outbox;
 mod records;
 mod screen;
-mod setups;
+pub mod setups;
 mod unsaved;
 
 use leptos::prelude::*;
@@ -25,7 +25,7 @@ pub use self::{
     favourite::recall_favourite,
     lost_moves::notice,
     outbox::Outbox,
-    screen::{knows_race, review_note, screen},
+    screen::{knows, review_note, screen},
 };
 use self::{
     driver::{Driver, Phase, RunStatus, Step},

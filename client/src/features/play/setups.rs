@@ -3,7 +3,7 @@
 
 use parlor_shared::{
     game::Document,
-    games::{CATALOG, is_custom},
+    games::{CATALOG, CUSTOM, is_custom},
     protocol::RunInfo,
 };
 
@@ -18,6 +18,15 @@ pub fn remember(setup: &Document) {
     let before = RECENT.get().unwrap_or_default();
     let older = before.lines().filter(|&line| line != newest).take(MOST_KEPT - 1);
     RECENT.set(&older.fold(newest.clone(), |lines, line| lines + "\n" + line));
+}
+
+/// Those that fit the game, newest first.
+pub fn recent(game: &str) -> Vec<Document> {
+    let fits = |setup: &Document| {
+        CATALOG.find(game).is_some_and(|game| game.mode(CUSTOM, Some(setup)).is_ok())
+    };
+    let kept = RECENT.get().unwrap_or_default();
+    kept.lines().filter_map(|line| line.parse().ok()).filter(fits).collect()
 }
 
 pub fn recall(run: &RunInfo) -> Option<Document> {

@@ -43,8 +43,12 @@ pub fn screen() -> AnyView {
     });
     let join = |code: String| navigation::go(&address::lobby(&code));
     let games = ui::div("game-choice", GAMES.iter().copied().map(choice).collect());
+    let words = ui::captioned(t!("race.plan"), t!("race.plan.detail"));
+    let tournament =
+        vec![ui::div("tile-icon", vec![Icon::Trophy.view()]), words, Icon::Forward.view()];
     let content = vec![
         ui::section(t!("race.make"), ui::nothing(), vec![games, deals, create]),
+        ui::link("button tile", address::TOURNAMENT.into(), tournament),
         ui::code_form(t!("race.have_code"), t!("race.join"), String::new(), Box::new(join)),
     ];
     ui::page(t!("race"), address::HOME.into(), content.into_any())

@@ -37,6 +37,7 @@ impl Readiness {
         // With the connection on which it was seen, since a player who was cut off did not see the call.
         Effect::new(move |gathering: Option<Option<u32>>| {
             let lobby = readiness.lobby_state.known()?;
+            connection.refetches();
             let welcomes = untrack(|| connection.welcomes());
             readiness.enter_if_called(&lobby, gathering.flatten() == Some(welcomes));
             lobby.starts_at.is_none().then_some(welcomes)
@@ -83,9 +84,16 @@ impl Readiness {
 
     /// On a fresh deal, whoever is in the lobby at the call takes their lane.
     fn enter_if_called(self, lobby: &Lobby, was_gathering: bool) {
-        let Some(me) = self.lobby_state.me(lobby).filter(|me| me.run.is_none()) else { return };
+        let Some(me) = self.lobby_state.me(lobby).filter(|me| me.plays && me.run.is_none()) else {
+            return;
+        };
         let consent = match lobby.is_daily {
             true => TO_BE_CALLED.get(&lobby.code).filter(|_| !document().hidden()),
+            // Its clock runs whether they come or not.
+            false if lobby.is_tournament() => {
+                let is_open = lobby.ends_at > Some(untrack(|| self.connection.time()));
+                (is_open && !document().hidden()).then(|| Consent::for_today(self.connection))
+            }
             // A rematch may be opened and called between two views of the lobby.
             false => (was_gathering || me.is_ready).then(|| Consent::for_today(self.connection)),
         };

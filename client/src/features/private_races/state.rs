@@ -112,7 +112,7 @@ impl LobbyState {
                 if self.shows_last_press(lobby) {
                     self.unconfirmed.set(None);
                 }
-                way_back::remember(&lobby.code);
+                way_back::remember(lobby);
                 // The rivals' replays open only now that the player is in the lobby.
                 if self.known().is_none() {
                     self.connection.refetch();

@@ -2,7 +2,7 @@
 
 use js_sys::Date;
 use leptos::prelude::*;
-use parlor_shared::protocol::ErrorCode;
+use parlor_shared::protocol::{ErrorCode, Lobby};
 
 use crate::{
     address,
@@ -12,18 +12,20 @@ use crate::{
     ui::{self, Icon},
 };
 
-/// Its code, and when it was last heard of.
+/// Its code, and when it was last heard of or is planned to start.
 const LAST_RACE: StorageKey = StorageKey::Local("parlor.last_race");
 const OFFERED_FOR_MS: u64 = 60 * 60_000;
 
-pub fn remember(code: &str) {
-    LAST_RACE.set(&format!("{code} {}", Date::now() as u64));
+pub fn remember(lobby: &Lobby) {
+    let at = (Date::now() as i64).max(lobby.planned_at.unwrap_or(0));
+    LAST_RACE.set(&format!("{} {at}", lobby.code));
 }
 
 fn recall() -> Option<String> {
     let stored = LAST_RACE.get()?;
     let (code, at) = stored.split_once(' ')?;
-    ((Date::now() as u64).abs_diff(at.parse().ok()?) < OFFERED_FOR_MS).then(|| code.to_owned())
+    ((Date::now() as u64).saturating_sub(at.parse().ok()?) < OFFERED_FOR_MS)
+        .then(|| code.to_owned())
 }
 
 /// It shows before the server has answered, so that nothing moves under a finger.

@@ -31,6 +31,14 @@ impl Cursor {
         self.last_ms() + self.waited_ms
     }
 
+    /// How long it plays for.
+    pub fn length_ms(&self) -> u64 {
+        self.times_ms
+            .windows(2)
+            .map(|pair| pair[1].saturating_sub(pair[0]).min(LONGEST_WAIT_MS))
+            .sum()
+    }
+
     pub fn seek(&mut self, shown: usize) {
         self.shown = shown.min(self.times_ms.len());
         self.waited_ms = 0;

@@ -1,6 +1,6 @@
 //! A finished run, played again on its board.
 
-mod api;
+pub mod api;
 mod cursor;
 mod playback;
 
@@ -11,7 +11,7 @@ use parlor_shared::{
     run::Run,
 };
 
-use self::playback::Playback;
+pub use self::playback::Playback;
 use crate::{
     address,
     board::Stage,

@@ -45,6 +45,11 @@ impl Playback {
         playback
     }
 
+    /// Speeds it up as much as it takes to be over in about this time.
+    pub fn fit_into(self, ms: u64) {
+        self.speed.set(self.cursor.read_untracked().length_ms().div_ceil(ms).max(1));
+    }
+
     pub fn toggle(self) {
         if self.cursor.read_untracked().is_over() {
             self.seek(0);

@@ -22,16 +22,23 @@ pub struct Feed {
     /// `None` until the first answer. A board in its view is as it was then: see `model`.
     pub watched: RwSignal<Option<Reply<Watched>>>,
     subject: StoredValue<Subject>,
+    /// The code of the race whose big screen this is on.
+    race: StoredValue<Option<String>>,
     is_unanswered: StoredValue<bool>,
     connection: Connection,
 }
 
 impl Feed {
     pub fn open(subject: Subject, model: BoardModel) -> Self {
+        Self::through(None, subject, model)
+    }
+
+    pub fn through(race: Option<String>, subject: Subject, model: BoardModel) -> Self {
         let feed = Self {
             model,
             watched: RwSignal::new(None),
             subject: StoredValue::new(subject.clone()),
+            race: StoredValue::new(race),
             is_unanswered: StoredValue::new(false),
             connection: Connection::get(),
         };
@@ -59,7 +66,9 @@ impl Feed {
         self.is_unanswered.set_value(true);
         self.connection.send(match self.subject.get_value() {
             Subject::Code(code) => Request::Watch { code, give_up_rank },
-            Subject::Id(player) => Request::WatchPlayer { player, give_up_rank },
+            Subject::Id(player) => {
+                Request::WatchPlayer { player, race: self.race.get_value(), give_up_rank }
+            }
         });
     }
 

@@ -10,8 +10,10 @@ use std::sync::Arc;
 use leptos::prelude::*;
 use parlor_shared::protocol::PlayerId;
 
-use self::feed::Feed;
-pub use self::wall::{friends, heat, lobby};
+pub use self::{
+    feed::Feed,
+    wall::{friends, heat, lobby},
+};
 use crate::{
     net::Subject,
     platform::navigation::parameter,

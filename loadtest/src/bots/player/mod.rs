@@ -1,5 +1,6 @@
 //! A bot that plays: it joins, moves on a schedule, and has its run read back at the end.
 
+mod entrant;
 mod follower;
 mod game;
 mod workload;
@@ -8,13 +9,14 @@ use std::{future::pending, pin::Pin, sync::Arc};
 
 use parlor_shared::protocol::{
     ClientMessage, Event, ServerMessage,
-    api::{FinishedRun, Guest},
+    api::{Entering, FinishedRun, Guest},
 };
 use tokio::time::{Instant, Sleep, sleep, timeout, timeout_at};
 
 use self::game::Game;
 use super::connection::Connection;
 use crate::{
+    api::Api,
     context::{Expected, Joining, LoadTest, SILENCE_TIMEOUT},
     plan::Scenario,
 };
@@ -51,7 +53,7 @@ impl Player {
     }
 
     pub async fn play(mut self, joining: Joining, guest: Guest) -> Option<PlayerResults> {
-        if timeout(self.test.timeout(), self.join()).await.is_ok() {
+        if timeout(self.test.timeout(), self.join(&guest)).await.is_ok() {
             drop(joining);
             self.play_to_the_end().await;
         } else {
@@ -63,11 +65,21 @@ impl Player {
         Some(PlayerResults { guest, finished: self.game.into_finished() })
     }
 
-    async fn join(&mut self) {
+    async fn join(&mut self, guest: &Guest) {
         let test = self.test.clone();
         let permit = test.permits.acquire().await;
         if let Some(browser) = &self.connection.browser {
             browser.show_home(workload::favourite_game(self.number)).await;
+        }
+        if let Some(tournament) = &test.tournament {
+            let endpoint = &test.plan.endpoints[self.number % test.plan.endpoints.len()];
+            let door = format!("/races/{}/entrants", tournament.code);
+            let entering = Entering { name: format!("Bot {}", self.number + 1) };
+            if let Err(cause) =
+                Box::pin(Api::at(endpoint).order(&door, &guest.token, &entering)).await
+            {
+                test.stats.error(format!("a player could not enter: {cause:#}"));
+            }
         }
         if test.plan.scenario == Scenario::Rush {
             return self.connection.connect().await;
@@ -92,10 +104,10 @@ impl Player {
             if let Some(expected) = &self.expected {
                 expected.last_run.set(self.game.confirmed_run()).ok();
             }
-            while self.game.awaits_standings() {
+            while self.game.awaits_standings() || self.game.awaits_the_table() {
                 self.listen().await;
             }
-            if test.plan.audits && !self.game.is_done() {
+            if test.plan.audits && !self.game.is_done() && test.tournament.is_none() {
                 // Opening the run again makes the server read it back from its database.
                 let _permit = test.permits.acquire().await;
                 self.reopen().await;
@@ -177,7 +189,9 @@ impl Player {
     }
 
     async fn reopen(&mut self) {
-        self.connection.send(self.game.reopen()).await;
+        if let Some(request) = self.game.reopen() {
+            self.connection.send(request).await;
+        }
         self.waiting_since = Instant::now();
     }
 
@@ -199,6 +213,9 @@ impl Player {
             self.test.record(|record| record.note_lost_socket(self.number));
             self.game.lose_socket();
             self.connection.connect().await;
+            if let Some(request) = self.game.rejoin() {
+                self.connection.send(request).await;
+            }
             return self.reopen().await;
         }
         tokio::select! {

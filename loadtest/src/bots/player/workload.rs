@@ -45,6 +45,7 @@ pub struct Workload {
 impl Workload {
     pub fn new(bot: usize, plan: &Plan, expects_faults: bool) -> Self {
         let mix = match plan.scenario {
+            Scenario::Tournament => Mix::Races,
             _ if expects_faults => Mix::Varied,
             Scenario::Daily | Scenario::Rush => {
                 plan.single_race.map_or(Mix::Races, Mix::SingleRace)

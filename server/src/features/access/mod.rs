@@ -12,8 +12,8 @@ use parlor_shared::{
     protocol::{PlayerId, RunId, RunInfo, RunKind, api::Attempt},
 };
 
-use self::privacy::Admission;
 pub use self::privacy::{Privacy, Viewer};
+use self::{privacy::Admission, store::RaceAccess};
 use crate::{
     features::{
         deals::Deals,
@@ -78,9 +78,13 @@ impl Access {
         Ok(Some(Privacy { owner, relations, clubmates }))
     }
 
-    /// Who is in a private race with this player now, with that race's code.
-    pub async fn rivals(&self, privacy: &Privacy) -> Result<Vec<(PlayerId, String)>> {
-        store::rivals(&self.node.db, privacy.owner.id, self.node.clock.now()).await
+    /// The ways in that private races give these viewers to the player now.
+    pub async fn through_races(
+        &self,
+        privacy: &Privacy,
+        viewers: Vec<PlayerId>,
+    ) -> Result<Vec<RaceAccess>> {
+        store::race_access(&self.node.db, privacy.owner.id, viewers, self.node.clock.now()).await
     }
 
     /// The player, if the viewer may see their profile and results.
@@ -100,13 +104,15 @@ impl Access {
             }
             (Subject::Feed(privacy), Some(account)) => Ok(full_if(match privacy.admit(viewer) {
                 Admission::Allowed | Admission::AsClubmate => true,
-                Admission::AsRival => {
-                    self.rivals(privacy).await?.iter().any(|(rival, _)| *rival == account.id)
-                }
+                Admission::AsRival => self
+                    .through_races(privacy, vec![account.id])
+                    .await?
+                    .iter()
+                    .any(|it| it.admits(viewer)),
                 Admission::Refused => false,
             })),
             (Subject::Run(privacy, run), Some(account)) => {
-                self.visibility_of_run(account, privacy.admit(viewer), run).await
+                self.visibility_of_run(account, viewer.link, privacy.admit(viewer), run).await
             }
             (Subject::Run(privacy, _), None) => Ok(match privacy.admit(viewer) {
                 Admission::Allowed => Visibility::ProgressOnly,
@@ -171,6 +177,7 @@ impl Access {
     async fn visibility_of_run(
         &self,
         viewer: &Account,
+        link: Option<&str>,
         admission: Admission,
         run: &RunInfo,
     ) -> Result<Visibility> {
@@ -178,7 +185,10 @@ impl Access {
         let rivalry = match admission {
             Admission::Refused => return Ok(Visibility::Nothing),
             Admission::Allowed | Admission::AsClubmate if !is_fresh_race => Default::default(),
-            _ => store::rivalry(&self.node.db, viewer.id, run.id, self.node.clock.now()).await?,
+            _ => {
+                store::rivalry(&self.node.db, (viewer.id, link), run.id, self.node.clock.now())
+                    .await?
+            }
         };
         if matches!(admission, Admission::AsRival) && !rivalry.shares_race {
             return Ok(Visibility::Nothing);

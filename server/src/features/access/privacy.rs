@@ -11,7 +11,7 @@ use crate::{
 pub struct Viewer<'a> {
     /// `None` for whoever fetches a link's preview.
     pub account: Option<&'a Account>,
-    /// The watch code that they came with.
+    /// The watch code, or the code of a private race, that they came with.
     pub link: Option<&'a str>,
 }
 
@@ -63,7 +63,7 @@ pub enum Admission {
     Allowed,
     /// To their boards and replays, but not to their profile.
     AsClubmate,
-    /// Only to the runs of a private race, while the viewer is in its lobby and it is open.
+    /// Only to the runs of a private race that is open, by being in its lobby or by its code.
     AsRival,
     Refused,
 }

@@ -8,7 +8,10 @@ use parlor_shared::protocol::{ErrorCode, api::Act};
 
 pub use self::{matching::WordList, routes::routes};
 use crate::{
-    features::staff::{Moderator, Object},
+    features::{
+        players::{Account, tidy_name},
+        staff::{Moderator, Object},
+    },
     platform::{
         db::Database,
         error::{Error, Result},
@@ -44,4 +47,22 @@ async fn allow(db: &Database, by: &Moderator, typed: &str) -> Result<()> {
 
 fn tidy(typed: &str) -> Result<String> {
     plain_text("a word", &typed.to_lowercase(), MAX_LENGTH)
+}
+
+/// A group's name as it is stored.
+pub async fn allowed_name(db: &Database, wanted: &str) -> Result<String> {
+    let name = tidy_name(wanted)?;
+    refuse_if_barred(db, &name).await?;
+    Ok(name)
+}
+
+/// A name that `by` gives to themselves or another within a group, as it is stored.
+pub async fn chosen_name(db: &Database, by: &Account, wanted: &str) -> Result<String> {
+    if store::has_locked_name(db, by.id).await? {
+        return Err(Error::denied(
+            ErrorCode::LockedName,
+            "a moderator has locked the player's name",
+        ));
+    }
+    allowed_name(db, wanted).await
 }

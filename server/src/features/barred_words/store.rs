@@ -2,6 +2,8 @@
 
 use parlor_shared::protocol::ErrorCode;
 
+use parlor_shared::protocol::PlayerId;
+
 use crate::platform::{
     db::{Database, Statement, sql},
     error::{Error, Result},
@@ -44,4 +46,9 @@ pub async fn remove(db: &Database, word: &str, entry: Statement) -> Result<()> {
         })
     })
     .await
+}
+
+pub async fn has_locked_name(db: &Database, player: PlayerId) -> Result<bool> {
+    let query = sql("SELECT 1 FROM players WHERE id = $1 AND replaced_name IS NOT NULL");
+    Ok(db.optional::<()>(query.bind(player)).await?.is_some())
 }

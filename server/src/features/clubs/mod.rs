@@ -13,7 +13,7 @@ pub mod store;
 use std::sync::Arc;
 
 use parlor_shared::protocol::{
-    ClubId, ErrorCode, PlayerId,
+    ClubId, PlayerId,
     api::{ClubSummary, Joining, NewClub},
 };
 
@@ -26,11 +26,11 @@ use crate::{
     features::{
         barred_words,
         friends::privacy_topic,
-        players::{self, Account, account_topic, tidy_name},
+        players::{self, Account, account_topic},
     },
     platform::{
         codes,
-        error::{Error, Result},
+        error::Result,
         mailbox::Mailbox,
         node::Node,
         population::Population,
@@ -78,7 +78,7 @@ impl Clubs {
     }
 
     async fn create(&self, maker: &Account, mut wanted: NewClub) -> Result<ClubSummary> {
-        wanted.name = self.allowed(&wanted.name).await?;
+        wanted.name = barred_words::allowed_name(&self.node.db, &wanted.name).await?;
         wanted.maker.name = self.name_in_club(maker, wanted.maker.name).await?;
         let code = codes::generate(CODE_LENGTH);
         let now = (self.node.today(), self.node.clock.now());
@@ -112,24 +112,13 @@ impl Clubs {
         Ok(())
     }
 
-    async fn allowed(&self, wanted: &str) -> Result<String> {
-        let name = tidy_name(wanted)?;
-        barred_words::refuse_if_barred(&self.node.db, &name).await?;
-        Ok(name)
-    }
-
     /// Empty for the player's own name.
     async fn name_in_club(&self, by: &Account, wanted: Option<String>) -> Result<Option<String>> {
         let Some(wanted) = wanted else { return Ok(None) };
         if wanted.trim().is_empty() {
             return Ok(Some(String::new()));
-        } else if store::has_locked_name(&self.node.db, by.id).await? {
-            return Err(Error::denied(
-                ErrorCode::LockedName,
-                "a moderator has locked the player's name",
-            ));
         }
-        self.allowed(&wanted).await.map(Some)
+        barred_words::chosen_name(&self.node.db, by, &wanted).await.map(Some)
     }
 
     /// Their other devices learn that they have a club.

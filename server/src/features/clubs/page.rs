@@ -8,7 +8,10 @@ use super::{
     champions, points,
     store::{self, Entry, results},
 };
-use crate::platform::{error::Result, node::Node};
+use crate::{
+    features::private_races,
+    platform::{error::Result, node::Node},
+};
 
 /// As a host sees it, and without who is playing.
 pub async fn read(node: &Node, id: ClubId) -> Result<ClubPage> {
@@ -46,8 +49,9 @@ pub async fn read(node: &Node, id: ClubId) -> Result<ClubPage> {
     };
     let members = store::entries(db, id).await?.into_iter().map(member).collect();
     let champions = results::champions(db, id).await?;
+    let races = private_races::store::of_club(db, id, node.clock.now()).await?;
     let store::Club { name, code, needs_approval, .. } = club;
-    Ok(ClubPage { id, name, code, needs_approval, day, games, members, champions })
+    Ok(ClubPage { id, name, code, needs_approval, day, games, members, champions, races })
 }
 
 pub fn as_seen_by(role: ClubRole, mut page: ClubPage) -> ClubPage {

@@ -19,13 +19,12 @@ use super::{
     store::{self, changes::Change, results},
 };
 use crate::{
-    features::{players::Account, staff::forbidden},
+    features::{barred_words, players::Account, staff::forbidden},
     platform::{
         codes,
         error::Result,
-        http::{
-            Answer, Body, Done, OfClub, OptionalBody, Path, Query, Routes, about, done, download,
-        },
+        http::{Answer, Body, Done, OfClub, OptionalBody, Path, Query, Routes, about, done},
+        spreadsheet::as_download,
     },
 };
 
@@ -116,7 +115,7 @@ async fn change(
     Body(mut wanted): Body<ClubChange>,
 ) -> Done {
     if let Some(name) = &mut wanted.name {
-        *name = clubs.allowed(name).await?;
+        *name = barred_words::allowed_name(&clubs.node.db, name).await?;
     }
     clubs.change(&host, path.club, Change::Settings(wanted)).await.map(done)
 }
@@ -168,5 +167,5 @@ async fn sheet(
     let first = Period::Month.start(month.day.map_or(today, |day| day.min(today)));
     let name = format!("club-{}-{:04}-{:02}.csv", path.club, first.year(), first.month());
     let sheet = spreadsheet::of_month(&clubs.node, path.club, first).await?;
-    Ok(download(&name, "text/csv; charset=utf-8", sheet))
+    Ok(as_download(&name, sheet))
 }

@@ -8,7 +8,7 @@ use hmac::{Hmac, KeyInit, Mac};
 use parking_lot::Mutex;
 use parlor_shared::{
     day::{Day, Timestamp},
-    game::{AnyBoard, AnyGame, DAILY, Deal, DealRequest, Document},
+    game::{AnyBoard, AnyGame, DAILY, Deal, DealRequest, Document, Terms},
     protocol::PlayerId,
     rng::Seed,
 };
@@ -56,7 +56,7 @@ impl Deals {
                         population,
                         game.name(),
                         day,
-                        &self.derive(game, &label, day).await?,
+                        &self.derive(game, DAILY, &label, day).await?,
                     )
                     .await?
                 }
@@ -91,9 +91,29 @@ impl Deals {
         game: &'static dyn AnyGame,
         (name, starts_at): (&str, Timestamp),
     ) -> Result<Arc<Deal>> {
-        let label = format!("{}/{}/{name}/{starts_at}", population.name(), game.name());
+        let label = race_label(population, game, (name, starts_at));
         let day = self.node.site().calendar.day_at(starts_at);
-        self.once(&label, self.derive(game, &label, day)).await
+        self.once(&label, self.derive(game, DAILY, &label, day)).await
+    }
+
+    /// As [`for_race`](Self::for_race), on the board that `mode` deals or else on `own`'s, and on these terms.
+    pub async fn for_round(
+        &self,
+        population: Population,
+        (game, mode, terms): (&'static dyn AnyGame, &str, Terms),
+        (name, starts_at): (&str, Timestamp),
+        own: impl Future<Output = Result<Option<Deal>>>,
+    ) -> Result<Arc<Deal>> {
+        let label = race_label(population, game, (name, starts_at));
+        let day = self.node.site().calendar.day_at(starts_at);
+        let make = async {
+            let deal = match own.await? {
+                Some(deal) => deal,
+                None => self.derive(game, mode, &label, day).await?,
+            };
+            Ok(Deal { terms, rules_version: game.rules_version(), ..deal })
+        };
+        self.once(&label, make).await
     }
 
     /// A deal for one player alone.
@@ -118,14 +138,21 @@ impl Deals {
         Ok(Arc::new(deal??))
     }
 
-    async fn derive(&self, game: &'static dyn AnyGame, label: &str, day: Day) -> Result<Deal> {
+    async fn derive(
+        &self,
+        game: &'static dyn AnyGame,
+        mode: &str,
+        label: &str,
+        day: Day,
+    ) -> Result<Deal> {
         let keyed = Hmac::<Sha256>::new_from_slice(self.node.installation.secret.as_bytes());
         let keyed = keyed.map_err(|cause| Error::unreadable("secret", cause))?;
         let seed = Seed(keyed.chain_update(label).finalize().into_bytes().into());
+        let mode = mode.to_owned();
         Ok(self
             .node
             .solvers
-            .deal(move || game.deal(&DealRequest { day, ..DealRequest::plain(DAILY, seed) }))
+            .deal(move || game.deal(&DealRequest { day, ..DealRequest::plain(&mode, seed) }))
             .await??)
     }
 
@@ -143,4 +170,8 @@ impl Deals {
         };
         cell.get_or_try_init(|| async { make.await.map(Arc::new) }).await.cloned()
     }
+}
+
+fn race_label(population: Population, game: &dyn AnyGame, (name, at): (&str, Timestamp)) -> String {
+    format!("{}/{}/{name}/{at}", population.name(), game.name())
 }

@@ -8,7 +8,11 @@ use tokio::time::{Instant, sleep};
 use super::{Erasure, store};
 use crate::{
     features::players::store::VISIT_INTERVAL,
-    platform::{clock::millis, due_jobs::DueJob, error::{Error, Result}},
+    platform::{
+        clock::millis,
+        due_jobs::DueJob,
+        error::{Error, Result},
+    },
 };
 
 /// From the last visit.

@@ -25,7 +25,7 @@ use crate::{
         history::History,
         moderation,
         players::{Account, Players},
-        runs, streaks,
+        private_races, runs, streaks,
     },
     platform::{error::Result, node::Node, step_size::StepSize},
 };
@@ -96,6 +96,7 @@ impl Export {
             "reported_runs": moderation::store::results::reported_by(db, id).await?,
             "replaced_name": moderation::store::names::summary(db, id).await?.replaced_name,
             "clubs": clubs::store::memberships(db, id).await?,
+            "races": private_races::store::results::of_player(db, id).await?,
             "coins": coins::balance(db, id).await?,
             "ledger": ledger.collect::<Vec<_>>(),
             "streak_days": streaks::store::streak_days(db, id).await?,

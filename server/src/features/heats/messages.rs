@@ -27,7 +27,7 @@ pub struct FinishPublisher(pub Arc<PubSub>);
 impl RunObserver for FinishPublisher {
     fn finished(&self, run: &OpenRun) {
         if let Some(seat) = &run.seat {
-            self.0.publish(&heat_topic(&seat.heat), &HeatMessage::RosterChanged);
+            self.0.publish(&heat_topic(&seat.group_name()), &HeatMessage::RosterChanged);
         }
     }
 }

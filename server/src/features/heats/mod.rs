@@ -106,8 +106,8 @@ impl Heats {
             let earliest = now + SHORTEST_COUNTDOWN_MS;
             store::arrive_at_gates(&node.db, &gates, earliest, now + LONGEST_COUNTDOWN_MS).await
         });
-        let rosters = Batcher::start(&node, tasks, HEATS_PER_BATCH, |node, heats| async move {
-            store::rosters(&node.db, &heats).await
+        let rosters = Batcher::start(&node, tasks, HEATS_PER_BATCH, |node, seats| async move {
+            store::rosters(&node.db, &seats).await
         });
         let heats = Rooms::new(node.pubsub.clone());
         Self { node, deals, access, play, heats, attempts, gates, rosters: Arc::new(rosters) }
@@ -156,7 +156,7 @@ impl Heats {
         let Some(seat) = &run.seat else { return Ok(None) };
         let build =
             || HeatRoom::new(self.node.clone(), self.rosters.clone(), player.population, seat, run);
-        self.heats.join(seat.heat.clone(), run.clone(), mailbox, build).await.map(Some)
+        self.heats.join(seat.group_name(), run.clone(), mailbox, build).await.map(Some)
     }
 
     async fn plan(&self, player: &Account, game: &'static dyn AnyGame) -> Result<NewRun> {

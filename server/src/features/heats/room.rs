@@ -43,12 +43,13 @@ const TICKS_TO_REPLAY_ALL: usize = 8;
 const PLAYERS_IN_A_CROWD: usize = 250;
 const TICKS_PER_CROWDED_TICK: u32 = 4;
 
-/// By the heat's name.
-pub type Rosters = Batcher<String, Roster>;
+/// By any seat in the heat.
+pub type Rosters = Batcher<Seat, Roster>;
 
 pub struct HeatRoom {
     node: Arc<Node>,
     rosters: Arc<Rosters>,
+    seat: Seat,
     key: String,
     starts_at: Timestamp,
     /// A private heat has neither ghosts nor a pace-setter.
@@ -72,12 +73,13 @@ impl HeatRoom {
         run: &OpenRun,
     ) -> Self {
         let ghosts = (!seat.is_private()).then(|| run.inspect(|run| Ghosts::new(run, seat)));
-        let key = seat.heat.clone();
+        let key = seat.group_name();
         let starts_at = run.info.starts_at;
         let ghost_choice = GhostChoice::of(population, seat, run);
         Self {
             node,
             rosters,
+            seat: seat.clone(),
             key,
             starts_at,
             ghosts,
@@ -91,11 +93,11 @@ impl HeatRoom {
     }
 
     async fn read_roster(&mut self) -> Result<()> {
-        let mut roster = self.rosters.ask(self.key.clone()).await?;
+        let mut roster = self.rosters.ask(self.seat.clone()).await?;
         if let Some(choice) = &mut self.ghost_choice
             && choice.make_if_due(&self.node, &roster).await?
         {
-            roster = self.rosters.ask(self.key.clone()).await?;
+            roster = self.rosters.ask(self.seat.clone()).await?;
         }
         let mut racers = BTreeMap::new();
         for racer in roster.racers {
@@ -257,7 +259,7 @@ impl Room for HeatRoom {
         let is_racing =
             self.ghosts.is_none() || self.racers.values().any(|lane| lane.outcome.is_none());
         let is_all_here = !self.is_roster_stale
-            && self.ghosts.is_some()
+            && (self.ghosts.is_some() || is_crowded)
             && self.racers.keys().all(|&lane| is_here(lane, members));
         let ticks_per_resync = if is_all_here { TICKS_PER_RESYNC_ALONE } else { TICKS_PER_RESYNC };
         let should_resync = is_racing && self.ticks.is_multiple_of(ticks_per_resync);

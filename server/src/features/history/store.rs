@@ -21,8 +21,8 @@ pub async fn last_old_run(
     Ok(row.and_then(|(id,)| id).map(RunId))
 }
 
-/// Returns how many. It spares dailies, bests, runs under review, and each player's last
-/// result, which shows that they have played.
+/// Returns how many. It spares dailies, bests, runs under review, the winners of rounds whose race
+/// is kept, and each player's last result, which shows that they have played.
 pub async fn erase_old_runs(
     db: &Database,
     before: Timestamp,
@@ -32,6 +32,7 @@ pub async fn erase_old_runs(
     let erase = sql("DELETE FROM runs WHERE id > $2 AND id <= $3 AND ended_at < $1
          AND day IS NULL AND review IS NULL
          AND NOT EXISTS (SELECT 1 FROM bests WHERE run_id = runs.id)
+         AND NOT EXISTS (SELECT 1 FROM race_results WHERE run_id = runs.id AND place = 1)
          AND EXISTS (SELECT 1 FROM runs AS later WHERE later.player_id = runs.player_id
              AND later.id > runs.id AND later.ended_at IS NOT NULL)
          RETURNING id");

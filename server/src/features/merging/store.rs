@@ -33,10 +33,21 @@ const RUNS: &[&str] = &[
          WHERE player_id IN ($1, $2) AND heat IS NOT NULL GROUP BY heat HAVING count(*) > 1)",
     "UPDATE runs SET player_id = $2 WHERE player_id = $1",
     "UPDATE attempts SET player_id = $2 WHERE player_id = $1",
-    "UPDATE entrants SET player_id = $2, is_ready = FALSE WHERE player_id = $1
-     AND code NOT IN (SELECT code FROM entrants WHERE player_id = $2)",
     "INSERT INTO streak_days (player_id, day) SELECT $2, day FROM streak_days WHERE player_id = $1
      ON CONFLICT DO NOTHING",
+];
+
+/// A removal stays. Of two results in one round, the player's counts.
+const RACES: &[&str] = &[
+    "UPDATE entrants SET is_maker = entrants.is_maker OR guests.is_maker,
+         is_removed = (entrants.is_removed OR guests.is_removed)
+             AND NOT (entrants.is_maker OR guests.is_maker)
+     FROM entrants guests
+     WHERE entrants.player_id = $2 AND guests.player_id = $1 AND guests.code = entrants.code",
+    "UPDATE entrants SET player_id = $2, is_ready = FALSE WHERE player_id = $1
+     AND code NOT IN (SELECT code FROM entrants WHERE player_id = $2)",
+    "UPDATE race_results SET player_id = $2 WHERE player_id = $1
+     AND (code, round) NOT IN (SELECT code, round FROM race_results WHERE player_id = $2)",
 ];
 
 /// The bests that are on no leaderboard, which also unlock levels.
@@ -234,7 +245,7 @@ pub async fn merge_players(
             leaderboards::store::withdraw(&mut merge.connection, guest).await?;
             leaderboards::store::withdraw(&mut merge.connection, player).await?;
             merge.unrank_second_attempts().await?;
-            for statements in [RUNS, LEVELS, COINS, PEOPLE, MODERATION, CLUBS, REMOVAL] {
+            for statements in [RUNS, RACES, LEVELS, COINS, PEOPLE, MODERATION, CLUBS, REMOVAL] {
                 merge.execute_each(statements).await?;
             }
             friends::store::refuse_if_over_limits(&mut merge.connection, player).await?;

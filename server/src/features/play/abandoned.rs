@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 
 use parlor_shared::protocol::{PlayerId, RunId};
 
-use super::{Opened, Play};
+use super::Play;
 use crate::{
     features::runs::{self, store::UntimedRun},
     platform::{clock::millis, due_jobs::DueJob, error::Result},
@@ -32,7 +32,7 @@ async fn sweep(play: &Arc<Play>) -> Result<()> {
         after = (last.player, last.info.id);
         for run in &page {
             if is_abandoned(play, run)
-                && let Err(error) = end(play, run.info.id).await
+                && let Err(error) = play.end_if_unattended(run.info.id).await
             {
                 tracing::warn!(run = run.info.id.0, %error, "cannot end an abandoned run");
             }
@@ -45,11 +45,4 @@ fn is_abandoned(play: &Play, UntimedRun { info, played_at, .. }: &UntimedRun) ->
     let game = play.node.catalog.find(&info.game);
     *played_at < play.node.clock.now() - millis(LONGEST_REST)
         && game.is_some_and(|game| game.mode(&info.mode, None).is_err())
-}
-
-async fn end(play: &Arc<Play>, run: RunId) -> Result<()> {
-    if let Opened::Driving(driver) = play.open_unattended(run).await? {
-        driver.abandon().await.ok();
-    }
-    Ok(())
 }

@@ -1,6 +1,7 @@
 //! Open runs: starting, resuming, driving and saving them.
 
 mod abandoned;
+mod call_off;
 mod deadlines;
 mod delivery;
 mod driver;
@@ -97,6 +98,7 @@ impl Play {
         tasks: &Tasks,
     ) -> Arc<Self> {
         let messages = node.pubsub.subscribe(node_topic(&node.id)).await;
+        let calls = node.pubsub.subscribe(call_off::call_off_topic()).await;
         let (journal, queue) = Journal::new();
         let play = Arc::new(Self {
             registry: Registry::new(node.metrics.open_runs.clone()),
@@ -117,6 +119,7 @@ impl Play {
         });
         tasks.spawn(journal::write_until_stopped(play.clone(), queue));
         tasks.spawn(handover::answer_other_nodes_forever(play.clone(), messages));
+        tasks.spawn(call_off::pass_on_forever(play.clone(), calls));
         tasks.spawn(deadlines::sweep_forever(play.clone()));
         tasks.spawn(abandoned::sweep_forever(play.clone()));
         play

@@ -44,6 +44,8 @@ pub(super) struct State {
     is_being_saved: bool,
     /// A later epoch holds the run, so what is unsaved here never will be.
     pub is_fenced: bool,
+    /// Its socket is to end it.
+    pub is_called_off: bool,
     pub observed_until: Timestamp,
 }
 
@@ -89,6 +91,7 @@ impl OpenRun {
             is_queued: false,
             is_being_saved: false,
             is_fenced: false,
+            is_called_off: false,
             observed_until: 0,
         });
         Arc::new(Self { info, player, epoch, seat, state, settled: Notify::new() })
@@ -129,6 +132,12 @@ impl OpenRun {
             state.dismiss_driver();
         }
         is_good
+    }
+
+    pub(super) fn call_off(&self) {
+        let mut state = self.lock();
+        state.is_called_off = true;
+        state.driver.iter().for_each(|driver| driver.post(Notice::Wake));
     }
 
     pub(super) fn fence(&self) {

@@ -92,7 +92,10 @@ impl RunSession {
             _ if self.driver.is_superseded() => vec![self.supersede().into()],
             Stage::Countdown => vec![self.present(mailbox).into()],
             Stage::Running => {
-                let expired = self.driver.expire().await;
+                let mut expired = self.driver.expire().await;
+                if expired.is_err() && self.driver.run().lock().is_called_off {
+                    expired = self.driver.abandon().await;
+                }
                 // If it is not due after all, the clock was set back or the notice is an old one.
                 self.set_deadline(mailbox);
                 expired.map(|taken| self.announce(taken)).unwrap_or_default()

@@ -1,190 +1,178 @@
-//! A private race's lobby, for all who have it open on this node.
+//! A private race as it stands, and what of that each reader is sent.
 
-use std::{convert::identity, sync::Arc, time::Duration};
+use std::collections::HashMap;
 
 use parlor_shared::{
-    day::{Day, Timestamp},
-    protocol::{Event, Lobby, PlayerId},
+    day::Timestamp,
+    protocol::{Counts, Entrant, Lobby, MAX_LISTED_ENTRANTS, Pacing, PlayerId},
 };
 
-use super::store::{self, PrivateRace};
-use crate::platform::{
-    error::{Error, Result},
-    mailbox::Broadcast,
-    node::Node,
-    pubsub::{Subscription, Topic},
-    rooms::{Member, Members, Room},
-    tasks::spawn_detached,
+use super::{
+    points,
+    race::PrivateRace,
+    store::{
+        entrants::{self, Entry, Roles},
+        results::{self, Score},
+        rounds::{self, RoundRun},
+    },
 };
+use crate::platform::{error::Result, node::Node};
 
-const COUNTDOWN_MS: i64 = 5_000;
-/// Counted from when the race was made, or its last round was called.
-pub const LIFETIME_MS: i64 = 24 * 60 * 60_000;
-/// Those on a node that dies count as present for up to this long.
-const PRESENT_MS: i64 = 15_000;
-/// Time enough to reload the page without losing one's place as host.
-const LEAVING_MS: i64 = 2_000;
-/// A round does not start by itself for this long after someone's connection has dropped.
-const DROPOUT_MS: i64 = 30_000;
-/// How long ready racers wait for an idle host.
+/// How long ready racers wait for a host who is gone, or idle where all have to be ready.
 const PATIENCE_MS: i64 = 60_000;
-const TICKS_PER_RENEWAL: u32 = 25;
-/// Nothing is published of a result, or of a presence that runs out, so the lobby is read this often.
-const TICKS_PER_READING: u32 = 5;
+/// A host who sets the pace may be explaining something, or waiting for more to arrive.
+const LONG_PATIENCE_MS: i64 = 5 * 60_000;
+/// In each list of a crowd's lobby.
+pub const LEADERS: usize = 10;
 
-/// Says only that the private race has changed.
-pub fn lobby_topic(code: &str) -> Topic<()> {
-    Topic::new(format!("lobby:{code}"))
+pub struct Reading {
+    pub race: PrivateRace,
+    pub entries: Vec<Entry>,
+    /// With its lists whole.
+    pub lobby: Lobby,
 }
 
-pub async fn read(node: &Node, race: &PrivateRace) -> Result<Lobby> {
+pub async fn read(node: &Node, race: PrivateRace) -> Result<Reading> {
+    let scores = results::scores(&node.db, &race.code).await?;
+    read_with(node, race, &scores).await
+}
+
+/// For a reader who keeps the scores, which change only when a round is scored.
+pub async fn read_with(node: &Node, race: PrivateRace, scores: &[Score]) -> Result<Reading> {
+    let db = &node.db;
+    let round = &race.round;
+    let entries = entrants::entries(db, &race.code).await?;
+    let roles = entrants::roles(db, &race).await?;
+    let runs = match round.starts_at {
+        Some(_) => rounds::runs(db, race.heat()).await?,
+        None => Vec::new(),
+    };
     let now = node.clock.now();
-    let PrivateRace { code, game, is_daily, round, starts_at, .. } = race.clone();
-    let racers = store::entrants(&node.db, race, round, now).await?;
-    let present = || racers.iter().filter(|racer| racer.is_present);
-    let host = present().next().map(|racer| racer.player.id);
-    let is_awaited = starts_at.is_none()
-        && present().next().is_some_and(|host| !host.is_ready)
-        && present().any(|racer| racer.is_ready);
-    let is_overdue = is_awaited
-        && 2 * store::count_ready(&node.db, &code, now - PATIENCE_MS, now).await?
-            >= present().count();
+    let racers = list(&entries, &roles, runs, now);
     let mut last_round = Vec::new();
-    if round > 1 {
-        last_round = store::entrants(&node.db, race, round - 1, now).await?;
+    if round.number > 1 && entries.len() <= MAX_LISTED_ENTRANTS {
+        let runs = rounds::runs(db, race.heat_of(round.number - 1)).await?;
+        last_round = list(&entries, &roles, runs, now);
         last_round.retain(|racer| racer.run.is_some());
     }
-    let day = day_of(node, race);
-    Ok(Lobby { code, game, is_daily, round, starts_at, host, racers, day, is_overdue, last_round })
+    let ranked = entries.iter().filter(|entry| !entry.is_removed);
+    let table = points::table(scores, ranked.map(|entry| &entry.player));
+    let count = |is_counted: fn(&Entrant) -> bool| {
+        racers.iter().filter(|racer| racer.plays && is_counted(racer)).count() as u32
+    };
+    let counts = Counts {
+        present: count(|racer| racer.is_present),
+        ready: count(|racer| racer.is_present && racer.is_ready),
+        racing: count(|racer| racer.run.is_some() && racer.outcome.is_none()),
+        finished: count(|racer| racer.outcome.is_some()),
+        ranked: table.len() as u32,
+    };
+    let host = acting_host(&race, &roles, &racers);
+    let lobby = Lobby {
+        code: race.code.clone(),
+        title: race.title.clone(),
+        club: race.club,
+        pacing: race.pacing,
+        rounds: race.last_round,
+        scored: race.scored_rounds,
+        is_over: race.is_over,
+        is_locked: race.is_locked,
+        shows_boards: race.shows_boards,
+        hosts: roles.hosts.clone(),
+        host: host.map(|host| host.player.id),
+        round: round.number,
+        game: round.game.clone(),
+        mode: round.mode.clone(),
+        limit_ms: round.limit_ms(node)?.into(),
+        is_daily: round.is_daily,
+        day: round.day(node),
+        planned_at: round.planned_at,
+        starts_at: round.starts_at,
+        ends_at: round.ends_at,
+        is_overdue: is_overdue(&race, host, &entries, counts, now),
+        counts,
+        racers,
+        last_round,
+        table,
+    };
+    Ok(Reading { race, entries, lobby })
 }
 
-/// A daily is that of the moment of the call, since that is what the racers have agreed to.
-pub fn day_of(node: &Node, race: &PrivateRace) -> Day {
-    let before_start = if race.is_daily { COUNTDOWN_MS } else { 0 };
-    node.site().calendar.day_at(race.starts_at.map_or(node.clock.now(), |at| at - before_start))
+/// Those who have a run, or are present and not shut out.
+fn list(entries: &[Entry], roles: &Roles, runs: Vec<RoundRun>, now: Timestamp) -> Vec<Entrant> {
+    let runs: HashMap<_, _> = runs.into_iter().map(|run| (run.player, run)).collect();
+    let entrant = |entry: &Entry| {
+        let run = runs.get(&entry.player.id);
+        let is_present = entry.present_until > now && !roles.shut_out.contains(&entry.player.id);
+        (!entry.is_removed && (is_present || run.is_some())).then(|| Entrant {
+            player: entry.player.clone(),
+            plays: entry.plays || run.is_some(),
+            is_present,
+            is_ready: entry.ready_since.is_some(),
+            run: run.map(|run| run.id),
+            outcome: run.and_then(|run| Some(run.outcome?.0)),
+            unplaced: run.is_some_and(|run| run.is_unplaced),
+        })
+    };
+    entries.iter().filter_map(entrant).collect()
 }
 
-pub async fn call_round(node: &Node, race: &PrivateRace) -> Result<()> {
-    let now = node.clock.now();
-    store::call_round(&node.db, race, now + COUNTDOWN_MS, now + LIFETIME_MS).await?;
-    node.pubsub.publish(&lobby_topic(&race.code), &());
-    Ok(())
+fn acting_host<'a>(
+    race: &PrivateRace,
+    roles: &Roles,
+    racers: &'a [Entrant],
+) -> Option<&'a Entrant> {
+    let present = || racers.iter().filter(|racer| racer.is_present);
+    let appointed = present().find(|racer| roles.hosts.contains(&racer.player.id));
+    appointed.or_else(|| present().next().filter(|_| race.pacing == Pacing::Ready))
 }
 
-pub struct LobbyRoom {
-    node: Arc<Node>,
-    code: String,
-    is_stale: bool,
-    sent: Option<Lobby>,
-    ticks: u32,
-    opened_at: Timestamp,
+/// Whether half of those who are present have been ready for too long.
+fn is_overdue(
+    race: &PrivateRace,
+    host: Option<&Entrant>,
+    entries: &[Entry],
+    counts: Counts,
+    now: Timestamp,
+) -> bool {
+    let round = &race.round;
+    let patience_ms = match (race.pacing, host) {
+        _ if race.is_over || round.starts_at.or(round.planned_at).is_some() => return false,
+        (Pacing::Ready, Some(host)) if host.is_ready => return false,
+        (Pacing::Ready, _) => PATIENCE_MS,
+        (_, None) if round.number > 1 => PATIENCE_MS,
+        _ => LONG_PATIENCE_MS,
+    };
+    let has_waited = |entry: &&Entry| {
+        entry.present_until > now && entry.ready_since.is_some_and(|at| at <= now - patience_ms)
+    };
+    counts.ready > 0 && 2 * entries.iter().filter(has_waited).count() >= counts.present as usize
 }
 
-impl LobbyRoom {
-    pub fn new(node: Arc<Node>, code: String) -> Self {
-        Self { opened_at: node.clock.now(), node, code, is_stale: false, sent: None, ticks: 0 }
+impl Reading {
+    pub fn is_crowd(&self) -> bool {
+        self.entries.len() > MAX_LISTED_ENTRANTS
     }
 
-    async fn read(&self) -> Result<(PrivateRace, Lobby)> {
-        let race = store::find_race(&self.node.db, &self.code, self.node.clock.now()).await?;
-        let race = race.ok_or_else(|| Error::not_found("race"))?;
-        let lobby = read(&self.node, &race).await?;
-        Ok((race, lobby))
+    /// What all readers are sent: of a crowd, the first racers and the top of the table.
+    pub fn common_part(&self) -> Lobby {
+        let listed = if self.is_crowd() { LEADERS } else { usize::MAX };
+        let mut lobby = self.lobby.clone();
+        lobby.racers.truncate(listed);
+        lobby.table.truncate(listed);
+        lobby
     }
 
-    /// After an outage the room is new, and all who were in it get the same time to come back.
-    async fn awaits_a_dropout(&self) -> Result<bool> {
-        let now = self.node.clock.now();
-        let since = if now - self.opened_at < DROPOUT_MS { 0 } else { now - DROPOUT_MS };
-        store::has_dropouts(&self.node.db, &self.code, (since, now + LEAVING_MS)).await
+    /// Adds the reader's own rows to the [common part](Self::common_part).
+    pub fn for_reader(&self, mut lobby: Lobby, reader: PlayerId) -> Lobby {
+        let racers = &self.lobby.racers[lobby.racers.len()..];
+        lobby.racers.extend(racers.iter().find(|it| it.player.id == reader).cloned());
+        let table = &self.lobby.table[lobby.table.len()..];
+        lobby.table.extend(table.iter().find(|it| it.player.id == reader).cloned());
+        lobby
     }
 
-    async fn renew(&self, players: Vec<PlayerId>) -> Result<()> {
-        store::keep_present(&self.node.db, &self.code, players, self.node.clock.now() + PRESENT_MS)
-            .await
+    pub fn as_seen_by(&self, reader: PlayerId) -> Lobby {
+        self.for_reader(self.common_part(), reader)
     }
-}
-
-impl Room for LobbyRoom {
-    type Key = String;
-    type MemberState = PlayerId;
-    type Message = ();
-    const TICK: Duration = Duration::from_millis(200);
-
-    fn subscribe(&self, subscription: &mut Subscription<()>) {
-        subscription.add(lobby_topic(&self.code), identity);
-    }
-
-    async fn on_join(
-        &mut self,
-        newcomer: &mut Member<PlayerId>,
-        _: &mut Subscription<()>,
-    ) -> Result<()> {
-        self.renew(vec![newcomer.state]).await?;
-        let (_, lobby) = self.read().await?;
-        newcomer.send(&Broadcast::of(Event::Lobby(lobby.clone())));
-        // Members differ now in what they have, so all get the next reading.
-        self.sent = self.sent.take().filter(|sent| *sent == lobby);
-        self.node.pubsub.publish(&lobby_topic(&self.code), &());
-        Ok(())
-    }
-
-    async fn handle_message(&mut self, (): (), _: &mut Members<PlayerId>) -> Result<()> {
-        self.is_stale = true;
-        Ok(())
-    }
-
-    async fn tick(&mut self, members: &mut Members<PlayerId>) -> Result<()> {
-        self.ticks += 1;
-        if !self.is_stale && !self.ticks.is_multiple_of(TICKS_PER_READING) {
-            return Ok(());
-        }
-        let here: Vec<_> = members.values().map(|member| member.state).collect();
-        // The change may be that another tab of theirs has left, which must not mark them absent.
-        if self.is_stale || self.ticks.is_multiple_of(TICKS_PER_RENEWAL) {
-            self.renew(here.clone()).await?;
-        }
-        let (mut race, mut lobby) = self.read().await?;
-        self.is_stale = false;
-        // The message about that may have been lost.
-        let seems_gone =
-            |id: &PlayerId| !lobby.racers.iter().any(|it| it.is_present && it.player.id == *id);
-        if here.iter().any(seems_gone) {
-            self.renew(here).await?;
-            (race, lobby) = self.read().await?;
-        }
-        let present: Vec<_> = lobby.racers.iter().filter(|racer| racer.is_present).collect();
-        let are_all_ready = present.len() > 1 && present.iter().all(|it| it.is_ready);
-        if race.starts_at.is_none() && are_all_ready && !self.awaits_a_dropout().await? {
-            call_round(&self.node, &race).await?;
-            (_, lobby) = self.read().await?;
-        }
-        if self.sent.as_ref() != Some(&lobby) {
-            let broadcast = Broadcast::of(Event::Lobby(lobby.clone()));
-            for member in members.values() {
-                let is_shut_out = lobby.racers.iter().all(|racer| racer.player.id != member.state);
-                member.send(&if is_shut_out { refusal() } else { broadcast.clone() });
-            }
-            self.sent = Some(lobby);
-        }
-        Ok(())
-    }
-
-    fn on_leave(&mut self, &player: &PlayerId) {
-        let node = self.node.clone();
-        let code = self.code.clone();
-        // If this fails, their presence runs out by itself.
-        spawn_detached(async move {
-            store::keep_present(&node.db, &code, vec![player], node.clock.now() + LEAVING_MS)
-                .await
-                .ok();
-            node.pubsub.publish(&lobby_topic(&code), &());
-        });
-    }
-}
-
-/// What someone whom the race's maker has just blocked would get if they joined now.
-fn refusal() -> Arc<Broadcast> {
-    let error = Error::not_found("race").into_problem();
-    Broadcast::of(Event::Error { request: "join_lobby".into(), error })
 }

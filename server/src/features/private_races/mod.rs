@@ -1,34 +1,41 @@
-//! Private races. All their state is in SQL, so they outlive any socket and any node.
+//! Private races, which have rounds. All their state is in SQL, so they outlive any socket and any node.
 
+mod hosting;
+mod lanes;
 mod lobby;
+mod planning;
+mod points;
+mod progress;
+mod race;
+mod results;
+mod room;
 mod routes;
-mod store;
+mod schedule;
+mod screen;
+pub mod store;
 
 use std::sync::Arc;
 
-use parlor_shared::{
-    day::Day,
-    game::AnyGame,
-    protocol::{
-        ErrorCode, Lobby, PlayerId, RunKind,
-        api::{Attempt, RaceRequest},
+use parlor_shared::protocol::{ErrorCode, Lobby, PlayerId};
+
+use self::{
+    lanes::Seatings,
+    race::PrivateRace,
+    room::{Follower, RaceRoom},
+    store::{
+        entrants::{self, Roles},
+        rounds,
     },
 };
-
-pub use self::routes::routes;
-use self::{
-    lobby::{LIFETIME_MS, LobbyRoom, lobby_topic},
-    store::PrivateRace,
-};
+pub use self::{progress::ProgressPublisher, routes::routes};
 use crate::{
     features::{
-        access::{Access, Subject},
+        access::Access,
+        barred_words,
         deals::Deals,
         friends::{self, friend_list_topic},
-        heats::{SHORTEST_COUNTDOWN_MS, racing},
-        play::{Opened, Play, Requester},
+        play::Play,
         players::Account,
-        runs::{self, Seat, store::NewRun},
     },
     platform::{
         codes,
@@ -36,60 +43,59 @@ use crate::{
         mailbox::Mailbox,
         node::Node,
         rooms::{Membership, Rooms},
+        tasks::Tasks,
     },
 };
-
-/// In one private race.
-const MAX_RACERS: u32 = 100;
-
-/// On the daily, a Ready outlasts a reload, but no longer absence than this.
-const READY_OUTLASTS_MS: i64 = 10_000;
 
 pub struct PrivateRaces {
     node: Arc<Node>,
     deals: Arc<Deals>,
     access: Arc<Access>,
     play: Arc<Play>,
-    lobbies: Rooms<LobbyRoom>,
+    rooms: Rooms<RaceRoom>,
+    seatings: Seatings,
 }
 
 fn not_ready(why: &str) -> Error {
     Error::denied(ErrorCode::NotReady, why)
 }
 
-impl PrivateRaces {
-    pub fn new(node: Arc<Node>, deals: Arc<Deals>, access: Arc<Access>, play: Arc<Play>) -> Self {
-        Self { lobbies: Rooms::new(node.pubsub.clone()), node, deals, access, play }
-    }
+fn read_code(typed: &str) -> Result<String> {
+    codes::read(typed).ok_or_else(|| Error::not_found("race"))
+}
 
-    pub async fn create(&self, host: &Account, order: &RaceRequest) -> Result<Lobby> {
-        let race = PrivateRace {
-            code: codes::generate(codes::SHORT),
-            population: host.population,
-            game: self.node.game(&order.game)?.name().to_owned(),
-            is_daily: order.is_daily,
-            round: 1,
-            starts_at: None,
-        };
-        let now = self.node.clock.now();
-        store::add_private_race(&self.node.db, race.clone(), now, now + LIFETIME_MS).await?;
-        self.seat(host, &race).await?;
-        lobby::read(&self.node, &race).await
+impl PrivateRaces {
+    pub fn start(
+        node: Arc<Node>,
+        deals: Arc<Deals>,
+        access: Arc<Access>,
+        play: Arc<Play>,
+        tasks: &Tasks,
+    ) -> Arc<Self> {
+        tasks.spawn(schedule::advance_forever(node.clone(), play.clone()));
+        let seatings = lanes::start_batcher(&node, tasks);
+        Arc::new(Self {
+            rooms: Rooms::new(node.pubsub.clone()),
+            node,
+            deals,
+            access,
+            play,
+            seatings,
+        })
     }
 
     /// For anyone who has the code, such as whoever fetches a link's preview.
     pub async fn find(&self, typed: &str) -> Result<PrivateRace> {
-        let code = codes::read(typed).ok_or_else(|| Error::not_found("race"))?;
-        let race = store::find_race(&self.node.db, &code, self.node.clock.now()).await?;
-        race.ok_or_else(|| Error::not_found("race"))
+        store::find_race(&self.node.db, &read_code(typed)?, None, self.node.clock.now()).await
     }
 
-    pub async fn lobby(&self, player: &Account, code: &str) -> Result<Lobby> {
-        lobby::read(&self.node, &self.open_to(player, code).await?).await
+    async fn lobby(&self, player: &Account, code: &str) -> Result<Lobby> {
+        let (race, _) = self.open_to(player, code).await?;
+        Ok(lobby::read(&self.node, race).await?.as_seen_by(player.id))
     }
 
-    pub async fn invite(&self, from: &Account, code: &str, friend: PlayerId) -> Result<()> {
-        let race = self.open_to(from, code).await?;
+    async fn invite(&self, from: &Account, code: &str, friend: PlayerId) -> Result<()> {
+        let (race, _) = self.open_to(from, code).await?;
         if !friends::store::add_invitation(&self.node.db, from.id, friend, &race.code).await? {
             return Err(Error::not_found("friend"));
         }
@@ -97,146 +103,134 @@ impl PrivateRaces {
         Ok(())
     }
 
-    pub async fn drop_invitations(&self, player: &Account, typed: &str) -> Result<()> {
-        let code = codes::read(typed).ok_or_else(|| Error::not_found("race"))?;
-        if friends::store::drop_invitations(&self.node.db, player.id, &code).await? {
+    async fn drop_invitations(&self, player: &Account, typed: &str) -> Result<()> {
+        if friends::store::drop_invitations(&self.node.db, player.id, &read_code(typed)?).await? {
             self.node.pubsub.publish(&friend_list_topic(player.id), &());
         }
         Ok(())
     }
 
-    /// The player is present, and is sent the lobby, for as long as the membership is kept.
+    /// The player is present, and is sent the lobby, for as long as the membership is kept. A race
+    /// that is over is shown to anyone, and seats nobody.
     pub async fn join(
         &self,
         player: &Account,
         code: &str,
         mailbox: &Arc<Mailbox>,
     ) -> Result<Membership> {
-        let race = self.open_to(player, code).await?;
-        self.seat(player, &race).await?;
-        store::set_left(&self.node.db, &race.code, player.id, false).await?;
-        if race.is_daily {
-            let since = self.node.clock.now() - READY_OUTLASTS_MS;
-            store::unready_if_absent(&self.node.db, &race.code, player.id, since).await?;
+        let (race, roles) = self.open_to(player, code).await?;
+        let is_seated =
+            entrants::arrive(&self.node.db, &race, player.id, self.node.clock.now()).await?;
+        if !is_seated && !race.is_over {
+            self.admit(player, (&race, &roles), None).await?;
         }
         self.drop_invitations(player, code).await?;
-        let build = || LobbyRoom::new(self.node.clone(), race.code.clone());
-        self.lobbies.join(race.code.clone(), player.id, mailbox, build).await
+        self.follow(&race, Follower::Racer { player: player.id, seen: None }, mailbox).await
+    }
+
+    /// Sends the big screen, for as long as the membership is kept.
+    pub async fn follow_screen(
+        &self,
+        viewer: &Account,
+        code: &str,
+        mailbox: &Arc<Mailbox>,
+    ) -> Result<Membership> {
+        self.follow(&self.open_to(viewer, code).await?.0, Follower::Screen, mailbox).await
+    }
+
+    async fn follow(
+        &self,
+        race: &PrivateRace,
+        follower: Follower,
+        mailbox: &Arc<Mailbox>,
+    ) -> Result<Membership> {
+        let build = || RaceRoom::new(self.node.clone(), race.code.clone());
+        self.rooms.join(race.code.clone(), follower, mailbox, build).await
+    }
+
+    /// Seats the player under this name, or changes theirs.
+    async fn enter_as(&self, player: &Account, code: &str, name: &str) -> Result<()> {
+        let (race, roles) = self.open_to(player, code).await?;
+        let name = barred_words::chosen_name(&self.node.db, player, name).await?;
+        self.admit(player, (&race, &roles), Some(name)).await?;
+        race.publish_change(&self.node);
+        Ok(())
+    }
+
+    /// The door. Hosts always get in, and a club's members under their names in it.
+    async fn admit(
+        &self,
+        player: &Account,
+        (race, roles): (&PrivateRace, &Roles),
+        name: Option<String>,
+    ) -> Result<()> {
+        let db = &self.node.db;
+        match (entrants::seatings(db, race, vec![player.id]).await?.pop(), name.clone()) {
+            (Some((_, seating)), _) if seating.is_removed => return Err(Error::not_found("race")),
+            (Some(_), Some(name)) => {
+                return entrants::set_own_name(db, &race.code, player.id, name).await;
+            }
+            (Some(_), None) => return Ok(()),
+            (None, _) => {}
+        }
+        let is_host = roles.hosts.contains(&player.id);
+        if race.is_over {
+            return Err(not_ready("this race is over"));
+        } else if race.is_locked && !is_host {
+            return Err(Error::denied(ErrorCode::Locked, "a host has locked this race's doors"));
+        }
+        let name = match entrants::name_in_club(db, race, player.id).await? {
+            Some((in_club, is_locked)) if is_locked || name.is_none() => (in_club, is_locked),
+            None if race.asks_names && name.is_none() => {
+                let why = "this race asks for a name; post one to its entrants first";
+                return Err(Error::denied(ErrorCode::BadName, why));
+            }
+            _ => (name, false),
+        };
+        entrants::add_entrant(db, race, player.id, name, self.node.clock.now()).await
     }
 
     pub async fn set_ready(&self, player: &Account, code: &str, is_ready: bool) -> Result<()> {
         let race = self.find(code).await?;
-        store::set_ready(&self.node.db, &race.code, player.id, is_ready, self.node.clock.now())
+        entrants::set_ready(&self.node.db, &race.code, player.id, is_ready, self.node.clock.now())
             .await?;
-        self.node.pubsub.publish(&lobby_topic(&race.code), &());
+        race.publish_change(&self.node);
         Ok(())
     }
 
     pub async fn leave(&self, player: &Account, code: &str) -> Result<()> {
         let race = self.find(code).await?;
-        store::set_left(&self.node.db, &race.code, player.id, true).await?;
-        self.node.pubsub.publish(&lobby_topic(&race.code), &());
+        entrants::leave(&self.node.db, &race.code, player.id).await?;
+        race.publish_change(&self.node);
         Ok(())
-    }
-
-    /// It spends nobody's ranked attempt, since each racer asks for their own lane.
-    pub async fn start(&self, player: &Account, code: &str) -> Result<()> {
-        let race = self.find(code).await?;
-        let Lobby { host, racers, is_overdue, .. } = lobby::read(&self.node, &race).await?;
-        let is_ready = racers.iter().any(|it| it.player.id == player.id && it.is_ready);
-        if host != Some(player.id) && !(is_overdue && is_ready) {
-            return Err(Error::denied(ErrorCode::Forbidden, "only the host can start the race"));
-        }
-        lobby::call_round(&self.node, &race).await
     }
 
     /// Of several who ask at once, the first opens the round and the others join it.
     pub async fn rematch(&self, player: &Account, code: &str, round: u32) -> Result<()> {
         let race = self.find(code).await?;
-        if race.round == round {
-            let racers = lobby::read(&self.node, &race).await?.racers;
-            let has_finished =
-                racers.iter().any(|it| it.player.id == player.id && it.outcome.is_some());
-            let has_begun = race.starts_at.is_some_and(|start| start <= self.node.clock.now());
-            let is_over =
-                has_begun && racers.iter().all(|it| it.run.is_none() || it.outcome.is_some());
-            if !has_finished && !is_over {
+        if race.round.number == round {
+            let now = self.node.clock.now();
+            let runs = rounds::runs(&self.node.db, race.heat()).await?;
+            let has_finished = runs.iter().any(|it| it.player == player.id && it.outcome.is_some());
+            let has_begun = race.round.starts_at.is_some_and(|start| start <= now);
+            let is_over = has_begun && runs.iter().all(|it| it.outcome.is_some());
+            if race.is_tournament() {
+                return Err(not_ready("this race opens its own rounds"));
+            } else if !has_finished && !is_over {
                 return Err(not_ready("this round is not over"));
             }
-            store::open_next_round(&self.node.db, &race).await?;
+            rounds::open_next(&self.node.db, &race, now).await?;
         }
         self.set_ready(player, code, true).await
     }
 
-    /// The player's run in the present round, which is made if they have none.
-    pub async fn enter(
-        &self,
-        player: &Account,
-        code: &str,
-        rules_version: Option<u32>,
-        requester: &Requester,
-    ) -> Result<Opened> {
-        let race = self.open_to(player, code).await?;
-        let game = self.node.game_with_rules(&race.game, rules_version)?;
-        if let Some(run) = runs::store::run_in_heat(&self.node.db, &race.heat(), player.id).await? {
-            return self.play.resume(player, run, None, requester).await;
-        }
-        let slot = format!("#{}", race.heat());
-        let plan = || self.plan(player, game, &race);
-        let opened =
-            self.play.continue_or_begin(player, (game.name(), &slot), plan, requester).await?;
-        self.node.pubsub.publish(&lobby_topic(&race.code), &());
-        Ok(opened)
-    }
-
-    async fn plan(
-        &self,
-        player: &Account,
-        game: &'static dyn AnyGame,
-        race: &PrivateRace,
-    ) -> Result<NewRun> {
-        let called_for =
-            race.starts_at.ok_or_else(|| not_ready("this round has not been called"))?;
-        let seat = Seat { heat: race.heat(), lane: self.seat(player, race).await? };
-        let (kind, deal) = if race.is_daily {
-            let day = lobby::day_of(&self.node, race);
-            let kind = self.kind_on_daily(player, game, day).await?;
-            ((kind, Some(day)), self.deals.daily(race.population, game, day).await?)
-        } else {
-            let deal = self.deals.for_race(race.population, game, (&seat.heat, called_for)).await?;
-            ((RunKind::Race, None), deal)
-        };
-        let now = self.node.clock.now();
-        let starts_at = if now < called_for { called_for } else { now + SHORTEST_COUNTDOWN_MS };
-        Ok(racing(player, game, kind, deal, (starts_at, seat)))
-    }
-
-    async fn kind_on_daily(
-        &self,
-        player: &Account,
-        game: &dyn AnyGame,
-        day: Day,
-    ) -> Result<RunKind> {
-        let attempt = runs::store::find_attempt(&self.node.db, player.id, game.name(), day).await?;
-        if attempt == Attempt::Unused && day == self.node.today() {
-            return Ok(RunKind::Daily);
-        }
-        let daily = Subject::Daily { game: game.name(), day };
-        self.access.require_full(player.into(), daily, "daily").await.map(|()| RunKind::Practice)
-    }
-
-    async fn seat(&self, player: &Account, race: &PrivateRace) -> Result<u32> {
-        store::add_entrant(&self.node.db, race, player.id, MAX_RACERS, self.node.clock.now()).await
-    }
-
-    /// To someone whom its maker has blocked, the race does not exist.
-    async fn open_to(&self, player: &Account, code: &str) -> Result<PrivateRace> {
+    /// To someone who is shut out, the race does not exist.
+    async fn open_to(&self, player: &Account, code: &str) -> Result<(PrivateRace, Roles)> {
         let race = self.find(code).await?;
-        if race.population != player.population
-            || store::is_shut_out(&self.node.db, &race.code, player.id).await?
-        {
+        let roles = entrants::roles(&self.node.db, &race).await?;
+        if race.population != player.population || roles.shut_out.contains(&player.id) {
             return Err(Error::not_found("race"));
         }
-        Ok(race)
+        Ok((race, roles))
     }
 }

@@ -5,7 +5,7 @@ pub mod store;
 
 use parlor_shared::run::Referee;
 
-pub use self::seat::{AGAINST_A_REPLAY, PRIVATE, Seat};
+pub use self::seat::{AGAINST_A_REPLAY, LANES_IN_FIRST_GROUP, PRIVATE, Seat};
 use self::store::StoredRun;
 use crate::platform::{error::Result, node::Node};
 

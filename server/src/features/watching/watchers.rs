@@ -159,10 +159,11 @@ impl Watchers {
         if watching.is_empty() {
             return Ok(());
         }
-        let rivals = self.access.rivals(privacy).await?;
+        let viewers = watching.iter().map(|member| member.state.account.id).collect();
+        let ways_in = self.access.through_races(privacy, viewers).await?;
         for member in watching {
-            let shared = rivals.iter().filter(|(rival, _)| *rival == member.state.account.id);
-            let races: Vec<_> = shared.map(|(_, code)| code.clone()).collect();
+            let shared = ways_in.iter().filter(|way| way.admits(member.state.viewer()));
+            let races: Vec<_> = shared.map(|way| way.code.clone()).collect();
             if races.is_empty() {
                 self.evict(member);
             } else if member.state.races.iter().any(|code| !races.contains(code)) {

@@ -118,7 +118,11 @@ async fn club(features: &Features, assets: &Assets, code: &str) -> Result<Previe
 }
 
 async fn race(features: &Features, assets: &Assets, code: &str) -> Result<Preview> {
-    let game = game_title(assets, &features.private_races.find(code).await?.game).await;
+    let race = features.private_races.find(code).await?;
+    let game = match race.title {
+        Some(title) => title,
+        None => game_title(assets, &race.round.game).await,
+    };
     Ok(titled(assets, "page.race", &[("game", &game)]).await)
 }
 

@@ -53,7 +53,9 @@ impl SocketLimiter {
             ClientMessage::Act { .. }
             | ClientMessage::Request(Ping { .. } | Leave | LeaveLobby)
             | ClientMessage::Request(Unwatch { .. } | UnwatchPlayer { .. })
-            | ClientMessage::Request(Unfollow | UnfollowFriends) => None,
+            | ClientMessage::Request(
+                Unfollow | UnfollowFriends | Request::UnfollowClub | Request::UnfollowScreen,
+            ) => None,
             ClientMessage::Request(request) => {
                 let error = limiter.admit_request_of(self.payer?).err()?;
                 Some(

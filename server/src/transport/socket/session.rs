@@ -18,6 +18,7 @@ use crate::{
         watching::{Target, Watchlist},
     },
     platform::{
+        codes,
         error::{Error, Result},
         mailbox::{Broadcast, Mailbox, Notice},
         rooms::Membership,
@@ -35,6 +36,7 @@ pub struct Session {
     leaderboard: Option<Membership>,
     friends: Option<Membership>,
     club: Option<Box<Membership>>,
+    screen: Option<Box<Membership>>,
     /// With the code that it was joined by.
     lobby: Option<(String, Membership)>,
     online: Arc<OnlineGuard>,
@@ -57,6 +59,7 @@ impl Session {
             leaderboard: None,
             friends: None,
             club: None,
+            screen: None,
             lobby: None,
             online,
         }
@@ -81,8 +84,14 @@ impl Session {
     pub fn holds(&self, membership: Option<u64>) -> bool {
         let heat = self.playing.as_ref().and_then(RunSession::heat);
         let lobby = self.lobby.as_ref().map(|(_, membership)| membership);
-        let single =
-            [heat, lobby, self.leaderboard.as_ref(), self.friends.as_ref(), self.club.as_deref()];
+        let single = [
+            heat,
+            lobby,
+            self.leaderboard.as_ref(),
+            self.friends.as_ref(),
+            self.club.as_deref(),
+            self.screen.as_deref(),
+        ];
         let mut held = single.into_iter().flatten().chain(self.watchlist.memberships());
         membership.is_none_or(|membership| held.any(|held| held.id() == membership))
     }
@@ -128,7 +137,12 @@ impl Session {
         if request.opens_a_run() {
             self.playing = None;
             // Races begin in batches. An own board waits for the solver, and must not hold up others.
-            if !matches!(request, Request::Race { .. } | Request::Start { setup: Some(_), .. }) {
+            if !matches!(
+                request,
+                Request::Race { .. }
+                    | Request::EnterRace { .. }
+                    | Request::Start { setup: Some(_), .. }
+            ) {
                 _permit = Some(play.permit_to_open().await?);
             }
         }
@@ -172,8 +186,8 @@ impl Session {
                 let target = Target { player, link: Some(code) };
                 watchlist.watch(&features.watching, account, mailbox, target, give_up_rank).await?;
             }
-            Request::WatchPlayer { player, give_up_rank } => {
-                let target = Target { player, link: None };
+            Request::WatchPlayer { player, race, give_up_rank } => {
+                let target = Target { player, link: race.as_deref().and_then(codes::read) };
                 watchlist.watch(&features.watching, account, mailbox, target, give_up_rank).await?;
             }
             Request::Unwatch { code } => watchlist.unwatch(|it| it.link.as_ref() == Some(&code)),
@@ -207,8 +221,12 @@ impl Session {
                 }
             }
             Request::Ready { is_ready } => races.set_ready(account, joined()?, is_ready).await?,
-            Request::StartRace => races.start(account, joined()?).await?,
+            Request::StartRace => races.start_round(account, joined()?).await?,
             Request::Rematch { round } => races.rematch(account, joined()?, round).await?,
+            Request::FollowScreen { code } => {
+                self.screen = Some(races.follow_screen(account, &code, mailbox).await?.into());
+            }
+            Request::UnfollowScreen => self.screen = None,
 
             Request::Ping { sent } => {
                 let saved = self.playing.as_ref().and_then(RunSession::saved);

@@ -8,12 +8,13 @@ mod moderation;
 mod overview;
 mod people;
 mod playing;
+mod races;
 
 use serde::{Deserialize, Serialize};
 
 pub use self::{
     account::*, administration::*, clubs::*, history::*, moderation::*, overview::*, people::*,
-    playing::*,
+    playing::*, races::*,
 };
 use super::error::Problem;
 

@@ -40,12 +40,3 @@ pub struct Block {
     /// The name to list a stranger under, since a block does not look it up.
     pub name: Option<String>,
 }
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-pub struct RaceRequest {
-    pub game: String,
-    /// Race today's daily, as each racer's ranked attempt, in place of a fresh deal.
-    #[serde(default)]
-    pub is_daily: bool,
-}

@@ -23,8 +23,6 @@ use crate::{
     ui::{self, Icon, home_button},
 };
 
-const CONFETTI: u32 = 48;
-
 /// It waits for the last move's animation. `best` is the player's best in the mode.
 pub fn when_due(
     play: Play,
@@ -149,7 +147,7 @@ fn sheet(
                 <div class="actions">{next} {home_button()} {again}</div>
                 {result::after_run(game, run, result, play.lanes)}
             </div>
-            {is_triumph.then(confetti)}
+            {is_triumph.then(ui::confetti)}
         </div>
     }
     .into_any()
@@ -161,17 +159,6 @@ fn streak() -> AnyView {
         let days = dailies.value().map(|dailies| dailies.streak).filter(|&days| days > 0);
         ui::maybe(days.map(|days| ui::span("tag", t!("streak.days", count = days))))
     })
-}
-
-fn confetti() -> AnyView {
-    let piece = |number: u32| {
-        // Steps that never fall into a pattern.
-        let scatter = |step: u32| (number * step % 1_000 / 10).to_string();
-        view! {
-            <i style=("--reach", scatter(819)) style=("--height", scatter(671)) style=("--pace", scatter(549)) />
-        }
-    };
-    view! { <div class="confetti">{(0..CONFETTI).map(piece).collect_view()}</div> }.into_any()
 }
 
 /// A medal with the level, a crown for a record, or else the game's emblem.

@@ -31,7 +31,11 @@ pub fn is_new(play: Play, game: Game, run: &RunInfo) -> bool {
 }
 
 pub fn knows_race(game: Game, day: Day) -> bool {
-    untrack(|| settings::has_seen(&name(game, DAILY, day)))
+    knows(game, DAILY, day)
+}
+
+pub fn knows(game: Game, mode: &str, day: Day) -> bool {
+    untrack(|| settings::has_seen(&name(game, mode, day)))
 }
 
 /// How the day's race is played and what is at stake, over the button that agrees to it.

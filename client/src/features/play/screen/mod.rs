@@ -19,7 +19,7 @@ use parlor_shared::{
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 
-pub use self::{lesson::knows_race, result::review_note};
+pub use self::{lesson::knows, result::review_note};
 use super::{
     Play,
     driver::{self, Phase},

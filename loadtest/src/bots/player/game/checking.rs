@@ -10,11 +10,11 @@ use parlor_shared::{
         api::FinishedRun,
     },
     replica::{Confirmation, Replica},
-    run::Diff,
+    run::{Action, Diff},
 };
 use tokio::time::Instant;
 
-use super::{Game, Stage, solve};
+use super::{Entrant, Game, Stage, solve};
 
 impl Game {
     /// Checks a message against the replica, and returns what to send.
@@ -38,6 +38,19 @@ impl Game {
                         self.test.stats.count(|counts| counts.standings.add(delay));
                         return vec![Request::Unfollow.into()];
                     }
+                }
+                Event::Lobby(lobby) => {
+                    self.entrant.iter_mut().for_each(|entrant| entrant.see(&lobby));
+                    if self.stage == Stage::Idle {
+                        return self.open_next();
+                    }
+                }
+                // The round ended before the request arrived.
+                Event::Error { error, .. }
+                    if error.code == ErrorCode::NotReady && self.entrant.is_some() =>
+                {
+                    self.entrant.iter_mut().for_each(Entrant::finish_round);
+                    return self.open_next();
                 }
                 Event::Finished { result, .. } => return self.finish(&result),
                 // A move that met the deadline is not at fault; the run's end follows or came first.
@@ -84,6 +97,18 @@ impl Game {
             Some(Ok(Confirmation::AsPredicted)) => self.count_answers_through(answer.seq),
             Some(Ok(Confirmation::Corrected)) if answer.diff == Diff::Expire => {
                 self.in_flight.clear()
+            }
+            // The host has ended the round.
+            Some(Ok(Confirmation::Corrected))
+                if answer.diff == Diff::Resign && self.entrant.is_some() =>
+            {
+                self.in_flight.clear();
+                let Some(run) = self.info().map(|run| run.id) else { return };
+                self.test.record(|record| {
+                    let actions = &mut record.run(run).actions;
+                    actions.truncate(answer.seq as usize - 1);
+                    actions.push(Action::Resign);
+                });
             }
             Some(Ok(Confirmation::Corrected)) => {
                 self.distrust("a diff differed from its prediction")
@@ -165,7 +190,12 @@ impl Game {
         }
         self.test.stats.count(|counts| counts.runs_finished += 1);
         self.forget_run();
-        if self.is_done() { Vec::new() } else { vec![self.reopen().into()] }
+        self.entrant.iter_mut().for_each(Entrant::finish_round);
+        if self.is_done() { Vec::new() } else { self.open_next() }
+    }
+
+    fn open_next(&mut self) -> Vec<ClientMessage> {
+        self.reopen().into_iter().map(Into::into).collect()
     }
 
     /// Starts over from the server's board, so that one fault is counted once.

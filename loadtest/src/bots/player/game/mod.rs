@@ -12,7 +12,7 @@ use parlor_shared::{
 };
 use tokio::time::Instant;
 
-use super::{follower::Follower, workload::Workload};
+use super::{entrant::Entrant, follower::Follower, workload::Workload};
 use crate::{
     context::{Expected, LoadTest},
     plan::Scenario,
@@ -23,7 +23,7 @@ const BOTS_PER_FOLLOWER: usize = 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
-    /// No run has been asked for.
+    /// No run has been asked for, as between the rounds of a tournament.
     Idle,
     Joining {
         since: Instant,
@@ -40,6 +40,7 @@ pub struct Game {
     test: Arc<LoadTest>,
     bot: usize,
     workload: Workload,
+    entrant: Option<Entrant>,
     follower: Option<Follower>,
     expected: Option<Arc<Expected>>,
     stage: Stage,
@@ -61,6 +62,7 @@ impl Game {
                 && !expects_faults);
         Self {
             workload: Workload::new(bot, &test.plan, expects_faults),
+            entrant: test.tournament.as_ref().map(|it| Entrant::new(it.code.clone())),
             follower: is_follower.then(Follower::default),
             test,
             bot,
@@ -76,11 +78,26 @@ impl Game {
 
     pub fn has_joined(&self) -> bool {
         matches!(self.stage, Stage::Countdown { .. } | Stage::Open)
+            || self.entrant.as_ref().is_some_and(Entrant::has_joined)
     }
 
     /// No move is due before a race has begun.
     pub fn is_waiting_for_a_race(&self) -> bool {
         matches!(self.stage, Stage::Joining { is_for_a_race: true, .. } | Stage::Countdown { .. })
+            || self.is_between_rounds()
+    }
+
+    fn is_between_rounds(&self) -> bool {
+        self.entrant.is_some() && self.stage == Stage::Idle
+    }
+
+    pub fn awaits_the_table(&self) -> bool {
+        self.entrant.as_ref().is_some_and(|it| !it.has_seen_the_end() || self.stage != Stage::Idle)
+    }
+
+    /// What a new socket sends before it opens a run.
+    pub fn rejoin(&self) -> Option<Request> {
+        self.entrant.as_ref().map(Entrant::join)
     }
 
     pub fn is_done(&self) -> bool {
@@ -95,7 +112,9 @@ impl Game {
         let is_idle = |replica: &Replica| {
             replica.unanswered().next().is_none() && !replica.confirmed().is_over()
         };
-        self.is_done() || self.stage == Stage::Open && self.replica.as_ref().is_some_and(is_idle)
+        self.is_done()
+            || self.is_between_rounds()
+            || self.stage == Stage::Open && self.replica.as_ref().is_some_and(is_idle)
     }
 
     /// Since when the server has owed a message, if it does.
@@ -137,17 +156,25 @@ impl Game {
     /// A join is timed from here, so that it includes a new socket if it needs one.
     fn begin_joining(&mut self) {
         if !matches!(self.stage, Stage::Joining { .. }) {
-            let is_for_a_race =
-                self.replica.is_none() && matches!(self.workload.request(), Request::Race { .. });
+            let is_for_a_race = self.replica.is_none()
+                && (self.entrant.is_some()
+                    || matches!(self.workload.request(), Request::Race { .. }));
             self.stage = Stage::Joining { since: Instant::now(), is_for_a_race };
         }
     }
 
-    /// The request that opens the present run, or a new one if there is none.
-    pub fn reopen(&mut self) -> Request {
+    /// The request that opens the present run, or a new one if there is none. `None` between rounds.
+    pub fn reopen(&mut self) -> Option<Request> {
         self.begin_joining();
-        let resume = self.replica.as_ref().map(|replica| replica.tail().resume());
-        resume.unwrap_or_else(|| self.workload.request())
+        let request = match (&self.replica, &mut self.entrant) {
+            (Some(replica), _) => Some(replica.tail().resume()),
+            (None, Some(entrant)) => entrant.ask_for_a_lane(),
+            (None, None) => Some(self.workload.request()),
+        };
+        if request.is_none() {
+            self.stage = Stage::Idle;
+        }
+        request
     }
 
     /// `None` while the server has to answer first.

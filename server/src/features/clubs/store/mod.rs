@@ -167,8 +167,3 @@ pub async fn memberships(db: &Database, player: PlayerId) -> Result<Vec<serde_js
 pub fn admits_to_site(code: String) -> Statement {
     sql("SELECT 1 FROM clubs WHERE code = $1 AND is_invitation").bind(code)
 }
-
-pub async fn has_locked_name(db: &Database, player: PlayerId) -> Result<bool> {
-    let query = sql("SELECT 1 FROM players WHERE id = $1 AND replaced_name IS NOT NULL");
-    Ok(db.optional::<()>(query.bind(player)).await?.is_some())
-}

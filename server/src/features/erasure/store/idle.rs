@@ -10,7 +10,8 @@ use crate::platform::{
 
 /// Each with whether its erasure has begun.
 pub async fn latest_bots(db: &Database, limit: u32) -> Result<Vec<(PlayerId, bool)>> {
-    let query = sql("SELECT id, name = '' FROM players WHERE league = $1 ORDER BY id DESC LIMIT $2");
+    let query =
+        sql("SELECT id, name = '' FROM players WHERE league = $1 ORDER BY id DESC LIMIT $2");
     let rows = db.all(query.bind(Population::Bots).bind(limit)).await?;
     Ok(rows.into_iter().map(|(id, has_begun)| (PlayerId(id), has_begun)).collect())
 }

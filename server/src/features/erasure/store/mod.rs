@@ -15,14 +15,14 @@ use crate::{
 };
 
 /// The tables that hold names.
-pub const PERSONAL_TABLES: &[&str] = &["club_members", "players", "reports", "ties"];
+pub const PERSONAL_TABLES: &[&str] = &["club_members", "entrants", "players", "reports", "ties"];
 
 /// It waits for a result that is being committed, and keeps later ones from being written.
 pub const FENCE: &str =
     "UPDATE runs SET epoch = epoch + 1 WHERE player_id = $1 AND ended_at IS NULL";
 pub const ISOLATE: &[&str] = &[
     "DELETE FROM invitations WHERE player_id = $1 OR from_id = $1",
-    "DELETE FROM entrants WHERE player_id = $1",
+    "UPDATE entrants SET present_until = 0, is_ready = FALSE WHERE player_id = $1",
     "DELETE FROM reports WHERE player_id = $1",
     "DELETE FROM ghosts WHERE run_id IN (SELECT id FROM runs WHERE player_id = $1)",
 ];
@@ -44,6 +44,10 @@ pub async fn begin_erasing(db: &Database, player: PlayerId, now: Timestamp) -> R
          AND NOT EXISTS (SELECT 1 FROM club_members
              WHERE club_id = clubs.id AND player_id <> $1 AND role = 'owner')",
         "DELETE FROM club_members WHERE player_id = $1",
+        "DELETE FROM private_races WHERE code IN (SELECT code FROM entrants WHERE player_id = $1)
+         AND NOT EXISTS (SELECT 1 FROM entrants WHERE code = private_races.code AND player_id <> $1)",
+        "DELETE FROM entrants WHERE player_id = $1",
+        "DELETE FROM race_results WHERE player_id = $1",
         "INSERT INTO player_jobs (player_id, kind, after_run) VALUES ($1, 'erase', 0)
          ON CONFLICT (player_id) DO UPDATE SET kind = 'erase'",
     ];

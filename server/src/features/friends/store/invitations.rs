@@ -38,7 +38,8 @@ pub async fn list_invitations(
 ) -> Result<Vec<(PlayerId, Invitation)>> {
     let query = sql_with_ids!(
         "SELECT player_id, code, game, from_id, (SELECT name FROM players WHERE id = from_id)
-         FROM invitations JOIN private_races USING (code) WHERE expires_at > $2 AND player_id",
+         FROM invitations JOIN private_races USING (code) JOIN race_rounds USING (code, round)
+         WHERE expires_at > $2 AND NOT is_over AND player_id",
         in "$1";
         "ORDER BY expires_at DESC, from_id"
     );

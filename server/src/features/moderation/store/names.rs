@@ -125,9 +125,12 @@ pub async fn change_name(
             let account = connection.optional(update).await?.ok_or_else(missing)?;
             if is_replacement {
                 connection.execute(dismiss_reports(player)).await?;
-                // Or a rude name would live on in their clubs.
-                let unname = sql("UPDATE club_members SET name = NULL WHERE player_id = $1 AND NOT is_name_locked");
-                connection.execute(unname.bind(player)).await?;
+                // Or a rude name would live on in their clubs and races.
+                const UNNAME: &[&str] = &[
+                    "UPDATE club_members SET name = NULL WHERE player_id = $1 AND NOT is_name_locked",
+                    "UPDATE entrants SET name = NULL WHERE player_id = $1 AND NOT is_name_locked",
+                ];
+                connection.execute_for(player, UNNAME).await?;
             }
             connection.execute(entry).await?;
             Ok(account)

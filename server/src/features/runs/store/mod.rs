@@ -226,8 +226,3 @@ pub async fn take_run(
     let row = db.write(take.bind(asked_at)).await?;
     Ok(row.map(|(epoch,): (i64,)| epoch as u32))
 }
-
-pub async fn run_in_heat(db: &Database, heat: &str, player: PlayerId) -> Result<Option<RunId>> {
-    let query = sql("SELECT id FROM runs WHERE heat = $1 AND player_id = $2");
-    Ok(db.optional(query.bind(heat).bind(player)).await?.map(|(id,)| RunId(id)))
-}

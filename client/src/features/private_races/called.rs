@@ -1,10 +1,13 @@
 //! A lobby once its round is called: who is racing, and the places of those who are done.
 
 use leptos::prelude::*;
-use parlor_shared::protocol::{Entrant, Lane, Lobby, Request};
+use parlor_shared::protocol::{Counts, Entrant, Lane, Lobby, Request};
 
 use super::{
-    code, dock, heading, lanes_of, open_attempt_dock, part, stakes::Stakes, state::LobbyState,
+    hosting,
+    parts::{code, dock, heading, lanes_of, open_attempt_dock, part},
+    stakes::Stakes,
+    state::LobbyState,
 };
 use crate::{
     address,
@@ -12,21 +15,39 @@ use crate::{
         dailies::{Consent, TO_RACE},
         friends, heats,
     },
-    games::Game,
+    games,
     net::Connection,
     platform::navigation,
     text::{format, t},
     ui::{self, Icon},
 };
 
-pub fn view(game: Game, lobby: Memo<Option<Lobby>>, stakes: Memo<Stakes>) -> AnyView {
+pub fn view(lobby: Memo<Option<Lobby>>, stakes: Memo<Stakes>) -> AnyView {
     let lobby_state = LobbyState::get();
-    let racers = Memo::new(move |_| lobby.get().map(|lobby| lobby.racers).unwrap_or_default());
-    let mut parts = vec![part(lobby, move |lobby| heading(game, lobby))];
-    parts.extend(places(game, racers));
+    // A crowd's lobby lists too few to tell places by.
+    let racers = Memo::new(move |_| {
+        lobby.get().filter(is_listed_whole).map(|it| it.racers).unwrap_or_default()
+    });
+    let mut parts = vec![part(lobby, heading), part(lobby, hosting::tools), part(lobby, crowd)];
+    parts.extend(places(racers));
     parts.push(part(lobby, code));
     parts.push(part(lobby, move |lobby| controls(lobby_state, stakes.get(), lobby)));
     parts.into_any()
+}
+
+fn is_listed_whole(lobby: &Lobby) -> bool {
+    lobby.racers.iter().filter(|it| it.run.is_some()).count() as u32
+        == lobby.counts.racing + lobby.counts.finished
+}
+
+fn crowd(lobby: &Lobby) -> AnyView {
+    let Counts { racing, finished, .. } = lobby.counts;
+    let own = LobbyState::get().me(lobby).filter(|me| me.outcome.is_some()).map(|me| row(me, None));
+    let line = ui::paragraph(
+        "note",
+        t!("race.finished_of", finished = finished, total = racing + finished),
+    );
+    ui::maybe((!is_listed_whole(lobby)).then(|| ui::div("stacked", vec![line, ui::maybe(own)])))
 }
 
 fn is_racing(racer: &Entrant) -> bool {
@@ -35,7 +56,8 @@ fn is_racing(racer: &Entrant) -> bool {
 
 /// The places, and apart from them those who take none and those who still race. There is no podium
 /// until all are in, since any of those may yet win.
-pub fn places(game: Game, racers: Memo<Vec<Entrant>>) -> Vec<AnyView> {
+pub fn places(racers: Memo<Vec<Entrant>>) -> Vec<AnyView> {
+    let game = untrack(|| games::find(&LobbyState::get().known()?.game));
     let placed = Memo::new(move |_| {
         let mut lanes = lanes_of(&racers.read());
         lanes.retain(|lane| lane.outcome.is_some() && !lane.unplaced);
@@ -46,7 +68,9 @@ pub fn places(game: Game, racers: Memo<Vec<Entrant>>) -> Vec<AnyView> {
         let is_decided = !racers.read().iter().any(|racer| is_racing(racer) && !racer.unplaced);
         is_decided && !is_listed.get() && !placed.read().is_empty()
     });
-    let podium = ui::live(move || ui::maybe(has_podium.get().then(|| heats::podium(placed, game))));
+    let podium = ui::live(move || {
+        ui::maybe(game.filter(|_| has_podium.get()).map(|game| heats::podium(placed, game)))
+    });
     let list = ui::live(move || {
         let lanes = placed.read();
         if has_podium.get() {
@@ -97,10 +121,19 @@ fn controls(lobby_state: LobbyState, stakes: Stakes, lobby: &Lobby) -> AnyView {
     if let (Stakes::OpenAttempt(run), None) = (stakes, me.run) {
         return open_attempt_dock(lobby_state, run);
     }
-    let racing = lobby.racers.iter().filter(|racer| is_racing(racer)).count();
-    let is_over = racing == 0 && lobby.racers.iter().any(|racer| racer.outcome.is_some());
+    let connection = Connection::get();
+    let left_ms = lobby.ends_at.map(|end| connection.time_until(end).min(lobby.limit_ms));
+    if left_ms == Some(0) {
+        return dock(lobby_state, true, t!("race.scoring"), Vec::new());
+    }
+    let racing = lobby.counts.racing;
+    let is_over = racing == 0 && lobby.counts.finished > 0;
     let round = lobby.round;
+    // A tournament opens its own rounds, and there a host may end one.
     let rematch = |class| {
+        if lobby.is_tournament() {
+            return ui::maybe(hosting::is_host(lobby).then(|| hosting::end_round_button(lobby)));
+        }
         ui::button_look(class, Icon::Restart, t!("race.rematch"))
             .on_press(move || lobby_state.send(Request::Rematch { round }))
     };
@@ -108,8 +141,12 @@ fn controls(lobby_state: LobbyState, stakes: Stakes, lobby: &Lobby) -> AnyView {
         ui::button_look(class, Icon::Eye, t!("watch")).leads_to(address::in_race(wall))
     };
     let (line, buttons) = match (me.run, me.outcome) {
+        (None, _) if !me.plays => {
+            let finished = lobby.counts.finished;
+            let line = t!("race.finished_of", finished = finished, total = racing + finished);
+            (line, vec![watch("", address::WALL), rematch("")])
+        }
         (None, _) => {
-            let connection = Connection::get();
             let code = lobby.code.clone();
             let lane = address::enter(&lobby.game, &code);
             let join =
@@ -121,6 +158,7 @@ fn controls(lobby_state: LobbyState, stakes: Stakes, lobby: &Lobby) -> AnyView {
             let line = match stakes {
                 Stakes::RankedAttempt => t!("race.late.daily"),
                 Stakes::Practice => t!("race.daily.practice"),
+                _ if lobby.is_tournament() => t!("race.late.shared"),
                 _ => t!("race.late"),
             };
             (line, vec![other, join])
@@ -135,5 +173,6 @@ fn controls(lobby_state: LobbyState, stakes: Stakes, lobby: &Lobby) -> AnyView {
             vec![rematch(""), watch("primary", &address::heat(run))],
         ),
     };
-    dock(lobby_state, is_over, line, buttons)
+    let left = left_ms.map(|ms| t!("race.time_left", time = format::time_left(ms)));
+    dock(lobby_state, is_over, Vec::from_iter([line].into_iter().chain(left)).join(" "), buttons)
 }
