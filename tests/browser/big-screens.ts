@@ -61,7 +61,8 @@ for (const { players, locale, theme, showsBoards } of VIEWS) {
     }
     await shoot("door", ".screen-chip");
 
-    server.advanceTo(startsAt - 5_000);
+    server.advanceTo(startsAt - 7_000);
+    await page.reload();
     await shoot("countdown", ".screen-numeral");
     for (const step of [7, 5]) {
       for (let second = 0; second < 4; second++) {

@@ -54,8 +54,10 @@ impl Calls {
         view! {
             <form class="card stacked form" on:submit=submit>
                 {fields}
-                <div role="alert">{note}</div>
-                <button class="button accent" aria-busy=move || pending::busy(self.name)>{action}</button>
+                <div class="stacked form-end">
+                    <div role="alert">{note}</div>
+                    <button class="button accent" aria-busy=move || pending::busy(self.name)>{action}</button>
+                </div>
             </form>
         }
         .into_any()

@@ -112,7 +112,7 @@ export const TOURS: Record<string, Screen[]> = {
     ["tournament-round", ".dock a", startTournament],
     [
       "tournament-table",
-      ".rows .figure",
+      "[href$='/results']",
       ({ api, page }) => api("POST", `races/${raceOf(page)}/rounds/1/end`),
     ],
     [

@@ -39,7 +39,10 @@ async fn the_results_last_and_open_to_whoever_has_the_code(mut site: Site) {
     let mut visitor = site.guest().await;
     visitor.api.text("POST /races", json!({ "game": "pour" })).await;
     let lobby = join(&mut visitor, &it.code).await;
-    assert_eq!((table(&lobby), site.database.count("entrants").await), (vec![("Ann", 3), ("=សុខា", 2), ("Cy", 1)], 4));
+    assert_eq!(
+        (table(&lobby), site.database.count("entrants").await),
+        (vec![("Ann", 3), ("=សុខា", 2), ("Cy", 1)], 4)
+    );
     let round: RoundResults = visitor.api.call(&it.route("GET", "/rounds/1"), Value::Null).await;
     for result in &round.results {
         visitor.api.order(&format!("GET /runs/{}?code={}", result.run.unwrap(), it.code)).await;

@@ -151,7 +151,7 @@ fn countdown(lobby: Memo<Lobby>) -> AnyView {
     });
     // Each figure is a new element, and so bounces in.
     let numeral = ui::each(
-        move || vec![seconds.get().max(1).to_string()],
+        move || vec![seconds.get().clamp(1, 9).to_string()],
         |figure| ui::span("screen-numeral", figure),
     );
     let lobby = lobby.get();

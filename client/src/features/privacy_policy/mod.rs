@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use crate::{address, platform::site, text::t, ui};
 
 /// Each with how many points it has.
-const SECTIONS: [(&str, u8); 4] = [("stored", 5), ("players", 5), ("staff", 3), ("keeping", 4)];
+const SECTIONS: [(&str, u8); 4] = [("stored", 5), ("players", 6), ("staff", 3), ("keeping", 4)];
 
 pub fn screen() -> AnyView {
     ui::with_feature_files("privacy_policy", || {

@@ -8,6 +8,7 @@ use super::{
     parts::{code, dock, heading, lanes_of, open_attempt_dock, part},
     stakes::Stakes,
     state::LobbyState,
+    table, titles,
 };
 use crate::{
     address,
@@ -107,7 +108,7 @@ fn group(title: String, rows: Vec<AnyView>) -> AnyView {
 fn row(racer: &Entrant, place: Option<usize>) -> AnyView {
     let figure = racer.outcome.map(|outcome| ui::span("figure", format::outcome(&outcome)));
     let person = friends::person_button(&racer.player, None, racer.outcome.and(racer.run));
-    let rank = place.map(|place| ui::span("rank", place.to_string()));
+    let rank = place.map(|place| table::rank(Some(place as u32)));
     let replay = racer.outcome.and(racer.run).map(|run| {
         let look =
             ui::button_look("round", Icon::Play, t!("replay.title", name = racer.player.name));
@@ -173,6 +174,9 @@ fn controls(lobby_state: LobbyState, stakes: Stakes, lobby: &Lobby) -> AnyView {
             vec![rematch(""), watch("primary", &address::heat(run))],
         ),
     };
+    if let Some(start) = lobby.starts_at.filter(|&at| !me.plays && connection.time_until(at) > 0) {
+        return dock(lobby_state, is_over, titles::starts_when(start), buttons);
+    }
     let left = left_ms.map(|ms| t!("race.time_left", time = format::time_left(ms)));
     dock(lobby_state, is_over, Vec::from_iter([line].into_iter().chain(left)).join(" "), buttons)
 }

@@ -24,7 +24,10 @@ pub fn view(lobby_state: LobbyState) -> AnyView {
     let race = Remote::new(move || api::lobby(code.get()));
     let heading = ui::live(move || {
         ui::maybe(race.value().map(|lobby| {
-            let detail = t!("race.door.present", count = lobby.counts.present);
+            let detail = match lobby.counts.present {
+                0 => titles::deal(&lobby),
+                count => t!("race.door.present", count = count),
+            };
             ui::notice(Icon::Trophy, titles::race(&lobby), detail, ui::nothing())
         }))
     });

@@ -111,7 +111,7 @@ fn page(
     });
     Effect::new(move || title.with(|title| untrack(|| ui::set_title(title))));
     view! {
-        <main class="page">
+        <main class="page race">
             <header class="page-bar">{ui::back_button(parent)} <h1 dir="auto">{title}</h1></header>
             {content}
         </main>
