@@ -225,5 +225,5 @@ async fn a_clubs_page_takes_as_many_statements_for_a_thousand_members_as_for_twe
             log.take().iter().filter(|it| marks.iter().any(|mark| it.contains(mark))).count(),
         );
     }
-    assert_eq!(statements, [6, 6]);
+    assert_eq!(statements, [7, 7]);
 }

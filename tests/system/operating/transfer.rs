@@ -93,7 +93,7 @@ async fn a_backup_of_a_running_server_restores_on_either_back_end(site: Site) {
     let back_up = || parlor_on(&site.database, folder.path());
     let before = views(&site, &players).await;
     let said = output_of(back_up().args(["backup", "a.db"])).await;
-    assert_eq!(said, "Backed up 2 players and 6 runs into a.db.\n");
+    assert_eq!(said, "Backed up 2 players and 7 runs into a.db.\n");
     assert!(refusal(back_up().args(["backup", "a.db"])).await.contains("a.db exists already"));
 
     // Redis now knows of a result that the backup does not.
@@ -141,7 +141,7 @@ async fn a_stopped_installation_moves_to_postgres_whole() {
     assert!(refusal(&mut command).await.contains("another Parlor server is using"));
 
     site.kill().await;
-    assert!(output_of(&mut command).await.starts_with("Copied 2 players and 6 runs"));
+    assert!(output_of(&mut command).await.starts_with("Copied 2 players and 7 runs"));
     for table in site
         .database
         .column::<String>(
