@@ -1,3 +1,4 @@
+import { encode } from "@msgpack/msgpack";
 import { Crowd } from "./support/crowd.ts";
 import { expect, test } from "./support/fixtures.ts";
 import { Meter } from "./support/meter.ts";
@@ -31,13 +32,19 @@ test("a crash is owned up to, and the game is there after a reload", async ({
   await player.seesBoard(board);
 });
 
-test("the hundred and first racer is told that the race is full", async ({ arrive }) => {
+test("a latecomer is told that the race is full", async ({ arrive }) => {
   const [latecomer, stands] = [await arrive(PHONE), await arrive(PHONE)];
   await stands.page.goto("/healthz");
-  const names = Array.from({ length: 100 }, (_, number) => `Racer ${number}`);
-  const crowd = await Crowd.gather(stands.page, names);
-  const code = await crowd.createRace({ game: "stack" });
-  await crowd.join(code);
+  const code = await (await Crowd.gather(stands.page, ["Dara"])).createRace({ game: "stack" });
+  // The system tests fill a race with a thousand.
+  await latecomer.page.routeWebSocket("**/ws", (client) => {
+    const server = client.connectToServer();
+    client.onMessage((frame) => {
+      if (!frame.includes("join_lobby")) return server.send(frame);
+      const error = { code: "full", message: "" };
+      client.send(Buffer.from(encode({ type: "error", request: "join_lobby", error })));
+    });
+  });
 
   await latecomer.page.goto(`/race/${code}`);
   await expect(latecomer.page.getByRole("heading", { name: "This race is full" })).toBeVisible();

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use parlor_shared::protocol::{
-    ClubPage, ErrorCode, Event, Lobby, Request,
+    ClubPage, ErrorCode, Event, Lobby, RaceSummary, Request,
     api::{ClubSummary, EntrantRow},
 };
 use serde_json::{Value, json};
@@ -15,6 +15,8 @@ use crate::{
 };
 
 on_both_back_ends!(
+    a_host_stops_the_break_and_lets_it_run_again,
+    a_player_finds_their_tournaments_again_and_no_plain_race,
     the_door_asks_for_a_name_and_a_host_can_lock_it,
     a_host_renames_and_removes_a_racer,
     only_a_host_changes_the_race,
@@ -193,4 +195,30 @@ async fn a_clubs_tournament_is_on_its_page_and_run_by_its_hosts(site: Site) {
     await_event!(member, Event::Club(it) if it.races.iter().any(|it| it.has_begun));
     owner.api.order(&format!("DELETE {page}")).await;
     assert_eq!(member.api.get::<Lobby>(&format!("/races/{code}")).await.hosts, [owner.id()]);
+}
+
+async fn a_host_stops_the_break_and_lets_it_run_again(site: Site) {
+    let mut it = Tournament::open(&site, json!({ "pacing": "auto" })).await;
+    assert!(it.play(&site, 1, [0, 1, 2]).await.planned_at.is_some());
+    let change = it.route("PATCH", "");
+    let refusal = it.host.api.refusal(&change, json!({ "pacing": "ready" })).await;
+    assert_eq!(refusal, ErrorCode::BadRequest);
+
+    it.host.api.text(&change, json!({ "pacing": "host" })).await;
+    await_event!(it.host, Event::Lobby(lobby) if lobby.planned_at.is_none());
+    it.host.api.text(&change, json!({ "pacing": "auto" })).await;
+    site.advance_to(await_event!(it.host, Event::Lobby(Lobby { planned_at: Some(at), .. }) => at));
+    await_event!(it.host, Event::Lobby(lobby) if lobby.round == 2 && lobby.starts_at.is_some());
+}
+
+async fn a_player_finds_their_tournaments_again_and_no_plain_race(site: Site) {
+    let it = Tournament::open(&site, json!({ "title": "Friday" })).await;
+    let [ann, bo, _] = &it.racers;
+    ann.api.text("POST /races", json!({ "game": "pour" })).await;
+    let removal = it.route("PATCH", &format!("/entrants/{}", bo.id()));
+    it.host.api.text(&removal, json!({ "is_removed": true })).await;
+    for (player, titles) in [(&it.host, &["Friday"][..]), (ann, &["Friday"]), (bo, &[])] {
+        let races: Vec<RaceSummary> = player.api.get("/me/races").await;
+        assert_eq!(Vec::from_iter(races.into_iter().flat_map(|race| race.title)), titles);
+    }
 }

@@ -59,14 +59,18 @@ pub fn view(screen: Memo<Screen>) -> AnyView {
     .into_any()
 }
 
-fn way_in(code: &str) -> AnyView {
+/// Where the code is typed in.
+pub fn typed_address() -> String {
     let page = address::in_full(address::RACES);
-    let typed = page.split_once("://").map_or(&*page, |(_, rest)| rest).to_owned();
+    page.split_once("://").map_or(&*page, |(_, rest)| rest).to_owned()
+}
+
+fn way_in(code: &str) -> AnyView {
     let qr = ui::qr(address::in_full(&address::lobby(code)));
     let parts = vec![
         ui::span("", t!("screen.scan")),
         qr,
-        ui::span("screen-address", typed),
+        ui::span("screen-address", typed_address()),
         ui::span("screen-code", grouped(code)),
     ];
     ui::div("screen-way-in", parts)

@@ -97,7 +97,7 @@ fn lane(
             style=("--colour", format!("var(--block-{})", id.0.rem_euclid(12)))
         >
             <i />
-            <span class="rank" data-rank=move || place.get().0.to_string()>{move || place.get().0.to_string()}</span>
+            <span class="rank" data-rank=move || (progress() > 0).then(|| place.get().0.to_string())>{move || place.get().0.to_string()}</span>
             {move || player.get().map(|it| vec![ui::avatar(&it), ui::player_name(&it)])}
             {move || has_result.get().then(|| Icon::Flag.view())}
             <span class="figure">{figure}</span>

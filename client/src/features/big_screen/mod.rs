@@ -137,7 +137,7 @@ fn header(lobby: &Lobby, stage: Stage) -> AnyView {
     view! {
         <header>
             <div class="screen-title"><h1 dir="auto">{titles::race(lobby)}</h1> <p>{subject}</p></div>
-            {is_open.then(|| ui::captioned(door::grouped(&lobby.code), t!("screen.join")))}
+            {is_open.then(|| ui::captioned(door::grouped(&lobby.code), door::typed_address()))}
             {clock}
         </header>
     }

@@ -1,12 +1,13 @@
 //! A club's tournaments.
 
 use leptos::prelude::*;
-use parlor_shared::protocol::{ClubRole, RaceSummary};
+use parlor_shared::protocol::ClubRole;
 
 use super::live::LiveClub;
 use crate::{
     address,
-    text::{format, t},
+    features::private_races,
+    text::t,
     ui::{self, Icon},
 };
 
@@ -26,21 +27,11 @@ pub fn past(club: LiveClub) -> AnyView {
 }
 
 fn tiles(club: LiveClub, are_over: bool) -> Vec<AnyView> {
-    club.page.read().races.iter().filter(|race| race.is_over == are_over).map(tile).collect()
-}
-
-fn tile(race: &RaceSummary) -> AnyView {
-    let (icon, detail) = match race.starts_at {
-        Some(at) if race.is_over => (Icon::Trophy, format::moment(at)),
-        Some(_) if race.has_begun => (Icon::Race, t!("club.race.under_way")),
-        Some(at) => (Icon::Clock, t!("club.race.planned", time = format::moment(at))),
-        None => (Icon::Race, t!("club.race.open")),
-    };
-    let title = race.title.clone().unwrap_or_else(|| t!("club.race"));
-    let parts = vec![
-        ui::div("tile-icon", vec![icon.view()]),
-        ui::captioned(title, detail),
-        Icon::Forward.view(),
-    ];
-    ui::link("button tile", address::lobby(&race.code), parts)
+    club.page
+        .read()
+        .races
+        .iter()
+        .filter(|race| race.is_over == are_over)
+        .map(private_races::tile)
+        .collect()
 }

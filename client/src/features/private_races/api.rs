@@ -2,7 +2,7 @@
 
 use gloo_net::http::Method;
 use parlor_shared::protocol::{
-    ErrorCode, Lobby, PlayerId,
+    ErrorCode, Lobby, PlayerId, RaceSummary,
     api::{
         Entering, EntrantChange, EntrantRow, RaceChange, RaceRequest, RaceResults, RoundPlan,
         RoundResults,
@@ -36,6 +36,10 @@ pub async fn create(wanted: RaceRequest) -> Reply<Lobby> {
 
 pub async fn lobby(code: String) -> Reply<Lobby> {
     read(get(&format!("races/{}", escaped(&code))).await?)
+}
+
+pub async fn own_races() -> Reply<Vec<RaceSummary>> {
+    read(get("me/races").await?)
 }
 
 pub async fn entrants(code: String) -> Reply<Vec<EntrantRow>> {

@@ -5,7 +5,7 @@ use parlor_shared::{
     game::dealt_mode,
     games::is_custom,
     protocol::{
-        Lobby, PlayerId,
+        Lobby, Pacing, PlayerId,
         api::{EntrantChange, EntrantRow, RaceChange, RoundPlan},
     },
 };
@@ -82,6 +82,12 @@ fn big_screen(lobby: &Lobby) -> AnyView {
 fn options(lobby: &Lobby) -> AnyView {
     let lock = RaceChange { is_locked: Some(!lobby.is_locked), ..RaceChange::default() };
     let mut options = vec![switch(lobby, t!("race.lock"), lobby.is_locked, Change::Settings(lock))];
+    if lobby.pacing != Pacing::Ready {
+        let is_auto = lobby.pacing == Pacing::Auto;
+        let pacing = Some(if is_auto { Pacing::Host } else { Pacing::Auto });
+        let change = Change::Settings(RaceChange { pacing, ..RaceChange::default() });
+        options.push(switch(lobby, t!("race.pacing.switch"), is_auto, change));
+    }
     if let Some(me) = LobbyState::get().me(lobby).filter(|me| me.run.is_none()) {
         let change = EntrantChange { plays: Some(!me.plays), ..EntrantChange::default() };
         options.push(switch(
@@ -110,7 +116,8 @@ fn options(lobby: &Lobby) -> AnyView {
 
 pub fn end_round_button(lobby: &Lobby) -> AnyView {
     let end = changing(&lobby.code, Change::EndRound(lobby.round));
-    form::after_asking(Icon::Flag, "race.end_round", "", end)
+    let key = if lobby.is_daily { "race.end_daily" } else { "race.end_round" };
+    form::after_asking(Icon::Flag, key, "", end)
 }
 
 fn replan(lobby: &Lobby) -> AnyView {
@@ -176,7 +183,7 @@ fn entrant(
     let code = code.to_owned();
     let removal = EntrantChange { is_removed: Some(!row.is_removed), ..EntrantChange::default() };
     let (icon, key) =
-        if row.is_removed { (Icon::Undo, "race.readmit") } else { (Icon::Close, "race.remove") };
+        if row.is_removed { (Icon::Undo, "race.readmit") } else { (Icon::Block, "race.remove") };
     let remove = ui::button_look("round", icon, t!(key, name = name)).on_press({
         let code = code.clone();
         move || {

@@ -17,13 +17,14 @@ mod screen;
 mod stakes;
 mod state;
 mod table;
+mod tile;
 pub mod titles;
 mod waiting;
 pub mod way_back;
 
 use leptos::prelude::*;
 
-pub use self::{callout::callout, parts::lanes_of, state::LobbyState, table::movement};
+pub use self::{callout::callout, parts::lanes_of, state::LobbyState, table::movement, tile::tile};
 use crate::ui;
 
 pub fn with_files(screen: fn() -> AnyView) -> AnyView {

@@ -2,10 +2,12 @@
 
 use leptos::prelude::*;
 
+use super::{api, tile::tile};
 use crate::{
     address,
     features::friends,
     games::{GAMES, Game, emblem},
+    net::Remote,
     platform::navigation,
     text::t,
     ui::{self, Icon},
@@ -50,6 +52,16 @@ pub fn screen() -> AnyView {
         ui::section(t!("race.make"), ui::nothing(), vec![games, deals, create]),
         ui::link("button tile", address::TOURNAMENT.into(), tournament),
         ui::code_form(t!("race.have_code"), t!("race.join"), String::new(), Box::new(join)),
+        own_tournaments(),
     ];
     ui::page(t!("race"), address::HOME.into(), content.into_any())
+}
+
+fn own_tournaments() -> AnyView {
+    let races = Remote::new(api::own_races);
+    ui::live(move || {
+        ui::maybe(races.value().filter(|races| !races.is_empty()).map(|races| {
+            ui::section(t!("race.yours"), ui::nothing(), races.iter().map(tile).collect())
+        }))
+    })
 }

@@ -73,5 +73,6 @@ pub fn part(
 }
 
 pub fn code(lobby: &Lobby) -> AnyView {
-    ui::code_card(t!("race.code"), lobby.code.clone(), &address::lobby(&lobby.code))
+    let title = if lobby.is_locked { t!("race.locked") } else { t!("race.code") };
+    ui::code_card(title, lobby.code.clone(), &address::lobby(&lobby.code))
 }

@@ -1,7 +1,7 @@
 //! Making a tournament.
 
 use js_sys::Date;
-use leptos::prelude::*;
+use leptos::{html, prelude::*};
 use parlor_shared::{
     day::Timestamp,
     protocol::{
@@ -107,7 +107,7 @@ pub fn screen() -> AnyView {
         host_plays: RwSignal::default(),
         host_name: RwSignal::default(),
         is_timed: RwSignal::default(),
-        start: RwSignal::default(),
+        start: RwSignal::new(likely_start()),
     };
     draft.take(Preset::Short);
     let own_name = ui::live(move || {
@@ -170,9 +170,20 @@ fn pacing(draft: Draft) -> AnyView {
     vec![ui::span("", t!("race.pacing")), tabs, detail].into_any()
 }
 
+/// A full hour that is at least half an hour away, as a `datetime-local` field writes it.
+fn likely_start() -> String {
+    const HOUR_MS: f64 = 3_600_000.0;
+    let local_ms = Date::now() - Date::new_0().get_timezone_offset() * 60_000.0;
+    let start = Date::new(&(((local_ms / HOUR_MS).round() + 1.0) * HOUR_MS).into());
+    start.to_iso_string().substring(0, "yyyy-mm-ddThh:mm".len() as u32).into()
+}
+
 fn start_field(draft: Draft) -> AnyView {
+    // It may come into being under the bar at the foot of the screen.
+    let field = NodeRef::<html::Div>::new();
+    field.on_load(|field| request_animation_frame(move || field.scroll_into_view()));
     view! {
-        <div class="field form-field">
+        <div class="field form-field start-field" node_ref=field>
             <label for="race-start">{t!("race.plan.start")}</label>
             <input
                 id="race-start"

@@ -1,5 +1,7 @@
 //! A lobby before its round is called.
 
+use std::sync::Arc;
+
 use leptos::prelude::*;
 use parlor_shared::protocol::{Entrant, Friend, Lobby, Pacing, PlayerId, Request};
 
@@ -19,7 +21,7 @@ use crate::{
         play,
     },
     games::Game,
-    text::t,
+    text::{format, t},
     ui::{self, Icon, popup},
 };
 
@@ -144,7 +146,19 @@ fn controls(
     let is_host = lobby.host == Some(me.player.id) || hosting::is_host(lobby);
     let may_start = is_host || (lobby.is_overdue && is_ready);
     let start = may_start.then(|| {
-        ui::button_look("accent", Icon::Race, t!("race.start")).on_press(agree(Request::StartRace))
+        let start = Arc::new(agree(Request::StartRace));
+        let doubt = doubt_about_starting(lobby);
+        ui::button_look("accent", Icon::Race, t!("race.start")).on_press(move || match &doubt {
+            Some(doubt) => {
+                popup::confirm(
+                    t!("race.start.question"),
+                    doubt.clone(),
+                    t!("race.start"),
+                    start.clone(),
+                );
+            }
+            None => start(),
+        })
     });
     let when = lobby.planned_at.map(titles::starts_when);
     let stake = match stakes {
@@ -169,6 +183,14 @@ fn controls(
         _ => t!("race.readiness", ready = ready, total = total),
     };
     dock(lobby_state, is_ready, line, vec![ui::maybe(toggle), ui::maybe(start)])
+}
+
+fn doubt_about_starting(lobby: &Lobby) -> Option<String> {
+    match lobby.planned_at.filter(|_| lobby.round == 1) {
+        _ if lobby.counts.present == 0 => Some(t!("race.start.empty")),
+        Some(at) => Some(t!("race.start.early", time = format::moment(at))),
+        None => None,
+    }
 }
 
 fn invitations(race: String) -> AnyView {

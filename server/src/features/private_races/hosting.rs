@@ -1,7 +1,7 @@
 //! What a race's hosts may do.
 
 use parlor_shared::protocol::{
-    ErrorCode, PlayerId,
+    ErrorCode, Pacing, PlayerId,
     api::{EntrantChange, EntrantRow, RaceChange, RoundPlan},
 };
 
@@ -88,7 +88,11 @@ impl PrivateRaces {
         change: &RaceChange,
     ) -> Result<()> {
         let race = self.hosted_by(host, code).await?;
-        store::change_race(&self.node.db, &race.code, change).await?;
+        if change.pacing.is_some_and(|pacing| [pacing, race.pacing].contains(&Pacing::Ready)) {
+            let why = "pacing can change only between host and auto";
+            return Err(Error::denied(ErrorCode::BadRequest, why));
+        }
+        store::change_race(&self.node.db, &race, change, self.node.clock.now()).await?;
         race.publish_change(&self.node);
         Ok(())
     }

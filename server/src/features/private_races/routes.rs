@@ -5,7 +5,7 @@ use std::sync::Arc;
 use aide::axum::routing::{delete_with, get_with, patch_with, post_with};
 use axum::{Extension, Json, response::Response};
 use parlor_shared::protocol::{
-    Lobby, PlayerId,
+    Lobby, PlayerId, RaceSummary,
     api::{
         Code, Entering, EntrantChange, EntrantRow, PlayerRef, RaceChange, RaceRequest, RaceResults,
         RoundPlan, RoundResults,
@@ -14,7 +14,10 @@ use parlor_shared::protocol::{
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{PrivateRaces, results, store::entrants};
+use super::{
+    PrivateRaces, results,
+    store::{self, entrants},
+};
 use crate::{
     features::players::Account,
     platform::{
@@ -40,7 +43,7 @@ struct OfEntrant {
 
 pub fn routes(races: &Arc<PrivateRaces>) -> Routes {
     let race = get_with(lobby, about("A private race as it stands"))
-        .patch_with(change, about("Lock its doors, or let its big screen show boards"));
+        .patch_with(change, about("Change its doors, its pacing or what its big screen shows"));
     let all_entrants = get_with(list_entrants, about("All its entrants, for a host"))
         .post_with(enter, about("Enter under a name, or change it"));
     let entrant = patch_with(change_entrant, about("Rename or remove an entrant"));
@@ -69,6 +72,7 @@ pub fn routes(races: &Arc<PrivateRaces>) -> Routes {
             "/races/{code}/rounds/{round}/end",
             post_with(end_round, about("End a round now")),
         )
+        .api_route("/me/races", get_with(own_races, about("The player's latest tournaments")))
         .api_route("/me/invitations/{code}", delete_with(decline, about("Decline an invitation")))
         .layer(Extension(races.clone()))
 }
@@ -79,6 +83,10 @@ async fn create(
     Body(wanted): Body<RaceRequest>,
 ) -> Answer<Lobby> {
     races.create(&host, wanted).await.map(Json)
+}
+
+async fn own_races(Extension(races): Service, player: Account) -> Answer<Vec<RaceSummary>> {
+    store::of_player(&races.node.db, player.id, races.node.clock.now()).await.map(Json)
 }
 
 async fn lobby(

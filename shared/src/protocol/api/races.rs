@@ -58,6 +58,8 @@ pub struct RaceChange {
     pub is_locked: Option<bool>,
     /// Whether the big screen shows boards while they could spoil a racer.
     pub shows_boards: Option<bool>,
+    /// Between `host` and `auto`. A break that is under way stops, or begins again.
+    pub pacing: Option<Pacing>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

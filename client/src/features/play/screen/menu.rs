@@ -12,6 +12,7 @@ use crate::{
     address,
     features::play::{Play, driver::Phase},
     games::{Cost, Game, emblem},
+    platform::navigation,
     settings::Switch,
     text::t,
     ui::{self, Gauge, Icon, home_button},
@@ -86,9 +87,7 @@ impl Menu {
                                 {Icon::Play.view()} {t!("paused.resume")}
                             </button>
                             {home_button()}
-                            <a class="button" href=address::game(game.name())>
-                                {Icon::Grid.view()} {game.text("title")}
-                            </a>
+                            {way_up(game)}
                         </div>
                     </div>
                 </div>
@@ -135,5 +134,17 @@ impl Menu {
                 _ = opener.focus();
             }
         });
+    }
+}
+
+/// To the private race that the run is in, where its host has their tools, or else to the game.
+fn way_up(game: Game) -> AnyView {
+    match address::race_code(&untrack(navigation::path)) {
+        Some(code) => {
+            ui::button_look("", Icon::Trophy, t!("menu.race")).leads_to(address::lobby(code))
+        }
+        None => {
+            ui::button_look("", Icon::Grid, game.text("title")).leads_to(address::game(game.name()))
+        }
     }
 }

@@ -6,18 +6,18 @@ pub mod rounds;
 
 use parlor_shared::{
     day::Timestamp,
-    protocol::{ClubId, PlayerId, RaceSummary, api::RaceChange},
+    protocol::{ClubId, Pacing, PlayerId, RaceSummary, api::RaceChange},
 };
 
 use self::rounds::NewRound;
 use super::race::{LIFETIME_MS, PrivateRace, Round};
 use crate::platform::{
-    db::{AnyRow, Database, Row, sql},
+    db::{AnyRow, Database, Row, Statement, sql},
     error::{Error, Result},
     population::Population,
 };
 
-/// On a club's page.
+/// On a club's page, and of a player's own.
 const LISTED_RACES: u32 = 10;
 
 impl Row for PrivateRace {
@@ -103,11 +103,27 @@ pub async fn add_race(
     db.execute_all(statements).await
 }
 
-pub async fn change_race(db: &Database, code: &str, change: &RaceChange) -> Result<()> {
+pub async fn change_race(
+    db: &Database,
+    race: &PrivateRace,
+    change: &RaceChange,
+    now: Timestamp,
+) -> Result<()> {
+    let code = &*race.code;
     let lock = sql("UPDATE private_races SET is_locked = $2 WHERE code = $1").bind(code);
     let show = sql("UPDATE private_races SET shows_boards = $2 WHERE code = $1").bind(code);
-    let changes =
-        [change.is_locked.map(|it| lock.bind(it)), change.shows_boards.map(|it| show.bind(it))];
+    let pace = sql("UPDATE private_races SET pacing = $2 WHERE code = $1").bind(code);
+    let pacing = change.pacing.filter(|&pacing| pacing != race.pacing);
+    let plan_break = |pacing| {
+        let ends_at = (pacing == Pacing::Auto).then_some(now + i64::from(race.break_ms));
+        rounds::plan_start(code, race.round.number, ends_at, now)
+    };
+    let changes = [
+        change.is_locked.map(|it| lock.bind(it)),
+        change.shows_boards.map(|it| show.bind(it)),
+        pacing.map(|it| pace.bind(<&str>::from(it))),
+        pacing.filter(|_| race.round.number > 1 && !race.is_over).map(plan_break),
+    ];
     db.execute_all(changes.into_iter().flatten().collect()).await
 }
 
@@ -124,6 +140,25 @@ pub async fn of_club(db: &Database, club: ClubId, now: Timestamp) -> Result<Vec<
          WHERE club_id = $1 AND it.round = 1 AND expires_at > $2
              AND (starts_at IS NOT NULL OR NOT is_over)
          ORDER BY made_at DESC LIMIT $3");
+    read_summaries(db, query.bind(club).bind(now)).await
+}
+
+/// The tournaments that the player has made or entered, latest first.
+pub async fn of_player(
+    db: &Database,
+    player: PlayerId,
+    now: Timestamp,
+) -> Result<Vec<RaceSummary>> {
+    let query = sql("SELECT code, title, starts_at, planned_at, is_over
+         FROM entrants JOIN private_races USING (code) JOIN race_rounds it USING (code)
+         WHERE player_id = $1 AND NOT is_removed AND it.round = 1 AND expires_at > $2
+             AND (pacing <> 'ready' OR last_round IS NOT NULL)
+             AND (starts_at IS NOT NULL OR NOT is_over)
+         ORDER BY coalesce(starts_at, expires_at) DESC LIMIT $3");
+    read_summaries(db, query.bind(player).bind(now)).await
+}
+
+async fn read_summaries(db: &Database, query: Statement) -> Result<Vec<RaceSummary>> {
     type Row = (String, Option<String>, Option<i64>, Option<i64>, bool);
     let read = |(code, title, starts_at, planned_at, is_over): Row| RaceSummary {
         code,
@@ -132,6 +167,6 @@ pub async fn of_club(db: &Database, club: ClubId, now: Timestamp) -> Result<Vec<
         starts_at: starts_at.or(planned_at),
         is_over,
     };
-    let rows = db.all(query.bind(club).bind(now).bind(LISTED_RACES)).await?;
+    let rows = db.all(query.bind(LISTED_RACES)).await?;
     Ok(rows.into_iter().map(read).collect())
 }

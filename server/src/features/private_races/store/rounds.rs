@@ -61,8 +61,8 @@ pub fn put(race: &PrivateRace, number: u32, round: NewRound, host: PlayerId) -> 
 
 /// A round with no planned start falls due when it has waited so long that its race is given up.
 pub fn plan_start(code: &str, number: u32, at: Option<Timestamp>, now: Timestamp) -> Statement {
-    let plan =
-        sql("UPDATE race_rounds SET planned_at = $3, due_at = $4 WHERE code = $1 AND round = $2");
+    let plan = sql("UPDATE race_rounds SET planned_at = $3, due_at = $4
+         WHERE code = $1 AND round = $2 AND starts_at IS NULL");
     plan.bind(code).bind(number).bind(at).bind(at.map_or(now + LIFETIME_MS, |at| at - COUNTDOWN_MS))
 }
 
