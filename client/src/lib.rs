@@ -8,6 +8,7 @@ mod board;
 mod features;
 mod games;
 mod net;
+mod offline;
 mod platform;
 mod settings;
 mod sound;

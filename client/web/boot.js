@@ -2,30 +2,15 @@
 // between the double braces.
 const root = document.documentElement;
 const CATALOGUES = { en: "{{en.txt}}", km: "{{km.txt}}" };
-const FEATURES = {
-  admin: { en: "{{admin-en.txt}}", km: "{{admin-km.txt}}", style: "{{admin.css}}" },
-  big_screen: {
-    en: "{{big_screen-en.txt}}",
-    km: "{{big_screen-km.txt}}",
-    style: "{{big_screen.css}}",
-  },
-  clubs: { en: "{{clubs-en.txt}}", km: "{{clubs-km.txt}}", style: "{{clubs.css}}" },
-  privacy_policy: {
-    en: "{{privacy_policy-en.txt}}",
-    km: "{{privacy_policy-km.txt}}",
-    style: "{{privacy_policy.css}}",
-  },
-  private_races: {
-    en: "{{private_races-en.txt}}",
-    km: "{{private_races-km.txt}}",
-    style: "{{private_races.css}}",
-  },
-};
+const FEATURE_FILES = "{{feature files}}".split(" ");
 const BOOT = document.currentScript.getAttribute("src");
 const RETRY_MS = 3000;
+/** The first screen, and a first game, have the network to themselves for this long. */
+const QUIET_MS = 5000;
 const splash = new Promise((resolve) => {
   addEventListener("DOMContentLoaded", () => resolve(document.getElementById("splash")));
 });
+const styles = {};
 let isOutdated = false;
 let installOffer;
 
@@ -67,11 +52,16 @@ async function showTrouble(trouble) {
   document.body.replaceChildren(screen);
 }
 
+/** Each is added once, since their order matters. */
 function addStyle(href) {
-  return new Promise((onload, onerror) => {
+  styles[href] ??= new Promise((onload, onerror) => {
     const properties = { rel: "stylesheet", href, onload, onerror };
     document.head.append(Object.assign(document.createElement("link"), properties));
+  }).catch((error) => {
+    delete styles[href];
+    throw error;
   });
+  return styles[href];
 }
 
 // The client calls these, through `src/platform/shell.rs`.
@@ -85,8 +75,9 @@ window.parlor = {
   },
   messages: async (code) => (await download(CATALOGUES[code])).text(),
   async feature(name, code) {
-    const files = FEATURES[name];
-    const [messages] = await Promise.all([download(files[code]), addStyle(files.style)]);
+    const file = (form) => FEATURE_FILES.find((path) => path.match(`/${form}`));
+    const style = addStyle(file(`${name}-\\w+\\.css`));
+    const [messages] = await Promise.all([download(file(`${name}-${code}-`)), style]);
     return messages.text();
   },
   site: () => document.querySelector("[name=site]").content,
@@ -138,6 +129,12 @@ async function start() {
   }
   // Plain http has no service workers. Without one, all that is lost is opening offline.
   navigator.serviceWorker?.register("/worker.js").catch(() => {});
+  setTimeout(() => (window.requestIdleCallback ?? setTimeout)(keepOfflineFiles), QUIET_MS);
+  addEventListener("online", keepOfflineFiles);
+}
+
+async function keepOfflineFiles() {
+  (await navigator.serviceWorker?.ready)?.active.postMessage("keep the offline files");
 }
 
 start();

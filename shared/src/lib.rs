@@ -3,6 +3,7 @@
 //! A run is a stored deal plus a numbered log of actions and their diffs. This crate has no I/O
 //! and no clock, so the same code referees on the server and predicts in the browser.
 
+pub mod analysis;
 pub mod calendar;
 pub mod day;
 pub mod flat;
@@ -18,3 +19,4 @@ pub mod replica;
 pub mod rng;
 pub mod run;
 pub mod text;
+pub mod upload;

@@ -159,6 +159,11 @@ impl Replica {
         pending.map(|(seq, (action, _))| ClientMessage::Act { seq, action: action.clone() })
     }
 
+    /// The same actions, each with the time at which it was predicted.
+    pub fn predictions(&self) -> impl Iterator<Item = &(Ints, u64)> {
+        self.tail.after(self.confirmed.seq()).map(|(_, prediction)| prediction)
+    }
+
     pub fn confirm(&mut self, answer: &Answer) -> Result<Confirmation, OutOfStep> {
         let Answer { seq, time_ms, saved, ref diff } = *answer;
         if seq != self.confirmed.seq() + 1 {

@@ -7,8 +7,9 @@ use chacha20::{
 };
 use serde::{Deserialize, Serialize};
 
-/// What a deal is made from. It never leaves the server.
+/// What a deal is made from. Those that the server makes never leave it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Seed(pub [u8; 32]);
 
 impl Seed {

@@ -16,6 +16,7 @@ const OPTIONAL: Record<string, string> = {
   "text-size-adjust": "nothing: only phones enlarge text, and they all have it",
   "content: /": "the line that names the keys",
   "field-sizing": "a field that fits its code exactly",
+  "overflow-x: clip": "an ellipsis at the end of a long title on the big screen",
   "overscroll-behavior": "a board that does not bounce",
   "text-wrap": "even lines",
   ".dispose": "nothing: the bindings ask whether it is there",

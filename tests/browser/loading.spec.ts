@@ -1,5 +1,6 @@
 import { expect, OUTAGE, test } from "./support/fixtures.ts";
 import { Meter } from "./support/meter.ts";
+import { untilReadyForOffline } from "./support/offline.ts";
 import { PHONE } from "./support/player.ts";
 import { plan, pour, solve } from "./support/pour.ts";
 
@@ -13,6 +14,13 @@ for (const locale of ["en", "km"]) {
     const baseURL = await meter.open();
     const player = await arrive({ ...PHONE, locale, baseURL, serviceWorkers: "allow" });
     const { page } = player;
+    // The browser is not idle until the test says so.
+    await page.addInitScript(() => {
+      window.requestIdleCallback = (task) => {
+        Object.assign(window, { becomeIdle: task });
+        return 0;
+      };
+    });
     await page.goto("/");
     await player.boardIsLive();
     await expect(page.locator("html")).toHaveAttribute("lang", locale);
@@ -23,6 +31,15 @@ for (const locale of ["en", "km"]) {
     expect(fonts, "the bundle has its fonts").toContain("loaded");
     console.log(`A first visit in ${locale} transfers ${meter.bytes} bytes.`);
     expect(meter.bytes).toBeLessThanOrEqual(FIRST_VISIT_BYTES);
+    await expect(page.locator("body"), "no message is missing").not.toContainText(
+      /[a-z]\.[a-z0-9]/,
+    );
+
+    const firstScreen = meter.bytes;
+    await page.waitForFunction("window.becomeIdle");
+    await page.evaluate("becomeIdle()");
+    await untilReadyForOffline(page);
+    console.log(`Play without a network takes ${meter.bytes - firstScreen} more.`);
     await page.close();
     meter.close();
   });
@@ -75,6 +92,7 @@ test("opened with no network, it says so and comes back by itself", async ({
     await (isOnline ? server.start() : server.stop());
     await page.context().setOffline(!isOnline);
   };
+  await page.addInitScript("window.requestIdleCallback = () => 0");
   await page.goto("/");
   await expect.poll(() => page.evaluate(() => !!navigator.serviceWorker.controller)).toBe(true);
 
@@ -92,10 +110,11 @@ test("opened with no network, it says so and comes back by itself", async ({
     await expect(page.getByText("Offline. Reconnecting")).toBeVisible();
     await page.goto("/");
     // Chromium's emulation forgets to tell a new page that it is offline.
-    await expect(page.getByText(/You are offline|cannot be reached/).first()).toBeVisible();
+    await expect(player.connectionNotice).toBeVisible();
     await player.boardIsLive();
-    await setOnline(true);
     await expect(player.daily("Pour")).toBeVisible();
+    await setOnline(true);
+    await expect(player.connectionNotice).toBeHidden();
   });
 });
 

@@ -1,6 +1,6 @@
 import axe from "axe-core";
 import { place, placements } from "./support/blocks.ts";
-import { expect, test } from "./support/fixtures.ts";
+import { expect, OUTAGE, test } from "./support/fixtures.ts";
 import { hiddenText } from "./support/hidden-text.ts";
 import { at, SMALL_PHONE } from "./support/player.ts";
 import { pour, shortestOfFirstLevel } from "./support/pour.ts";
@@ -43,7 +43,7 @@ for (const [name, screens] of Object.entries(TOURS)) {
     arrive,
     expectedErrors,
   }) => {
-    expectedErrors.push(AT_THE_DOOR);
+    expectedErrors.push(AT_THE_DOOR, OUTAGE);
     test.slow();
     const player = await arrive(STILL_PHONE);
     await player.page.addInitScript(axe.source);
@@ -55,7 +55,7 @@ for (const [name, screens] of Object.entries(TOURS)) {
   });
 
   test(`Khmer fits ${name} on a small phone`, async ({ arrive, expectedErrors }) => {
-    expectedErrors.push(AT_THE_DOOR);
+    expectedErrors.push(AT_THE_DOOR, OUTAGE);
     const player = await arrive({ ...STILL_PHONE, locale: "km" });
     await tour(player, "km", screens, async (screen) => {
       expect.soft(await player.page.evaluate(hiddenText, LONGEST_KHMER_NAME), screen).toEqual([]);

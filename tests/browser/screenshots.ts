@@ -1,7 +1,7 @@
 // Photographs every screen at five sizes, in both languages and across the themes, into
 // `target/screenshots`: `npm run screenshots`. Add `-- -g 360x640` or the like for a part.
 import { join } from "node:path";
-import { test } from "./support/fixtures.ts";
+import { OUTAGE, test } from "./support/fixtures.ts";
 import { SMALL_PHONE } from "./support/player.ts";
 import { AT_THE_DOOR, TOURS, tour } from "./support/screens.ts";
 import { LANGUAGES, THEMES } from "./support/words.ts";
@@ -22,7 +22,7 @@ for (const [turn, { viewport, locale }] of views.entries()) {
   const view = `${viewport.width}x${viewport.height}-${locale}-${theme}`;
   for (const [name, screens] of Object.entries(TOURS)) {
     test(`${view} ${name}`, async ({ arrive, expectedErrors }) => {
-      expectedErrors.push(AT_THE_DOOR);
+      expectedErrors.push(AT_THE_DOOR, OUTAGE);
       test.slow();
       const hasTouch = viewport.width < 1000;
       const player = await arrive({

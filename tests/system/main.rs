@@ -19,8 +19,10 @@ macro_rules! on_both_back_ends {
     };
 }
 
+mod analysis;
 mod bad_input;
 mod campaign;
+mod challenges;
 mod clubs;
 mod cluster;
 mod command;
@@ -44,5 +46,6 @@ mod races;
 mod runs;
 mod tournaments;
 mod unfinished_work;
+mod uploads;
 mod watching;
 mod wrong_player;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use parlor_shared::protocol::{
     Audience, CloseCode, ClubPage, Event, Format, FriendList, Lobby, Request, ServerMessage,
-    api::Guest,
+    api::{Code, Guest},
 };
 use reqwest::{Method, RequestBuilder, header::SET_COOKIE};
 use serde_json::{Value, json};
@@ -53,7 +53,7 @@ const CLUB: &str = "A Private Club";
 const SETTING: &str = "a private setting";
 
 /// What a stranger gets from each route that names something. The rest act only on the caller.
-const NAMING_ROUTES: [(&str, u16); 38] = [
+const NAMING_ROUTES: [(&str, u16); 41] = [
     ("GET /clubs/codes/{code}", 404),
     ("POST /clubs/codes/{code}", 404),
     ("GET /clubs/{club}", 404),
@@ -69,6 +69,9 @@ const NAMING_ROUTES: [(&str, u16); 38] = [
     ("GET /players/{player}/runs", 404),
     ("GET /runs/{run}", 404),
     ("GET /runs/{run}/file", 404),
+    ("GET /runs/{run}/analysis", 404),
+    ("GET /runs/{run}/challenge", 404),
+    ("GET /challenges/{code}", 404),
     ("DELETE /me/devices/{device}", 404),
     ("PUT /me/friends/{player}", 404),
     ("GET /friend-codes/{code}", 404),
@@ -292,6 +295,7 @@ async fn try_messages_as(site: &Site, owner: &Owner, role: Option<&str>) {
         "resume",
         "deliver",
         "race_ghost",
+        "race_challenge",
         "watch",
         "watch_player",
         "cheer",
@@ -358,7 +362,10 @@ async fn a_stranger_to_a_members_only_site_gets_nothing_by_any_route_page_or_mes
     owner.player.show_to(Audience::Link).await;
     let watch_code = owner.player.guest.me.watch_code.clone();
     let list: FriendList = owner.player.api.get("/me/friends").await;
+    let challenge: Code =
+        owner.player.api.get(&format!("/runs/{}/challenge", owner.finished_run)).await;
     let links = [
+        format!("/beat/{}", challenge.code),
         format!("/watch/{watch_code}"),
         format!("/friend/{}", list.friend_code),
         format!("/replay/{}?code={watch_code}", owner.finished_run),

@@ -1,27 +1,20 @@
 //! Joins each language's catalogue files into the one that a browser fetches.
 
-use std::{
-    collections::BTreeMap,
-    path::{Path, PathBuf},
-};
+use std::{collections::BTreeMap, path::Path};
 
 use anyhow::Result;
 
-use crate::sources::{files_ending_in, is_in_separate_feature, read};
+use crate::sources::{files_ending_in, is_in, read};
 
 pub const LANGUAGES: [&str; 2] = ["en", "km"];
 
 pub struct Catalogue(BTreeMap<String, String>);
 
 impl Catalogue {
-    /// Reads every `<language>.properties` under `src`, but those of the separate features.
-    pub fn read(client: &Path, language: &str) -> Result<Self> {
+    /// Reads every `<language>.properties` of that [set](is_in).
+    pub fn read(client: &Path, set: Option<&str>, language: &str) -> Result<Self> {
         let mut files = files_ending_in(&client.join("src"), &format!("{language}.properties"))?;
-        files.retain(|file| !is_in_separate_feature(file));
-        Self::of_files(files)
-    }
-
-    pub fn of_files(files: Vec<PathBuf>) -> Result<Self> {
+        files.retain(|file| is_in(set, file));
         let mut messages = BTreeMap::new();
         for file in files {
             let text = read(&file)?;
@@ -47,7 +40,7 @@ impl Catalogue {
 pub fn with_messages(client: &Path, name: &str) -> Result<String> {
     let mut text = read(&client.join("web").join(name))?;
     for language in LANGUAGES {
-        let catalogue = Catalogue::read(client, language)?;
+        let catalogue = Catalogue::read(client, None, language)?;
         for (key, message) in catalogue.messages().filter(|(key, _)| key.starts_with("page.")) {
             let mark = format!("{{{{{key}}}}}");
             let message = message.replace('&', "&amp;").replace('<', "&lt;");

@@ -30,6 +30,22 @@ pub const EMBEDDED_TARGET_DIR: &str = env!("CLIENT_TARGET_DIR");
 const PICTURES: [&str; 5] =
     ["icon.svg", "icon-192.png", "icon-512.png", "icon-maskable.png", "preview.png"];
 
+/// A file with one of these in its name is not fetched ahead for play without a network.
+const NEED_A_NETWORK: [&str; 12] = [
+    ".png",
+    "admin",
+    "analysis",
+    "clubs",
+    "door",
+    "latin-ext",
+    "pour_editor",
+    "privacy",
+    "races",
+    "big_screen",
+    "split_screen",
+    "watch",
+];
+
 pub struct Options {
     /// The folder that holds the workspace's `Cargo.toml`.
     pub workspace: PathBuf,
@@ -58,29 +74,33 @@ pub fn build(options: &Options) -> Result<Vec<String>> {
         site.add(&font.file_name, font.bytes);
     }
     for language in LANGUAGES {
-        let messages = Catalogue::read(&client, language)?.to_text();
+        let messages = Catalogue::read(&client, None, language)?.to_text();
         site.add_plain(&format!("messages.{language}.txt"), &messages);
         site.add(&format!("{language}.txt"), messages.into());
     }
-    for name in sources::SEPARATE_FEATURES {
-        let folder = client.join("src/features").join(name);
+    for (name, _) in sources::LATER_SETS {
         for language in LANGUAGES {
-            let catalogue =
-                Catalogue::of_files(vec![folder.join(format!("{language}.properties"))])?;
+            let catalogue = Catalogue::read(&client, Some(name), language)?;
             site.add(&format!("{name}-{language}.txt"), catalogue.to_text().into());
         }
-        let sheets = sources::files_ending_in(&folder, ".css")?;
-        site.add(&format!("{name}.css"), styles::join(&client, &sheets)?.into());
+        site.add(&format!("{name}.css"), styles::build(&client, Some(name))?.into());
     }
     site.add_together(code);
-    site.add_linked("app.css", &(font_faces + &styles::build(&client)?))?;
+    site.add_linked("app.css", &(font_faces + &styles::build(&client, None)?))?;
     let web = client.join("web");
     for name in PICTURES {
         site.add(name, fs::read(web.join("pictures").join(name)).context(name)?);
     }
-    site.add_linked("boot.js", &catalogues::with_messages(&client, "boot.js")?)?;
+    let feature_files = sources::LATER_SETS
+        .map(|(name, _)| format!("{{{{{name}.css}}}} {{{{{name}-en.txt}}}} {{{{{name}-km.txt}}}}"));
+    let boot = catalogues::with_messages(&client, "boot.js")?;
+    site.add_linked("boot.js", &boot.replace("{{feature files}}", &feature_files.join(" ")))?;
+    let offline_files =
+        site.addresses_of(|name| !NEED_A_NETWORK.iter().any(|it| name.contains(it)));
     for name in ["app.webmanifest", "index.html", "worker.js"] {
-        site.add_plain(name, &site.link(&catalogues::with_messages(&client, name)?).context(name)?);
+        let text = catalogues::with_messages(&client, name)?;
+        let text = text.replace("{{offline files}}", &offline_files.join(" "));
+        site.add_plain(name, &site.link(&text).context(name)?);
     }
     site.write(&options.out_dir, !options.quick)?;
     Ok(notices)

@@ -60,6 +60,15 @@ impl Site {
         Ok(())
     }
 
+    /// Of the files that are named by their hash.
+    pub fn addresses_of(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<String> {
+        let hashed = self.assets.iter().filter(|(name, asset)| **name != asset.path);
+        hashed
+            .filter(|(name, _)| is_wanted(name))
+            .map(|(_, asset)| format!("/{}", asset.path))
+            .collect()
+    }
+
     /// Replaces the bundle in `folder` with this one.
     pub fn write(&self, folder: &Path, is_final: bool) -> Result<()> {
         let assets = folder.join("assets");

@@ -7,20 +7,52 @@ use std::{
 
 use anyhow::{Context, Result};
 
-/// Features that few open. The messages and style of each are files of their own, which its screen fetches.
-pub const SEPARATE_FEATURES: [&str; 5] =
-    ["admin", "big_screen", "clubs", "privacy_policy", "private_races"];
+/// Messages and style that a first visit does without: each set's name, and its folders under `src`.
+/// Every lazy part fetches `screens`, and the other sets are fetched by their own screens.
+pub const LATER_SETS: [(&str, &[&str]); 10] = [
+    ("admin", &["features/admin"]),
+    ("analysis", &["features/analysis"]),
+    ("big_screen", &["features/big_screen"]),
+    ("blocks_editor", &["games/blocks/editor"]),
+    ("clubs", &["features/clubs"]),
+    ("pour_editor", &["games/pour/editor"]),
+    ("privacy_policy", &["features/privacy_policy"]),
+    ("private_races", &["features/private_races"]),
+    ("sharing", &["features/sharing"]),
+    (
+        "screens",
+        &[
+            "features/account",
+            "features/game_menu",
+            "features/heats",
+            "features/history",
+            "features/leaderboards",
+            "features/play",
+            "features/replays",
+            "features/settings",
+            "features/watching",
+            "games/blocks",
+            "games/pour",
+            "offline",
+        ],
+    ),
+];
 
-pub fn is_in_separate_feature(file: &Path) -> bool {
-    let is_in = |name| file.ancestors().any(|it| it.ends_with(Path::new("features").join(name)));
-    SEPARATE_FEATURES.into_iter().any(is_in)
+/// Whether the file is in that set, or in the first download for `None`. A file whose name begins
+/// with `eager` is in the first download wherever it lies.
+pub fn is_in(set: Option<&str>, file: &Path) -> bool {
+    let is_eager = file.file_name().is_some_and(|name| name.to_string_lossy().starts_with("eager"));
+    let holds =
+        |folder: &&str| file.ancestors().any(|it| it.ends_with(Path::new("src").join(folder)));
+    let first_fit = LATER_SETS.iter().find(|(_, folders)| !is_eager && folders.iter().any(holds));
+    first_fit.map(|(name, _)| *name) == set
 }
 
 pub fn read(path: &Path) -> Result<String> {
     fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))
 }
 
-/// Generated JavaScript, without its block comments and indents.
+/// Generated JavaScript, without its comments and indents.
 pub fn without_layout(code: &str) -> String {
     let mut parts = code.split("/*");
     let first = parts.next();
@@ -28,7 +60,7 @@ pub fn without_layout(code: &str) -> String {
         first.into_iter().chain(parts.filter_map(|part| Some(part.split_once("*/")?.1))).collect();
     bare.lines()
         .map(str::trim)
-        .filter(|line| !line.is_empty())
+        .filter(|line| !line.is_empty() && !line.starts_with("//"))
         .flat_map(|line| [line, "\n"])
         .collect()
 }
@@ -51,4 +83,24 @@ fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut paths = listing.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
     paths.sort();
     Ok(paths)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_is_in_the_first_set_that_holds_it_unless_it_is_eager() {
+        for (file, set) in [
+            ("client/src/games/pour/editor/en.properties", Some("pour_editor")),
+            ("client/src/games/pour/en.properties", Some("screens")),
+            ("client/src/games/pour/eager.en.properties", None),
+            ("client/src/features/home/home.css", None),
+        ] {
+            assert!(
+                is_in(set, Path::new(file)) && !is_in(Some("admin"), Path::new(file)),
+                "{file}"
+            );
+        }
+    }
 }

@@ -11,22 +11,19 @@ use lightningcss::{
     targets::{Browsers, Features, Targets},
 };
 
-use crate::sources::{files_ending_in, is_in_separate_feature, read};
+use crate::sources::{files_ending_in, is_in, read};
 
 /// Those of the lower layers come first, so that a feature's rule wins over a general one.
-const LAYERS: [&str; 5] = ["web", "src/ui", "src/board", "src/features", "src/games"];
+const LAYERS: [&str; 6] =
+    ["web", "src/ui", "src/board", "src/offline", "src/features", "src/games"];
 
-/// All but those of the separate features.
-pub fn build(client: &Path) -> Result<String> {
+/// Those of that [set](is_in).
+pub fn build(client: &Path, set: Option<&str>) -> Result<String> {
     let mut sheets = Vec::new();
     for layer in LAYERS {
         sheets.extend(files_ending_in(&client.join(layer), ".css")?);
     }
-    sheets.retain(|sheet| !is_in_separate_feature(sheet));
-    join(client, &sheets)
-}
-
-pub fn join(client: &Path, sheets: &[PathBuf]) -> Result<String> {
+    sheets.retain(|sheet| is_in(set, sheet));
     let browsers = Some(oldest_browsers(client).context("in oldest-browsers.json")?);
     let targets = Targets { browsers, exclude: Features::LightDark, ..Targets::default() };
     let lowered = |sheet: &PathBuf| {

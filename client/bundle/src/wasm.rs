@@ -38,7 +38,7 @@ pub fn build(options: &Options) -> Result<Vec<(String, Vec<u8>)>> {
     }
     if let Some(loader) = loader {
         let loader = pack_small_modules(&mut files, loader)?;
-        files.push(("loader.js".into(), loader.into_bytes()));
+        files.push(("loader.js".into(), without_layout(&loader).into_bytes()));
     }
     Ok(files)
 }

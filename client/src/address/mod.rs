@@ -93,7 +93,21 @@ pub enum Intent {
         run: RunId,
         code: Option<String>,
     },
+    /// A race against the result that a link dares the player to beat.
+    Challenge {
+        game: String,
+        code: String,
+    },
+    Try(Position),
     Resume(RunId),
+}
+
+/// A finished run after `seq` actions. `code` is as for its replay.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Position {
+    pub run: RunId,
+    pub seq: u32,
+    pub code: Option<String>,
 }
 
 impl Intent {
@@ -115,6 +129,12 @@ impl Intent {
                 run: RunId(run.parse().ok()?),
                 code: code.first().map(|&code| code.into()),
             },
+            ["beat", game, code] => Self::Challenge { game: game.into(), code: code.into() },
+            ["try", run, seq, ref code @ ..] => Self::Try(Position {
+                run: RunId(run.parse().ok()?),
+                seq: seq.parse().ok()?,
+                code: code.first().map(|&code| code.into()),
+            }),
             [id] => Self::Resume(RunId(id.parse().ok()?)),
             _ => return None,
         })
@@ -146,6 +166,24 @@ pub fn ghost(game: &str, run: RunId, code: Option<&str>) -> String {
     format!("/run/ghost/{game}/{run}/{}", code.unwrap_or_default())
 }
 
+/// The link that dares someone to beat a result.
+pub fn challenge(code: &str) -> String {
+    format!("/beat/{code}")
+}
+
+pub fn take_challenge(game: &str, code: &str) -> String {
+    format!("/run/beat/{game}/{code}")
+}
+
+pub fn try_from(Position { run, seq, code }: &Position) -> String {
+    format!("/run/try/{run}/{seq}/{}", code.as_deref().unwrap_or_default())
+}
+
+/// `code` is as for the run's replay.
+pub fn analysis(run: RunId, code: Option<&str>) -> String {
+    format!("/analysis/{run}{}", code.map(|code| format!("?code={code}")).unwrap_or_default())
+}
+
 pub fn run(id: RunId) -> String {
     format!("/run/{id}")
 }
@@ -169,6 +207,8 @@ mod tests {
         };
         for code in [None, Some("a1")] {
             assert_eq!(read(ghost(&game, RunId(7), code)), ghost_of(code));
+            let position = Position { run: RunId(7), seq: 3, code: code.map(Into::into) };
+            assert_eq!(read(try_from(&position)), Some(Intent::Try(position)));
         }
         assert_eq!(Intent::parse("seven"), None);
     }

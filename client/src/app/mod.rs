@@ -11,12 +11,13 @@ use crate::{
     address,
     features::{
         account::{self, recover},
-        admin, big_screen, clubs, friends, game_menu,
+        admin, analysis, big_screen, clubs, friends, game_menu,
         history::{archive, profile, runs},
         home, leaderboards,
         play::{self, Outbox},
         privacy_policy, private_races, replays,
         settings::{self, share_settings},
+        sharing,
         site::door,
         watching,
     },
@@ -34,7 +35,9 @@ const ROUTES: &[Route] = &[
     ("/account", || lazy!(menus, account::screen())),
     ("/admin", ADMIN),
     ("/admin/*page", ADMIN),
+    ("/analysis/:run", ANALYSIS),
     ("/archive", || lazy!(menus, archive::screen())),
+    ("/beat/:code", || lazy!(review, sharing::challenge_screen())),
     ("/club/:code", || lazy!(clubs, clubs::join_screen())),
     ("/clubs", || lazy!(clubs, clubs::list_screen())),
     ("/clubs/:club", || lazy!(clubs, clubs::club_screen())),
@@ -53,6 +56,7 @@ const ROUTES: &[Route] = &[
     ("/profile", PROFILE),
     ("/race", || lazy!(races, private_races::new_screen())),
     ("/race/:race", || lazy!(races, private_races::lobby_screen())),
+    ("/race/:race/analysis/:run", ANALYSIS),
     ("/race/:race/heat/:run", HEAT),
     ("/race/:race/replay/:run", REPLAY),
     ("/race/:race/results", || lazy!(races, private_races::results_screen())),
@@ -72,6 +76,7 @@ const ROUTES: &[Route] = &[
 
 // The screens that have two addresses.
 const ADMIN: fn() -> AnyView = || lazy!(admin, admin::screen());
+const ANALYSIS: fn() -> AnyView = || lazy!(review, analysis::screen());
 const HEAT: fn() -> AnyView = || lazy!(watch, watching::heat());
 const PROFILE: fn() -> AnyView = || lazy!(menus, profile::screen());
 const REPLAY: fn() -> AnyView = || lazy!(watch, replays::screen());
@@ -82,7 +87,9 @@ const WATCH: fn() -> AnyView = || lazy!(watch, watching::by_player());
 pub fn app(language: ReadSignal<Language>) -> AnyView {
     let connection = Connection::provide();
     let people = overlays::start(connection, language);
-    let lost_moves = play::notice(Outbox::provide(connection), language);
+    let outbox = Outbox::provide(connection);
+    play::uploads::start(connection, outbox);
+    let lost_moves = play::notice(outbox, language);
     let is_at_door = Memo::new(move |_| door::is_shown(connection));
     let path = move || if is_at_door.get() { address::JOIN.into() } else { navigation::path() };
     router::start(ROUTES, not_found, path, language);

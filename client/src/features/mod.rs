@@ -2,6 +2,7 @@
 
 pub mod account;
 pub mod admin;
+pub mod analysis;
 pub mod audience;
 pub mod big_screen;
 pub mod clubs;
@@ -17,5 +18,6 @@ pub mod privacy_policy;
 pub mod private_races;
 pub mod replays;
 pub mod settings;
+pub mod sharing;
 pub mod site;
 pub mod watching;

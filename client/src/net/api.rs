@@ -57,3 +57,8 @@ pub fn read<T: DeserializeOwned>(body: String) -> Reply<T> {
 pub fn escaped(text: &str) -> String {
     js_sys::encode_uri_component(text).into()
 }
+
+/// `code` is the watch code of a run's player, which a stranger needs.
+pub fn with_code(path: String, code: Option<&str>) -> String {
+    code.map_or_else(|| path.clone(), |code| format!("{path}?code={}", escaped(code)))
+}

@@ -149,9 +149,13 @@ impl Connection {
         self.me.read_untracked().as_ref().is_some_and(|me| me.id == player)
     }
 
-    /// The server's time. Whatever reads it runs again a few times a second.
+    /// The server's time, or the device's until that is known. Whatever reads it runs again a few
+    /// times a second.
     pub fn time(self) -> Timestamp {
         follow(&self.ticks);
+        if self.welcomes.get_untracked() == 0 {
+            return js_sys::Date::now() as Timestamp;
+        }
         self.state.read_value().clock.at(browser::now())
     }
 

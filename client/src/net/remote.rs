@@ -23,6 +23,20 @@ impl<T> Copy for Remote<T> {}
 impl<T: Clone + PartialEq + Send + Sync + 'static> Remote<T> {
     /// Signals that `fetch` reads before it returns its future are tracked.
     pub fn new<F: Future<Output = Reply<T>> + 'static>(fetch: impl Fn() -> F + 'static) -> Self {
+        Self::asking(false, fetch)
+    }
+
+    /// For a `fetch` that falls back on a copy, and so is worth calling with no connection.
+    pub fn or_kept<F: Future<Output = Reply<T>> + 'static>(
+        fetch: impl Fn() -> F + 'static,
+    ) -> Self {
+        Self::asking(true, fetch)
+    }
+
+    fn asking<F: Future<Output = Reply<T>> + 'static>(
+        has_copy: bool,
+        fetch: impl Fn() -> F + 'static,
+    ) -> Self {
         let connection = Connection::get();
         let remote = Self { reply: RwSignal::new(None), refetch: Trigger::new() };
         let latest = StoredValue::new(0_u32);
@@ -30,10 +44,11 @@ impl<T: Clone + PartialEq + Send + Sync + 'static> Remote<T> {
             remote.refetch.track();
             connection.refetches();
             if connection.welcomes() == 0 {
-                if connection.is_lost() {
-                    remote.take(Err(ErrorCode::Unavailable));
+                if !connection.is_lost() {
+                    return;
+                } else if !has_copy {
+                    return remote.take(Err(ErrorCode::Unavailable));
                 }
-                return;
             }
             latest.update_value(|latest| *latest += 1);
             let number = latest.get_value();

@@ -75,6 +75,15 @@ impl StorageKey {
     }
 }
 
+pub fn local_storage() -> Option<Storage> {
+    window().local_storage().ok()?
+}
+
+pub fn stored_keys() -> Vec<String> {
+    let Some(storage) = local_storage() else { return Vec::new() };
+    (0..storage.length().unwrap_or(0)).filter_map(|index| storage.key(index).ok()?).collect()
+}
+
 const RELOADED: StorageKey = StorageKey::Session("parlor.reloaded");
 
 /// Fetches the server's present client, unless that was tried and has not helped.

@@ -39,17 +39,24 @@ fn add(messages: &mut Messages, text: String) {
     }
 }
 
-/// Fetches the messages and the style of a feature that few open. One of its keys is its name.
-pub async fn fetch_feature(name: &str) -> Option<()> {
-    while find(name).is_none() {
+/// Fetches a set of messages and its style, beginning at once. One of its keys is its name.
+pub fn fetch_feature(name: &'static str) -> impl Future<Output = Option<()>> {
+    let ask = move || {
         let language = shell::language();
-        let text = JsFuture::from(shell::feature(name, &language)).await.ok()?.as_string()?;
-        if shell::language() == language {
-            MESSAGES.with_borrow_mut(|messages| add(messages, text));
-            break;
+        find(name).is_none().then(|| (JsFuture::from(shell::feature(name, &language)), language))
+    };
+    let mut asked = ask();
+    async move {
+        while let Some((answer, language)) = asked {
+            let text = answer.await.ok()?.as_string()?;
+            if shell::language() == language && find(name).is_none() {
+                MESSAGES.with_borrow_mut(|messages| add(messages, text));
+                break;
+            }
+            asked = ask();
         }
+        Some(())
     }
-    Some(())
 }
 
 /// Begins with the messages that the page came with, and follows the player's choice. Returns the

@@ -30,7 +30,10 @@ macro_rules! lazy {
 pub(crate) use lazy;
 
 /// A screen of a feature whose messages and style are files of their own.
-pub fn with_feature_files(name: &'static str, screen: fn() -> AnyView) -> AnyView {
+pub fn with_feature_files(
+    name: &'static str,
+    screen: impl FnOnce() -> AnyView + 'static,
+) -> AnyView {
     when_fetched(Box::pin(async move {
         text::fetch_feature(name).await?;
         Some(Box::new(move || Some(screen())) as Make)
@@ -47,8 +50,10 @@ type Make = Box<dyn FnOnce() -> Option<AnyView>>;
 pub fn when_fetched(fetch: Pin<Box<dyn Future<Output = Option<Make>>>>) -> AnyView {
     let make = StoredValue::new_local(None);
     let has_answer = RwSignal::new(false);
+    let files = text::fetch_feature("screens");
     spawn_local(async move {
-        make.try_set_value(fetch.await);
+        let fetched = fetch.await;
+        make.try_set_value(files.await.and(fetched));
         has_answer.try_set(true);
     });
     (move || {

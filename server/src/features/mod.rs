@@ -3,8 +3,10 @@
 //! Each uses only those that `tests/layers` lists before it, and they are made here in that order.
 
 pub mod access;
+pub mod analysis;
 pub mod backups;
 pub mod barred_words;
+pub mod challenges;
 pub mod clubs;
 pub mod coins;
 pub mod deals;
@@ -31,12 +33,15 @@ pub mod runs;
 pub mod site;
 pub mod staff;
 pub mod streaks;
+pub mod uploads;
 pub mod watching;
 
 use std::sync::Arc;
 
 use self::{
     access::Access,
+    analysis::Analyses,
+    challenges::Challenges,
     clubs::Clubs,
     deals::Deals,
     erasure::Erasure,
@@ -59,6 +64,7 @@ use self::{
     results::Results,
     site::{SiteOptions, SiteSettings},
     staff::Staff,
+    uploads::Uploads,
     watching::{Publisher, Watching},
 };
 use crate::platform::{error::Result, http::Routes, node::Node, tasks::Tasks};
@@ -75,10 +81,13 @@ pub struct Features {
     pub play: Arc<Play>,
     pub free_play: Arc<FreePlay>,
     pub heats: Arc<Heats>,
+    pub challenges: Arc<Challenges>,
     pub private_races: Arc<PrivateRaces>,
     pub watching: Arc<Watching>,
     pub clubs: Arc<Clubs>,
     pub history: Arc<History>,
+    uploads: Arc<Uploads>,
+    analyses: Arc<Analyses>,
     moderation: Arc<Moderation>,
     profiles: Arc<Profiles>,
     home: Arc<Home>,
@@ -107,15 +116,24 @@ impl Features {
         ];
         let play = Play::start(node.clone(), access.clone(), results, observers, tasks).await;
         let free_play = FreePlay::new(node.clone(), deals.clone(), access.clone(), play.clone());
+        let uploads = Arc::new(Uploads::new(node.clone()));
         let heats = Heats::start(node.clone(), deals.clone(), access.clone(), play.clone(), tasks);
+        let heats = Arc::new(heats);
+        let challenges = Challenges {
+            node: node.clone(),
+            access: access.clone(),
+            play: play.clone(),
+            heats: heats.clone(),
+        };
         let private_races =
             PrivateRaces::start(node.clone(), deals, access.clone(), play.clone(), tasks);
         let watching =
             Watching::start(node.clone(), players.clone(), presence.clone(), access.clone(), tasks)
                 .await;
         let history = Arc::new(History::start(node.clone(), access.clone(), tasks));
+        let analyses = Arc::new(Analyses { node: node.clone(), access: access.clone() });
         let profiles = Arc::new(Profiles::new(node.clone(), access.clone()));
-        let home = Home::start(&node, leaderboards.clone(), tasks);
+        let home = Home::start(&node, presence.clone(), leaderboards.clone(), tasks);
         let jobs = Arc::new(PlayerJobs::new(node.clone(), leaderboards.clone()));
         tasks.spawn(jobs.clone().finish_jobs_forever());
         let erasure = Arc::new(Erasure::new(node.clone(), jobs.clone()));
@@ -145,7 +163,10 @@ impl Features {
             leaderboards,
             play,
             free_play: Arc::new(free_play),
-            heats: Arc::new(heats),
+            uploads,
+            heats,
+            challenges: Arc::new(challenges),
+            analyses,
             private_races,
             watching: Arc::new(watching),
             clubs,
@@ -171,9 +192,12 @@ impl Features {
             .merge(friends::routes(&self.friends))
             .merge(leaderboards::routes(&self.leaderboards))
             .merge(free_play::routes(&self.free_play))
+            .merge(uploads::routes(&self.uploads))
+            .merge(challenges::routes(&self.challenges))
             .merge(private_races::routes(&self.private_races))
             .merge(clubs::routes(&self.clubs))
             .merge(history::routes(&self.history))
+            .merge(analysis::routes(&self.analyses))
             .merge(profiles::routes(&self.profiles))
             .merge(home::routes(&self.home))
             .merge(erasure::routes(&self.erasure))

@@ -6,12 +6,14 @@ use std::{
     time::{Duration, Instant},
 };
 
+use hmac::{Hmac, KeyInit, Mac};
 use parking_lot::RwLock;
 use parlor_shared::{
     day::Day,
     game::{AnyGame, Catalog},
     protocol::{ErrorCode, Site},
 };
+use sha2::Sha256;
 
 use crate::platform::{
     clock::Clock,
@@ -64,6 +66,13 @@ impl Node {
     /// Browsers do not send a fragment, so the code reaches no proxy's log and no chat's preview.
     pub fn link_with_code(&self, path: &str, code: &str) -> String {
         format!("{}{path}#{code}", self.site().public_url.as_deref().unwrap_or(""))
+    }
+
+    /// The same on every node, and beyond the guess of anyone without the installation's secret.
+    pub fn sign(&self, label: &str) -> Result<[u8; 32]> {
+        let keyed = Hmac::<Sha256>::new_from_slice(self.installation.secret.as_bytes());
+        let keyed = keyed.map_err(|cause| Error::unreadable("secret", cause))?;
+        Ok(keyed.chain_update(label).finalize().into_bytes().into())
     }
 
     pub fn today(&self) -> Day {

@@ -13,13 +13,19 @@ use crate::platform::{
 /// Hints, and the solving of a player's own boards.
 const SEARCHES_PER_PLAYER: Rate = Rate::per_second(2).with_burst(20);
 
+/// Analyses and uploads, of which one comes for each level that was won offline.
+const REVIEWS_PER_PLAYER: Rate = Rate::per_second(2).with_burst(60);
+
 const LONGEST_WAIT: Duration = Duration::from_secs(20);
 
-/// Searches that players choose have their own queue, so they never hold up a deal.
+/// Searches that players choose have their own queue, so they never hold up a deal. So has the work
+/// on finished runs, which never holds up a hint.
 pub struct SolverPool {
     dealing: Arc<Semaphore>,
     searching: Arc<Semaphore>,
+    reviewing: Arc<Semaphore>,
     searches: TokenBuckets<PlayerId>,
+    reviews: TokenBuckets<PlayerId>,
 }
 
 impl SolverPool {
@@ -29,7 +35,9 @@ impl SolverPool {
         Self {
             dealing: queue(),
             searching: queue(),
+            reviewing: queue(),
             searches: TokenBuckets::new(SEARCHES_PER_PLAYER),
+            reviews: TokenBuckets::new(REVIEWS_PER_PLAYER),
         }
     }
 
@@ -51,6 +59,30 @@ impl SolverPool {
         }
         run(&self.searching, work).await
     }
+
+    /// Work on a finished run. It gets the CPU that moves and hints leave.
+    pub async fn review<T: Send + 'static>(
+        &self,
+        player: PlayerId,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T> {
+        if !self.reviews.spend(player) {
+            return Err(Error::denied(ErrorCode::TooFast, "too many runs at once; wait a second"));
+        }
+        run(&self.reviewing, || at_low_priority(work)).await
+    }
+}
+
+/// On a thread of its own, since a thread cannot raise its priority again.
+fn at_low_priority<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    let lowered = || {
+        // Elsewhere it would lower the whole process.
+        #[cfg(target_os = "linux")]
+        rustix::process::nice(10).ok();
+        work()
+    };
+    let done = std::thread::scope(|scope| scope.spawn(lowered).join());
+    done.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
 async fn run<T: Send + 'static>(
@@ -74,4 +106,40 @@ async fn run<T: Send + 'static>(
             Error::Internal(format!("a solver failed: {cause}"))
         }
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc;
+
+    use tokio::sync::oneshot;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_full_queue_of_reviews_holds_up_no_hint_and_no_deal() {
+        let pool = SolverPool::new();
+        let others = pool.reviewing.available_permits() as u32 - 1;
+        let _others = pool.reviewing.acquire_many(others).await.unwrap();
+        let (begin, begun) = oneshot::channel();
+        let (release, released) = mpsc::channel::<()>();
+        let review = pool.review(PlayerId(1), move || (begin.send(()), released.recv()));
+        let meanwhile = async {
+            begun.await.unwrap();
+            assert_eq!(pool.reviewing.available_permits(), 0);
+            assert_eq!(pool.search(PlayerId(1), || 7).await.unwrap(), 7);
+            assert_eq!(pool.deal(|| 8).await.unwrap(), 8);
+            release.send(()).unwrap();
+        };
+        assert_eq!(tokio::join!(review, meanwhile).0.unwrap(), (Ok(()), Ok(())));
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn only_the_review_itself_runs_at_low_priority() {
+        let niceness = || rustix::process::getpriority_process(None).unwrap();
+        let before = niceness();
+        assert_eq!(at_low_priority(niceness), (before + 10).min(19));
+        assert_eq!(niceness(), before);
+    }
 }

@@ -5,7 +5,7 @@ use std::{any::Any, fmt::Debug, marker::PhantomData};
 use serde::Serialize;
 
 use super::{
-    Advice, Document, Game,
+    Advice, Document, Game, Situation,
     mode::{Deal, DealError, DealRequest, Mode, Pace},
     outcome::{Ending, Finish, Merit, Moment, Outcome, RankKey, Used},
     refusal::Refusal,
@@ -17,7 +17,12 @@ use crate::{
 
 /// A game as it is listed in a `Catalog`.
 pub const fn erase<G: Game>() -> &'static dyn AnyGame {
-    &Erased::<G>(PhantomData)
+    &Erased::<G, false>(PhantomData)
+}
+
+/// As [`erase`], but with its dealer and solver in a browser too.
+pub const fn erase_whole<G: Game>() -> &'static dyn AnyGame {
+    &Erased::<G, true>(PhantomData)
 }
 
 pub trait AnyGame: Send + Sync {
@@ -28,6 +33,8 @@ pub trait AnyGame: Send + Sync {
     fn own_board(&self, mode: &str, setup: &Document) -> Option<Box<dyn AnyBoard>>;
     fn read_board(&self, board: &Document) -> Result<Box<dyn AnyBoard>, Malformed>;
     fn read_secret(&self, secret: &Document) -> Result<Box<dyn AnySecret>, Malformed>;
+    /// The stored form of one of this game's boards.
+    fn write_board(&self, board: &dyn AnyBoard) -> Result<Document, Malformed>;
 }
 
 /// A board with its game's rules. See [`Game`] for each method.
@@ -40,6 +47,9 @@ pub trait AnyBoard: Debug + Send + Sync {
     fn progress(&self) -> u64;
     fn pace(&self) -> Pace;
     fn advise(&self) -> Advice<Ints>;
+    fn solve(&self) -> Advice<Ints>;
+    fn situation(&self) -> Situation;
+    fn awaits_reveal(&self) -> bool;
     fn judge(&self, finish: &Finish) -> Merit;
     fn same_puzzle(&self, other: &dyn AnyBoard) -> bool;
     fn comes_from(&self, deal: &dyn AnyBoard) -> bool;
@@ -72,8 +82,8 @@ impl PartialEq for dyn AnyBoard + '_ {
     }
 }
 
-struct Erased<G>(PhantomData<G>);
-struct BoardOf<G: Game>(G::Board);
+struct Erased<G, const IS_WHOLE: bool>(PhantomData<G>);
+struct BoardOf<G: Game, const IS_WHOLE: bool>(G::Board);
 struct SecretOf<G: Game>(G::Secret);
 
 /// Whatever a trait object's methods can reach is linked. This cuts the browser's way to dealers,
@@ -85,11 +95,29 @@ fn server_only() {
     }
 }
 
+/// The same cut, for what a browser does only when it referees a run itself.
+#[inline(always)]
+fn whole_only<const IS_WHOLE: bool>() {
+    if !IS_WHOLE {
+        server_only();
+    }
+}
+
+fn flatten(advice: Advice<impl Flat>) -> Advice<Ints> {
+    match advice {
+        Advice::Line { moves, shortest } => {
+            Advice::Line { moves: moves.iter().map(Flat::to_ints).collect(), shortest }
+        }
+        Advice::Lost => Advice::Lost,
+        Advice::Unknown => Advice::Unknown,
+    }
+}
+
 fn to_document(value: &impl Serialize) -> Document {
     serde_json::to_value(value).expect("boards and secrets are plain data")
 }
 
-impl<G: Game> AnyGame for Erased<G> {
+impl<G: Game, const IS_WHOLE: bool> AnyGame for Erased<G, IS_WHOLE> {
     fn name(&self) -> &'static str {
         G::NAME
     }
@@ -103,7 +131,7 @@ impl<G: Game> AnyGame for Erased<G> {
     }
 
     fn deal(&self, request: &DealRequest<'_>) -> Result<Deal, DealError> {
-        server_only();
+        whole_only::<IS_WHOLE>();
         let terms = G::mode(request.mode, request.setup)?.terms;
         let (board, secret) = G::deal(request)?;
         Ok(Deal {
@@ -115,28 +143,33 @@ impl<G: Game> AnyGame for Erased<G> {
     }
 
     fn own_board(&self, mode: &str, setup: &Document) -> Option<Box<dyn AnyBoard>> {
-        server_only();
-        Some(Box::new(BoardOf::<G>(G::own_board(mode, setup)?)))
+        whole_only::<IS_WHOLE>();
+        Some(Box::new(BoardOf::<G, IS_WHOLE>(G::own_board(mode, setup)?)))
     }
 
     fn read_board(&self, board: &Document) -> Result<Box<dyn AnyBoard>, Malformed> {
-        Ok(Box::new(BoardOf::<G>(lean::read(board)?)))
+        Ok(Box::new(BoardOf::<G, IS_WHOLE>(lean::read(board)?)))
     }
 
     fn read_secret(&self, secret: &Document) -> Result<Box<dyn AnySecret>, Malformed> {
-        server_only();
+        whole_only::<IS_WHOLE>();
         Ok(Box::new(SecretOf::<G>(lean::read(secret)?)))
+    }
+
+    fn write_board(&self, board: &dyn AnyBoard) -> Result<Document, Malformed> {
+        whole_only::<IS_WHOLE>();
+        board.of::<G>().map(to_document).ok_or(Malformed)
     }
 }
 
-impl<G: Game> Debug for BoardOf<G> {
+impl<G: Game, const IS_WHOLE: bool> Debug for BoardOf<G, IS_WHOLE> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         server_only();
         self.0.fmt(f)
     }
 }
 
-impl<G: Game> AnyBoard for BoardOf<G> {
+impl<G: Game, const IS_WHOLE: bool> AnyBoard for BoardOf<G, IS_WHOLE> {
     fn play(&self, mv: &[u32]) -> Result<Ints, Refusal> {
         let diff = G::play(&self.0, G::Move::from_ints(mv)?).map_err(Refusal::by_rule)?;
         Ok(diff.to_ints())
@@ -168,14 +201,22 @@ impl<G: Game> AnyBoard for BoardOf<G> {
     }
 
     fn advise(&self) -> Advice<Ints> {
+        whole_only::<IS_WHOLE>();
+        flatten(G::advise(&self.0))
+    }
+
+    fn solve(&self) -> Advice<Ints> {
         server_only();
-        match G::advise(&self.0) {
-            Advice::Line { moves, shortest } => {
-                Advice::Line { moves: moves.iter().map(Flat::to_ints).collect(), shortest }
-            }
-            Advice::Lost => Advice::Lost,
-            Advice::Unknown => Advice::Unknown,
-        }
+        flatten(G::solve(&self.0))
+    }
+
+    fn situation(&self) -> Situation {
+        server_only();
+        G::situation(&self.0)
+    }
+
+    fn awaits_reveal(&self) -> bool {
+        G::awaits_reveal(&self.0)
     }
 
     fn judge(&self, finish: &Finish) -> Merit {

@@ -13,7 +13,7 @@ use serde::{Serialize, de::DeserializeOwned};
 
 pub use self::{
     catalog::Catalog,
-    erased::{AnyBoard, AnyGame, AnySecret, erase},
+    erased::{AnyBoard, AnyGame, AnySecret, erase, erase_whole},
     mode::{DAILY, Deal, DealError, DealRequest, Mode, Pace, dealt_mode, race_mode},
     outcome::{Ending, Finish, Merit, Moment, Outcome, RankKey, Used},
     refusal::Refusal,
@@ -33,6 +33,23 @@ pub enum Advice<Move> {
     Lost,
     /// The solver ran out of budget, or has nothing to suggest.
     Unknown,
+}
+
+/// What an analysis needs to know of a position, besides its solution.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Situation {
+    /// The aim is to finish in the fewest moves.
+    Sorting {
+        /// The par of the rounds that follow this board.
+        later_moves: u32,
+    },
+    /// The aim is a high score.
+    Scoring {
+        /// The clears in the chain that the next clear would extend.
+        combo: u32,
+        /// How many sets of pieces came before those on offer.
+        tray: u32,
+    },
 }
 
 /// The rules of one puzzle. Undo, tools, the clock, races, rankings and watching are generic.
@@ -87,6 +104,20 @@ pub trait Game: Send + Sync + 'static {
 
     /// The source of hints. Searches under a budget, so keep it off async threads.
     fn advise(board: &Self::Board) -> Advice<Self::Move>;
+
+    /// The source of analyses, which may search for longer than a hint.
+    fn solve(board: &Self::Board) -> Advice<Self::Move> {
+        Self::advise(board)
+    }
+
+    fn situation(_board: &Self::Board) -> Situation {
+        Situation::Sorting { later_moves: 0 }
+    }
+
+    /// Whether a prediction has come to where it cannot go on without [`reveal`](Self::reveal).
+    fn awaits_reveal(_board: &Self::Board) -> bool {
+        false
+    }
 
     /// What a finished run is worth.
     fn judge(board: &Self::Board, finish: &Finish) -> Merit;

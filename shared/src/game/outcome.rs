@@ -86,9 +86,14 @@ impl RankKey {
         self.0
     }
 
+    /// The `value` that [`lowest`](Self::lowest) made the key `key` from.
+    pub fn lowest_value(key: u64) -> u64 {
+        key >> MINOR_BITS
+    }
+
     /// The `value` that [`highest`](Self::highest) made the key `key` from.
     pub fn highest_value(key: u64) -> u64 {
-        MAJOR_MAX.saturating_sub(key >> MINOR_BITS)
+        MAJOR_MAX.saturating_sub(Self::lowest_value(key))
     }
 }
 

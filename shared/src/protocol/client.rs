@@ -61,6 +61,12 @@ pub enum Request {
         code: Option<String>,
         rules_version: Option<u32>,
     },
+    /// Races the ghost of a result whose link the player has. On today's daily it is their ranked
+    /// attempt, while that is unused.
+    RaceChallenge {
+        code: String,
+        rules_version: Option<u32>,
+    },
     /// Takes the player's lane in the present round of a private race, once that is called.
     EnterRace {
         code: String,
@@ -158,10 +164,15 @@ pub enum Request {
 impl Request {
     /// Whether it puts the socket's run aside for another.
     pub fn opens_a_run(&self) -> bool {
-        use Request::{EnterRace, Race, RaceGhost, Resume, Start};
+        use Request::{EnterRace, Race, RaceChallenge, RaceGhost, Resume, Start};
         matches!(
             self,
-            Start { .. } | Race { .. } | RaceGhost { .. } | EnterRace { .. } | Resume { .. }
+            Start { .. }
+                | Race { .. }
+                | RaceGhost { .. }
+                | RaceChallenge { .. }
+                | EnterRace { .. }
+                | Resume { .. }
         )
     }
 }

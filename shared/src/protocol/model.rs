@@ -75,6 +75,8 @@ pub enum RunKind {
     Race,
     /// A daily played again, unranked.
     Practice,
+    /// Dealt or played to its end on the player's device, and so never ranked.
+    Offline,
     /// A kind from a later release.
     #[serde(other)]
     Other,

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     flat::Malformed,
-    game::{AnyGame, AnySecret, Deal, Refusal},
+    game::{AnyGame, AnySecret, Deal, Document, Refusal},
 };
 
 /// One line of a run's log.
@@ -26,6 +26,11 @@ pub struct Referee {
 impl Referee {
     pub fn begin(game: &dyn AnyGame, deal: &Deal) -> Result<Self, Malformed> {
         Ok(Self { run: Run::begin(game, deal)?, secret: game.read_secret(&deal.secret)? })
+    }
+
+    /// Goes on from any position, with this for the secret.
+    pub fn resume(game: &dyn AnyGame, run: Run, secret: &Document) -> Result<Self, Malformed> {
+        Ok(Self { run, secret: game.read_secret(secret)? })
     }
 
     pub fn run(&self) -> &Run {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Run, history::History, tally::Tally};
 use crate::{
     flat::{Ints, Malformed},
-    game::{AnyGame, Document, Terms},
+    game::{AnyBoard, AnyGame, Document, Terms},
 };
 
 /// Everything in a [`Run`]. It is built without the deal's secret, so it cannot leak it.
@@ -22,13 +22,22 @@ pub struct RunState {
 
 impl Run {
     pub fn state(&self) -> RunState {
-        RunState {
-            terms: self.terms,
-            tally: self.tally.clone(),
-            board: self.board.to_document(),
-            base: self.history.as_ref().map(|history| history.base.to_document()),
-            trail: self.history.as_ref().map(|history| history.trail.clone()).unwrap_or_default(),
-        }
+        self.state_with(self.board.to_document(), self.base().map(AnyBoard::to_document))
+    }
+
+    /// As [`state`](Self::state), in a browser, where only a whole `game` can write boards.
+    pub fn state_by(&self, game: &dyn AnyGame) -> Result<RunState, Malformed> {
+        let base = self.base().map(|base| game.write_board(base)).transpose()?;
+        Ok(self.state_with(game.write_board(&*self.board)?, base))
+    }
+
+    fn base(&self) -> Option<&dyn AnyBoard> {
+        self.history.as_ref().map(|history| &*history.base)
+    }
+
+    fn state_with(&self, board: Document, base: Option<Document>) -> RunState {
+        let trail = self.history.as_ref().map(|history| history.trail.clone()).unwrap_or_default();
+        RunState { terms: self.terms, tally: self.tally.clone(), board, base, trail }
     }
 
     pub fn restore(game: &dyn AnyGame, state: &RunState) -> Result<Self, Malformed> {

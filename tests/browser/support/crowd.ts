@@ -99,6 +99,20 @@ export class Crowd {
     );
   }
 
+  /** The first of them makes these moves of Stack, which must finish their run. */
+  async play(moves: number[][]): Promise<void> {
+    await this.page.evaluate(
+      (moves) =>
+        new Promise((finished) => {
+          const socket = window.crowd[0] as WebSocket;
+          socket.onmessage = ({ data }) => data.includes('"type":"finished"') && finished(null);
+          for (const [made, move] of moves.entries())
+            socket.send(JSON.stringify([0, made + 1, 0, ...move]));
+        }),
+      moves,
+    );
+  }
+
   async resign(): Promise<void> {
     await this.send([0, 1, 2], '"type":"finished"');
   }

@@ -3,6 +3,7 @@ import { expect, type Page } from "@playwright/test";
 import { Crowd } from "./crowd.ts";
 import { Entrant } from "./entrants.ts";
 import { at, centre, type Player } from "./player.ts";
+import * as stack from "./stack.ts";
 import { type Language, words } from "./words.ts";
 
 /** 24 clusters, with subscripts and the vowels that are drawn on both sides of a letter. */
@@ -64,6 +65,18 @@ export const TOURS: Record<string, Screen[]> = {
     ["history", ".row", "/history"],
     ["replay", ".transport", ({ page }) => page.locator("a.row").first().click()],
     ["profile", ".calendar", "/profile"],
+  ],
+  alone: [
+    ["daily-result", ".ending .onward", finishDaily],
+    ["share", ".share-preview", ({ press }) => press("share")],
+    ["challenge", ".challenge", followSharedLink],
+    ["analysis", ".analysis .graph", "/analysis/2"],
+    ["trial", LIVE_BOARD, ({ press }) => press("analysis.try")],
+    ["analysis-blocks", ".analysis .graph", analyseBlocks],
+    ["home-returning", ".returning .daily.used", "/"],
+    ["offline-choice", ".choice .caption", loseSignal],
+    ["offline-result", ".ending .sheet", giveUpOffline],
+    ["home-offline", ".offline-notice", "/"],
   ],
   people: [
     ["friends-empty", ".code", "/friends"],
@@ -157,6 +170,50 @@ const TOURNAMENT = {
   asks_names: true,
 };
 
+/** Behind a winner, and with moves to spare. */
+async function finishDaily({ player, page, open, api }: Visit): Promise<void> {
+  const { day } = await api("GET", "dailies");
+  const rule = at(stack.RULES, (Date.parse(String(day)) / 86_400_000) % 3);
+  const winner = await Crowd.gather(page, ["Dara"]);
+  await winner.send({ type: "race", game: "stack" }, '"type":"countdown"');
+  const started = winner.send({ type: "ping" }, '"type":"snapshot"');
+  await open("/run/race/stack");
+  await page.locator(".lesson .accent").click();
+  await player.boardIsLive();
+  await started;
+  const slabs = (await player.board()).map((label) => Number(at(label.match(/\d+/g) ?? [], -1)));
+  const moves = stack.sorting(slabs, rule);
+  await winner.play(moves);
+  await player.hurry([[1, 0], [1, 0], ...moves]);
+}
+
+async function followSharedLink({ page, open }: Visit): Promise<void> {
+  await open(/\/beat\/\S+/.exec(await page.locator(".share-preview").innerText())?.[0] ?? "");
+}
+
+async function analyseBlocks(visit: Visit): Promise<void> {
+  await visit.open("/run/start/blocks/classic");
+  await visit.player.boardIsLive();
+  await placeAndResign(visit);
+  await visit.press("ending.analysis");
+}
+
+/** A tower's next round is the server's to reveal. */
+async function loseSignal({ player, page, open, press }: Visit): Promise<void> {
+  await open("/run/start/stack/tower-slide");
+  await player.boardIsLive();
+  await page.context().setOffline(true);
+  const slabs = (await player.board()).map((label) => Number(at(label.match(/\d+/g) ?? [], -1)));
+  await player.hurry(stack.sorting(slabs, "Slide"));
+  await press("offline.wait");
+}
+
+async function giveUpOffline({ press }: Visit): Promise<void> {
+  await press("offline.play_on");
+  await press("resign");
+  await press("resign", "dialog[open]");
+}
+
 function raceOf(page: Page): string {
   return at(new URL(page.url()).pathname.split("/"), 2);
 }
@@ -171,7 +228,7 @@ function inAnotherSheet(key: string): (visit: Visit) => Promise<void> {
 /** Of its entrants, one will finish, one will make a move and one will not. */
 async function makeTournament({ page, api, open }: Visit): Promise<void> {
   const code = String((await api("POST", "races", TOURNAMENT)).code);
-  const names = { [LONGEST_KHMER_NAME]: 6, "Maximilian Oberhauser": 1, Dara: 0 };
+  const names = { [LONGEST_KHMER_NAME]: 6, Maximilian: 1, Dara: 0 };
   for (const [name, moves] of Object.entries(names)) {
     void (await Entrant.enter(new URL(page.url()).origin, code, name)).sort(moves);
   }

@@ -34,7 +34,10 @@ export const type: Hand = async (player, move) => {
 /** A way to sort the tower on show, though seldom the shortest. */
 export async function plan(player: Solver, rule: Rule): Promise<Move[]> {
   await player.boardIsLive();
-  const slabs = await widths(player);
+  return sorting(await widths(player), rule);
+}
+
+export function sorting(slabs: number[], rule: Rule): Move[] {
   const moves: Move[] = [];
   const isSorted = () => slabs.every((width, place) => width === place + 1);
   const toTop = (from: number) => {

@@ -13,7 +13,7 @@ use parlor_shared::{
 pub use self::consent::{Consent, TO_BE_CALLED, TO_RACE, today};
 use crate::{
     address,
-    games::{Game, emblem},
+    games::{GAMES, Game, emblem},
     net::{Connection, Remote},
     text::{self, format, t},
     ui::{self, Icon},
@@ -54,7 +54,7 @@ pub fn section(dailies: Remote<Dailies>, games: Vec<Game>) -> AnyView {
                 <h2>{t!("daily.heading")} <small class="day">{day}</small></h2>
                 <span class="aside" role="timer">{countdown}</span>
             </header>
-            <div class="dailies">{blanks} {ui::when_loaded(dailies, cards)}</div>
+            <div class="dailies" class:waiting=move || connection.is_lost()>{blanks} {ui::when_loaded(dailies, cards)}</div>
         </section>
     }
     .into_any()
@@ -73,6 +73,14 @@ fn blank_cards(games: &[Game]) -> AnyView {
     view! { <div class="cards blank" aria-hidden="true" inert>{cards}</div> }.into_any()
 }
 
+/// The first game whose ranked attempt the player still has.
+pub fn next_unplayed(dailies: &Dailies) -> Option<Game> {
+    let is_unused = |game: &Game| {
+        dailies.games.iter().any(|it| it.game == game.name() && it.attempt == Attempt::Unused)
+    };
+    GAMES.iter().copied().find(is_unused)
+}
+
 /// The way into a game's next race, or back into the player's open one.
 pub fn race_button(game: Game, day: Option<Day>, daily: &Daily) -> AnyView {
     let name = game.name();
@@ -89,7 +97,7 @@ pub fn race_button(game: Game, day: Option<Day>, daily: &Daily) -> AnyView {
             TO_RACE.put(name, Consent::for_day(day));
         }
     };
-    view! { <a class="button accent" href=href on:click=agree>{Icon::Race.view()} {label}</a> }
+    view! { <a class="button accent" href=href on:click=agree>{Icon::Race.view()} <span>{label}</span></a> }
         .into_any()
 }
 
@@ -112,7 +120,7 @@ fn card(game: Game, day: Option<Day>, daily: &Daily) -> AnyView {
     };
     let is_used = matches!(daily.attempt, Attempt::Finished { .. } | Attempt::GivenUp);
     let practice = is_used.then(|| {
-        view! { <a class="button" href=address::start(name, DAILY)>{t!("daily.practice")}</a> }
+        view! { <a class="button" href=address::start(name, DAILY)>{Icon::Restart.view()} <span>{t!("daily.practice")}</span></a> }
     });
     let leaderboard = address::leaderboard(name, address::TODAY);
     let title = t!("daily.title", game = game.text("title"));

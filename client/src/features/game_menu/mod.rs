@@ -17,7 +17,7 @@ use crate::{
 const OPEN_RUNS_AT_FIRST: usize = 2;
 
 pub fn screen(game: Game) -> AnyView {
-    let record = Remote::new(move || games::api::record(game.name()));
+    let record = games::api::record(game.name());
     // The open runs come first, and must not push a button from under a finger as they arrive.
     let has_reply = Memo::new(move |_| record.reply().is_some());
     let ways = ui::live(move || {
@@ -44,7 +44,7 @@ fn ways_to_play(game: Game, record: Remote<Record>) -> AnyView {
     view! {
         {open_runs(game, record)}
         <div class="modes">{game.front(Signal::derive(move || record.value()))} {leaderboard}</div>
-        {dailies::section(Remote::new(dailies::api::dailies), vec![game])}
+        {dailies::section(dailies::api::as_last_known(), vec![game])}
     }
     .into_any()
 }
@@ -53,7 +53,9 @@ fn ways_to_play(game: Game, record: Remote<Record>) -> AnyView {
 fn open_runs(game: Game, record: Remote<Record>) -> AnyView {
     let runs = Memo::new(move |_| {
         let open = record.value().map(|record| record.open).unwrap_or_default();
-        open.into_iter().filter(|run| run.kind == RunKind::Free).collect::<Vec<_>>()
+        open.into_iter()
+            .filter(|run| matches!(run.kind, RunKind::Free | RunKind::Offline))
+            .collect::<Vec<_>>()
     });
     let shown = RwSignal::new(OPEN_RUNS_AT_FIRST);
     let tile = move |run: &RunInfo| {

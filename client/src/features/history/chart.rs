@@ -51,7 +51,7 @@ fn chip(DayResult { day, run, outcome }: &DayResult) -> AnyView {
 }
 
 /// In proportion to the score, or to the speed.
-fn height(outcome: &Outcome, best: &Outcome) -> u64 {
+pub fn height(outcome: &Outcome, best: &Outcome) -> u64 {
     let share = match (outcome.merit.race_time_ms, best.merit.race_time_ms) {
         _ if outcome.merit.rank_key.is_none() => return STUB,
         (Some(time), Some(fastest)) => fastest * 100 / time.max(1),

@@ -6,6 +6,7 @@ mod calendar;
 mod chart;
 pub mod profile;
 pub mod runs;
+mod trend;
 
 use leptos::prelude::*;
 use parlor_shared::protocol::{ErrorCode, PlayerId};

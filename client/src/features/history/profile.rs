@@ -6,7 +6,7 @@ use parlor_shared::protocol::{
     api::{Best, GameProfile, Profile, Relationship},
 };
 
-use super::{api, calendar, chart, failure_view, for_player};
+use super::{api, calendar, chart, failure_view, for_player, trend};
 use crate::platform::site;
 use crate::{
     address,
@@ -65,7 +65,10 @@ fn show(profile: &Profile) -> AnyView {
     parts.into_any()
 }
 
-fn record(game: Game, GameProfile { bests, other_bests, dailies, .. }: &GameProfile) -> AnyView {
+fn record(
+    game: Game,
+    GameProfile { bests, other_bests, dailies, weeks, .. }: &GameProfile,
+) -> AnyView {
     let best = |Best { mode, outcome, run }: &Best| {
         ui::link(
             "row",
@@ -86,5 +89,5 @@ fn record(game: Game, GameProfile { bests, other_bests, dailies, .. }: &GameProf
         ]
         .into_any()
     });
-    ui::div("card stacked", vec![title, chart::view(dailies), ui::maybe(bests)])
+    ui::div("card stacked", vec![title, trend::view(weeks), chart::view(dailies), ui::maybe(bests)])
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use parlor_shared::protocol::{
-    PlayerId, RunId,
+    PlayerId, RunId, RunKind,
     api::{FinishedRun, RunPage},
 };
 
@@ -50,6 +50,10 @@ fn row(FinishedRun { run, result }: &FinishedRun) -> Option<AnyView> {
         None => {
             t!("history.dated", run = title, day = format::day(site::day_at(result.ended_at)))
         }
+    };
+    let detail = match run.kind {
+        RunKind::Offline => format!("{detail} · {}", t!("kind.offline")),
+        _ => detail,
     };
     let mark = match result.review {
         Some(review) => ui::span("tag", text::review(review)),

@@ -14,11 +14,7 @@ use crate::{
 
 const MOST_FRIENDS: usize = 3;
 
-pub fn section(today: Remote<Dailies>) -> AnyView {
-    vec![friends(), you(today)].into_any()
-}
-
-fn friends() -> AnyView {
+pub fn friends() -> AnyView {
     let friends = Friends::get();
     let online = ui::live(move || {
         let friends = friends.in_order();
@@ -46,7 +42,7 @@ fn friends() -> AnyView {
     )
 }
 
-fn you(today: Remote<Dailies>) -> AnyView {
+pub fn you(today: Remote<Dailies>) -> AnyView {
     let connection = Connection::get();
     let profile = ui::live(move || {
         let detail = streak::in_words(today.value().as_ref());

@@ -1,10 +1,14 @@
 //! The player's face and streak, and the week behind it.
 
 use leptos::prelude::*;
-use parlor_shared::protocol::{Player, api::Dailies};
+use parlor_shared::protocol::{
+    Player,
+    api::{Attempt, Dailies},
+};
 
 use crate::{
     address,
+    features::sharing,
     net::{Connection, Remote},
     text::{format, t},
     ui::{self, Icon},
@@ -23,12 +27,13 @@ pub fn in_words(today: Option<&Dailies>) -> String {
 pub fn badge(today: Remote<Dailies>) -> AnyView {
     let connection = Connection::get();
     ui::live(move || {
-        ui::maybe(connection.me.get().zip(today.value()).map(|(me, Dailies { streak, .. })| {
-            let player = Player { id: me.id, name: me.name };
+        ui::maybe(today.value().map(|Dailies { streak, .. }| {
+            let face =
+                connection.me.get().map(|me| ui::avatar(&Player { id: me.id, name: me.name }));
             let label = t!("streak.yours", count = streak);
             view! {
                 <a class="button me" class:lit={streak > 0} href=address::PROFILE aria-label=label>
-                    {ui::avatar(&player)} {Icon::Fire.view()} {format::number(streak.into())}
+                    {ui::maybe(face)} {Icon::Fire.view()} {format::number(streak.into())}
                 </a>
             }
             .into_any()
@@ -50,10 +55,18 @@ pub fn week(today: Remote<Dailies>) -> AnyView {
         };
         let label = t!("streak.week", count = (0..WEEK).filter(|&ago| is_lit(ago)).count());
         let flames: Vec<_> = (0..WEEK).rev().map(flame).collect();
+        let share = today.clone().filter(|today| {
+            today.games.iter().any(|it| matches!(it.attempt, Attempt::Finished { .. }))
+        });
+        let share = share.map(|today| {
+            ui::button_look("accent", Icon::Share, t!("home.share"))
+                .on_press(move || sharing::open_day(today.clone()))
+        });
         view! {
             <div class="card week">
                 {ui::captioned(in_words(today.as_ref()), t!("streak.rule"))}
                 <div class="flames" role="img" aria-label=label>{flames}</div>
+                {ui::maybe(share)}
             </div>
         }
         .into_any()

@@ -86,6 +86,15 @@ impl Driver {
         &self.status
     }
 
+    /// Once the server has named the run, it is to resume that.
+    pub fn intent(&self) -> &Intent {
+        &self.intent
+    }
+
+    pub fn replica(&self) -> Option<&Replica> {
+        self.replica.as_ref()
+    }
+
     pub fn run(&self) -> Option<&Run> {
         self.replica.as_ref().map(Replica::predicted)
     }
@@ -139,6 +148,10 @@ impl Driver {
                 code: code.clone(),
                 rules_version: rules_version(game),
             },
+            Intent::Challenge { game, code } => {
+                Request::RaceChallenge { code: code.clone(), rules_version: rules_version(game) }
+            }
+            Intent::Try(_) => return,
             Intent::Practice { game, day } => Request::Start {
                 game: game.clone(),
                 mode: DAILY.into(),
@@ -234,7 +247,7 @@ impl Driver {
             Event::Error { request, error }
                 if matches!(
                     &**request,
-                    "start" | "race" | "enter_race" | "race_ghost" | "resume"
+                    "start" | "race" | "enter_race" | "race_ghost" | "race_challenge" | "resume"
                 ) =>
             {
                 self.fail(error.code);
@@ -249,12 +262,13 @@ impl Driver {
             Intent::Resume(id) => run.id == *id,
             Intent::Race { game } => run.game == *game && is_race(run),
             // On a daily that cannot be ranked, the run is practice.
-            Intent::Enter { game, .. } | Intent::Ghost { game, .. } => {
-                run.game == *game && run.kind != RunKind::Free
-            }
+            Intent::Enter { game, .. }
+            | Intent::Ghost { game, .. }
+            | Intent::Challenge { game, .. } => run.game == *game && run.kind != RunKind::Free,
             Intent::Start { game, .. } | Intent::Practice { game, .. } => {
                 run.game == *game && !is_race(run)
             }
+            Intent::Try(_) => false,
         }
     }
 
@@ -310,7 +324,7 @@ impl Driver {
     }
 
     /// A board that is already here stays playable through a passing failure.
-    fn fail(&mut self, code: ErrorCode) {
+    pub fn fail(&mut self, code: ErrorCode) {
         self.should_retry = matches!(code, ErrorCode::Unavailable | ErrorCode::TooFast);
         if !self.should_retry || self.replica.is_none() {
             self.status.phase = Phase::Failed(code);

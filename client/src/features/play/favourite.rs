@@ -16,11 +16,21 @@ use crate::{
 /// `<game>/<mode>` of what the big button starts.
 const FAVOURITE: StorageKey = StorageKey::Local("parlor.favourite");
 
+const HAS_PLAYED: StorageKey = StorageKey::Local("parlor.has_played");
+
+pub fn has_played() -> bool {
+    HAS_PLAYED.get().or_else(|| FAVOURITE.get()).is_some()
+}
+
+pub fn note_played() {
+    HAS_PLAYED.set("yes");
+}
+
 /// A mode becomes the favourite by a move and not by a look, and a won level gives way to the next.
 pub fn follow(game: Game, run: &RunInfo, model: BoardModel) {
-    if run.kind != RunKind::Free || is_custom(&run.mode) {
-        return;
-    }
+    let is_free = matches!(run.kind, RunKind::Free | RunKind::Offline)
+        && !is_custom(&run.mode)
+        && run.day.is_none();
     let mode = run.mode.clone();
     let ending = Memo::new(move |_| {
         model.with_run(|run| (run.tally().moves > 0).then_some(run.tally().ending)).flatten()
@@ -28,7 +38,10 @@ pub fn follow(game: Game, run: &RunInfo, model: BoardModel) {
     Effect::new(move || {
         let Some(ending) = ending.get() else { return };
         let next = game.next_mode(&mode).filter(|_| ending == Some(Ending::Won));
-        FAVOURITE.set(&format!("{}/{}", game.name(), next.as_ref().unwrap_or(&mode)));
+        note_played();
+        if is_free {
+            FAVOURITE.set(&format!("{}/{}", game.name(), next.as_ref().unwrap_or(&mode)));
+        }
     });
 }
 

@@ -6,23 +6,27 @@ mod driver_tests;
 mod favourite;
 mod lateness;
 mod lost_moves;
+mod on_device;
 mod outbox;
 mod records;
 mod screen;
 pub mod setups;
 mod unsaved;
+pub mod uploads;
 
 use leptos::prelude::*;
 use parlor_shared::{
     game::Refusal,
     games::CATALOG,
-    protocol::{ClientMessage, ErrorCode, Event, Lane, Request, RunInfo, RunResult, ServerMessage},
+    protocol::{
+        ClientMessage, ErrorCode, Event, Lane, Request, RunId, RunInfo, RunResult, ServerMessage,
+    },
     run::{Action, Run, Tally},
 };
 
 pub use self::{
     driver::is_race,
-    favourite::recall_favourite,
+    favourite::{has_played, note_played, recall_favourite},
     lost_moves::notice,
     outbox::Outbox,
     screen::{knows, review_note, screen},
@@ -30,6 +34,7 @@ pub use self::{
 use self::{
     driver::{Driver, Phase, RunStatus, Step},
     lateness::Lateness,
+    on_device::{Choice, Device},
     unsaved::UnsavedActions,
 };
 use crate::{
@@ -59,6 +64,15 @@ pub struct Play {
     pub paid_purchases: Memo<u32>,
     /// Whether actions have stayed unsaved for long enough to say so.
     pub is_saving: RwSignal<bool>,
+    /// Whether the device referees it, and so it cannot be ranked.
+    pub is_on_device: RwSignal<bool>,
+    /// Whether it goes on from a replay's position, and is stored nowhere.
+    pub is_trial: bool,
+    choice: RwSignal<Option<Choice>>,
+    /// The device's own verdict on a run whose end has not reached the server.
+    provisional: RwSignal<Option<RunResult>>,
+    uploaded_as: RwSignal<Option<RunId>>,
+    device: StoredValue<Device, LocalStorage>,
     /// The latest refusal and its time, for as long as it takes to read.
     refusal: RwSignal<Option<(Refusal, Millis)>>,
     status: RwSignal<RunStatus>,
@@ -76,15 +90,22 @@ impl Play {
         let outbox = Outbox::get();
         let connection = Connection::get();
         let status = RwSignal::new(RunStatus::default());
+        let provisional = RwSignal::new(None);
         let play = Self {
             model: BoardModel::aloud(),
             phase: Memo::new(move |_| status.read().phase),
             info: Memo::new(move |_| status.read().info.clone()),
             lanes: Memo::new(move |_| lanes_with_result(connection, &status.read())),
-            result: Memo::new(move |_| status.read().result.clone()),
+            result: Memo::new(move |_| status.read().result.clone().or_else(|| provisional.get())),
             is_hint_awaited: Memo::new(move |_| status.read().is_hint_awaited),
             paid_purchases: Memo::new(move |_| status.read().paid_purchases),
             is_saving: RwSignal::new(false),
+            is_on_device: RwSignal::new(false),
+            is_trial: matches!(intent, Intent::Try(_)),
+            choice: RwSignal::new(None),
+            provisional,
+            uploaded_as: RwSignal::new(None),
+            device: StoredValue::new_local(Device::default()),
             refusal: RwSignal::new(None),
             status,
             driver: StoredValue::new(Driver::new(CATALOG, intent)),
@@ -93,6 +114,7 @@ impl Play {
             outbox,
             connection,
         };
+        play.look_on_device();
         play.connection.subscribe(Topic::Run, move |update| match update {
             SocketUpdate::Connected => play.drive(&Driver::open),
             SocketUpdate::Message(message) => play.handle_message(message),
@@ -114,7 +136,10 @@ impl Play {
     pub fn act(self, action: &Action) {
         let time_ms = untrack(|| self.time_ms());
         self.refusal.maybe_update(|refusal| refusal.take().is_some());
-        self.drive(&|driver| driver.act(action, time_ms));
+        if !untrack(|| self.act_on_device(action, time_ms)) {
+            self.drive(&|driver| driver.act(action, time_ms));
+            untrack(|| self.mind_device(browser::now()));
+        }
     }
 
     /// Says why an action was not taken.
@@ -124,7 +149,20 @@ impl Play {
     }
 
     pub fn retry_now(self) {
+        if self.device.read_value().is_in_charge() {
+            self.status.write().phase = Phase::Opening;
+            self.look_on_device();
+        }
         self.drive(&Driver::retry_now);
+    }
+
+    /// The id under which the server has the finished run, once it has.
+    pub fn stored_as(self) -> Option<RunId> {
+        if self.is_on_device.get() {
+            return self.uploaded_as.get();
+        }
+        self.status
+            .with(|status| status.result.as_ref().and(status.info.as_ref()).map(|info| info.id))
     }
 
     /// Milliseconds since the run began, on the server's clock.
@@ -172,6 +210,9 @@ impl Play {
     }
 
     fn drive(self, change: &dyn Fn(&mut Driver)) {
+        if self.device.read_value().is_in_charge() {
+            return;
+        }
         let mut driver = self.driver.write_value();
         change(&mut driver);
         if *self.status.read_untracked() != *driver.status() {
@@ -181,7 +222,9 @@ impl Play {
         for step in driver.take_steps() {
             match step {
                 Step::Send(ClientMessage::Request(
-                    Request::Race { .. } | Request::EnterRace { .. },
+                    Request::Race { .. }
+                    | Request::EnterRace { .. }
+                    | Request::RaceChallenge { .. },
                 )) if !self.may_race.run(()) => {}
                 Step::Send(message) => self.connection.send(message),
                 Step::Show(diff) => {
@@ -207,6 +250,7 @@ impl Play {
         }
         let is_slow = is_playing && self.unsaved.read_value().is_slow(now);
         set_if_changed(self.is_saving, is_slow);
+        self.mind_device(now);
         self.refusal.maybe_update(|refusal| {
             refusal.take_if(|(_, since)| now - *since > REFUSAL_SHOWS_FOR).is_some()
         });

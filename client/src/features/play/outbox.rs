@@ -102,6 +102,12 @@ impl Outbox {
         is_waiting
     }
 
+    /// Whether actions of this run have yet to be saved, be it by delivery or by play.
+    pub fn has_tail(self, run: RunId) -> bool {
+        let is_own = self.state.read_value().own.as_ref().is_some_and(|own| own.tail.run == run);
+        is_own || self.waiting().iter().any(|record| record.tail.run == run)
+    }
+
     pub fn dismiss(self, key: &str) {
         records::remove(key);
         self.lost.write().retain(|lost| lost.key != key);

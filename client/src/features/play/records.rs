@@ -1,12 +1,10 @@
 //! The device's records of unsaved actions. Each has a key of its own, so no tab overwrites another's.
 
 use js_sys::{Date, Math};
-use leptos::prelude::window;
 use parlor_shared::{lean, replica::Tail};
 use serde::{Deserialize, Serialize};
-use web_sys::Storage;
 
-use crate::platform::browser::StorageKey;
+use crate::platform::browser::{self, StorageKey, local_storage};
 
 const KEY_PREFIX: &str = "parlor.unsaved.";
 /// Where a tab kept its one tail before there were records.
@@ -30,7 +28,7 @@ impl Record {
     }
 
     pub fn read(key: &str) -> Option<Self> {
-        let record = lean::read_json(&storage()?.get_item(key).ok()??).ok()?;
+        let record = lean::read_json(&local_storage()?.get_item(key).ok()??).ok()?;
         Some(Self { key: key.to_owned(), ..record })
     }
 
@@ -56,18 +54,16 @@ impl Record {
             return true;
         }
         let json = serde_json::to_string(self).unwrap_or_default();
-        storage().is_some_and(|storage| storage.set_item(&self.key, &json).is_ok())
+        local_storage().is_some_and(|storage| storage.set_item(&self.key, &json).is_ok())
     }
 }
 
 pub fn keys() -> Vec<String> {
-    let Some(storage) = storage() else { return Vec::new() };
-    let all = (0..storage.length().unwrap_or(0)).filter_map(|index| storage.key(index).ok()?);
-    all.filter(|key| key.starts_with(KEY_PREFIX)).collect()
+    browser::stored_keys().into_iter().filter(|key| key.starts_with(KEY_PREFIX)).collect()
 }
 
 pub fn remove(key: &str) {
-    if let Some(storage) = storage() {
+    if let Some(storage) = local_storage() {
         _ = storage.remove_item(key);
     }
 }
@@ -77,8 +73,4 @@ pub fn migrate_old_tail() {
     if tail.is_some_and(|tail| Record::new(tail).write()) {
         OLD_TAIL.clear();
     }
-}
-
-fn storage() -> Option<Storage> {
-    window().local_storage().ok()?
 }

@@ -2,17 +2,13 @@
 
 use parlor_shared::{protocol::RunId, replay::Replay};
 
-use crate::net::api::{Reply, escaped, get, read};
+use crate::net::api::{Reply, get, read, with_code};
 
 /// `code` is its player's watch code, which a stranger needs.
 pub async fn replay(run: RunId, code: Option<String>) -> Reply<Replay> {
-    read(get(&format!("runs/{run}{}", query(code.as_deref()))).await?)
+    read(get(&with_code(format!("runs/{run}"), code.as_deref())).await?)
 }
 
 pub fn replay_file(run: RunId, code: Option<&str>) -> String {
-    format!("/api/v1/runs/{run}/file{}", query(code))
-}
-
-fn query(code: Option<&str>) -> String {
-    code.map(|code| format!("?code={}", escaped(code))).unwrap_or_default()
+    with_code(format!("/api/v1/runs/{run}/file"), code)
 }

@@ -63,10 +63,14 @@ fn show(game: Game, replay: Replay, code: Option<String>) -> AnyView {
     let result = t!("replay.result", result = format::outcome(&replay.result.outcome));
     let ghost = address::ghost(game.name(), replay.run.id, code.as_deref());
     let race = ui::button_look("accent small", Icon::Race, t!("replay.race")).leads_to(ghost);
+    let analysis = address::in_race(&address::analysis(replay.run.id, code.as_deref()));
+    let analysis = ui::button_look("round", Icon::Chart, t!("ending.analysis")).leads_to(analysis);
     let frame = Frame {
         parent: address::in_race(address::HOME),
         corner: options(&replay, code),
-        footer: Box::new(|_| ui::div("replay-result", vec![ui::span("caption", result), race])),
+        footer: Box::new(|_| {
+            ui::div("replay-result", vec![ui::span("caption", result), analysis, race])
+        }),
     };
     player(game, replay, frame)
 }

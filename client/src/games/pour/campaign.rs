@@ -12,7 +12,6 @@ use super::pages;
 use crate::{
     address,
     games::api,
-    net::Remote,
     text::{format, t},
     ui::{self, Icon},
 };
@@ -122,7 +121,7 @@ pub fn levels(difficulty: Difficulty) -> AnyView {
             </a>
         }
     };
-    let record = Remote::new(|| api::record(Pour::NAME));
+    let record = api::record(Pour::NAME);
     let content = view! {
         <nav class="tabs">{Difficulty::iter().map(tab).collect_view()}</nav>
         {ui::when_loaded(record, move |record| grid(&record, difficulty))}

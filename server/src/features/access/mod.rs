@@ -38,6 +38,10 @@ pub enum Subject<'a> {
     Feed(&'a Privacy),
     /// A run that has begun, as a watcher would see it, even a watcher who is its player.
     Run(&'a Privacy, &'a RunInfo),
+    /// The progress of a player's ranked run, which is shown to strangers too.
+    Ghost(&'a Privacy),
+    /// The one result whose link a player has handed out.
+    Challenge(&'a Privacy),
     /// A finished run for a leaderboard, as a moderator sees it. A viewer with no account is the operator.
     UnderReview(&'a RunInfo),
     Daily {
@@ -129,6 +133,12 @@ impl Access {
             {
                 Ok(Visibility::ProgressOnly)
             }
+            (Subject::Ghost(privacy), _) => Ok(match privacy.admit(viewer) {
+                Admission::Refused => Visibility::Nothing,
+                _ => Visibility::ProgressOnly,
+            }),
+            (Subject::Challenge(privacy), _) if privacy.bars(viewer) => Ok(Visibility::Nothing),
+            (Subject::Challenge(_), _) => Ok(Visibility::ProgressOnly),
             (Subject::UnderReview(_), _) => Ok(Visibility::Full),
             (Subject::Daily { .. }, None) => Ok(Visibility::ProgressOnly),
         }

@@ -36,16 +36,26 @@ impl Privacy {
         matches!(self.admit(viewer), Admission::AsRival)
     }
 
-    pub(super) fn admit(&self, Viewer { account, link }: Viewer<'_>) -> Admission {
+    /// Whether a ban, a block or their population keeps the viewer out, whatever the audience.
+    pub(super) fn bars(&self, Viewer { account, .. }: Viewer<'_>) -> bool {
+        let population = account.map_or(Population::People, |account| account.population);
+        self.owner.is_banned
+            || self.owner.population != population
+            || self.relation_to(account).is_some_and(Relation::is_barred)
+    }
+
+    fn relation_to(&self, account: Option<&Account>) -> Option<&Relation> {
+        self.relations.iter().find(|relation| account.is_some_and(|it| it.id == relation.player.id))
+    }
+
+    pub(super) fn admit(&self, viewer: Viewer<'_>) -> Admission {
+        let Viewer { account, link } = viewer;
         let owner = &self.owner;
         let id = account.map(|account| account.id);
-        let relation = self.relations.iter().find(|relation| Some(relation.player.id) == id);
-        let is_barred = owner.is_banned
-            || owner.population != account.map_or(Population::People, |account| account.population)
-            || relation.is_some_and(Relation::is_barred);
+        let relation = self.relation_to(account);
         match owner.audience {
             _ if id == Some(owner.id) => Admission::Allowed,
-            _ if is_barred => Admission::Refused,
+            _ if self.bars(viewer) => Admission::Refused,
             Audience::Nobody => Admission::Refused,
             Audience::Link if link == Some(&owner.watch_code) => Admission::Allowed,
             _ if relation.is_some_and(|relation| relation.relationship == Relationship::Friend) => {

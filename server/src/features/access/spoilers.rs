@@ -28,7 +28,6 @@ impl Access {
     /// a daily that they can still rank on. Otherwise, the day whose daily it comes from, if any.
     pub async fn allow_solving(
         &self,
-
         player: &Account,
         game: &'static dyn AnyGame,
         position: &dyn AnyBoard,
@@ -45,7 +44,8 @@ impl Access {
             };
             if is_at_stake
                 && let Some(race) = runs::store::find_run(&self.node.db, run.id).await?
-                && !race.seat.as_ref().is_some_and(Seat::is_against_a_replay)
+                && (run.kind == RunKind::Daily
+                    || !race.seat.as_ref().is_some_and(Seat::is_against_a_replay))
                 && self.is_position_of(&race, game, position).await?
             {
                 return Err(spoiler());

@@ -4,7 +4,6 @@ mod store;
 
 use std::{collections::HashMap, sync::Arc};
 
-use hmac::{Hmac, KeyInit, Mac};
 use parking_lot::Mutex;
 use parlor_shared::{
     day::{Day, Timestamp},
@@ -12,14 +11,9 @@ use parlor_shared::{
     protocol::PlayerId,
     rng::Seed,
 };
-use sha2::Sha256;
 use tokio::sync::OnceCell;
 
-use crate::platform::{
-    error::{Error, Result},
-    node::Node,
-    population::Population,
-};
+use crate::platform::{error::Result, node::Node, population::Population};
 
 const MAX_CACHED_DEALS: usize = 256;
 
@@ -145,9 +139,7 @@ impl Deals {
         label: &str,
         day: Day,
     ) -> Result<Deal> {
-        let keyed = Hmac::<Sha256>::new_from_slice(self.node.installation.secret.as_bytes());
-        let keyed = keyed.map_err(|cause| Error::unreadable("secret", cause))?;
-        let seed = Seed(keyed.chain_update(label).finalize().into_bytes().into());
+        let seed = Seed(self.node.sign(label)?);
         let mode = mode.to_owned();
         Ok(self
             .node

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use parlor_shared::{
     day::Day,
-    game::{Advice, AnyBoard, AnyGame, DAILY, Deal, Document, Mode},
+    game::{Advice, AnyBoard, AnyGame, DAILY, Deal, Document, Mode, Terms, UNLIMITED},
     protocol::{
         ErrorCode, RunKind,
         api::{Puzzle, Solution},
@@ -48,6 +48,18 @@ pub struct FreePlay {
     deals: Arc<Deals>,
     access: Arc<Access>,
     play: Arc<Play>,
+}
+
+/// Fails if the player has yet to win what comes before the mode.
+pub async fn refuse_if_locked(
+    node: &Node,
+    player: &Account,
+    game: &dyn AnyGame,
+    mode: &Mode,
+) -> Result<()> {
+    let Some(required) = &mode.requires else { return Ok(()) };
+    let best = leaderboards::store::best_key(&node.db, player.id, game.name(), required).await?;
+    best.map(drop).ok_or_else(|| Error::denied(ErrorCode::Locked, format!("win {required} first")))
 }
 
 impl FreePlay {
@@ -104,7 +116,9 @@ impl FreePlay {
         }
         let daily = Subject::Daily { game: game.name(), day };
         self.access.require_full(player.into(), daily, "daily").await?;
-        let deal = self.deals.daily(player.population, game, day).await?;
+        let daily = self.deals.daily(player.population, game, day).await?;
+        let terms = Terms { hints: UNLIMITED, ..daily.terms };
+        let deal = Arc::new(Deal { terms, ..Deal::clone(&daily) });
         Ok(NewRun {
             kind: RunKind::Practice,
             day: Some(day),
@@ -120,12 +134,7 @@ impl FreePlay {
     ) -> Result<NewRun> {
         let game = request.game;
         let name = request.mode.clone();
-        if let Some(required) = &mode.requires
-            && !leaderboards::store::has_best(&self.node.db, player.id, game.name(), required)
-                .await?
-        {
-            return Err(Error::denied(ErrorCode::Locked, format!("win {required} first")));
-        }
+        refuse_if_locked(&self.node, player, game, mode).await?;
         let (deal, day) = match request.setup.clone() {
             None => (self.deals.private(player.id, game, name, None).await?, None),
             Some(setup) => match self.own_board(player, game, name, setup).await? {

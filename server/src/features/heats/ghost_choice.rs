@@ -23,7 +23,8 @@ impl GhostChoice {
     /// `None` unless the run is in a public heat on the daily.
     pub fn of(population: Population, seat: &Seat, run: &OpenRun) -> Option<Self> {
         let info = &run.info;
-        let day = info.day.filter(|_| info.kind == RunKind::Daily && !seat.is_private())?;
+        let is_public = !seat.is_private() && !seat.is_against_a_replay();
+        let day = info.day.filter(|_| info.kind == RunKind::Daily && is_public)?;
         // Later heats are a crowd's, and all but one of them will be full when the gate closes.
         let gate_closes_at = info.starts_at - SHORTEST_COUNTDOWN_MS;
         let due_at = if seat.is_in_first_heat() { 0 } else { gate_closes_at };

@@ -4,16 +4,13 @@ use std::collections::BTreeMap;
 
 use parlor_shared::{
     game::{Outcome, Pace},
-    protocol::Lane,
+    protocol::{Lane, api::Milestone},
     run::Run,
 };
 
 use super::store::Racer;
 use crate::{
-    features::runs::{
-        self, Seat,
-        store::{StoredRun, packed_log::Log},
-    },
+    features::runs::{self, Seat},
     platform::{error::Result, node::Node},
 };
 
@@ -26,8 +23,8 @@ pub struct Ghosts {
 /// Only its progress is played back, so it gives no move away.
 struct Ghost {
     racer: Racer,
-    /// Clock and progress after each action. Read once the heat has begun and the lane is empty.
-    track: Option<Vec<(u64, u64)>>,
+    /// Read once the heat has begun and the lane is empty.
+    track: Option<Vec<Milestone>>,
 }
 
 impl Ghosts {
@@ -61,7 +58,11 @@ impl Ghosts {
         for ghost in unread {
             let run = stored.iter().find(|run| run.info.id == ghost.racer.run);
             ghost.track = Some(match run.zip(logs.remove(&ghost.racer.run)) {
-                Some((run, log)) => track(node, run, log?)?,
+                Some((run, log)) => runs::track(
+                    node,
+                    run,
+                    &Vec::from_iter(log?.into_iter().map(|(_, entry)| entry)),
+                )?,
                 None => Vec::new(),
             });
         }
@@ -87,25 +88,15 @@ impl Ghosts {
 impl Ghost {
     fn lane_at(&self, clock_ms: u64) -> Lane {
         let track = self.track.as_deref().unwrap_or_default();
-        let passed = &track[..track.partition_point(|&(at_ms, _)| at_ms <= clock_ms)];
+        let passed = &track[..track.partition_point(|it| it.clock_ms <= clock_ms)];
         let has_finished = |outcome: &Outcome| self.track.is_some() && outcome.clock_ms <= clock_ms;
         Lane {
             number: self.racer.lane,
             player: Some(self.racer.player.clone()),
-            progress: passed.last().map_or(0, |&(_, progress)| progress),
+            progress: passed.last().map_or(0, |it| it.progress),
             outcome: self.racer.outcome.filter(has_finished),
             ghost: true,
             unplaced: false,
         }
     }
-}
-
-fn track(node: &Node, stored: &StoredRun, log: Log) -> Result<Vec<(u64, u64)>> {
-    let mut played = Run::begin(node.game(&stored.info.game)?, &stored.deal)?;
-    let mut track = Vec::new();
-    for (_, entry) in log {
-        played.apply(&entry.diff, entry.time_ms)?;
-        track.push((played.tally().clock_ms(entry.time_ms), played.board().progress()));
-    }
-    Ok(track)
 }

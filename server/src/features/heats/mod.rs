@@ -131,7 +131,7 @@ impl Heats {
     }
 
     /// An unranked race against the ghost of a run whose replay the player may see.
-    pub async fn challenge(
+    pub async fn race_replay(
         &self,
         player: &Account,
         (run, link): (RunId, Option<&str>),
@@ -139,11 +139,38 @@ impl Heats {
         requester: &Requester,
     ) -> Result<Opened> {
         let (_, ghost) = self.access.replay(Viewer { account: Some(player), link }, run).await?;
+        self.race_ghost(player, &ghost, rules_version, requester).await
+    }
+
+    /// Unranked, on the ghost's deal, which the caller has found the player may see.
+    pub async fn race_ghost(
+        &self,
+        player: &Account,
+        ghost: &StoredRun,
+        rules_version: Option<u32>,
+        requester: &Requester,
+    ) -> Result<Opened> {
         let game = self.node.game_with_rules(&ghost.info.game, rules_version)?;
         self.node.game_with_rules(game.name(), Some(ghost.info.rules_version))?;
-        let plan = || self.plan_challenge(player, game, &ghost);
-        let slot = format!("#ghost {run}");
+        let plan = || self.plan_against(player, game, ghost);
+        let slot = format!("#ghost {}", ghost.info.id);
         self.play.continue_or_begin(player, (game.name(), &slot), plan, requester).await
+    }
+
+    /// The player's ranked attempt at that day's daily, beside a ghost and nobody else.
+    pub async fn attempt_beside(
+        &self,
+        player: &Account,
+        (game, day): (&'static dyn AnyGame, Day),
+        ghost: RunId,
+        requester: &Requester,
+    ) -> Result<Opened> {
+        let plan = || async {
+            let daily = self.deals.daily(player.population, game, day).await?;
+            let start = self.seat_beside(ghost).await?;
+            Ok(racing(player, game, (RunKind::Daily, Some(day)), daily, start))
+        };
+        self.play.continue_or_begin(player, (game.name(), RACE_SLOT), plan, requester).await
     }
 
     /// Sends the lanes of the run's heat, if it has one, for as long as the membership is kept.
@@ -178,31 +205,30 @@ impl Heats {
         Ok(racing(player, game, (RunKind::Daily, Some(today)), daily, start))
     }
 
-    async fn plan_challenge(
+    async fn plan_against(
         &self,
         player: &Account,
         game: &'static dyn AnyGame,
         ghost: &StoredRun,
     ) -> Result<NewRun> {
-        let seat = Seat::against_a_replay();
         let info = &ghost.info;
-        store::add_ghosts(
-            &self.node.db,
-            &seat.heat,
-            vec![(seat.lane + 1, info.id)],
-            self.node.clock.now(),
-        )
-        .await?;
         // A ghost cannot wait, and nothing is at stake that coins or persistence could buy.
         let terms = Terms { pause: false, tool_price: None, until_won: false, ..ghost.deal.terms };
         let deal = Arc::new(Deal { terms, ..Deal::clone(&ghost.deal) });
         let is_daily = matches!(info.kind, RunKind::Daily | RunKind::Practice);
         let kind = if is_daily { RunKind::Practice } else { RunKind::Race };
-        let start = (self.node.clock.now() + SHORTEST_COUNTDOWN_MS, seat);
+        let start = self.seat_beside(info.id).await?;
         Ok(NewRun {
             mode: info.mode.clone(),
             ..racing(player, game, (kind, info.day), deal, start)
         })
+    }
+
+    async fn seat_beside(&self, ghost: RunId) -> Result<(Timestamp, Seat)> {
+        let seat = Seat::against_a_replay();
+        let lanes = vec![(seat.lane + 1, ghost)];
+        store::add_ghosts(&self.node.db, &seat.heat, lanes, self.node.clock.now()).await?;
+        Ok((self.node.clock.now() + SHORTEST_COUNTDOWN_MS, seat))
     }
 
     async fn take_seat(&self, gate: &str) -> Result<(Timestamp, Seat)> {

@@ -20,7 +20,7 @@ use crate::{
     features::{access::Viewer, players::Account},
     platform::{
         error::Result,
-        http::{Answer, OfPlayer, OfRun, Page, Path, Query, Routes, about, download},
+        http::{Answer, Link, OfPlayer, OfRun, Page, Path, Query, Routes, about, download},
     },
 };
 
@@ -38,12 +38,6 @@ pub fn routes(history: &Arc<History>) -> Routes {
         .api_route("/runs/{run}", get_with(replay, about("A finished run's replay")))
         .api_route("/runs/{run}/file", file)
         .layer(Extension(history.clone()))
-}
-
-#[derive(Deserialize, JsonSchema)]
-struct Link {
-    /// The watch code of the run's player, for a viewer who is not their friend.
-    code: Option<String>,
 }
 
 async fn own_runs(history: Service, player: Account, page: Query<Page<RunId>>) -> Answer<RunPage> {

@@ -41,6 +41,7 @@ type Lookup = (LeaderboardKey, Option<PlayerId>);
 pub async fn read(
     node: Arc<Node>,
     leaderboards: Arc<Leaderboards>,
+    playing: u32,
     viewers: Vec<Viewer>,
 ) -> Result<Vec<Reading>> {
     let now = node.clock.now();
@@ -96,6 +97,7 @@ pub async fn read(
             games,
             streak: Streaks::of(days, day, &site.calendar).current,
             recent_days: days[days.partition_point(|&it| it <= day.plus(-RECENT_DAYS))..].to_vec(),
+            playing,
         };
         Reading { dailies, lacks_a_rank }
     };

@@ -10,7 +10,7 @@ use parlor_shared::protocol::api::Dailies;
 use self::dailies::{Reading, Viewer};
 pub use self::routes::routes;
 use crate::{
-    features::{leaderboards::Leaderboards, players::Account},
+    features::{leaderboards::Leaderboards, players::Account, presence::Presence},
     platform::{batcher::Batcher, error::Result, node::Node, tasks::Tasks},
 };
 
@@ -23,9 +23,16 @@ pub struct Home {
 }
 
 impl Home {
-    pub fn start(node: &Arc<Node>, leaderboards: Arc<Leaderboards>, tasks: &Tasks) -> Self {
+    pub fn start(
+        node: &Arc<Node>,
+        presence: Arc<Presence>,
+        leaderboards: Arc<Leaderboards>,
+        tasks: &Tasks,
+    ) -> Self {
         let ranks = leaderboards.clone();
-        let read = move |node, viewers| dailies::read(node, ranks.clone(), viewers);
+        let read = move |node, viewers| {
+            dailies::read(node, ranks.clone(), presence.people_playing(), viewers)
+        };
         Self { leaderboards, readings: Batcher::start(node, tasks, PLAYERS_PER_BATCH, read) }
     }
 

@@ -69,8 +69,8 @@ const COINS: &[&str] = &[
     "INSERT INTO ledger (player_id, reason, coins, created_at)
      SELECT $2, 'spent twice, before the merge of guest ' || $1, -sum(coins), $3 FROM ledger
      WHERE player_id = $2 GROUP BY player_id HAVING sum(coins) < 0",
-    "UPDATE players SET coins = (SELECT coalesce(sum(coins), 0) FROM ledger WHERE player_id = $2)
-     WHERE id = $2",
+    "UPDATE players SET coins = (SELECT coalesce(sum(coins), 0) FROM ledger WHERE player_id = $2),
+     coins_spent_offline = 0 WHERE id = $2",
 ];
 
 /// A block outweighs a friendship, and a friendship a request.
@@ -208,7 +208,8 @@ pub async fn merge_offer(db: &Database, guest: &Account) -> Result<Option<MergeO
     if guest.is_banned || players::store::has_another_way_in(db, guest).await? {
         return Ok(None);
     }
-    let query = sql("SELECT (SELECT count(*) FROM runs WHERE player_id = $1), coins,
+    let query = sql("SELECT (SELECT count(*) FROM runs WHERE player_id = $1),
+             coins - coins_spent_offline,
              (SELECT count(*) FROM ties WHERE player_id = $1 AND kind = 'friend'), settings
          FROM players WHERE id = $1");
     let row: Option<(i64, i64, i64, String)> = db.optional(query.bind(guest.id)).await?;
@@ -217,7 +218,7 @@ pub async fn merge_offer(db: &Database, guest: &Account) -> Result<Option<MergeO
         guest: guest.player(),
         created_at: guest.created_at,
         runs: runs as u32,
-        coins: coins.unsigned_abs(),
+        coins: coins.max(0).unsigned_abs(),
         friends: friends as u32,
         presets: settings::count_presets(&settings)?,
     }))

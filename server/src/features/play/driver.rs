@@ -228,9 +228,9 @@ impl Driver {
             return Ok(node.solvers.search(player, move || run.find_hint()).await?);
         };
         // Paid under the purchase's number, so one that is cut off here is free when repeated.
-        let number = run.tally().hints_bought + run.tally().restarts_bought + 1;
-        let reason = format!("purchase {number} in run {}", self.run.info.id);
-        let is_paid = coins::spend(&node.db, player, reason, price, now).await?;
+        let number = run.tally().purchases() + 1;
+        let purchase = coins::Purchase { run: self.run.info.id, number, price };
+        let is_paid = coins::spend(&node.db, player, purchase, now).await?;
         if is_paid { Ok(None) } else { Err(Refusal::NotEnoughCoins.into()) }
     }
 

@@ -1,5 +1,6 @@
 //! The players who have a socket on this node: what they are playing, and a way to reach them.
 
+mod headcount;
 mod messages;
 mod sign_outs;
 
@@ -25,6 +26,7 @@ use crate::{
         expiry,
         mailbox::{Broadcast, Mailbox, Notice},
         node::Node,
+        population::Population,
         pubsub::Subscription,
         tasks::Tasks,
     },
@@ -40,6 +42,7 @@ pub struct Presence {
     node: Arc<Node>,
     here: Mutex<Here>,
     has_changes: Notify,
+    headcounts: Mutex<headcount::Headcounts>,
 }
 
 #[derive(Default)]
@@ -54,6 +57,7 @@ struct Here {
 struct Tab {
     mailbox: Arc<Mailbox>,
     device: Option<DeviceId>,
+    population: Population,
     playing: Option<Box<Activity>>,
 }
 
@@ -80,7 +84,15 @@ impl Presence {
         let queries = node.pubsub.subscribe(presence_query_topic()).await;
         let sign_outs = node.pubsub.subscribe(sign_out_topic()).await;
         let accounts = node.pubsub.subscribe(account_topic()).await;
-        let presence = Arc::new(Self { node, here: Mutex::default(), has_changes: Notify::new() });
+        let headcounts = node.pubsub.subscribe(headcount::headcount_topic()).await;
+        let presence = Arc::new(Self {
+            node,
+            here: Mutex::default(),
+            has_changes: Notify::new(),
+            headcounts: Mutex::default(),
+        });
+        tasks.spawn(presence.clone().tell_headcount_forever());
+        tasks.spawn(presence.clone().hear_headcounts_forever(headcounts));
         tasks.spawn(presence.clone().report_changes_forever());
         tasks.spawn(presence.clone().answer_queries_forever(queries));
         tasks.spawn(presence.clone().close_signed_out_forever(sign_outs));
@@ -94,7 +106,12 @@ impl Presence {
         account: &Account,
         mailbox: &Arc<Mailbox>,
     ) -> Arc<OnlineGuard> {
-        let tab = Tab { mailbox: mailbox.clone(), device: account.device, playing: None };
+        let tab = Tab {
+            mailbox: mailbox.clone(),
+            device: account.device,
+            population: account.population,
+            playing: None,
+        };
         self.change(account.id, |tabs| {
             // Most players have one tab, and a list would start with room for four.
             tabs.reserve_exact(1);

@@ -2,6 +2,7 @@
 
 mod routes;
 mod store;
+mod weeks;
 
 use std::sync::Arc;
 
@@ -26,7 +27,7 @@ use crate::{
 
 /// 53 weeks.
 const CALENDAR_DAYS: i32 = 371;
-const CHART_RESULTS: u32 = 30;
+const CHART_RESULTS: usize = 30;
 
 pub struct Profiles {
     node: Arc<Node>,
@@ -71,14 +72,17 @@ impl Profiles {
                         game.mode(&best.mode, None).is_ok_and(|mode| mode.has_leaderboard)
                     });
             let attempts =
-                runs::store::finished_attempts(db, player, game.name(), CHART_RESULTS).await?;
+                runs::store::finished_attempts(db, player, game.name(), 7 * weeks::WEEKS).await?;
             let ranked = attempts.into_iter().filter(|attempt| attempt.result.review.is_none());
             let dailies = ranked.rev().filter_map(|FinishedRun { run, result }| {
                 Some(DayResult { day: run.day?, run: run.id, outcome: result.outcome })
             });
+            let mut dailies: Vec<_> = dailies.collect();
+            let weeks = weeks::typical(&dailies, today);
+            dailies.drain(..dailies.len().saturating_sub(CHART_RESULTS));
             let game = game.name().to_owned();
             let other_bests = others.len() as u32;
-            games.push(GameProfile { game, bests, other_bests, dailies: dailies.collect() });
+            games.push(GameProfile { game, bests, other_bests, dailies, weeks });
         }
         let mut days = streaks::store::streak_days(db, player).await?;
         let streaks = Streaks::of(&days, today, &self.node.site().calendar);

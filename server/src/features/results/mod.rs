@@ -80,7 +80,7 @@ impl Results {
 }
 
 /// `endings` has each run's outcome, and when it ended.
-async fn finish(
+pub async fn finish(
     connection: &mut Connection<'_>,
     endings: HashMap<RunId, (Outcome, Timestamp)>,
     min_move_ms: u32,

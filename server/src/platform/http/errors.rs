@@ -8,7 +8,7 @@ use axum::{
 };
 use parlor_shared::protocol::{ErrorCode, api::ErrorBody};
 
-use super::MAX_BODY_BYTES;
+use super::{MAX_BODY_BYTES, MAX_UPLOAD_BYTES};
 use crate::platform::error::Error;
 
 impl IntoResponse for Error {
@@ -51,7 +51,9 @@ bad_requests!(JsonRejection, PathRejection, QueryRejection);
 
 fn rejected(status: StatusCode, cause: String) -> Error {
     if status == StatusCode::PAYLOAD_TOO_LARGE {
-        Error::denied(ErrorCode::TooLarge, format!("a body has at most {MAX_BODY_BYTES} bytes"))
+        let limits =
+            format!("a body has at most {MAX_BODY_BYTES} bytes, and a run {MAX_UPLOAD_BYTES}");
+        Error::denied(ErrorCode::TooLarge, limits)
     } else {
         Error::denied(ErrorCode::BadRequest, cause)
     }

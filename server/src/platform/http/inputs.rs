@@ -41,6 +41,12 @@ pub struct OfRun {
     pub run: RunId,
 }
 
+#[derive(Deserialize, JsonSchema)]
+pub struct Link {
+    /// The watch code of the run's player, for a viewer who is not their friend.
+    pub code: Option<String>,
+}
+
 /// Newest first.
 #[derive(Deserialize, JsonSchema)]
 pub struct Page<Cursor> {

@@ -17,14 +17,16 @@ use axum::{
 pub use self::{
     headers::{bearer, header_text, refuse_other_sites},
     inputs::{
-        Body, OfClub, OfPlayer, OfRun, OptionalBody, Page, Path, Query, page_size, plain_text,
-        within,
+        Body, Link, OfClub, OfPlayer, OfRun, OptionalBody, Page, Path, Query, page_size,
+        plain_text, within,
     },
     operator::{Operator, is_operators_route},
 };
 use crate::platform::{error::Result, node::Node};
 
 pub const MAX_BODY_BYTES: usize = 16 * 1024;
+/// Room for the longest run.
+pub const MAX_UPLOAD_BYTES: usize = 4 * 1024 * 1024;
 
 pub const PLAYER_TOKEN: &str = "player";
 pub const OPERATOR_TOKEN: &str = "operator";

@@ -46,7 +46,11 @@ impl TokenBucket {
 
     /// Whether there was one left. A refusal costs nothing.
     pub fn spend(&mut self, rate: Rate, now: Instant) -> bool {
-        let whole_at = self.0.max(now) + rate.interval;
+        self.spend_many(1, rate, now)
+    }
+
+    fn spend_many(&mut self, count: u32, rate: Rate, now: Instant) -> bool {
+        let whole_at = self.0.max(now) + rate.interval * count;
         let is_granted = whole_at <= now + rate.interval * rate.burst;
         if is_granted {
             self.0 = whole_at;
@@ -67,7 +71,12 @@ impl<K: Eq + Hash> TokenBuckets<K> {
     }
 
     pub fn spend(&self, key: K) -> bool {
-        self.spend_at(key, Instant::now())
+        self.spend_many(key, 1)
+    }
+
+    /// All of them, or none.
+    pub fn spend_many(&self, key: K, count: u32) -> bool {
+        self.spend_at(key, count, Instant::now())
     }
 
     /// For what turns out not to count, once it has been let in.
@@ -77,10 +86,10 @@ impl<K: Eq + Hash> TokenBuckets<K> {
         }
     }
 
-    fn spend_at(&self, key: K, now: Instant) -> bool {
+    fn spend_at(&self, key: K, count: u32, now: Instant) -> bool {
         let mut spent = self.spent.lock();
         expiry::make_room(&mut spent, 1, |TokenBucket(whole_at)| *whole_at > now);
-        spent.entry(key).or_insert(TokenBucket::whole(now)).spend(self.rate, now)
+        spent.entry(key).or_insert(TokenBucket::whole(now)).spend_many(count, self.rate, now)
     }
 }
 
@@ -96,7 +105,7 @@ mod tests {
         let now = Instant::now();
         let granted = |key, seconds| {
             let at = now + Duration::from_secs(seconds);
-            (0..100).filter(|_| buckets.spend_at(key, at)).count()
+            (0..100).filter(|_| buckets.spend_at(key, 1, at)).count()
         };
         assert_eq!([granted('a', 0), granted('b', 0), granted('a', 3)], [20, 20, 6]);
         buckets.refund(&'a');
@@ -108,7 +117,7 @@ mod tests {
         let buckets = TokenBuckets::new(RATE);
         let now = Instant::now();
         for key in 0..10_000 {
-            assert!(buckets.spend_at(key, now + Duration::from_millis(key * 100)));
+            assert!(buckets.spend_at(key, 1, now + Duration::from_millis(key * 100)));
         }
         assert!(buckets.spent.lock().capacity() < 32);
     }

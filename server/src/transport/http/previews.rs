@@ -10,8 +10,10 @@ use axum::{
     routing::{MethodRouter, get},
 };
 use futures_util::future::BoxFuture;
-use parlor_shared::protocol::RunId;
-use serde::Deserialize;
+use parlor_shared::{
+    game::Outcome,
+    protocol::{Player, RunId, api::Challenge},
+};
 
 use super::{
     assets::Assets,
@@ -21,6 +23,7 @@ use crate::{
     features::{Features, access::Viewer},
     platform::{
         error::{Error, Result},
+        http::Link,
         limits::Address,
         node::Node,
     },
@@ -34,13 +37,12 @@ type Describe = for<'a> fn(
     Option<&'a str>,
 ) -> BoxFuture<'a, Result<Preview>>;
 
-#[derive(Deserialize)]
-struct Link {
-    code: Option<String>,
-}
-
 pub fn router() -> Router<Arc<Node>> {
     Router::new()
+        .route(
+            "/beat/{code}",
+            previewed(|features, assets, code, _| Box::pin(challenge(features, assets, code))),
+        )
         .route(
             "/club/{code}",
             previewed(|features, assets, code, _| Box::pin(club(features, assets, code))),
@@ -135,15 +137,28 @@ async fn replay(
     let run = RunId(run.parse().map_err(|_| Error::not_found("replay"))?);
     let (player, game, result) =
         features.history.result(Viewer { account: None, link }, run).await?;
-    let game = game_title(assets, &game).await;
-    let (key, name, figure) = match result.outcome.merit.score {
-        Some(score) => ("page.replay_score", "score", score),
-        None => ("page.replay_moves", "moves", result.outcome.moves.into()),
+    Ok(of_result(assets, &player, &game, &result.outcome).await)
+}
+
+async fn challenge(features: &Features, assets: &Assets, code: &str) -> Result<Preview> {
+    let Challenge { run, ghost, .. } = features.challenges.describe(None, code).await?;
+    Ok(of_result(assets, &ghost.player, &run.game, &ghost.outcome).await)
+}
+
+async fn of_result(assets: &Assets, player: &Player, game: &str, outcome: &Outcome) -> Preview {
+    let game = game_title(assets, game).await;
+    let (key, name, figure) = match (outcome.merit.race_time_ms, outcome.merit.score) {
+        (Some(ms), _) => {
+            let time = format!("{}:{:02}.{}", ms / 60_000, ms / 1_000 % 60, ms / 100 % 10);
+            ("page.replay_time", "time", time)
+        }
+        (None, Some(score)) => ("page.replay_score", "score", score.to_string()),
+        (None, None) => ("page.replay_moves", "moves", outcome.moves.to_string()),
     };
-    Ok(Preview {
+    Preview {
         title: assets.message("page.replay", &[("name", &player.name), ("game", &game)]).await,
-        description: assets.message(key, &[(name, &figure.to_string())]).await,
-    })
+        description: assets.message(key, &[(name, &figure)]).await,
+    }
 }
 
 #[cfg(test)]

@@ -164,8 +164,12 @@ impl Session {
             Request::RaceGhost { run, code, rules_version } => {
                 let ghost = (run, code.as_deref());
                 opened = Some(
-                    features.heats.challenge(account, ghost, rules_version, &requester).await?,
+                    features.heats.race_replay(account, ghost, rules_version, &requester).await?,
                 );
+            }
+            Request::RaceChallenge { code, rules_version } => {
+                let challenges = &features.challenges;
+                opened = Some(challenges.race(account, &code, rules_version, &requester).await?);
             }
             Request::EnterRace { code, rules_version } => {
                 opened = Some(races.enter(account, &code, rules_version, &requester).await?);

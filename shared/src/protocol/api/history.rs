@@ -50,6 +50,17 @@ pub struct GameProfile {
     pub other_bests: u32,
     /// The last thirty ranked attempts, oldest first.
     pub dailies: Vec<DayResult>,
+    /// Those of the last twelve weeks that have a ranked result, oldest first.
+    #[serde(default)]
+    pub weeks: Vec<WeekResult>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct WeekResult {
+    pub monday: Day,
+    /// The middle one of its results, or the better of two.
+    pub typical: Outcome,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,6 +2,8 @@
 
 mod account;
 mod administration;
+mod analysis;
+mod challenges;
 mod clubs;
 mod history;
 mod moderation;
@@ -13,8 +15,8 @@ mod races;
 use serde::{Deserialize, Serialize};
 
 pub use self::{
-    account::*, administration::*, clubs::*, history::*, moderation::*, overview::*, people::*,
-    playing::*, races::*,
+    account::*, administration::*, analysis::*, challenges::*, clubs::*, history::*, moderation::*,
+    overview::*, people::*, playing::*, races::*,
 };
 use super::error::Problem;
 

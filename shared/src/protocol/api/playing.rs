@@ -22,6 +22,9 @@ pub struct Dailies {
     pub streak: u32,
     /// Those of the last seven days that had a finished daily, oldest first.
     pub recent_days: Vec<Day>,
+    /// How many people had a run on show a moment ago.
+    #[serde(default)]
+    pub playing: u32,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

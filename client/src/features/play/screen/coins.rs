@@ -6,8 +6,9 @@ use parlor_shared::{game::Refusal, protocol::api::Record, run::Run};
 use crate::{
     board::Prize,
     features::play::Play,
-    games::{self, Game},
+    games::Game,
     net::Remote,
+    offline,
     platform::browser,
     sound::{self, Sound},
     text::{format, t},
@@ -27,9 +28,9 @@ pub struct PaidRecord {
 
 /// It is fetched again after each purchase.
 pub fn record(play: Play, game: Game, mode: String) -> Remote<PaidRecord> {
-    Remote::new(move || {
+    Remote::or_kept(move || {
         let purchases = play.paid_purchases.get();
-        let record = games::api::record_in(game.name(), mode.clone());
+        let record = offline::record(play.connection, game.name(), Some(mode.clone()));
         async move { Ok(PaidRecord { record: record.await?, purchases }) }
     })
 }
@@ -37,9 +38,12 @@ pub fn record(play: Play, game: Game, mode: String) -> Remote<PaidRecord> {
 /// The stored balance, less what this run has bought since it was fetched.
 pub fn balance(play: Play, record: Remote<PaidRecord>) -> Memo<Option<u64>> {
     Effect::new(move || {
-        let was_paid = play.result.get().is_some_and(|result| result.coins_paid > 0);
+        // This also brings the device's copy up to date.
+        let is_free = play.info.get().is_some_and(|info| info.day.is_none());
+        let has_gained =
+            play.result.get().is_some_and(|it| it.coins_paid > 0 || it.is_best && is_free);
         // Another tab has spent them.
-        if was_paid || play.refusal() == Some(Refusal::NotEnoughCoins) {
+        if has_gained || play.refusal() == Some(Refusal::NotEnoughCoins) {
             record.refetch();
         }
     });

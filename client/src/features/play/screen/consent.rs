@@ -6,7 +6,6 @@ use parlor_shared::protocol::api::Attempt;
 
 use super::{lesson, overlay::way_out};
 use crate::{
-    address,
     features::dailies::{self, Consent, TO_RACE},
     games::{self, Game},
     net::{Connection, Remote},
@@ -65,14 +64,13 @@ pub fn before_race(game: &str, race: Race) -> AnyView {
     })
 }
 
-/// For a lane in a private race. With no press, its lobby says what there is to do.
-pub fn before_lane(code: &str, race: Race) -> AnyView {
-    let lobby = address::lobby(code);
-    let to_lobby = move || navigation::replace(&lobby);
+/// For a lane in a private race or a challenge. With no press, the screen at `front` says what there is to do.
+pub fn before_lane(code: &str, front: String, race: Race) -> AnyView {
+    let to_front = move || navigation::replace(&front);
     match TO_RACE.take(code) {
-        Some(press) => race.run(while_it_stands(press, to_lobby)),
+        Some(press) => race.run(while_it_stands(press, to_front)),
         None => {
-            Effect::new(to_lobby);
+            Effect::new(to_front);
             ui::loading()
         }
     }

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use parlor_shared::{
     game::{Ending, Outcome},
-    protocol::{RunInfo, RunKind, RunResult},
+    protocol::{RunInfo, RunKind, RunResult, api::Dailies},
     run::Run,
 };
 
@@ -11,13 +11,14 @@ use super::{focused, result};
 use crate::{
     address,
     features::{
-        dailies,
+        dailies::{self, Consent, TO_RACE},
         heats::{self, Contest},
         leaderboards::{LeaderboardId, LiveLeaderboard, Standings},
         play::{Play, setups},
     },
     games::{Game, emblem},
     net::{Connection, Remote},
+    platform::navigation,
     sound::{self, Sound},
     text::{format, t},
     ui::{self, Icon, home_button},
@@ -71,23 +72,40 @@ fn sheet(
     let cause = game.ending(ending);
     let contest = Contest::of(run, &play.lanes.read());
     let is_race = contest != Contest::Solo;
-    let is_record =
-        result.is_best && !is_race && merit.score.map_or(best.is_some(), |score| score > 0);
+    // The server compares a ranked run with the ranked ones only.
+    let beats_own_best = best.is_none_or(|best| merit.rank_key <= best.merit.rank_key);
+    let is_record = result.is_best
+        && beats_own_best
+        && !is_race
+        && merit.score.map_or(best.is_some(), |score| score > 0);
     let is_triumph = ending == Ending::Won || is_record;
     if is_fresh {
         let stars = if merit.stars > 0 { merit.stars } else { 2 + u8::from(is_record) };
         sound::play(if is_triumph { Sound::Fanfare(stars) } else { Sound::GameOver });
     }
-    let to_beat = best.filter(|_| !result.is_best && !is_race && merit.score.is_some());
+    let to_beat =
+        best.filter(|_| !(result.is_best && beats_own_best) && !is_race && merit.score.is_some());
     // A record is better news than the end of the game that set it.
     let (heading, news) = match is_record {
         true if ending != Ending::Won => (t!("ending.best"), Some(cause)),
         _ => (cause, is_record.then(|| t!("ending.best"))),
     };
-    // In a heat, the place is the news. It may change until the last racer is in.
+    // The place is the news, and a daily's is the one for the day. It may change while others race.
     let connection = Connection::get();
+    let is_private = address::race_code(&untrack(navigation::path)).is_some();
+    let is_for_the_day = run.kind == RunKind::Daily && result.leaderboard.is_some() && !is_private;
     let verdict = Memo::new(move |_| heats::verdict(connection, &play.lanes.read()));
-    let heading = move || verdict.get().unwrap_or_else(|| heading.clone());
+    let heading = move || {
+        let place =
+            if is_for_the_day { rank_in_words(live, "ending.rank_today") } else { verdict.get() };
+        place.unwrap_or_else(|| heading.clone())
+    };
+    let rank = (!is_for_the_day && !play.is_trial)
+        .then(|| rank(live, result.is_best && result.leaderboard.is_some(), is_race));
+    let heat_verdict = move || {
+        verdict.get().filter(|_| is_for_the_day).map(|it| ui::paragraph("caption verdict", it))
+    };
+    let dailies = run.day.map(|_| Remote::new(dailies::api::dailies));
     let tags = [
         news,
         to_beat.map(|best| t!("ending.to_beat", best = format::outcome(&best))),
@@ -107,7 +125,7 @@ fn sheet(
     } else {
         (setups::again(run), t!("ending.again"))
     };
-    let opens_next = ending == Ending::Won && run.kind == RunKind::Free;
+    let opens_next = ending == Ending::Won && matches!(run.kind, RunKind::Free | RunKind::Offline);
     let next = game.next_mode(&run.mode).filter(|_| opens_next).map(|mode| {
         view! {
             <a
@@ -119,8 +137,12 @@ fn sheet(
             </a>
         }
     });
-    let is_last = next.is_none();
-    let again = result::way_back(run, contest).unwrap_or_else(|| {
+    let next_daily = dailies.filter(|_| run.kind == RunKind::Daily && !is_private);
+    let has_next_level = next.is_some();
+    let is_last = move || {
+        !has_next_level && next_daily.and_then(|it| dailies::next_unplayed(&it.value()?)).is_none()
+    };
+    let again = result::way_back(play, run, contest).unwrap_or_else(|| {
         view! { <a class="button" class:primary=is_last href=again prop:replace=true>{label}</a> }
             .into_any()
     });
@@ -137,15 +159,17 @@ fn sheet(
                     <strong class="headline">{format::outcome(&result.outcome)}</strong>
                     <p>{breakdown(&result.outcome)}</p>
                     <p>{game.summary(&result.outcome)}</p>
-                    <div class="tags">{tags.collect_view()} {rank(live, result.is_best, is_race)} {run.day.map(|_| streak())}</div>
+                    <div class="tags">{tags.collect_view()} {rank} {dailies.map(streak)}</div>
                     {coins}
                     {result::review_note(result)}
+                    {result::offline_note(play, game, run)}
                     {play.lateness().map(|late| result::lateness_note(game, late, &result.outcome))}
+                    {heat_verdict}
                     {is_race.then(|| heats::podium(play.lanes, game))}
                     {live.id.get_untracked().map(|id| leaderboard(id, live))}
                 </div>
-                <div class="actions">{next} {home_button()} {again}</div>
-                {result::after_run(game, run, result, play.lanes)}
+                <div class="actions">{next} {next_daily.map(way_to_next_daily)} {home_button()} {again}</div>
+                {result::after_run(play, game, run, result)}
             </div>
             {is_triumph.then(ui::confetti)}
         </div>
@@ -153,8 +177,24 @@ fn sheet(
     .into_any()
 }
 
-fn streak() -> AnyView {
-    let dailies = Remote::new(dailies::api::dailies);
+fn way_to_next_daily(dailies: Remote<Dailies>) -> AnyView {
+    let next = Memo::new(move |_| {
+        dailies.value().and_then(|it| Some((dailies::next_unplayed(&it)?, it.day)))
+    });
+    ui::live(move || {
+        ui::maybe(next.get().map(|(game, day)| {
+            let agree = move |_| TO_RACE.put(game.name(), Consent::for_day(day));
+            view! {
+                <a class="button primary onward" href=address::race(game.name()) prop:replace=true on:click=agree>
+                    {t!("ending.next_daily", game = game.text("title"))} {Icon::Forward.view()}
+                </a>
+            }
+            .into_any()
+        }))
+    })
+}
+
+fn streak(dailies: Remote<Dailies>) -> AnyView {
     ui::live(move || {
         let days = dailies.value().map(|dailies| dailies.streak).filter(|&days| days > 0);
         ui::maybe(days.map(|days| ui::span("tag", t!("streak.days", count = days))))
@@ -190,18 +230,19 @@ fn breakdown(&Outcome { moves, clock_ms, merit, .. }: &Outcome) -> Option<String
 
 /// A leaderboard holds only the player's best, which may be an earlier run.
 fn rank(live: LiveLeaderboard, is_best: bool, is_race: bool) -> AnyView {
-    let connection = Connection::get();
     let key = match is_best {
         true if is_race => "ending.rank_of_day",
         true => "ending.rank",
         false => "ending.rank_of_best",
     };
-    let tag = move || {
-        let rank = live.neighbours.read().iter().find(|row| connection.is_me(row.player.id))?.rank;
-        let [rank, total] = [rank, live.total.get()?.ok()?.max(rank)].map(format::number);
-        Some(view! { <span class="tag">{t!(key, rank = rank, total = total)}</span> })
-    };
-    tag.into_any()
+    ui::live(move || ui::maybe(rank_in_words(live, key).map(|rank| ui::span("tag", rank))))
+}
+
+fn rank_in_words(live: LiveLeaderboard, key: &str) -> Option<String> {
+    let connection = Connection::get();
+    let rank = live.neighbours.read().iter().find(|row| connection.is_me(row.player.id))?.rank;
+    let [rank, total] = [rank, live.total.get()?.ok()?.max(rank)].map(format::number);
+    Some(t!(key, rank = rank, total = total))
 }
 
 fn leaderboard(id: LeaderboardId, live: LiveLeaderboard) -> AnyView {

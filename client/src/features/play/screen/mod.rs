@@ -62,7 +62,10 @@ pub fn screen() -> AnyView {
         let run = Callback::new(move |may_race| open(wanted.clone(), may_race, on_show));
         match intent {
             Intent::Race { game } => consent::before_race(&game, run),
-            Intent::Enter { code, .. } => consent::before_lane(&code, run),
+            Intent::Enter { code, .. } => consent::before_lane(&code, address::lobby(&code), run),
+            Intent::Challenge { code, .. } => {
+                consent::before_lane(&code, address::challenge(&code), run)
+            }
             _ => run.run(Callback::new(|()| false)),
         }
     };
@@ -83,7 +86,7 @@ fn open(
     };
     let play = Play::open(intent, may_race);
     Effect::new(move || {
-        if let Some(info) = play.info.get() {
+        if let Some(info) = play.info.get().filter(|_| !play.is_trial) {
             on_show.set_value(Some(info.id));
             navigation::replace(&address::in_race(&address::run(info.id)));
         }
@@ -122,7 +125,7 @@ fn run_view(play: Play, game: Game, info: RunInfo) -> AnyView {
     });
     let balance = coins::balance(play, record);
     let corner = match game.mode(&info.mode).and_then(|mode| mode.terms.tool_price) {
-        Some(_) if info.kind == RunKind::Free => {
+        Some(_) if matches!(info.kind, RunKind::Free | RunKind::Offline) => {
             let pays = Signal::derive(move || balance.read().is_some() && best.read().is_none());
             coins::view(play, game, balance, pays)
         }
@@ -141,7 +144,12 @@ fn run_view(play: Play, game: Game, info: RunInfo) -> AnyView {
     });
     let act = Callback::new(move |action| play.act(&action));
     let is_newcomer = lesson::is_new(play, game, &info);
-    let coach = advice::line(play, game, is_newcomer);
+    let coach = advice::line(
+        play,
+        game,
+        is_newcomer,
+        game.mode(&info.mode).is_some_and(|it| it.has_leaderboard),
+    );
     let lanes = own_lanes(play);
     // Practice has lanes too, against a ghost or in a private race.
     let has_heat = Memo::new(move |_| is_race || !lanes.read().is_empty());
@@ -150,7 +158,10 @@ fn run_view(play: Play, game: Game, info: RunInfo) -> AnyView {
     let menu_sheet = menu.sheet(&info, gauges);
     let ending = ending::when_due(play, game, info, best, live);
     let is_covered = move || {
-        play.phase.get() != Phase::Playing || menu.is_open() || play.result.read().is_some()
+        play.phase.get() != Phase::Playing
+            || play.choice.read().is_some()
+            || menu.is_open()
+            || play.result.read().is_some()
     };
     bring_arrows_to_board();
     view! {

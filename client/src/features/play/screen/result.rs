@@ -3,14 +3,15 @@
 use leptos::prelude::*;
 use parlor_shared::{
     game::Outcome,
-    protocol::{Lane, Review, RunInfo, RunResult},
+    protocol::{Lane, Review, RunInfo, RunKind, RunResult},
 };
 
 use crate::{
     address,
     features::{
         heats::Contest,
-        play::{lateness::Lateness, setups},
+        play::{Play, lateness::Lateness, setups},
+        sharing::{self, SharedRun},
     },
     games::Game,
     net::Connection,
@@ -19,15 +20,32 @@ use crate::{
     ui::{self, Icon},
 };
 
-/// For the ending of the player's own run. `lanes` are those of its heat.
-pub fn after_run(game: Game, run: &RunInfo, result: &RunResult, lanes: Memo<Vec<Lane>>) -> AnyView {
+/// For the ending of the player's own run.
+pub fn after_run(play: Play, game: Game, run: &RunInfo, result: &RunResult) -> AnyView {
+    if play.is_trial {
+        return ui::nothing();
+    }
     let connection = Connection::get();
     let id = run.id;
-    let share_text = share_text(game, run, result);
-    let share = ui::button_look("small", Icon::Share, t!("share"))
-        .on_press(move || ui::share(share_text.clone()));
-    let replay = address::in_race(&address::replay(id));
-    let replay = ui::button_look("small", Icon::Play, t!("ending.replay")).leads_to(replay);
+    let lanes = play.lanes;
+    // An own board that is a daily would give that away.
+    let own_link =
+        run.day.is_none().then(|| game.setup_link(&run.mode, setups::recall(run))).flatten();
+    let shared =
+        SharedRun { info: run.clone(), outcome: result.outcome, stored_as: None, own_link };
+    let share = ui::button_look("small", Icon::Share, t!("share")).on_press(move || {
+        sharing::open_run(SharedRun { stored_as: untrack(|| play.stored_as()), ..shared.clone() });
+    });
+    let stored = ui::live(move || {
+        let Some(id) = play.stored_as() else { return ui::nothing() };
+        let analysis = ui::button_look("small", Icon::Chart, t!("ending.analysis"));
+        let replay = ui::button_look("small", Icon::Play, t!("ending.replay"));
+        vec![
+            analysis.leads_to(address::in_race(&address::analysis(id, None))),
+            replay.leads_to(address::in_race(&address::replay(id))),
+        ]
+        .into_any()
+    });
     let wall = ui::live(move || {
         let is_racing = |lane: &Lane| {
             let is_rival = lane.player.as_ref().is_some_and(|player| !connection.is_me(player.id));
@@ -39,12 +57,13 @@ pub fn after_run(game: Game, run: &RunInfo, result: &RunResult, lanes: Memo<Vec<
         };
         ui::maybe(lanes.read().iter().any(is_racing).then(wall))
     });
-    ui::div("actions after-run", vec![share, replay, wall])
+    ui::div("actions after-run", vec![share, stored, wall])
 }
 
-/// The way on from a private race, or from a race against a replay: back to where it began.
-pub fn way_back(run: &RunInfo, contest: Contest) -> Option<AnyView> {
+/// The way on from a private race, a trial or a race against a ghost: back to where it began.
+pub fn way_back(play: Play, run: &RunInfo, contest: Contest) -> Option<AnyView> {
     let (icon, label, origin) = match address::race_code(&untrack(navigation::path)) {
+        _ if play.is_trial => (Icon::Undo, t!("ending.to_analysis"), address::HISTORY.into()),
         Some(code) => (Icon::Trophy, t!("race.results"), address::lobby(code)),
         None if contest == Contest::Duel => {
             (Icon::Undo, t!("replay.back"), address::replay(run.id))
@@ -56,6 +75,21 @@ pub fn way_back(run: &RunInfo, contest: Contest) -> Option<AnyView> {
             navigation::replace(&origin);
         }
     }))
+}
+
+/// Says what has become of a run that the device has refereed.
+pub fn offline_note(play: Play, game: Game, run: &RunInfo) -> AnyView {
+    let has_leaderboard = game.mode(&run.mode).is_some_and(|mode| mode.has_leaderboard);
+    let was_offline = run.kind == RunKind::Offline;
+    ui::live(move || {
+        let is_unranked = has_leaderboard && (was_offline || play.is_on_device.get());
+        let lines = [
+            is_unranked.then(|| t!("offline.unranked")),
+            play.stored_as().is_none().then(|| t!("offline.unsent")),
+        ];
+        let lines = lines.into_iter().flatten().filter(|_| !play.is_trial);
+        Vec::from_iter(lines.map(|line| ui::paragraph("caption", line))).into_any()
+    })
 }
 
 /// Says why a result is off the leaderboards, if it is.
@@ -81,19 +115,4 @@ pub fn lateness_note(game: Game, lateness: Lateness, outcome: &Outcome) -> AnyVi
         }
     };
     ui::paragraph("note", note)
-}
-
-/// It holds figures only, so it spoils nothing.
-fn share_text(game: Game, run: &RunInfo, RunResult { outcome, .. }: &RunResult) -> String {
-    let stars = outcome.merit.stars;
-    let mut figures = vec![format::outcome(outcome), t!("moves", count = outcome.moves)];
-    figures.dedup();
-    if stars > 0 {
-        figures.push(t!("stars", count = stars));
-    }
-    let title = t!("title", screen = game.full_title(run));
-    // An own board that is a daily would give that away.
-    let own = run.day.is_none().then(|| game.setup_link(&run.mode, setups::recall(run))).flatten();
-    let link = own.unwrap_or_else(|| address::game(game.name()));
-    [title, figures.join(" · "), address::in_full(&link)].join("\n")
 }

@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 use parlor_shared::{
     game::{Refusal, UNLIMITED, Undo},
+    protocol::RunKind,
     run::{self, Action, Run},
 };
 
@@ -82,7 +83,9 @@ fn obstacle(play: Play, run: &Run, action: &Action, price: Option<u32>) -> Optio
         Action::Restart if price.is_some() && run.tally().moves == 0 => {
             Some(Refusal::NothingToUndo)
         }
-        _ if needs_server && !play.connection.is_online() => Some(Refusal::by_rule("offline")),
+        _ if needs_server && !play.connection.is_online() && !play.can_go_on_alone() => {
+            Some(Refusal::by_rule("offline"))
+        }
         _ => None,
     }
 }
@@ -107,6 +110,8 @@ pub fn bar(play: Play, game: Game, balance: Memo<Option<u64>>) -> AnyView {
     let press = move |action: &Action, price: Option<u32>| {
         let Some(run) = play.model.with_run(Run::clone) else { return };
         let cost = game.cost(&run, action).filter(|_| price.is_some() || allows(&run, action));
+        let is_practice = play.info.get().is_some_and(|info| info.kind == RunKind::Practice);
+        let cost = cost.filter(|&cost| !(is_practice && cost == Cost::Rank));
         let is_short = price.zip(balance.get()).is_some_and(|(price, coins)| coins < price.into());
         let question = Question { action: action.clone(), price, cost };
         match obstacle(play, &run, action, price) {

@@ -26,7 +26,6 @@ use super::{
 use crate::{
     address,
     games::api,
-    net::Remote,
     platform::browser,
     text::t,
     ui::{self, Confirm, Drafts, Icon},
@@ -69,7 +68,7 @@ pub fn page(path: &str) -> Option<AnyView> {
         welcome.set(None);
     });
 
-    let record = Remote::new(|| api::record(Blocks::NAME));
+    let record = api::record(Blocks::NAME);
     let mode =
         Memo::new(move |_| own::mode_name(&editor.reading.read().settings).unwrap_or_default());
     let best = Memo::new(move |_| best_in(record.value(), &mode.read()));

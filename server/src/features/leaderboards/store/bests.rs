@@ -21,6 +21,9 @@ use crate::{
 /// A recount reads this many runs in the transaction that asks for it, and the rest in steps.
 const RUNS_RECOUNTED_AT_ONCE: u32 = 1000;
 
+/// Before the name of a mode with a leaderboard, for a best in it that cannot be ranked.
+pub const UNRANKED: &str = "unranked/";
+
 /// A result that may be its player's best.
 pub struct Candidate {
     pub key: LeaderboardKey,
@@ -172,14 +175,16 @@ pub async fn recount_next_runs(
         .await
 }
 
-pub async fn has_best(
+/// The `rank_key` of the player's best there, if they have one.
+pub async fn best_key(
     db: &Database,
     player: PlayerId,
     game: &str,
     leaderboard: &str,
-) -> Result<bool> {
-    let query = sql("SELECT run_id FROM bests WHERE player_id = $1 AND game = $2 AND board = $3");
-    Ok(db.optional::<()>(query.bind(player).bind(game).bind(leaderboard)).await?.is_some())
+) -> Result<Option<u64>> {
+    let query = sql("SELECT rank_key FROM bests WHERE player_id = $1 AND game = $2 AND board = $3");
+    let row = db.optional(query.bind(player).bind(game).bind(leaderboard)).await?;
+    Ok(row.map(|(key,): (i64,)| key.unsigned_abs()))
 }
 
 /// The players' bests in order of mode, without the dailies.
@@ -189,19 +194,22 @@ pub async fn personal_bests(
     game: &str,
 ) -> Result<Vec<(PlayerId, Best)>> {
     let query = sql_with_ids!(
-        "SELECT player_id, board, run_id, (SELECT result FROM runs WHERE id = run_id AND kind = 'free')
+        "SELECT player_id, board, run_id,
+             (SELECT result FROM runs WHERE id = run_id AND kind IN ('free', 'offline'))
          FROM bests WHERE game = $1 AND player_id",
         in "$2";
-        "ORDER BY board"
+        "ORDER BY rank_key DESC"
     );
     let rows: Vec<(i64, String, i64, Option<String>)> =
         db.all(query.bind(game).bind_ids(players.iter().copied())).await?;
-    let mut bests = Vec::new();
-    for (player, mode, run, result) in rows {
+    // Of a ranked best and an unranked one, the better comes later and stays.
+    let mut bests = BTreeMap::new();
+    for (player, board, run, result) in rows {
         if let Some(result) = result {
+            let mode = board.trim_start_matches(UNRANKED).to_owned();
             let outcome = read_result(&result)?.outcome;
-            bests.push((PlayerId(player), Best { mode, run: RunId(run), outcome }));
+            bests.insert((mode.clone(), PlayerId(player)), Best { mode, run: RunId(run), outcome });
         }
     }
-    Ok(bests)
+    Ok(bests.into_iter().map(|((_, player), best)| (player, best)).collect())
 }

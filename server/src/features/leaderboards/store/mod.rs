@@ -8,7 +8,7 @@ mod weeks;
 
 pub use self::{
     bests::{
-        Candidate, bind_key, has_best, personal_bests, recount, recount_first_runs,
+        Candidate, UNRANKED, best_key, bind_key, personal_bests, recount, recount_first_runs,
         recount_next_runs, update_bests, withdraw, withdraw_run,
     },
     outbox::{clear_outbox, lock_rankings, read_outbox},

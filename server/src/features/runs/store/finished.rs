@@ -37,7 +37,7 @@ pub async fn finished_dailies(
 ) -> Result<Vec<FinishedRun>> {
     let query = select_info!(
         ", result FROM runs WHERE player_id = $1 AND day BETWEEN $2 AND $3
-         AND kind <> 'free' AND kind <> 'race' AND ended_at IS NOT NULL"
+         AND kind <> 'free' AND kind <> 'race' AND kind <> 'offline' AND ended_at IS NOT NULL"
     );
     read_all_finished(db, query.bind(player).bind(first).bind(last)).await
 }
