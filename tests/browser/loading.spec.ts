@@ -36,7 +36,7 @@ for (const locale of ["en", "km"]) {
     );
 
     const firstScreen = meter.bytes;
-    await page.waitForFunction("window.becomeIdle");
+    await page.waitForFunction(() => "becomeIdle" in window);
     await page.evaluate("becomeIdle()");
     await untilReadyForOffline(page);
     console.log(`Play without a network takes ${meter.bytes - firstScreen} more.`);

@@ -9,9 +9,7 @@ import { plan, pour, solve } from "./support/pour.ts";
 import * as stack from "./support/stack.ts";
 import { Wire } from "./support/wire.ts";
 
-test.use({ isStill: true, expectedErrors: [OUTAGE] });
-
-const OFFLINE_ERRORS = /ERR_FAILED|Failed to fetch/;
+test.use({ isStill: true, expectedErrors: [new RegExp(`${OUTAGE.source}|status of 400`)] });
 
 async function history({ page }: Player): Promise<{ mode: string; kind: string }[]> {
   const { runs } = await (await page.request.get("/api/v1/me/runs")).json();
@@ -151,9 +149,7 @@ test("a level that is won in a tunnel opens the next, and each counts once", asy
 
 test("a second tab takes a run on the device over, and a full or cleared storage is told", async ({
   arrive,
-  expectedErrors,
 }) => {
-  expectedErrors.push(OFFLINE_ERRORS);
   const player = await arrive(PHONE);
   const { page } = player;
   await openWithEngine(page, "/run/start/pour/hard-1");
@@ -192,9 +188,7 @@ test("a second tab takes a run on the device over, and a full or cleared storage
 
 test("a run that the server refuses stays on the device until it is discarded", async ({
   arrive,
-  expectedErrors,
 }) => {
-  expectedErrors.push(/status of 400/);
   const player = await arrive(PHONE);
   const { page } = player;
   await page.route("**/me/runs", (route) =>

@@ -267,7 +267,7 @@ async fn a_preview_names_a_player_only_through_an_open_link() {
     let (site, _web_dir) = site_with_pages(BackEnd::Sqlite).await;
     let [mut ann, stranger] = site.guests().await;
     ann.api.text("PATCH /me", json!({ "name": "<b>\"Ann\"" })).await;
-    let moves = win_daily(&site, &mut ann, "pour", 60).await.outcome.moves;
+    win_daily(&site, &mut ann, "pour", 60).await;
     let run = ann.info().id;
     let link = &ann.guest.me.watch_code;
     let page = async |path: &str| {
@@ -280,7 +280,7 @@ async fn a_preview_names_a_player_only_through_an_open_link() {
     assert!(!names_ann(&watch).await && !names_ann(&replay).await);
     ann.show_to(Audience::Link).await;
     assert!(names_ann(&watch).await && names_ann(&replay).await);
-    assert!(page(&replay).await.contains(&format!("Moves: {moves}.")));
+    assert!(page(&replay).await.contains("Time: 1:0"));
     assert!(!names_ann(&format!("/replay/{run}")).await && !names_ann("/replay/%ff").await);
     for route in [format!("GET /players/{}", ann.id()), format!("GET /players/{}/runs", ann.id())] {
         assert_eq!(stranger.api.send(&route, Value::Null).await.status(), 404);
