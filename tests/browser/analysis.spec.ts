@@ -86,7 +86,7 @@ test("a shared daily is a challenge, and each result leads on to the next daily"
   await expect(sender.page.getByText("Text copied.")).toBeVisible();
   const text = await sender.page.evaluate(() => navigator.clipboard.readText());
   expect(text).toMatch(
-    /^Stack · Daily.* · Parlor\n[🟩🟨]+\n.* · #1 of 1 · 🔥 1-day streak\nCan you beat it\?\nhttp\S+\/beat\/\S+$/u,
+    /^Stack · Daily.* · Parlor\n[🟩🟨]+\n.* · #1 of 1\n🔥 1-day streak\nCan you beat it\?\nhttp\S+\/beat\/\S+$/u,
   );
 
   const taker = await arrive(PHONE);

@@ -50,6 +50,7 @@ async fn run_lines(game: Game, run: SharedRun) -> Reply<Vec<String>> {
     let mut figures = figures(&run.outcome);
     let mut link = run.own_link.unwrap_or_else(|| address::game(game.name()));
     let mut dare = None;
+    let mut days_in_a_row = None;
     if let Some(id) = run.stored_as {
         lines.extend(picture_of(game, id).await);
         if let Ok(Code { code }) =
@@ -64,10 +65,11 @@ async fn run_lines(game: Game, run: SharedRun) -> Reply<Vec<String>> {
             let is_this =
                 |it: &&Daily| matches!(it.attempt, Attempt::Finished { run, .. } if run == id);
             figures.extend(today.games.iter().find(is_this).and_then(rank));
-            figures.extend(streak(&today));
+            days_in_a_row = streak(&today);
         }
     }
     lines.push(figures.join(" · "));
+    lines.extend(days_in_a_row);
     lines.extend(dare);
     lines.push(address::in_full(&link));
     Ok(lines)

@@ -187,7 +187,8 @@ fn advice(painter: &Painter, layout: &Layout, width: u8, Move { from, to }: Move
     let colour = painter.colour("text");
     let beyond = if to < from { -0.5 } else { 0.5 };
     let start = body.centre().y;
-    let end = layout.centre(f64::from(to) + beyond).y;
+    // A cramped tower has no headroom for the arrow's head.
+    let end = layout.centre(f64::from(to) + beyond).y.max(8.0);
     let tip = layout.tower.x;
     let rail = layout.tower.x - layout.margin * 0.6;
     let corners = [(body.x, start), (rail, start), (rail, end), (tip, end)];

@@ -102,9 +102,8 @@ fn sheet(
     };
     let rank = (!is_for_the_day && !play.is_trial)
         .then(|| rank(live, result.is_best && result.leaderboard.is_some(), is_race));
-    let heat_verdict = move || {
-        verdict.get().filter(|_| is_for_the_day).map(|it| ui::paragraph("caption verdict", it))
-    };
+    let is_unranked = play.is_trial || run.kind == RunKind::Offline || play.is_on_device.get();
+    let standings = live.id.get_untracked().filter(|_| !is_unranked);
     let dailies = run.day.map(|_| Remote::new(dailies::api::dailies));
     let tags = [
         news,
@@ -164,9 +163,8 @@ fn sheet(
                     {result::review_note(result)}
                     {result::offline_note(play, game, run)}
                     {play.lateness().map(|late| result::lateness_note(game, late, &result.outcome))}
-                    {heat_verdict}
                     {is_race.then(|| heats::podium(play.lanes, game))}
-                    {live.id.get_untracked().map(|id| leaderboard(id, live))}
+                    {standings.map(|id| leaderboard(id, live))}
                 </div>
                 <div class="actions">{next} {next_daily.map(way_to_next_daily)} {home_button()} {again}</div>
                 {result::after_run(play, game, run, result)}
@@ -185,7 +183,7 @@ fn way_to_next_daily(dailies: Remote<Dailies>) -> AnyView {
         ui::maybe(next.get().map(|(game, day)| {
             let agree = move |_| TO_RACE.put(game.name(), Consent::for_day(day));
             view! {
-                <a class="button primary onward" href=address::race(game.name()) prop:replace=true on:click=agree>
+                <a class="button primary onward daily" href=address::race(game.name()) prop:replace=true on:click=agree>
                     {t!("ending.next_daily", game = game.text("title"))} {Icon::Forward.view()}
                 </a>
             }
