@@ -19,6 +19,7 @@ install_missing() {
   has firefox-esr || packages+=(firefox-esr)
   has node || packages+=(nodejs)
   has npm || packages+=(npm)
+  python3 -c 'import ensurepip' 2>/dev/null || packages+=(python3-venv)
   has faketime || packages+=(faketime)
   has openssl || packages+=(openssl)
   has shellcheck || packages+=(shellcheck)

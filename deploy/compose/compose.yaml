@@ -97,7 +97,7 @@ services:
     profiles: [monitoring]
     image: prom/prometheus:v3.5.0
     ports: ["127.0.0.1:9090:9090"]
-    secrets: [operator-token]
+    secrets: [parlor-key]
     volumes:
       - ../monitoring/prometheus.yml:/etc/prometheus/prometheus.yml:ro
       - ../monitoring/alerts.yml:/etc/prometheus/alerts.yml:ro
@@ -125,7 +125,7 @@ services:
       start_period: 60s
 
 secrets:
-  operator-token: { environment: PARLOR_OPERATOR_TOKEN }
+  parlor-key: { environment: PARLOR_KEY }
 
 volumes:
   backups:

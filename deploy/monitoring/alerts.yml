@@ -11,10 +11,10 @@ groups:
 
       - alert: ParlorNodeDown
         expr: up{job="parlor"} == 0
-        for: 2m
+        for: 30s
         labels: { severity: warning }
         annotations:
-          summary: "{{ $labels.instance }} is down, or refuses the operator token."
+          summary: "{{ $labels.instance }} is down or frozen, or refuses the key."
 
       - alert: ParlorDatabaseDown
         expr: parlor_backend_up{service="database"} == 0
@@ -60,17 +60,32 @@ groups:
 
       - alert: ParlorSavesLate
         expr: parlor_journal_lag_seconds > 5
-        for: 2m
+        for: 30s
         labels: { severity: warning }
         annotations:
           summary: "Moves wait over five seconds on {{ $labels.instance }} to be saved."
 
+      # On a quiet node, one slow action is not enough.
       - alert: ParlorMovesSlow
-        expr: histogram_quantile(0.99, sum by (instance, le) (rate(parlor_move_seconds_bucket[5m]))) > 0.25
-        for: 10m
+        expr: increase(parlor_slow_actions_total[2m]) / clamp_min(increase(parlor_actions_total[2m]), 300) > 0.01
+        for: 30s
         labels: { severity: warning }
         annotations:
-          summary: "One move in a hundred takes {{ $labels.instance }} over 250 ms."
+          summary: "One move in a hundred waits over 250 ms on {{ $labels.instance }}, for the database or a freeze."
+
+      - alert: ParlorJoinsSlow
+        expr: histogram_quantile(0.9, sum by (instance, le) (rate(parlor_join_seconds_bucket[2m]))) > 3
+        for: 1m
+        labels: { severity: warning }
+        annotations:
+          summary: "One run in ten takes {{ $labels.instance }} over three seconds to start."
+
+      - alert: ParlorRequestsFailing
+        expr: (sum(increase(parlor_http_requests_total{route=~"/api/.*", status=~"5.."}[2m])) or vector(0)) / clamp_min(sum(increase(parlor_http_requests_total{route=~"/api/.*"}[2m])), 60) > 0.05
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: One request in twenty fails. The nodes' logs have the cause.
 
       - alert: ParlorReadersDropped
         expr: rate(parlor_slow_readers_total[5m]) > 1

@@ -8,6 +8,7 @@ scrape_configs:
   # The dashboard and the alerts know the nodes by this name.
   - job_name: parlor
     authorization:
-      credentials_file: /run/secrets/operator-token
+      # From `parlor admin key`.
+      credentials_file: /run/secrets/parlor-key
     static_configs:
       - targets: ["node1:8080", "node2:8080"]

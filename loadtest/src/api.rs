@@ -13,11 +13,31 @@ use hyper::{
 };
 use hyper_util::rt::TokioIo;
 use parlor_shared::protocol::api::{BotRequest, ErrorBody, Guest, MAX_BOTS_PER_REQUEST, Purge};
-use serde::{Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::plan::Endpoint;
 
 const TIMEOUT: Duration = Duration::from_secs(60);
+/// For a node that has others to stand in for it.
+const FAILOVER_TIMEOUT: Duration = Duration::from_secs(8);
+
+/// What a report needs of `/admin/status`. An older server leaves some of it out.
+#[derive(Clone, Deserialize)]
+pub struct NodeStatus {
+    pub version: String,
+    pub installation: Option<String>,
+    pub database: BackEndStatus,
+    pub live: BackEndStatus,
+    pub journal_lag_ms: u64,
+}
+
+#[derive(Clone, Deserialize)]
+pub struct BackEndStatus {
+    pub name: String,
+    pub is_up: bool,
+    #[serde(default)]
+    pub answer_ms: u64,
+}
 
 /// What a node has used.
 pub struct Usage {
@@ -29,18 +49,34 @@ pub struct Usage {
 
 /// One connection, made as the sockets' are, and kept between requests.
 pub struct Api {
-    endpoint: Endpoint,
+    /// The one in use comes first.
+    endpoints: Vec<Endpoint>,
     kept: Option<SendRequest<Full<Bytes>>>,
 }
 
 impl Api {
     pub fn at(endpoint: &Endpoint) -> Self {
-        Self { endpoint: endpoint.clone(), kept: None }
+        Self { endpoints: vec![endpoint.clone()], kept: None }
+    }
+
+    /// Begins at the node that `turn` picks, and goes on to the next if one does not answer. So
+    /// it is only for requests that are safe to repeat.
+    pub fn at_any(endpoints: &[Endpoint], turn: usize) -> Self {
+        let in_turn = endpoints.iter().cycle().skip(turn % endpoints.len()).take(endpoints.len());
+        Self { endpoints: in_turn.cloned().collect(), kept: None }
+    }
+
+    fn endpoint(&self) -> &Endpoint {
+        &self.endpoints[0]
+    }
+
+    pub async fn status(&mut self, operator_token: &str) -> Option<NodeStatus> {
+        self.get("/admin/status", operator_token).await.ok()
     }
 
     pub async fn check_health(&mut self) -> anyhow::Result<()> {
         let health = self.send(Method::GET, "/healthz", "", Vec::new()).await;
-        health.map(drop).with_context(|| format!("no Parlor server answers at {}", self.endpoint))
+        health.map(drop).with_context(|| format!("no Parlor server answers at {}", self.endpoint()))
     }
 
     pub async fn get<T: DeserializeOwned>(&mut self, path: &str, token: &str) -> anyhow::Result<T> {
@@ -102,18 +138,30 @@ impl Api {
         token: &str,
         json: Vec<u8>,
     ) -> anyhow::Result<Bytes> {
-        let request = Request::builder()
-            .method(method)
-            .uri(path)
-            .header(header::HOST, self.endpoint.to_string())
-            .header(header::AUTHORIZATION, format!("Bearer {token}"))
-            .header(header::CONTENT_TYPE, "application/json")
-            .body(Full::from(json))
-            .context("the token has characters that a header cannot hold")?;
-        let answer = tokio::time::timeout(TIMEOUT, self.exchange(request)).await;
-        match answer.context("no answer in time")?? {
+        let json = Bytes::from(json);
+        let mut others = self.endpoints.len() - 1;
+        let answer = loop {
+            let request = Request::builder()
+                .method(method.clone())
+                .uri(path)
+                .header(header::HOST, self.endpoint().to_string())
+                .header(header::AUTHORIZATION, format!("Bearer {token}"))
+                .header(header::CONTENT_TYPE, "application/json")
+                .body(Full::from(json.clone()))
+                .context("the token has characters that a header cannot hold")?;
+            let patience = if others > 0 { FAILOVER_TIMEOUT } else { TIMEOUT };
+            let answer = tokio::time::timeout(patience, self.exchange(request)).await;
+            match answer.context("no answer in time").flatten() {
+                Err(_) if others > 0 => self.endpoints.rotate_left(1),
+                answer => break answer?,
+            }
+            others -= 1;
+        };
+        match answer {
             (StatusCode::OK | StatusCode::NO_CONTENT, body) => Ok(body),
-            (StatusCode::UNAUTHORIZED, _) => bail!("{} does not accept this token", self.endpoint),
+            (StatusCode::UNAUTHORIZED, _) => {
+                bail!("{} does not accept this token", self.endpoint())
+            }
             (status, body) => bail!(
                 serde_json::from_slice::<ErrorBody>(&body)
                     .map_or(status.to_string(), |body| body.error.message)
@@ -128,7 +176,7 @@ impl Api {
         let mut sender = match self.kept.take().filter(|kept| !kept.is_closed()) {
             Some(kept) => kept,
             None => {
-                let stream = TokioIo::new(self.endpoint.connect().await?);
+                let stream = TokioIo::new(self.endpoint().connect().await?);
                 let (sender, connection) = http1::handshake(stream).await?;
                 tokio::spawn(connection);
                 sender

@@ -11,6 +11,6 @@ pub use self::{
     api::purge_bots,
     context::{Activity, FaultRecorder, PlayedRun, Record, Recovery, Scheduler, SpectatorView},
     plan::{Endpoint, Plan, Scenario, Thresholds},
-    report::{Generator, Moment, Report, Spread, Step, Timings, Verdict},
+    report::{Comparison, Generator, Moment, NodeState, Report, Spread, Step, Timings, Verdict},
     runner::{Control, Status, run, run_ramp, run_with_faults},
 };

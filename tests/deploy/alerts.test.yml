@@ -1,21 +1,22 @@
 # For `promtool test rules`. Node a has the trouble. Node b is sound, or troubled too briefly.
 rule_files: [../../deploy/monitoring/alerts.yml]
+evaluation_interval: 15s
 
 tests:
   - name: one node goes, and then the other
     interval: 1m
     input_series:
       - { series: 'up{job="parlor", instance="a"}', values: 0x9 }
-      - { series: 'up{job="parlor", instance="b"}', values: 1 1 0 0 1 1 0x3 }
+      - { series: 'up{job="parlor", instance="b"}', values: 1 1 1 0 1 1 0x3 }
     promql_expr_test:
       - expr: ALERTS{alertstate="firing"}
-        eval_time: 1m
+        eval_time: 0m
     alert_rule_test:
       - alertname: ParlorNodeDown
         eval_time: 3m
         exp_alerts:
           - exp_labels: { severity: warning, job: parlor, instance: a }
-            exp_annotations: { summary: "a is down, or refuses the operator token." }
+            exp_annotations: { summary: "a is down or frozen, or refuses the key." }
       - alertname: ParlorDown
         eval_time: 5m
       - alertname: ParlorDown
@@ -56,7 +57,7 @@ tests:
       - { series: 'parlor_journal_failures_total{instance="a"}', values: 0+1x16 }
       - { series: 'parlor_journal_failures_total{instance="b"}', values: 0x13 1x2 }
       - { series: 'parlor_journal_lag_seconds{instance="a"}', values: 6x16 }
-      - { series: 'parlor_journal_lag_seconds{instance="b"}', values: 4x13 30x2 }
+      - { series: 'parlor_journal_lag_seconds{instance="b"}', values: 4x15 30 }
     alert_rule_test:
       - alertname: ParlorSavesFailing
         eval_time: 4m
@@ -72,22 +73,9 @@ tests:
   - name: a node is overloaded
     interval: 1m
     input_series:
-      - { series: 'parlor_move_seconds_bucket{instance="a", le="0.1"}', values: 0+950x12 }
-      - { series: 'parlor_move_seconds_bucket{instance="a", le="1"}', values: 0+1000x12 }
-      - { series: 'parlor_move_seconds_bucket{instance="a", le="+Inf"}', values: 0+1000x12 }
-      - { series: 'parlor_move_seconds_bucket{instance="b", le="0.1"}', values: 0+995x12 }
-      - { series: 'parlor_move_seconds_bucket{instance="b", le="1"}', values: 0+1000x12 }
-      - { series: 'parlor_move_seconds_bucket{instance="b", le="+Inf"}', values: 0+1000x12 }
       - { series: 'parlor_slow_readers_total{instance="a"}', values: 0+600x12 }
       - { series: 'parlor_slow_readers_total{instance="b"}', values: 0+30x12 }
     alert_rule_test:
-      - alertname: ParlorMovesSlow
-        eval_time: 9m
-      - alertname: ParlorMovesSlow
-        eval_time: 12m
-        exp_alerts:
-          - exp_labels: { severity: warning, instance: a }
-            exp_annotations: { summary: One move in a hundred takes a over 250 ms. }
       - alertname: ParlorReadersDropped
         eval_time: 9m
       - alertname: ParlorReadersDropped
@@ -95,6 +83,40 @@ tests:
         exp_alerts:
           - exp_labels: { severity: warning, instance: a }
             exp_annotations: { summary: "a drops over one slow reader a second. Is its network full?" }
+
+  - name: players wait, on a node that froze for ten seconds and not on one that is quiet
+    interval: 15s
+    input_series:
+      - { series: 'parlor_actions_total{instance="a"}', values: 0+15000x20 }
+      - { series: 'parlor_slow_actions_total{instance="a"}', values: 0x8 10000x11 }
+      - { series: 'parlor_actions_total{instance="b"}', values: 0+1x20 }
+      - { series: 'parlor_slow_actions_total{instance="b"}', values: 0x8 1x11 }
+      - { series: 'parlor_join_seconds_bucket{instance="a", le="2"}', values: 0+1x20 }
+      - { series: 'parlor_join_seconds_bucket{instance="a", le="8"}', values: 0+9x20 }
+      - { series: 'parlor_join_seconds_bucket{instance="a", le="+Inf"}', values: 0+9x20 }
+      - { series: 'parlor_join_seconds_bucket{instance="b", le="2"}', values: 0+19x20 }
+      - { series: 'parlor_join_seconds_bucket{instance="b", le="8"}', values: 0+20x20 }
+      - { series: 'parlor_join_seconds_bucket{instance="b", le="+Inf"}', values: 0+20x20 }
+      - { series: 'parlor_http_requests_total{route="/api/v1/me", status="200"}', values: 0+90x20 }
+      - { series: 'parlor_http_requests_total{route="/api/v1/me", status="503"}', values: 0x8 30+30x11 }
+    alert_rule_test:
+      - { alertname: ParlorMovesSlow, eval_time: 2m }
+      - alertname: ParlorMovesSlow
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: { severity: warning, instance: a }
+            exp_annotations: { summary: "One move in a hundred waits over 250 ms on a, for the database or a freeze." }
+      - alertname: ParlorJoinsSlow
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: { severity: warning, instance: a }
+            exp_annotations: { summary: One run in ten takes a over three seconds to start. }
+      - { alertname: ParlorRequestsFailing, eval_time: 2m }
+      - alertname: ParlorRequestsFailing
+        eval_time: 4m
+        exp_alerts:
+          - exp_labels: { severity: critical }
+            exp_annotations: { summary: "One request in twenty fails. The nodes' logs have the cause." }
 
   - name: a node that cannot finish its work says so
     interval: 15s

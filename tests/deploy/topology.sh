@@ -137,7 +137,7 @@ configure_prometheus() {
 }
 
 start_prometheus() {
-  echo "$PARLOR_OPERATOR_TOKEN" >"$work/operator-token"
+  parlor admin --url "$(address node1)" key Prometheus >"$work/parlor-key"
   cp deploy/monitoring/alerts.yml "$work"
   configure_prometheus 1s
   start prometheus prometheus --config.file "$work/prometheus.yml" \

@@ -45,7 +45,7 @@ async fn sigterm_saves_every_move_on_both_back_ends() {
             command.args(["serve", "--database-url", url]).env("PARLOR_REDIS_URL", redis_url());
         }
         let (mut server, address) = serve(&mut command).await;
-        let http = parlor_faults::http_client().build().unwrap();
+        let http = crate::harness::contract::http_client();
         let guest = http.post(format!("http://{address}/api/v1/guests")).send().await.unwrap();
         let mut player = Player::connect(address, guest.json().await.unwrap(), CATALOG).await;
         player.start("blocks", "classic").await;

@@ -4,7 +4,8 @@ use parlor_shared::protocol::{
     CloseCode, ErrorCode, Event, Format, Me, Request,
     api::{ErrorBody, Rename},
 };
-use reqwest::{Method, RequestBuilder, header::SET_COOKIE};
+use reqwest::{Method, header::SET_COOKIE};
+use reqwest_middleware::RequestBuilder;
 
 use crate::harness::{Client, OPERATOR_TOKEN, Site, await_event};
 

@@ -6,7 +6,8 @@ use parlor_shared::protocol::{
     Audience, CloseCode, ClubPage, Event, Format, FriendList, Lobby, Request, ServerMessage,
     api::{Code, Guest},
 };
-use reqwest::{Method, RequestBuilder, header::SET_COOKIE};
+use reqwest::{Method, header::SET_COOKIE};
+use reqwest_middleware::RequestBuilder;
 use serde_json::{Value, json};
 use strum::VariantNames;
 
@@ -21,6 +22,7 @@ on_both_back_ends!(
     no_message_gives_a_stranger_anything_of_another_players,
     a_moderator_gets_only_the_moderators_routes_and_no_secret,
     a_stranger_to_a_members_only_site_gets_nothing_by_any_route_page_or_message,
+    a_read_only_key_opens_its_own_few_routes_and_no_socket,
 );
 
 const OPEN_TO_ALL: [&str; 7] = [
@@ -33,7 +35,10 @@ const OPEN_TO_ALL: [&str; 7] = [
     "PUT /session",
 ];
 /// Of the routes under `/admin`, those that a moderator may not call.
-const FOR_OWNERS: [&str; 12] = [
+const FOR_OWNERS: [&str; 15] = [
+    "GET /admin/keys",
+    "POST /admin/keys",
+    "DELETE /admin/keys/{key}",
     "GET /admin/clubs",
     "GET /admin/clubs/{club}",
     "PUT /admin/clubs/{club}/admission",
@@ -53,7 +58,10 @@ const CLUB: &str = "A Private Club";
 const SETTING: &str = "a private setting";
 
 /// What a stranger gets from each route that names something. The rest act only on the caller.
-const NAMING_ROUTES: [(&str, u16); 41] = [
+const NAMING_ROUTES: [(&str, u16); 44] = [
+    ("GET /clubs/{club}/keys", 404),
+    ("POST /clubs/{club}/keys", 404),
+    ("DELETE /clubs/{club}/keys/{key}", 404),
     ("GET /clubs/codes/{code}", 404),
     ("POST /clubs/codes/{code}", 404),
     ("GET /clubs/{club}", 404),
@@ -153,6 +161,7 @@ impl Owner {
             ("{device}", self.device.clone()),
             ("{code}", "AAAAAAAA".into()),
             ("{round}", "1".into()),
+            ("{key}", "1".into()),
             ("{word}", "word".into()),
             ("{game}", "stack".into()),
             ("{board}", "slide-5".into()),
@@ -404,4 +413,33 @@ async fn a_stranger_to_a_members_only_site_gets_nothing_by_any_route_page_or_mes
         assert_eq!((socket.closed().await.0, socket.received.len()), (refusal, 0), "{kind}");
     }
     assert_eq!((owner.data().await, site.database.count("players").await), (data, players));
+}
+
+async fn a_read_only_key_opens_its_own_few_routes_and_no_socket(site: Site) {
+    let mut owner = Owner::new(&site).await;
+    let of_the_site: Value = site.operator().call("POST /admin/keys", Value::Null).await;
+    let route = owner.aim("POST /clubs/{club}/keys");
+    let of_the_club: Value = owner.player.api.call(&route, Value::Null).await;
+    let data = owner.data().await;
+    owner.secrets.retain(|secret| secret != NAME && secret != CLUB);
+    for (key, opens) in [
+        (of_the_site, vec!["GET /leaderboards/{game}/{board}"]),
+        (of_the_club, vec!["GET /clubs/{club}", "GET /clubs/{club}/results.csv"]),
+    ] {
+        let token = key["token"].as_str().unwrap();
+        let mut opened = Vec::new();
+        for route in all_routes(&site).await.into_iter().filter(|it| !OPEN_TO_ALL.contains(&&**it))
+        {
+            let ask = request(&site, &owner.aim(&route), &owner.body()).bearer_auth(token);
+            let response = ask.send().await.unwrap();
+            opened.extend(response.status().is_success().then_some(route));
+            owner.assert_hidden_in(&response.text().await.unwrap());
+        }
+        assert_eq!(opened, opens);
+        let mut socket = Client::open(site.address(), Format::Json, &[]).await;
+        let hello = json!({ "type": "hello", "protocol": 1, "token": token });
+        socket.send_bytes(hello.to_string().into_bytes()).await;
+        assert_eq!(socket.closed().await.0, CloseCode::Unauthorized);
+    }
+    owner.assert_untouched(data).await;
 }

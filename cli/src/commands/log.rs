@@ -6,6 +6,7 @@ use std::{
 };
 
 use tracing::{Metadata, field::Field};
+use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
 use tracing_subscriber::{
     EnvFilter, Layer,
     field::MakeExt,
@@ -21,10 +22,15 @@ pub enum Format {
     Json,
 }
 
-pub fn start(filter: EnvFilter, format: Format) {
-    // Reporting that the log's disk is full would panic in whichever task was logging.
-    let lines =
-        tracing_subscriber::fmt::layer().with_writer(std::io::stderr).log_internal_errors(false);
+/// A rush's results, and a little more.
+const MOST_WAITING_LINES: usize = 16_000;
+
+/// A thread of its own writes the lines, so that a log which is not read cannot hold up saving.
+/// Dropping the guard writes those that wait.
+pub fn start(filter: EnvFilter, format: Format) -> WorkerGuard {
+    let writer = NonBlockingBuilder::default().buffered_lines_limit(MOST_WAITING_LINES);
+    let (writer, guard) = writer.finish(std::io::stderr());
+    let lines = tracing_subscriber::fmt::layer().with_writer(writer);
     let lines = match format {
         Format::Json => lines.json().flatten_event(true).with_span_list(false).boxed(),
         Format::Text => lines
@@ -33,6 +39,7 @@ pub fn start(filter: EnvFilter, format: Format) {
             .boxed(),
     };
     tracing_subscriber::registry().with(lines).with(filter).with(filter_fn(holds_no_secret)).init();
+    guard
 }
 
 /// tungstenite shows whole frames, and `hello` may hold a token. sqlx shows the `value` of each

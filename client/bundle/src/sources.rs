@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 
 /// Messages and style that a first visit does without: each set's name, and its folders under `src`.
 /// Every lazy part fetches `screens`, and the other sets are fetched by their own screens.
-pub const LATER_SETS: [(&str, &[&str]); 10] = [
+pub const LATER_SETS: [(&str, &[&str]); 11] = [
     ("admin", &["features/admin"]),
     ("analysis", &["features/analysis"]),
     ("big_screen", &["features/big_screen"]),
@@ -18,6 +18,7 @@ pub const LATER_SETS: [(&str, &[&str]); 10] = [
     ("pour_editor", &["games/pour/editor"]),
     ("privacy_policy", &["features/privacy_policy"]),
     ("private_races", &["features/private_races"]),
+    ("read_keys", &["features/read_keys"]),
     ("sharing", &["features/sharing"]),
     (
         "screens",

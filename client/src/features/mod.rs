@@ -16,6 +16,7 @@ pub mod leaderboards;
 pub mod play;
 pub mod privacy_policy;
 pub mod private_races;
+pub mod read_keys;
 pub mod replays;
 pub mod settings;
 pub mod sharing;

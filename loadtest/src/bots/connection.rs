@@ -64,6 +64,11 @@ impl Connection {
         self.socket.is_some()
     }
 
+    /// The index of the endpoint that it tried last.
+    pub fn node(&self) -> usize {
+        self.attempts.saturating_sub(1) % self.test.plan.endpoints.len()
+    }
+
     pub fn disconnect(&mut self) {
         self.socket = None;
         self.must_wait = true;

@@ -142,9 +142,9 @@ fn rate(text: &str) -> anyhow::Result<f64> {
     Ok(rate)
 }
 
-fn percent(text: &str) -> anyhow::Result<f64> {
+pub fn percent(text: &str) -> anyhow::Result<f64> {
     let percent: f64 = text.trim_end_matches('%').parse()?;
-    ensure!(percent >= 0.0, "it must be 0 or more");
+    ensure!(percent >= 0.0 && percent.is_finite(), "it must be 0 or more");
     Ok(percent)
 }
 

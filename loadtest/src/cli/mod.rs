@@ -1,9 +1,10 @@
-//! What the command does: test, merge reports, or purge.
+//! What the command does: test, merge or compare reports, or purge.
 
 mod flags;
 mod progress;
 
 use std::{
+    fmt::Display,
     fs::File,
     io::Write,
     path::{Path, PathBuf},
@@ -11,7 +12,8 @@ use std::{
 
 use anyhow::Context;
 use clap::CommandFactory;
-use parlor_loadtest::{Control, Report, Scenario, Verdict};
+use parlor_loadtest::{Comparison, Control, Report, Scenario, Verdict};
+use serde::Serialize;
 
 use self::flags::{Server, Test};
 
@@ -44,6 +46,17 @@ enum Command {
         #[command(flatten)]
         output: Output,
     },
+    /// Show what changed between two JSON reports of the same load; exits 1 on a regression
+    Compare {
+        old: PathBuf,
+        new: PathBuf,
+        /// How much worse a time, the rate, CPU or memory may get
+        #[arg(long, default_value = "10%", value_parser = flags::percent, value_name = "PERCENT")]
+        tolerance: f64,
+        /// Print the comparison as JSON
+        #[arg(long)]
+        json: bool,
+    },
     /// Erase all bots from a server, with their runs and ranks
     Purge(Server),
     #[command(flatten)]
@@ -53,7 +66,10 @@ enum Command {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Report")]
 struct Output {
-    /// Print the report as JSON
+    /// A name for the test, which the report shows
+    #[arg(long, value_name = "TEXT")]
+    label: Option<String>,
+    /// Print the report as JSON, and its summary on standard error
     #[arg(long)]
     json: bool,
     /// Also write it as one page with plots
@@ -70,6 +86,11 @@ impl Cli {
                 let parts = reports.iter().map(|file| read_report(file));
                 let merged = Report::merge(&parts.collect::<Result<Vec<_>, _>>()?)?;
                 output.publish(async { Ok(merged) }).await
+            }
+            Some(Command::Compare { old, new, tolerance, json }) => {
+                let comparison =
+                    Comparison::of(&read_report(&old)?, &read_report(&new)?, tolerance)?;
+                show(&comparison, json).map(|()| !comparison.is_regression)
             }
             Some(Command::Manual(command)) => command.run(Self::command()).map(|()| true),
             Some(Command::Purge(server)) => {
@@ -89,19 +110,31 @@ impl Output {
         let unwritable = |file: &Path| format!("cannot write {}", file.display());
         if let Some(file) = &self.html {
             // Tried first, so that a long test does not end with nowhere to put its page.
-            File::options()
-                .create(true)
-                .append(true)
-                .open(file)
-                .with_context(|| unwritable(file))?;
+            check_writable(file).with_context(|| unwritable(file))?;
         }
-        let report = report.await?;
-        print(&if self.json { serde_json::to_string(&report)? } else { report.to_string() });
+        let mut report = report.await?;
+        report.label = self.label.or(report.label);
+        show(&report, self.json)?;
         if let Some(file) = &self.html {
             std::fs::write(file, report.to_html()).with_context(|| unwritable(file))?;
         }
         Ok(report.verdict == Verdict::Pass)
     }
+}
+
+/// It leaves no file where there was none.
+fn check_writable(file: &Path) -> std::io::Result<()> {
+    let existed = file.exists();
+    File::options().create(true).append(true).open(file)?;
+    if existed { Ok(()) } else { std::fs::remove_file(file) }
+}
+
+fn show(result: &(impl Display + Serialize), as_json: bool) -> anyhow::Result<()> {
+    if as_json {
+        writeln!(std::io::stderr(), "{result}").ok();
+    }
+    print(&if as_json { serde_json::to_string(result)? } else { result.to_string() });
+    Ok(())
 }
 
 async fn test(server: Server, test: Test) -> anyhow::Result<Report> {

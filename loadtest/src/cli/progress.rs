@@ -1,7 +1,14 @@
-//! A live line on standard error, if that is a terminal.
+//! Progress on standard error: a live line in a terminal, and otherwise a line now and then.
+
+use std::{
+    io::Write,
+    time::{Duration, Instant},
+};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use parlor_loadtest::{Control, Moment, Status};
+
+const BETWEEN_LINES: Duration = Duration::from_secs(10);
 
 pub async fn show_during<T>(control: &Control, mut work: impl Future<Output = T> + Unpin) -> T {
     let style = ProgressStyle::with_template("{prefix:8} {bar:20} {wide_msg}");
@@ -9,10 +16,18 @@ pub async fn show_during<T>(control: &Control, mut work: impl Future<Output = T>
         .with_style(style.expect("the template is well formed"))
         .with_finish(ProgressFinish::AndClear);
     let mut status = control.status();
+    let mut last_line: Option<(String, Instant)> = None;
     loop {
         tokio::select! {
             done = &mut work => return done,
             Ok(()) = status.changed() => draw(&bar, &status.borrow_and_update()),
+        }
+        let is_due = last_line
+            .as_ref()
+            .is_none_or(|(phase, at)| *phase != bar.prefix() || at.elapsed() >= BETWEEN_LINES);
+        if bar.is_hidden() && is_due && !bar.message().is_empty() {
+            writeln!(std::io::stderr(), "{} {}", bar.prefix(), bar.message()).ok();
+            last_line = Some((bar.prefix(), Instant::now()));
         }
     }
 }

@@ -18,7 +18,9 @@ const LONGEST_IDLE: Duration = Duration::from_secs(5);
 type Idle = Mutex<Vec<(Api, Instant)>>;
 
 pub struct ApiPool {
-    nodes: Vec<(Endpoint, Idle)>,
+    endpoints: Vec<Endpoint>,
+    /// For each of them.
+    idle: Vec<Idle>,
     permits: Semaphore,
     background: TaskTracker,
 }
@@ -26,18 +28,19 @@ pub struct ApiPool {
 impl ApiPool {
     pub fn new(endpoints: &[Endpoint]) -> Self {
         Self {
-            nodes: endpoints.iter().map(|endpoint| (endpoint.clone(), Mutex::default())).collect(),
+            endpoints: endpoints.to_vec(),
+            idle: endpoints.iter().map(|_| Mutex::default()).collect(),
             permits: Semaphore::new(CONNECTIONS),
             background: TaskTracker::new(),
         }
     }
 
-    /// `turn` picks the node.
+    /// `turn` picks the node to try first.
     pub async fn get(&self, turn: usize, path: &str, token: &str) -> anyhow::Result<()> {
         let _permit = self.permits.acquire().await?;
-        let (endpoint, idle) = &self.nodes[turn % self.nodes.len()];
+        let idle = &self.idle[turn % self.idle.len()];
         let kept = idle.lock().pop().filter(|(_, used_at)| used_at.elapsed() < LONGEST_IDLE);
-        let mut api = kept.map_or_else(|| Api::at(endpoint), |(api, _)| api);
+        let mut api = kept.map_or_else(|| Api::at_any(&self.endpoints, turn), |(api, _)| api);
         api.get::<IgnoredAny>(path, token).await?;
         idle.lock().push((api, Instant::now()));
         Ok(())

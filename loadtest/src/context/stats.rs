@@ -10,14 +10,22 @@ use parlor_shared::day::Timestamp;
 use tokio::time::Instant;
 
 use crate::{
+    api::NodeStatus,
     plan::Plan,
-    report::{Generator, Moment, Report, Timings, Verdict},
+    report::{
+        BackEnds, Generator, Limits, Moment, NodeMoment, NodeReport, Report, Timings, Verdict,
+    },
 };
 
 const MAX_DISTINCT_PROBLEMS: usize = 20;
 
-#[derive(Default)]
 pub struct Stats(Mutex<Counts>);
+
+struct NodeCounts {
+    latency: Timings,
+    recent_latency: Timings,
+    report: NodeReport,
+}
 
 #[derive(Default)]
 pub struct Counts {
@@ -36,7 +44,6 @@ pub struct Counts {
     errors: u64,
     mismatches: u64,
     lost_moves: u64,
-    latency: Timings,
     watch: Timings,
     lag: Timings,
     board: Timings,
@@ -44,12 +51,17 @@ pub struct Counts {
     /// A time on the server's clock, and when it was: of all messages, the one that came quickest.
     server_time: Option<(Timestamp, Instant)>,
     /// Since the last moment of the timeline.
-    recent_latency: Timings,
     recent_faults: u64,
     timeline: Vec<Moment>,
+    nodes: Vec<NodeCounts>,
+    installation: Option<String>,
     problems: BTreeMap<String, u64>,
     began_at: u64,
     warm_at: Option<Instant>,
+}
+
+fn unix_seconds() -> u64 {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs()
 }
 
 impl Counts {
@@ -70,12 +82,28 @@ impl Counts {
 }
 
 impl Stats {
+    /// `statuses` has one for each endpoint.
+    pub fn new(plan: &Plan, statuses: Vec<Option<NodeStatus>>) -> Self {
+        let installation = statuses.iter().flatten().find_map(|it| it.installation.clone());
+        let nodes = plan.endpoints.iter().zip(statuses).map(|(endpoint, status)| NodeCounts {
+            latency: Timings::default(),
+            recent_latency: Timings::default(),
+            report: NodeReport::new(endpoint.url(), status),
+        });
+        Self(Mutex::new(Counts {
+            nodes: nodes.collect(),
+            installation,
+            began_at: unix_seconds(),
+            ..Counts::default()
+        }))
+    }
+
     pub fn count<T>(&self, change: impl FnOnce(&mut Counts) -> T) -> T {
         change(&mut self.0.lock())
     }
 
     pub fn begin(&self, warm_at: Instant) {
-        let began_at = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+        let began_at = unix_seconds();
         self.count(|counts| (counts.began_at, counts.warm_at) = (began_at, Some(warm_at)));
     }
 
@@ -84,12 +112,13 @@ impl Stats {
         self.count(|counts| counts.is_timed(due).then(|| counts.lag.add(at - due)));
     }
 
-    pub fn confirmed(&self, due: Instant) {
+    /// `node` is the one that the bot was on when the move was due.
+    pub fn confirmed(&self, due: Instant, node: usize) {
         let latency = due.elapsed();
         self.count(|counts| {
             counts.moves += 1;
-            counts.recent_latency.add(latency);
-            counts.is_timed(due).then(|| counts.latency.add(latency));
+            counts.nodes[node].recent_latency.add(latency);
+            counts.is_timed(due).then(|| counts.nodes[node].latency.add(latency));
         });
     }
 
@@ -145,15 +174,17 @@ impl Stats {
     }
 
     /// Adds to the timeline. Also returns how many moves have been confirmed in all.
-    pub fn close_moment(
-        &self,
-        elapsed: Duration,
-        server_mib: Option<f64>,
-        server_busy_share: Option<f64>,
-    ) -> (Moment, u64) {
+    pub fn close_moment(&self, elapsed: Duration, readings: &[NodeMoment]) -> (Moment, u64) {
         self.count(|counts| {
-            let latency = std::mem::take(&mut counts.recent_latency).spread();
             let second = elapsed.as_secs_f64();
+            let mut spreads = Vec::new();
+            for (node, &reading) in counts.nodes.iter_mut().zip(readings) {
+                let latency = std::mem::take(&mut node.recent_latency).spread();
+                let p99_ms = (latency.count > 0).then_some(latency.p99);
+                node.report.timeline.push(NodeMoment { second, p99_ms, ..reading });
+                spreads.push(latency);
+            }
+            let latency = Timings::of(&spreads).spread();
             let length = second - counts.timeline.last().map_or(0.0, |last| last.second);
             let moment = Moment {
                 second,
@@ -161,8 +192,9 @@ impl Stats {
                 p50_ms: latency.p50,
                 p99_ms: latency.p99,
                 faults: std::mem::take(&mut counts.recent_faults),
-                server_mib,
-                server_busy_share,
+                server_mib: readings.iter().map(|it| it.mib).sum(),
+                server_busy_share: readings.iter().filter_map(|it| it.busy_share).reduce(f64::max),
+                back_ends: readings.iter().filter_map(|it| it.back_ends).reduce(BackEnds::worse),
             };
             counts.timeline.push(moment);
             (moment, counts.moves)
@@ -171,11 +203,21 @@ impl Stats {
 
     pub fn report(&self, plan: &Plan, was_cut_short: bool) -> Report {
         let counts = std::mem::take(&mut *self.0.lock());
-        let latency_ms = counts.latency.spread();
+        let finish =
+            |node: NodeCounts| NodeReport { latency_ms: node.latency.spread(), ..node.report };
+        let nodes: Vec<_> = counts.nodes.into_iter().map(finish).collect();
+        let latency_ms = Timings::of(nodes.iter().map(|node| &node.latency_ms)).spread();
         let played = counts.timeline.last().map_or(0.0, |last| last.second);
         let report = Report {
             verdict: Verdict::Pass,
             failures: Vec::new(),
+            cause: None,
+            findings: Vec::new(),
+            label: None,
+            test_ids: vec![format!("{:016x}", rand::random::<u64>())],
+            installation: counts.installation,
+            thresholds: Some(Limits::of(&plan.thresholds)),
+            nodes,
             scenario: plan.scenario,
             players: plan.players,
             spectators: plan.spectators,
@@ -209,6 +251,6 @@ impl Stats {
             timeline: counts.timeline,
             ramp: Vec::new(),
         };
-        report.judged(&plan.thresholds, was_cut_short)
+        report.judged(&plan.thresholds, was_cut_short).diagnosed()
     }
 }

@@ -62,6 +62,10 @@ impl fmt::Display for Endpoint {
 }
 
 impl Endpoint {
+    pub(crate) fn url(&self) -> String {
+        format!("{}://{self}", if self.tls.is_some() { "https" } else { "http" })
+    }
+
     /// Whether what is sent to it is encrypted, or stays on this machine.
     pub fn is_private(&self) -> bool {
         // Only an address of this machine's can be bound.

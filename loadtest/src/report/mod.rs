@@ -1,7 +1,11 @@
 //! The result of a load test. As JSON, it holds all that is needed to merge it with others.
 
+mod comparison;
+mod diagnosis;
 mod html;
+mod limits;
 mod merge;
+mod nodes;
 mod plot;
 mod text;
 mod timings;
@@ -11,7 +15,12 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::timings::{Spread, Timings};
+pub use self::{
+    comparison::Comparison,
+    limits::Limits,
+    nodes::{BackEnds, NodeMoment, NodeReport, NodeState},
+    timings::{Spread, Timings},
+};
 use crate::plan::Scenario;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,6 +35,21 @@ pub struct Report {
     pub verdict: Verdict,
     /// The thresholds that were missed.
     pub failures: Vec<String>,
+    /// The likely cause of a failure, in a sentence.
+    pub cause: Option<String>,
+    /// What else went wrong on the server's side, also in a test that passed.
+    #[serde(default)]
+    pub findings: Vec<String>,
+    pub label: Option<String>,
+    /// A random one for each test that went into it.
+    #[serde(default)]
+    pub test_ids: Vec<String>,
+    /// The same for all nodes on one database.
+    pub installation: Option<String>,
+    pub thresholds: Option<Limits>,
+    /// One for each URL.
+    #[serde(default)]
+    pub nodes: Vec<NodeReport>,
     pub scenario: Scenario,
     pub players: u32,
     pub spectators: u32,
@@ -103,6 +127,8 @@ pub struct Moment {
     pub server_mib: Option<f64>,
     /// Of the busiest node's cores, from 0 to 1.
     pub server_busy_share: Option<f64>,
+    /// The worst that any node said.
+    pub back_ends: Option<BackEnds>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -110,6 +136,7 @@ pub struct Step {
     pub players: u32,
     pub verdict: Verdict,
     pub failures: Vec<String>,
+    pub cause: Option<String>,
     pub p99_ms: f64,
     pub is_generator_the_bottleneck: bool,
 }
@@ -121,6 +148,7 @@ impl Step {
             players,
             verdict: Verdict::Fail,
             failures,
+            cause: None,
             p99_ms: 0.0,
             is_generator_the_bottleneck: false,
         }
@@ -131,6 +159,7 @@ impl Step {
             players: report.players,
             verdict: report.verdict,
             failures: report.failures.clone(),
+            cause: report.cause.clone(),
             p99_ms: report.latency_ms.p99,
             is_generator_the_bottleneck: report.generator.is_bottleneck,
         }

@@ -11,9 +11,12 @@ const BOTTOM: f64 = 40.0;
 const MOST_GRID_LINES: f64 = 5.0;
 /// Up to this many points, each is marked.
 const MOST_DOTS: usize = 15;
+/// As many as the style sheet has.
+const COLOURS: usize = 4;
 
 pub struct Line {
-    pub name: &'static str,
+    /// As HTML.
+    pub name: String,
     pub points: Vec<(f64, f64)>,
 }
 
@@ -56,7 +59,7 @@ impl fmt::Display for Plot {
 
         write!(f, "<figure><figcaption>{title}")?;
         for (number, Line { name, .. }) in lines.iter().enumerate().filter(|_| lines.len() > 1) {
-            write!(f, r#" <span class="line{number}">{name}</span>"#)?;
+            write!(f, r#" <span class="line{}">{name}</span>"#, number % COLOURS)?;
         }
         write!(
             f,
@@ -74,7 +77,7 @@ impl fmt::Display for Plot {
             write!(f, r#"<text x="{x:.1}" y="{y}" text-anchor="middle">{label}</text>"#)?;
         }
         for (number, Line { points, .. }) in lines.iter().enumerate() {
-            write!(f, r#"<g class="line{number}"><polyline points=""#)?;
+            write!(f, r#"<g class="line{}"><polyline points=""#, number % COLOURS)?;
             points
                 .iter()
                 .try_for_each(|point| write!(f, "{:.1},{:.1} ", x(point.0), y(point.1)))?;

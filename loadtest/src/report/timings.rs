@@ -45,7 +45,7 @@ impl Timings {
         self.0.value_at_quantile(quantile) as f64 / 1000.0
     }
 
-    pub(super) fn of<'a>(spreads: impl IntoIterator<Item = &'a Spread>) -> Self {
+    pub(crate) fn of<'a>(spreads: impl IntoIterator<Item = &'a Spread>) -> Self {
         let mut all = Self::default();
         for &(micros, count) in spreads.into_iter().flat_map(|spread| &spread.histogram) {
             all.add_many(micros, count);

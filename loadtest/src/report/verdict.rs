@@ -5,7 +5,8 @@ use crate::plan::Thresholds;
 
 /// Below this, lag is the ordinary jitter of a machine.
 const NOTABLE_LAG_MS: f64 = 20.0;
-const BUSIEST_SHARE: f64 = 0.9;
+pub(super) const BUSIEST_SHARE: f64 = 0.9;
+pub(super) const INTERRUPTED: &str = "the test was interrupted";
 
 impl Generator {
     pub(crate) fn judged(lag_ms: Spread, busy_share: f64, latency_ms: &Spread) -> Self {
@@ -19,7 +20,7 @@ impl Report {
     pub(crate) fn judged(self, limits: &Thresholds, was_cut_short: bool) -> Self {
         let mut failures = Vec::new();
         if was_cut_short {
-            failures.push("the test was interrupted".to_owned());
+            failures.push(INTERRUPTED.to_owned());
         }
         if self.latency_ms.count == 0 {
             failures.push("no move was timed".to_owned());

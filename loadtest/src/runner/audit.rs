@@ -47,9 +47,8 @@ pub async fn check(test: &LoadTest, players: &[PlayerResults]) {
     }
     orders.values_mut().for_each(|order| order.sort());
     let orders = &orders;
-    let endpoints = test.plan.endpoints.iter().cycle();
-    let shares = (0..CONNECTIONS).zip(endpoints).map(|(share, endpoint)| async move {
-        let mut api = Api::at(endpoint);
+    let shares = (0..CONNECTIONS).map(|share| async move {
+        let mut api = Api::at_any(&test.plan.endpoints, share);
         for player in players.iter().skip(share).step_by(CONNECTIONS) {
             if let Err(cause) = check_player(test, &mut api, player, orders).await {
                 return test.stats.error(format!("cannot read results back: {cause:#}"));

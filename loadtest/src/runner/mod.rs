@@ -2,12 +2,14 @@
 
 mod audit;
 mod monitor;
+mod probes;
 mod ramp;
 mod table_audit;
 
 use std::{pin::pin, sync::Arc};
 
 use anyhow::{Context, ensure};
+use futures_util::future::join_all;
 use parlor_shared::protocol::{MAX_ENTRANTS, api::Guest};
 use tokio::{
     sync::{Semaphore, mpsc, watch},
@@ -62,6 +64,8 @@ async fn execute(
 ) -> anyhow::Result<Report> {
     let guests = prepare(&plan).await?;
     let tournament = make_tournament(&plan).await.context("cannot make a tournament")?;
+    let status = async |endpoint| Api::at(endpoint).status(&plan.operator_token).await;
+    let stats = Stats::new(&plan, join_all(plan.endpoints.iter().map(status)).await);
     let test = Arc::new(LoadTest {
         tournament,
         api_pool: ApiPool::new(&plan.endpoints),
@@ -69,7 +73,7 @@ async fn execute(
         scheduler: plan.interval().map(|interval| Scheduler::new(plan.players as usize, interval)),
         plan,
         fault_recorder,
-        stats: Stats::default(),
+        stats,
         permits: Semaphore::new(BOTS_JOINING_AT_ONCE),
         began: watch::Sender::new(None),
         stop: control.stop.clone(),
@@ -121,9 +125,11 @@ async fn prepare(plan: &Plan) -> anyhow::Result<Vec<Guest>> {
     let first = plan.endpoints.first().context("no URL was given")?;
     let guests = api::make_bots(first, &plan.operator_token, bots).await?;
     if plan.thresholds.memory_growth_percent.is_some() {
-        let mut nodes: Vec<_> = plan.endpoints.iter().map(Api::at).collect();
-        let memory = monitor::usage(&mut nodes, &plan.operator_token).await;
-        memory.context("/metrics does not give the server's memory; name each node with --url")?;
+        for endpoint in &plan.endpoints {
+            let memory = Api::at(endpoint).usage(&plan.operator_token).await;
+            memory
+                .context("/metrics does not give the server's memory; name each node with --url")?;
+        }
     }
     Ok(guests)
 }

@@ -5,15 +5,12 @@ use std::time::Duration;
 use tokio::{
     runtime::Handle,
     sync::{mpsc, watch},
-    time::{Instant, interval, sleep_until, timeout},
+    time::{Instant, interval, sleep_until},
 };
 use tokio_util::sync::CancellationToken;
 
-use crate::{
-    api::{Api, Usage},
-    context::LoadTest,
-    report::Moment,
-};
+use super::probes::Probes;
+use crate::{context::LoadTest, report::Moment};
 
 const SHORTEST_MOMENT: Duration = Duration::from_secs(1);
 const MOST_MOMENTS: u32 = 1800;
@@ -90,43 +87,19 @@ pub async fn observe(test: &LoadTest, control: &Control, began: Instant) {
     let of = test.plan.duration;
     let step = (of / MOST_MOMENTS).max(SHORTEST_MOMENT);
     let busy_before = busy_time();
-    let mut nodes: Vec<_> = test.plan.endpoints.iter().map(Api::at).collect();
+    let start_probes = |endpoint| Probes::start(endpoint, &test.plan.operator_token, step);
+    let nodes: Vec<_> = test.plan.endpoints.iter().map(start_probes).collect();
     let mut looked_at = Duration::ZERO;
-    let mut last_usage: Option<Vec<Usage>> = None;
     while looked_at < of && !test.stop.is_cancelled() {
         looked_at = (looked_at + step).min(of);
-        test.stop.run_until_cancelled(sleep_until(began + looked_at - step / 2)).await;
-        let usage = timeout(step / 2, usage(&mut nodes, &test.plan.operator_token)).await;
-        let usage = usage.ok().flatten();
-        let memory = usage.as_ref().map(|nodes| nodes.iter().map(|node| node.memory_mib).sum());
-        let busy_share = last_usage.as_deref().zip(usage.as_deref()).and_then(busiest_share);
-        last_usage = usage.or(last_usage);
         test.stop.run_until_cancelled(sleep_until(began + looked_at)).await;
-        let (latest, moves) = test.stats.close_moment(began.elapsed(), memory, busy_share);
+        let readings: Vec<_> = nodes.iter().map(Probes::reading).collect();
+        let (latest, moves) = test.stats.close_moment(began.elapsed(), &readings);
         control.announce(Status::Playing { latest, moves, of });
         // Each time, since a test whose bots are all done does not wait for this to return.
         let own_share = (busy_time() - busy_before).div_duration_f64(began.elapsed());
         test.stats.count(|counts| counts.busy_share = own_share);
     }
-}
-
-/// `None` unless every node says.
-pub async fn usage(nodes: &mut [Api], operator_token: &str) -> Option<Vec<Usage>> {
-    let mut all = Vec::new();
-    for node in nodes {
-        all.push(node.usage(operator_token).await?);
-    }
-    Some(all)
-}
-
-/// Of the node that was busiest between two readings. One that has restarted counts as idle.
-fn busiest_share((before, after): (&[Usage], &[Usage])) -> Option<f64> {
-    let share = |(before, after): (&Usage, &Usage)| {
-        let seconds = after.read_at.duration_since(before.read_at).as_secs_f64();
-        Some((after.busy_seconds? - before.busy_seconds?) / seconds)
-    };
-    let shares = before.iter().zip(after).map(share).collect::<Option<Vec<_>>>()?;
-    Some(shares.into_iter().fold(0.0, f64::max).min(1.0))
 }
 
 /// Of the average thread.

@@ -19,12 +19,8 @@ type Points = HashMap<PlayerId, Vec<u32>>;
 pub async fn check(test: &LoadTest, players: &[PlayerResults]) {
     let Some(tournament) = &test.tournament else { return };
     let path = format!("/races/{}/results", tournament.code);
-    let mut answer = Err(anyhow::anyhow!("no URL was given"));
-    for endpoint in &test.plan.endpoints {
-        if answer.is_err() {
-            answer = Api::at(endpoint).get::<RaceResults>(&path, &tournament.host.token).await;
-        }
-    }
+    let mut api = Api::at_any(&test.plan.endpoints, 0);
+    let answer = api.get::<RaceResults>(&path, &tournament.host.token).await;
     let table = match answer {
         Ok(results) => results.lobby.table,
         Err(cause) => return test.stats.error(format!("cannot read the table back: {cause:#}")),

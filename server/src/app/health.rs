@@ -21,7 +21,7 @@ use crate::{
 };
 
 /// Less than monitors wait for an answer.
-const PROBE_TIMEOUT: Duration = Duration::from_secs(3);
+pub const PROBE_TIMEOUT: Duration = Duration::from_secs(3);
 /// Anyone may ask for `/readyz`, and must not cause a write each time.
 const WRITE_CHECK_INTERVAL: Duration = Duration::from_secs(2);
 
@@ -30,6 +30,9 @@ pub struct Health {
     pub version: String,
     /// New at each start.
     pub node: String,
+    /// The same for all nodes on one database.
+    pub installation: String,
+    pub time_zone: String,
     pub database: BackEnd,
     /// Rankings and messages between nodes.
     pub live: BackEnd,
@@ -50,6 +53,8 @@ pub struct Health {
 pub struct BackEnd {
     pub name: String,
     pub is_up: bool,
+    /// How long it took over the simplest request.
+    pub answer_ms: u64,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -79,10 +84,13 @@ impl HealthCheck {
     }
 
     pub async fn run(&self) -> Health {
-        let Node { id, db, redis, metrics, .. } = &*self.features.node;
-        let (time, live_check, write_failure) =
-            tokio::join!(probe(db.time()), probe(self.check_live()), self.write_failure());
+        let Node { id, installation, db, redis, metrics, .. } = &*self.features.node;
         let live_name = if redis.is_some() { "Redis" } else { "in this process" };
+        let (database, live, write_failure) = tokio::join!(
+            BackEnd::asked(db.name(), db.time()),
+            BackEnd::asked(live_name, self.check_live()),
+            self.write_failure()
+        );
         let backlog = self.features.play.backlog();
         let saving = if write_failure.is_some() || backlog.is_stalled {
             Saving::Down
@@ -94,8 +102,10 @@ impl HealthCheck {
         Health {
             version: env!("CARGO_PKG_VERSION").into(),
             node: id.clone(),
-            database: BackEnd { name: db.name().into(), is_up: time.is_ok() },
-            live: BackEnd { name: live_name.into(), is_up: live_check.is_ok() },
+            installation: installation.id.clone(),
+            time_zone: self.features.site.time_zone().to_string(),
+            database,
+            live,
             sockets: metrics.sockets.get(),
             open_runs: metrics.open_runs.get(),
             // Rounded up, so that 0 means that every move is saved.
@@ -124,6 +134,14 @@ impl HealthCheck {
 
 async fn probe<T>(request: impl Future<Output = Result<T>>) -> Result<T> {
     timeout(PROBE_TIMEOUT, request).await.map_err(|_| Error::Timeout("the database"))?
+}
+
+impl BackEnd {
+    async fn asked<T>(name: &str, request: impl Future<Output = Result<T>>) -> Self {
+        let began = Instant::now();
+        let is_up = probe(request).await.is_ok();
+        Self { name: name.into(), is_up, answer_ms: began.elapsed().as_millis() as u64 }
+    }
 }
 
 impl Health {

@@ -5,6 +5,7 @@ mod cluster;
 mod config;
 mod health;
 mod monitoring;
+mod openapi;
 mod overview;
 mod router;
 mod server;

@@ -12,12 +12,17 @@ use axum::{
 };
 use parlor_shared::protocol::{ErrorCode, api::Queue};
 use serde_json::{Value, json};
+use tokio::time::timeout;
 
-use super::health::{Health, HealthCheck, Saving};
-use crate::features::{moderation, staff::Owner};
+use super::health::{Health, HealthCheck, PROBE_TIMEOUT, Saving};
+use crate::features::{
+    leaderboards, moderation,
+    read_keys::{KnownKeys, Monitor},
+    staff::Owner,
+};
 use crate::platform::{
     error::{Error, Result},
-    http::{Operator, Routes, about},
+    http::{Routes, about},
     node::Node,
 };
 
@@ -32,6 +37,7 @@ pub fn router(health: &Arc<HealthCheck>) -> Router<Arc<Node>> {
         .route("/readyz", get(readiness))
         .route("/metrics", get(metrics))
         .layer(Extension(health.clone()))
+        .layer(Extension(KnownKeys::default()))
 }
 
 pub fn api_routes(health: &Arc<HealthCheck>) -> Routes {
@@ -79,17 +85,19 @@ async fn readiness(
 async fn metrics(
     State(node): State<Arc<Node>>,
     Extension(health): Service,
-    _: Operator,
+    _: Monitor,
 ) -> impl IntoResponse {
-    let format = "application/openmetrics-text; version=1.0.0; charset=utf-8";
-    let health = health.run().await;
+    // Together, so that a database in trouble does not keep a monitor waiting twice.
+    let (health, _) = tokio::join!(health.run(), timeout(PROBE_TIMEOUT, count_queues(&node)));
     health.set_gauges(&node.metrics);
-    if health.database.is_up
-        && let Ok(Queue { names, results, held_runs }) = moderation::store::queue(&node.db).await
-    {
-        for (kind, count) in [("name", names), ("result", results), ("held_run", held_runs)] {
-            node.metrics.moderation_queue.get_or_create(&[("kind", kind)]).set(count.into());
-        }
+    ([(CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], node.metrics.to_text())
+}
+
+async fn count_queues(Node { db, metrics, .. }: &Node) -> Result<()> {
+    metrics.leaderboard_backlog.set(leaderboards::store::count_outbox(db).await?);
+    let Queue { names, results, held_runs } = moderation::store::queue(db).await?;
+    for (kind, count) in [("name", names), ("result", results), ("held_run", held_runs)] {
+        metrics.moderation_queue.get_or_create(&[("kind", kind)]).set(count.into());
     }
-    ([(CONTENT_TYPE, format)], node.metrics.to_text())
+    Ok(())
 }

@@ -81,7 +81,7 @@ impl Server {
             }
             let sockets = Arc::new(SocketRegistry::new(node.metrics.sockets.clone()));
             tasks.spawn(sockets.clone().find_silent_forever());
-            tasks.spawn(sockets.clone().detect_freezes_forever());
+            tasks.spawn(sockets.clone().detect_freezes_forever(node.clone()));
 
             let health = Arc::new(HealthCheck::new(features.clone(), sockets.clone()));
             let certificate = tls.as_ref().map(|tls| tls.certificate.clone());
@@ -182,6 +182,7 @@ async fn open_node(config: &Config, tasks: &Tasks) -> anyhow::Result<Node> {
             Some(redis.with_context(|| format!("cannot use Redis at {url}"))?)
         }
     };
+    let metrics = Metrics::new(db.waits.clone());
     Ok(Node {
         id: tokens::random::<8>(),
         installation,
@@ -194,7 +195,7 @@ async fn open_node(config: &Config, tasks: &Tasks) -> anyhow::Result<Node> {
         pubsub: Arc::new(PubSub::start(redis.as_ref(), tasks)),
         redis,
         solvers: SolverPool::new(),
-        metrics: Metrics::new(),
+        metrics,
         limiter: Limiter::new(config.limits.clone(), config.trusted_proxies.clone()),
         timers: Arc::default(),
         operator_token,

@@ -28,6 +28,7 @@ pub mod presence;
 pub mod private_races;
 pub mod profiles;
 pub mod qr;
+pub mod read_keys;
 pub mod results;
 pub mod runs;
 pub mod site;
@@ -185,6 +186,7 @@ impl Features {
         Routes::new()
             .merge(players::routes::routes(&self.players))
             .merge(staff::routes(&self.staff))
+            .merge(read_keys::routes())
             .merge(site::routes(&self.site))
             .merge(membership::routes(&self.membership))
             .merge(barred_words::routes())

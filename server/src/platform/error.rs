@@ -1,5 +1,7 @@
 //! What can go wrong while serving, and what the client is told.
 
+use std::time::Duration;
+
 use parlor_shared::{
     flat::Malformed,
     game::DealError,
@@ -30,6 +32,11 @@ pub enum Error {
 impl Error {
     pub fn denied(code: ErrorCode, message: impl Into<String>) -> Self {
         Problem::new(code, message).into()
+    }
+
+    pub fn too_fast(message: impl Into<String>, wait: Duration) -> Self {
+        let retry_after = Some(wait.as_secs_f64().ceil() as u32).filter(|&seconds| seconds > 1);
+        Problem { retry_after, ..Problem::new(ErrorCode::TooFast, message) }.into()
     }
 
     pub fn not_found(what: &str) -> Self {

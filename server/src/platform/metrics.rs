@@ -3,10 +3,11 @@
 use std::{
     sync::atomic::{AtomicU64, Ordering},
     thread::available_parallelism,
+    time::Duration,
 };
 
 use prometheus_client::{
-    encoding::text::encode,
+    encoding::prometheus_text::encode,
     metrics::{
         counter::Counter,
         family::Family,
@@ -15,6 +16,9 @@ use prometheus_client::{
     },
     registry::{Metric, Registry},
 };
+
+/// A player feels an answer that takes longer.
+pub const SLOW_ANSWER: Duration = Duration::from_millis(250);
 
 pub struct Metrics {
     registry: Registry,
@@ -30,11 +34,17 @@ pub struct Metrics {
     pub journal_commit_seconds: Histogram,
     pub hangups: Family<[(&'static str, u16); 1], Counter>,
     pub wrong_operator_tokens: Counter,
+    pub slow_actions: Counter,
+    pub stood_still_seconds: Counter<f64, AtomicU64>,
+    pub join_seconds: Histogram,
+    pub http_requests: Family<[(&'static str, String); 3], Counter>,
+    pub http_request_seconds: Histogram,
     // These are set when they are asked for.
     pub journal_lag_seconds: Gauge<f64, AtomicU64>,
     pub saving_up: Gauge,
     pub runs_set_aside: Gauge,
     pub leaderboard_lag_seconds: Gauge<f64, AtomicU64>,
+    pub leaderboard_backlog: Gauge,
     pub backend_up: Family<[(&'static str, &'static str); 1], Gauge>,
     pub moderation_queue: Family<[(&'static str, &'static str); 1], Gauge>,
     resident_memory_bytes: Gauge,
@@ -49,8 +59,12 @@ fn add<M: Metric + Clone + Default>(registry: &mut Registry, name: &str, help: &
 }
 
 /// Its buckets double from `shortest` to a few seconds.
+pub fn times_from(shortest: f64) -> Histogram {
+    Histogram::new(exponential_buckets(shortest, 2.0, 20).take_while(|&it| it < 9.0))
+}
+
 fn add_times(registry: &mut Registry, name: &str, help: &str, shortest: f64) -> Histogram {
-    let times = Histogram::new(exponential_buckets(shortest, 2.0, 20).take_while(|&it| it < 8.0));
+    let times = times_from(shortest);
     registry.register(name, help, times.clone());
     times
 }
@@ -68,9 +82,16 @@ fn cpu_seconds() -> Option<f64> {
 }
 
 impl Metrics {
-    pub fn new() -> Self {
+    pub fn new(database_waits: Histogram) -> Self {
         let mut registry = Registry::with_prefix("parlor");
         let to = &mut registry;
+        to.register(
+            "database_wait_seconds",
+            "Time that a use of the database took",
+            database_waits,
+        );
+        let build: Family<_, Gauge> = add(to, "build_info", "Always 1, with the node's version");
+        build.get_or_create(&[("version", env!("CARGO_PKG_VERSION"))]).set(1);
         Self {
             sockets: add(to, "sockets", "Open WebSockets"),
             open_runs: add(to, "open_runs", "Runs that this node holds"),
@@ -94,6 +115,25 @@ impl Metrics {
             ),
             hangups: add(to, "hangups", "Sockets that the server closed, by close code"),
             wrong_operator_tokens: add(to, "wrong_operator_tokens", "Wrong operator tokens"),
+            slow_actions: add(
+                to,
+                "slow_actions",
+                "Actions that waited over 250 ms for their answer",
+            ),
+            stood_still_seconds: add(
+                to,
+                "stood_still_seconds",
+                "Time in which the node was frozen",
+            ),
+            join_seconds: add_times(to, "join_seconds", "Time to open a run, or refuse to", 0.001),
+            http_requests: add(to, "http_requests", "Requests, by method, route and status"),
+            http_request_seconds: add_times(
+                to,
+                "http_request_seconds",
+                "Time to answer a request",
+                0.001,
+            ),
+            leaderboard_backlog: add(to, "leaderboard_backlog", "Results that wait to be ranked"),
             journal_lag_seconds: add(to, "journal_lag_seconds", "Age of the oldest unsaved move"),
             saving_up: add(to, "saving_up", "Whether the node can save"),
             runs_set_aside: add(to, "runs_set_aside", "Runs that the database does not take"),

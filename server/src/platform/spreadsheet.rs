@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::platform::{
     error::{Error, Result},
-    http::download,
+    http::{CSV, download},
 };
 
 /// Without it, Excel reads Khmer as Windows-1252.
@@ -24,7 +24,7 @@ pub fn write(header: &[&str], rows: impl IntoIterator<Item = impl Serialize>) ->
 }
 
 pub fn as_download(name: &str, sheet: Vec<u8>) -> Response {
-    download(name, "text/csv; charset=utf-8", sheet)
+    download(name, CSV, sheet)
 }
 
 /// The columns `score`, `seconds` and `moves`.

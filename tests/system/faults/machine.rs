@@ -58,7 +58,7 @@ async fn a_full_disk_loses_nothing_and_play_is_saved_once_there_is_room() {
     command.args(["--map-root-user", "--mount", "sh", "-c", on_small_disk]);
     let server = Process::serve(command.arg(program("parlor").unwrap()).arg(folder.path())).await;
     let server = server.expect("this test needs user namespaces");
-    let http = parlor_faults::http_client().build().unwrap();
+    let http = crate::harness::contract::http_client();
     let new_guest = || http.post(format!("http://{}/api/v1/guests", server.address)).send();
     let guest = new_guest().await.unwrap().json().await.unwrap();
     let mut player = Player::connect(server.address, guest, CATALOG).await;

@@ -67,7 +67,7 @@ async fn postgres_and_redis_are_reached_by_verified_tls_and_the_fullest_log_has_
     }
 
     let server = serve(verified, Some("ca.crt")).await.unwrap_or_else(|_| panic!("{}", log()));
-    let http = parlor_faults::http_client().build().unwrap();
+    let http = crate::harness::contract::http_client();
     let url = |path| format!("http://{}{path}", server.address);
     let guest: Guest = http.post(url("/api/v1/guests")).send().await.unwrap().json().await.unwrap();
     let mut player = Player::connect(server.address, guest.clone(), CATALOG).await;

@@ -160,7 +160,7 @@ async fn sigterm_turns_readiness_off_and_hands_unsaved_moves_to_the_next_node() 
     let mut player = player_on(&cluster, 0).await;
     player.start("blocks", "classic").await;
     let readiness = format!("http://{}/readyz", cluster.address_of(0).await.unwrap());
-    let http = parlor_faults::http_client().build().unwrap();
+    let http = crate::harness::contract::http_client();
     let is_ready = async || http.get(&readiness).send().await.is_ok_and(|it| it.status() == 200);
     assert!(is_ready().await);
     player.play(5).await;

@@ -7,6 +7,8 @@ use reqwest::{Method, Response};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use super::contract::http_client;
+
 pub struct Api {
     pub address: SocketAddr,
     pub token: String,
@@ -17,9 +19,8 @@ impl Api {
     pub async fn send(&self, route: &str, body: Value) -> Response {
         let (method, path) = route.split_once(' ').unwrap();
         let method = method.parse::<Method>();
-        let client = parlor_faults::http_client().build();
         let url = format!("http://{}/api/v1{path}", self.address);
-        let request = client.unwrap().request(method.unwrap(), url).bearer_auth(&self.token);
+        let request = http_client().request(method.unwrap(), url).bearer_auth(&self.token);
         if body.is_null() { request } else { request.json(&body) }.send().await.unwrap()
     }
 

@@ -3,6 +3,7 @@
 mod api;
 mod certificates;
 mod client;
+pub mod contract;
 mod database;
 mod node;
 mod player;

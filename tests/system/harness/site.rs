@@ -9,10 +9,11 @@ use parlor_shared::{
     games::CATALOG,
     protocol::api::Guest,
 };
-use reqwest::{Method, RequestBuilder};
+use reqwest::Method;
+use reqwest_middleware::{ClientWithMiddleware, RequestBuilder};
 use tempfile::TempDir;
 
-use super::{Api, BackEnd, Database, Node, Player, redis_url};
+use super::{Api, BackEnd, Database, Node, Player, contract, redis_url};
 
 /// Every site starts at noon of this day.
 pub const DAY: &str = "2030-03-01";
@@ -33,7 +34,7 @@ pub struct Site {
     /// A change takes effect at the next start.
     pub config: Config,
     node: Option<Node>,
-    http: reqwest::Client,
+    http: ClientWithMiddleware,
     _data_dir: TempDir,
 }
 
@@ -67,7 +68,7 @@ impl Site {
         adjust(&mut config);
         let node = Node::start(config.clone()).await;
         config.bind = node.address;
-        let http = parlor_faults::http_client().pool_max_idle_per_host(0).build().unwrap();
+        let http = contract::checked(parlor_faults::http_client().pool_max_idle_per_host(0));
         Self { clock, database, config, node: Some(node), http, _data_dir: data_dir }
     }
 

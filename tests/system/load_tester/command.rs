@@ -21,9 +21,9 @@ use crate::{
     harness::{BackEnd, OPERATOR_TOKEN, Site, eventually, in_time, make_certificates},
 };
 
-const SMALL_TEST: &str = "--scenario pour --players 3 --rate 10 --json";
+pub const SMALL_TEST: &str = "--scenario pour --players 3 --rate 10 --json";
 
-fn load_tester(folder: &TempDir, arguments: &str) -> Command {
+pub fn load_tester(folder: &TempDir, arguments: &str) -> Command {
     let data = folder.path().join("parlor-data");
     fs::create_dir_all(&data).unwrap();
     fs::write(data.join("operator-token"), format!("{OPERATOR_TOKEN}\n")).unwrap();
@@ -32,14 +32,14 @@ fn load_tester(folder: &TempDir, arguments: &str) -> Command {
     command
 }
 
-async fn report_of(command: &mut Command, status: i32) -> Value {
+pub async fn report_of(command: &mut Command, status: i32) -> Value {
     let output = in_time("the report", command.output()).await.unwrap();
     assert_eq!(output.status.code(), Some(status), "{output:?}");
     serde_json::from_slice(&output.stdout).unwrap()
 }
 
 #[tokio::test]
-async fn thresholds_decide_the_status_and_reports_merge_into_one_page() {
+async fn thresholds_decide_the_status() {
     let site = Site::start(BackEnd::Sqlite).await;
     let folder = TempDir::new().unwrap();
     let test = format!("--url {} {SMALL_TEST} --duration 1s", site.address());
@@ -61,21 +61,7 @@ async fn thresholds_decide_the_status_and_reports_merge_into_one_page() {
         assert!(
             ["p50", "p99", "max"].iter().all(|it| report["latency_ms"][it].as_f64() > Some(0.0))
         );
-        let hostile = report.to_string().replace("watch delay", "<script>");
-        fs::write(folder.path().join(name), hostile).unwrap();
     }
-
-    let merged =
-        report_of(&mut load_tester(&folder, "merge pass fail --json --html page"), 1).await;
-    assert_eq!([&merged["players"], &merged["latency_ms"]["count"]], [6, 60]);
-    let page = fs::read_to_string(folder.path().join("page")).unwrap();
-    assert!(page.contains("in report 2, &lt;script&gt;") && page.contains("<polyline"), "{page}");
-    assert!(!["<script", "src=", "href=", "url("].iter().any(|outside| page.contains(outside)));
-    assert!(
-        refusal(&mut load_tester(&folder, "merge pass page"))
-            .await
-            .contains("page is not a report")
-    );
 }
 
 #[tokio::test]
@@ -89,7 +75,10 @@ async fn a_wrong_token_a_low_file_limit_and_a_missing_server_are_named() {
     for (mut command, cause) in [
         (load_tester(&folder, &format!("{url} --token wrong")), "does not accept this token"),
         (load_tester(&folder, &format!("purge {url} --token wrong")), "does not accept this token"),
-        (load_tester(&folder, "--url 127.0.0.1:0"), "no Parlor server answers at 127.0.0.1:0"),
+        (
+            load_tester(&folder, "--url 127.0.0.1:0 --html page"),
+            "no Parlor server answers at 127.0.0.1:0",
+        ),
         (load_tester(&folder, &format!("{url} --html no/page")), "cannot write no/page"),
         (limited, "has room for 36 bots, not 100; raise `ulimit -n`"),
     ] {
@@ -97,6 +86,7 @@ async fn a_wrong_token_a_low_file_limit_and_a_missing_server_are_named() {
         assert!(said.contains(cause), "{said}");
     }
     assert_eq!(site.database.count("players").await, 0);
+    assert!(!folder.path().join("page").exists());
 }
 
 #[tokio::test]

@@ -1,7 +1,9 @@
 //! The load tester passes a sound server, and catches an unsound one.
 
+mod causes;
 mod command;
 mod detection;
+mod reports;
 mod scenarios;
 
 use std::{net::SocketAddr, time::Duration};

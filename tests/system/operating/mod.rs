@@ -3,6 +3,8 @@
 mod data_folder;
 mod monitoring;
 mod operator_token;
+mod run_details;
+mod scripts;
 mod shared_services;
 mod transfer;
 mod upkeep;
@@ -36,7 +38,7 @@ async fn output_of(command: &mut Command) -> String {
 
 /// A new guest of a real process.
 async fn guest_at(address: SocketAddr) -> Player {
-    let http = parlor_faults::http_client().build().unwrap();
+    let http = crate::harness::contract::http_client();
     let guest = http.post(format!("http://{address}/api/v1/guests")).send().await.unwrap();
     Player::connect(address, guest.json().await.unwrap(), CATALOG).await
 }

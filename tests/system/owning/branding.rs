@@ -71,7 +71,7 @@ async fn any_picture_becomes_a_square_logo_on_every_node() {
         crate::harness::Player::connect(other.address, guest, site.config.catalog).await;
     assert_eq!(upload(&site, picture(40, 20, ImageFormat::Jpeg)).await, 204);
     let small = await_event!(player, Event::Site { site } => site.logo.unwrap());
-    let http = parlor_faults::http_client().build().unwrap();
+    let http = crate::harness::contract::http_client();
     let png = http.get(format!("http://{}{small}", other.address)).send().await.unwrap();
     let logo = image::load_from_memory(&png.bytes().await.unwrap()).unwrap();
     let opacity = [10, 96].map(|y| logo.get_pixel(96, y)[3]);

@@ -1,9 +1,11 @@
 //! The OpenAPI document tells the truth about the routes.
 
+use std::collections::BTreeSet;
+
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use crate::harness::{BackEnd, Site};
+use crate::harness::{BackEnd, Site, contract::Contract};
 
 pub struct Operation {
     pub method: Method,
@@ -59,4 +61,27 @@ async fn every_operation_is_described_and_needs_what_it_says() {
         assert_eq!(answer.status() == 401, !needs.is_null(), "{method} {path}");
     }
     assert!(operations.len() > 40);
+}
+
+#[tokio::test]
+async fn operations_have_ids_of_their_own_and_limits_their_bounds() {
+    let operations = operations(&Site::start(BackEnd::Sqlite).await).await;
+    let ids = operations.iter().map(|it| it.description["operationId"].as_str().unwrap());
+    assert_eq!(ids.collect::<BTreeSet<_>>().len(), operations.len());
+    let parameters = operations.iter().filter_map(|it| it.description["parameters"].as_array());
+    let limits = Vec::from_iter(parameters.flatten().filter(|it| it["name"] == "limit"));
+    assert!(limits.len() > 5);
+    for limit in limits {
+        assert_eq!([&limit["schema"]["minimum"], &limit["schema"]["maximum"]], [1, 100]);
+    }
+}
+
+#[tokio::test]
+async fn the_check_of_answers_finds_a_day_that_is_a_number() {
+    let site = Site::start(BackEnd::Sqlite).await;
+    let mut dailies: Value = site.guest().await.api.get("/dailies").await;
+    let contract = Contract::new(document(&site).await);
+    assert_eq!(contract.check("/components/schemas/Dailies", &dailies), Ok(()));
+    dailies["day"] = 21_974.into();
+    assert!(contract.check("/components/schemas/Dailies", &dailies).unwrap_err().contains("/day"));
 }

@@ -1,12 +1,16 @@
 //! `parlor admin`. It talks to a running server, which keeps its live state in step.
 
+mod details;
 mod remote;
 mod status;
 
-use parlor_server::Health;
+use parlor_server::{Health, TimeZone};
 use parlor_shared::protocol::{
     Player,
-    api::{NewName, NewSiteInvitation, OwnerLink, PlayerRun, PlayerSummary, SiteInvitation},
+    api::{
+        NewName, NewReadKey, NewSiteInvitation, OwnerLink, PlayerRun, PlayerSummary, ReadKey,
+        RunDetails, SiteInvitation,
+    },
 };
 use reqwest::Method;
 use serde::Serialize;
@@ -50,6 +54,28 @@ enum Command {
     Players {
         /// A part of the name
         name: Option<String>,
+    },
+    /// Show what became of a player's runs, also the open ones
+    Player {
+        /// An id from `players` or the log
+        player: i64,
+    },
+    /// Show when a run was played, its last saved move, and why it is or is not ranked
+    Run {
+        /// An id from `player` or the log
+        run: i64,
+    },
+    /// Print a new key that reads the metrics and the leaderboards, and nothing else
+    Key {
+        /// What it is for, as `keys` will list it
+        note: Option<String>,
+    },
+    /// List the site's read-only keys
+    Keys,
+    /// Make a read-only key stop working
+    WithdrawKey {
+        /// An id from `keys`
+        key: i64,
     },
     /// List players whose names have been reported
     Reports,
@@ -137,6 +163,37 @@ async fn administer(Args { command, target, json, limit }: Args) -> Result<(), F
             let made = SiteInvitation { link: server.in_full(&made.link), ..made };
             print(&if json { json!(made).to_string() } else { made.link })
         }
+        Command::Player { player } => {
+            let path = format!("players/{player}");
+            let summary: PlayerSummary = server.fetch(server.request(Method::GET, &path)).await?;
+            let id = |details: &RunDetails| details.run.id.0;
+            let runs = server.list(&format!("{path}/details"), "", limit, id).await?;
+            print(&match json {
+                true => json!({ "player": summary, "runs": runs }).to_string(),
+                false => details::of_player(&summary, &runs, &time_zone(&server).await?),
+            })
+        }
+        Command::Run { run } => {
+            let request = server.request(Method::GET, &format!("runs/{run}/details"));
+            let run: RunDetails = server.fetch(request).await?;
+            print(&match json {
+                true => json!(run).to_string(),
+                false => details::of_run(&run, &time_zone(&server).await?),
+            })
+        }
+        Command::Key { note } => {
+            let wanted = NewReadKey { note: note.unwrap_or_default() };
+            let made: ReadKey =
+                server.fetch(server.request(Method::POST, "keys").json(&wanted)).await?;
+            print(&if json { json!(made).to_string() } else { made.token.unwrap_or_default() })
+        }
+        Command::Keys => {
+            let keys: Vec<ReadKey> = server.fetch(server.request(Method::GET, "keys")).await?;
+            print_list(&keys, json, "The site has no key.", key_line)
+        }
+        Command::WithdrawKey { key } => {
+            decide(Method::DELETE, format!("keys/{key}"), format!("Key {key} is withdrawn.")).await
+        }
         Command::ReportedRuns => runs("reported-runs", "No result is reported.").await,
         Command::Unlock { player } => {
             let report = format!("Player {player} may choose a name again.");
@@ -147,7 +204,11 @@ async fn administer(Args { command, target, json, limit }: Args) -> Result<(), F
         }
         Command::Reports => players("reports", "", "No name is reported.").await,
         Command::Runs { player } => {
-            runs(&format!("players/{player}/runs"), "No run is finished.").await
+            runs(
+                &format!("players/{player}/runs"),
+                "No run is finished. `parlor admin player` shows open ones too.",
+            )
+            .await
         }
         Command::Flagged => runs("flagged", "No run is held.").await,
         Command::Rename { player, name } => {
@@ -175,6 +236,15 @@ async fn administer(Args { command, target, json, limit }: Args) -> Result<(), F
             decide(Method::PUT, format!("runs/{run}/review"), format!("Run {run} is struck.")).await
         }
     }
+}
+
+async fn time_zone(server: &Remote) -> Result<TimeZone, Failure> {
+    let health: Health = server.fetch(server.request(Method::GET, "status")).await?;
+    health.time_zone.parse::<TimeZone>().map_err(|cause| Failure::Failed(cause.into()))
+}
+
+fn key_line(ReadKey { id, note, created_at, .. }: &ReadKey) -> String {
+    format!("Key {id}\t{}\t{}", TimeZone::UTC.clock_at(*created_at), wording::text(note))
 }
 
 fn print_list<T: Serialize>(

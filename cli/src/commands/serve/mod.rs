@@ -124,7 +124,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let filter = EnvFilter::try_new(&args.log)
         .context("--log is not a filter")
         .map_err(Failure::BadInput)?;
-    log::start(filter, args.log_format);
+    let _log = log::start(filter, args.log_format);
     let config = args.into_config().map_err(Failure::BadInput)?;
     // Each player is a socket, and the usual soft limit is 1,024.
     if let Err(error) = rlimit::increase_nofile_limit(u64::MAX) {

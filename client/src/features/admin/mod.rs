@@ -4,6 +4,7 @@ mod api;
 mod appearance;
 mod claim;
 mod clubs;
+mod details;
 mod invitations;
 mod log;
 mod now;
@@ -21,7 +22,7 @@ use parlor_shared::protocol::{ClubId, PlayerId, Role, RunId, api::Queue};
 use self::parts::address_of;
 use crate::{
     address,
-    features::account,
+    features::{account, read_keys},
     net::Connection,
     platform::navigation::parameter,
     text::t,
@@ -70,13 +71,14 @@ fn show(page: &str, role: Role) -> Option<AnyView> {
         ("invitations", "") => invitations::screen(),
         ("words", "") => words::screen(),
         ("log", "") => log::screen(),
-        ("staff" | "site", "") | ("clubs", _) if !is_owner => {
+        ("staff" | "site" | "keys", "") | ("clubs", _) if !is_owner => {
             ui::dead_end(t!("admin.owners_only"), t!("admin.staff.detail"))
         }
         ("clubs", "") => clubs::list(),
         ("clubs", id) => clubs::screen(ClubId(id.parse().ok()?)),
         ("staff", "") => players::staff(),
         ("site", "") => appearance::screen(),
+        ("keys", "") => keys(),
         _ => return None,
     })
 }
@@ -97,7 +99,12 @@ fn front(is_owner: bool) -> AnyView {
         (Icon::Clock, "log"),
     ];
     if is_owner {
-        pages.extend([(Icon::Pencil, "site"), (Icon::Crown, "staff"), (Icon::Trophy, "clubs")]);
+        pages.extend([
+            (Icon::Pencil, "site"),
+            (Icon::Crown, "staff"),
+            (Icon::Trophy, "clubs"),
+            (Icon::Chart, "keys"),
+        ]);
     }
     let tools = ui::div("cards pairs", pages.into_iter().map(tile).collect());
     let content = vec![
@@ -107,6 +114,11 @@ fn front(is_owner: bool) -> AnyView {
         ui::section(t!("admin.tools"), ui::nothing(), vec![tools]),
     ];
     ui::page(t!("admin"), address::HOME.into(), content.into_any())
+}
+
+fn keys() -> AnyView {
+    let keys = read_keys::view("admin/keys".into(), "leaderboards/pour/today".into());
+    parts::page(t!("admin.keys"), vec![ui::paragraph("caption", t!("admin.keys.detail")), keys])
 }
 
 /// A role is lost with its browser, unless the account is kept.

@@ -9,6 +9,7 @@ use parlor_shared::protocol::{
 
 use super::{
     api::{self, Change},
+    details,
     parts::{self, Field, address_of, after_asking, at_once},
 };
 use crate::{
@@ -28,7 +29,7 @@ pub fn screen(id: PlayerId, is_owner: bool) -> AnyView {
     let exists = Memo::new(move |_| summary.value().is_some());
     let runs = ui::live(move || {
         ui::maybe(exists.get().then(|| {
-            let runs = parts::runs(format!("players/{id}/runs?"), t!("admin.player.no_runs"));
+            let runs = details::of_player(id);
             ui::section(t!("admin.player.runs"), ui::nothing(), vec![runs])
         }))
     });

@@ -1,13 +1,13 @@
-//! A run for a leaderboard: its replay, its pace, and whether it counts.
+//! A run: its replay, its pace, and whether it counts.
 
 use gloo_net::http::Method;
 use leptos::prelude::*;
-use parlor_shared::protocol::{ErrorCode, Review, RunId};
+use parlor_shared::protocol::{ErrorCode, Review, RunId, api::RunDetails};
 use parlor_shared::replay::RunCase;
 
 use super::{
     api::{self, Change},
-    pace,
+    details, pace,
     parts::{self, address_of, after_asking},
 };
 use crate::{
@@ -26,9 +26,25 @@ pub fn screen(run: RunId) -> AnyView {
     ui::live(move || match has_replay.get() {
         None => page(vec![ui::loading()]),
         Some(Ok(_)) => untrack(|| show(case)).unwrap_or_else(ui::not_found),
-        Some(Err(ErrorCode::NotFound)) => page(vec![ui::paragraph("note", t!("admin.run.gone"))]),
+        Some(Err(ErrorCode::NotFound)) => untrack(|| without_a_replay(run)),
         Some(Err(code)) => page(vec![ui::failure(code, Callback::new(move |()| case.refetch()))]),
     })
+}
+
+/// One that is open, or was not for a leaderboard.
+fn without_a_replay(run: RunId) -> AnyView {
+    let remote = api::remote::<RunDetails>(&format!("runs/{run}/details"));
+    page(vec![ui::live(move || match remote.reply() {
+        None => ui::loading(),
+        Some(Ok(found)) => {
+            let player = vec![ui::avatar(&found.player), parts::whole_name(&found.player)];
+            let player =
+                ui::link("row", address_of(&format!("players/{}", found.player.id)), player);
+            ui::div("rows", vec![player, details::row(&found)])
+        }
+        Some(Err(ErrorCode::NotFound)) => ui::paragraph("note", t!("admin.run.gone")),
+        Some(Err(code)) => ui::failure(code, Callback::new(move |()| remote.refetch())),
+    })])
 }
 
 fn page(content: Vec<AnyView>) -> AnyView {

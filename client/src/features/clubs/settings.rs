@@ -16,6 +16,7 @@ use super::{
 };
 use crate::{
     address,
+    features::read_keys,
     net::Connection,
     platform::navigation,
     text::t,
@@ -30,6 +31,7 @@ pub fn view(club: LiveClub) -> AnyView {
         ui::live(move || ui::maybe(club.me().map(|me| own_choices(club, me)))),
         for_hosts(running),
         for_hosts(results),
+        keys(club),
         ui::live(move || {
             let hosts = [ClubRole::Owner, ClubRole::Host].map(|role| club.with_role(role)).concat();
             people(club, t!("club.hosts"), &hosts)
@@ -99,6 +101,20 @@ fn results(club: LiveClub) -> AnyView {
     };
     let months = [today, Period::Month.start(today).plus(-1)];
     ui::section(t!("club.results"), ui::nothing(), months.map(download).into())
+}
+
+/// Made once, so that a change in the club does not hide a new key.
+fn keys(club: LiveClub) -> AnyView {
+    let is_host = Memo::new(move |_| club.role.get() >= ClubRole::Host);
+    ui::live(move || {
+        ui::maybe(is_host.get().then(|| {
+            let id = club.id;
+            let keys =
+                untrack(|| read_keys::view(format!("clubs/{id}/keys"), format!("clubs/{id}")));
+            let purpose = ui::paragraph("caption", t!("club.keys.purpose"));
+            ui::section(t!("club.keys"), ui::nothing(), vec![purpose, keys])
+        }))
+    })
 }
 
 fn people(club: LiveClub, title: String, members: &[ClubMember]) -> AnyView {

@@ -3,6 +3,7 @@
 mod entrant;
 mod follower;
 mod game;
+mod whereabouts;
 mod workload;
 
 use std::{future::pending, pin::Pin, sync::Arc};
@@ -72,17 +73,15 @@ impl Player {
             browser.show_home(workload::favourite_game(self.number)).await;
         }
         if let Some(tournament) = &test.tournament {
-            let endpoint = &test.plan.endpoints[self.number % test.plan.endpoints.len()];
+            let mut api = Api::at_any(&test.plan.endpoints, self.number);
             let door = format!("/races/{}/entrants", tournament.code);
             let entering = Entering { name: format!("Bot {}", self.number + 1) };
-            if let Err(cause) =
-                Box::pin(Api::at(endpoint).order(&door, &guest.token, &entering)).await
-            {
+            if let Err(cause) = Box::pin(api.order(&door, &guest.token, &entering)).await {
                 test.stats.error(format!("a player could not enter: {cause:#}"));
             }
         }
         if test.plan.scenario == Scenario::Rush {
-            return self.connection.connect().await;
+            return self.connect().await;
         }
         while !self.game.has_joined() {
             self.listen().await;
@@ -203,6 +202,11 @@ impl Player {
         }
     }
 
+    async fn connect(&mut self) {
+        self.connection.connect().await;
+        self.game.whereabouts.move_to(self.connection.node());
+    }
+
     async fn listen(&mut self) {
         self.listen_or(pending()).await;
     }
@@ -212,7 +216,7 @@ impl Player {
         if !self.connection.is_connected() {
             self.test.record(|record| record.note_lost_socket(self.number));
             self.game.lose_socket();
-            self.connection.connect().await;
+            self.connect().await;
             if let Some(request) = self.game.rejoin() {
                 self.connection.send(request).await;
             }

@@ -15,7 +15,7 @@ use crate::{
     platform::{
         db::backup,
         error::{Error, Result},
-        http::{Routes, download},
+        http::{BYTES, Routes, about_file, download},
         node::Node,
     },
 };
@@ -25,9 +25,7 @@ use crate::{
 struct Copying(Arc<Mutex<()>>);
 
 pub fn routes() -> Routes {
-    let file = get_with(file, |operation| {
-        operation.summary("A backup, for `parlor restore`").response::<200, Vec<u8>>()
-    });
+    let file = get_with(file, about_file("A backup, for `parlor restore`", BYTES));
     Routes::new().api_route("/admin/backup", file).layer(Extension(Copying::default()))
 }
 
@@ -49,5 +47,5 @@ async fn file(
     let body = Body::from_stream(ReaderStream::new(File::from_std(file)));
     let name = format!("parlor-{}.db", node.today());
     // With its length, a browser can tell a download that was cut off.
-    Ok(download(&name, "application/vnd.sqlite3", ([(CONTENT_LENGTH, length)], body)))
+    Ok(download(&name, BYTES, ([(CONTENT_LENGTH, length)], body)))
 }

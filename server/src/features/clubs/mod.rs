@@ -2,6 +2,7 @@
 
 mod admin_routes;
 mod champions;
+mod key_routes;
 mod page;
 mod points;
 mod roles;

@@ -58,3 +58,8 @@ pub fn as_seen_by(role: ClubRole, mut page: ClubPage) -> ClubPage {
     page.members.retain(|member| role >= ClubRole::Host || member.role >= ClubRole::Member);
     page
 }
+
+/// Without the codes of the club and its tournaments, by which a reader could join them.
+pub fn as_read_by_a_key(page: ClubPage) -> ClubPage {
+    ClubPage { code: String::new(), races: Vec::new(), ..as_seen_by(ClubRole::Member, page) }
+}

@@ -15,15 +15,23 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{
-    CODE_LENGTH, Clubs, admin_routes, page, spreadsheet,
+    CODE_LENGTH, Clubs, admin_routes, key_routes, page, spreadsheet,
     store::{self, changes::Change, results},
 };
 use crate::{
-    features::{barred_words, players::Account, staff::forbidden},
+    features::{
+        barred_words,
+        players::Account,
+        read_keys::{Reader, Scope},
+        staff::forbidden,
+    },
     platform::{
         codes,
         error::Result,
-        http::{Answer, Body, Done, OfClub, OptionalBody, Path, Query, Routes, about, done},
+        http::{
+            Answer, Body, CSV, Done, OfClub, OptionalBody, Path, Query, Routes, about, about_file,
+            done,
+        },
         spreadsheet::as_download,
     },
 };
@@ -40,9 +48,7 @@ pub fn routes(clubs: &Arc<Clubs>) -> Routes {
         .delete_with(close, about("Close it"));
     let member = patch_with(change_member, about("Change a member's role, name or choice"))
         .delete_with(remove, about("Leave, remove a member, decline a request or lift a bar"));
-    let sheet = get_with(sheet, |operation| {
-        operation.summary("A month's results as CSV").response::<200, String>()
-    });
+    let sheet = get_with(sheet, about_file("A month's results as CSV", CSV));
     Routes::new()
         .api_route("/clubs", all)
         .api_route("/clubs/codes/{code}", by_code)
@@ -55,6 +61,7 @@ pub fn routes(clubs: &Arc<Clubs>) -> Routes {
         )
         .api_route("/clubs/{club}/results.csv", sheet)
         .merge(admin_routes::routes())
+        .merge(key_routes::routes())
         .layer(Extension(clubs.clone()))
 }
 
@@ -99,13 +106,26 @@ async fn join(
     clubs.join(&player, &path.code, joining).await.map(Json)
 }
 
+/// `None` for one of the club's keys.
+async fn role_of(clubs: &Clubs, club: ClubId, reader: Reader) -> Result<Option<ClubRole>> {
+    match reader {
+        Reader::Player(player) => store::role_in(&clubs.node.db, club, player.id).await.map(Some),
+        Reader::Key(scope) if scope == Scope::Club(club) => Ok(None),
+        Reader::Key(_) => Err(store::no_club()),
+    }
+}
+
 async fn read(
     Extension(clubs): Service,
-    player: Account,
+    reader: Reader,
     Path(path): Path<OfClub>,
 ) -> Answer<ClubPage> {
-    let role = store::role_in(&clubs.node.db, path.club, player.id).await?;
-    Ok(Json(page::as_seen_by(role, page::read(&clubs.node, path.club).await?)))
+    let role = role_of(&clubs, path.club, reader).await?;
+    let page = page::read(&clubs.node, path.club).await?;
+    Ok(Json(match role {
+        Some(role) => page::as_seen_by(role, page),
+        None => page::as_read_by_a_key(page),
+    }))
 }
 
 async fn change(
@@ -156,11 +176,11 @@ async fn record(
 
 async fn sheet(
     Extension(clubs): Service,
-    host: Account,
+    reader: Reader,
     Path(path): Path<OfClub>,
     Query(month): Query<Month>,
 ) -> Result<Response> {
-    if store::role_in(&clubs.node.db, path.club, host.id).await? < ClubRole::Host {
+    if role_of(&clubs, path.club, reader).await?.is_some_and(|role| role < ClubRole::Host) {
         return Err(forbidden("only a host can download the results"));
     }
     let today = clubs.node.today();

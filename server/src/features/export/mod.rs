@@ -25,7 +25,7 @@ use crate::{
         history::History,
         moderation,
         players::{Account, Players},
-        private_races, runs, streaks,
+        private_races, read_keys, runs, streaks,
     },
     platform::{error::Result, node::Node, step_size::StepSize},
 };
@@ -97,6 +97,7 @@ impl Export {
             "replaced_name": moderation::store::names::summary(db, id).await?.replaced_name,
             "clubs": clubs::store::memberships(db, id).await?,
             "races": private_races::store::results::of_player(db, id).await?,
+            "read_keys": read_keys::store::made_by(db, id).await?,
             "coins": coins::balance(db, id).await?,
             "ledger": ledger.collect::<Vec<_>>(),
             "streak_days": streaks::store::streak_days(db, id).await?,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use aide::axum::routing::get_with;
 use axum::{Extension, Json, response::Response};
 use futures_util::TryStreamExt;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::Export;
 use crate::{
@@ -21,7 +21,7 @@ type Service = Extension<Arc<Export>>;
 
 pub fn routes(export: &Arc<Export>) -> Routes {
     let file = get_with(download_all, |operation| {
-        operation.summary("All of the player's data").response::<200, Json<Value>>()
+        operation.summary("All of the player's data").response::<200, Json<Map<String, Value>>>()
     });
     Routes::new().api_route("/me/export", file).layer(Extension(export.clone()))
 }

@@ -20,16 +20,17 @@ use crate::{
     features::{access::Viewer, players::Account},
     platform::{
         error::Result,
-        http::{Answer, Link, OfPlayer, OfRun, Page, Path, Query, Routes, about, download},
+        http::{
+            Answer, Link, OfPlayer, OfRun, Page, Path, Query, Routes, TEXT, about, about_file,
+            download,
+        },
     },
 };
 
 type Service = Extension<Arc<History>>;
 
 pub fn routes(history: &Arc<History>) -> Routes {
-    let file = get_with(replay_file, |operation| {
-        operation.summary("A replay as a file for `parlor replay`").response::<200, String>()
-    });
+    let file = get_with(replay_file, about_file("A replay as a file for `parlor replay`", TEXT));
     Routes::new()
         .api_route("/me/runs", get_with(own_runs, about("The player's finished runs")))
         .api_route("/me/games/{game}", get_with(record, about("Coins, bests and open runs")))
@@ -80,7 +81,7 @@ async fn replay_file(
 ) -> Result<Response> {
     let Json(replay) = replay(history, viewer, path, link).await?;
     let name = format!("parlor-{}-{}.jsonl", replay.run.game, replay.run.id);
-    Ok(download(&name, "text/plain; charset=utf-8", file::write(&replay)))
+    Ok(download(&name, TEXT, file::write(&replay)))
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -12,7 +12,7 @@ mod windows;
 
 use std::{sync::Arc, time::Duration};
 
-use parlor_shared::protocol::{LeaderboardName, PlayerId, api::Leaderboard};
+use parlor_shared::protocol::{ErrorCode, LeaderboardName, PlayerId, api::Leaderboard};
 
 pub use self::{
     key::LeaderboardKey,
@@ -32,6 +32,7 @@ use crate::{
         error::{Error, Result},
         mailbox::Mailbox,
         node::Node,
+        population::Population,
         rooms::{Membership, Rooms},
         tasks::Tasks,
     },
@@ -81,28 +82,36 @@ impl Leaderboards {
         self.rankings.behind_for().unwrap_or_default()
     }
 
+    /// `viewer` is `None` for a read-only key, which has no friends and no neighbours.
     pub async fn page(
         &self,
-        viewer: &Account,
+        viewer: Option<&Account>,
         choice: Choice<'_>,
         page: Ranks,
     ) -> Result<Leaderboard> {
-        let leaderboard = self.board(viewer, choice)?;
-        let windows = [page, around(viewer.id)];
+        let leaderboard =
+            self.board(viewer.map_or(Population::People, |it| it.population), choice)?;
+        let windows = Vec::from_iter([page].into_iter().chain(viewer.map(|it| around(it.id))));
         let is_current = self.rankings.catch_up().await.is_ok();
         let fresh = match (choice.among_friends, is_current) {
-            (true, _) => Some(leaderboard.among_friends(&windows.map(|it| (viewer.id, it))).await?),
+            (true, _) => {
+                let no_friends = || Error::denied(ErrorCode::BadRequest, "a key has no friends");
+                let viewer = viewer.ok_or_else(no_friends)?.id;
+                let windows = Vec::from_iter(windows.iter().map(|&ranks| (viewer, ranks)));
+                Some(leaderboard.among_friends(&windows).await?)
+            }
             (false, true) => leaderboard.live(&windows).await.ok(),
             (false, false) => None,
         };
         let stale = fresh.is_none() || (leaderboard.is_week() && !is_current);
-        let mut read = match fresh {
+        let read = match fresh {
             Some(fresh) => fresh,
             None => leaderboard.stored(&windows).await?,
         };
-        let neighbours = read.pop().unwrap_or_default().rows;
-        let Window { total, rows } = read.pop().unwrap_or_default();
-        Ok(Leaderboard { total, rows, neighbours, stale })
+        let mut read = read.into_iter();
+        let Window { total, rows } = read.next().unwrap_or_default();
+        let neighbours = read.next().unwrap_or_default().rows;
+        Ok(Leaderboard { board: leaderboard.key.name, total, rows, neighbours, stale })
     }
 
     /// Sends the top ten and the viewer's neighbours, for as long as the membership is kept.
@@ -113,7 +122,7 @@ impl Leaderboards {
         choice: Choice<'_>,
         mailbox: &Arc<Mailbox>,
     ) -> Result<Membership> {
-        let leaderboard = self.board(viewer, choice)?;
+        let leaderboard = self.board(viewer.population, choice)?;
         let key = leaderboard.key.clone();
         let follower = Follower::new(viewer.id, choice.among_friends);
         let build = || LeaderboardRoom::new(leaderboard);
@@ -138,9 +147,9 @@ impl Leaderboards {
         self.rankings.await_next_write().await
     }
 
-    fn board(&self, viewer: &Account, choice: Choice<'_>) -> Result<LeaderboardReader> {
+    fn board(&self, population: Population, choice: Choice<'_>) -> Result<LeaderboardReader> {
         let game = self.node.game(choice.game)?;
-        let name = LeaderboardName::parse(choice.leaderboard);
+        let name = key::read_name(choice.leaderboard, self.node.today())?;
         let exists = match &name {
             LeaderboardName::Day(day) | LeaderboardName::DayByMoves(day) => {
                 self.deals.has_daily_on(*day)
@@ -152,11 +161,8 @@ impl Leaderboards {
                 game.mode(mode, None).is_ok_and(|it| it.has_leaderboard && it.name == *mode)
             }
         };
-        let key = LeaderboardKey {
-            population: viewer.population,
-            game: game.name().to_owned(),
-            name: name.to_string(),
-        };
+        let key =
+            LeaderboardKey { population, game: game.name().to_owned(), name: name.to_string() };
         let leaderboard = exists.then(|| LeaderboardReader {
             node: self.node.clone(),
             rankings: self.rankings.clone(),

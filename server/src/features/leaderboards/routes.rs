@@ -10,8 +10,8 @@ use serde::Deserialize;
 
 use super::{Choice, Leaderboards, live::Ranks};
 use crate::{
-    features::players::Account,
-    platform::http::{Answer, Path, Query, Routes, about, page_size},
+    features::read_keys::Reader,
+    platform::http::{Answer, MAX_PAGE, Path, Query, Routes, about, page_size},
 };
 
 type Service = Extension<Arc<Leaderboards>>;
@@ -26,7 +26,7 @@ pub fn routes(leaderboards: &Arc<Leaderboards>) -> Routes {
 #[derive(Deserialize, JsonSchema)]
 struct OfLeaderboard {
     game: String,
-    /// `2030-03-01`, `moves-2030-03-01`, `week-2030-02-25`, or a mode.
+    /// `2030-03-01`, `moves-2030-03-01`, `week-2030-02-25` (a Monday), or a mode. `today` can stand for the date.
     board: String,
 }
 
@@ -34,7 +34,8 @@ struct OfLeaderboard {
 struct Window {
     #[serde(default)]
     offset: u32,
-    /// From 1 to 100; 20 by default.
+    /// 20 by default.
+    #[schemars(range(min = 1, max = MAX_PAGE))]
     limit: Option<u32>,
     /// Ranks only the player and their friends.
     #[serde(default)]
@@ -43,11 +44,11 @@ struct Window {
 
 async fn leaderboard(
     Extension(leaderboards): Service,
-    player: Account,
+    reader: Reader,
     Path(OfLeaderboard { game, board }): Path<OfLeaderboard>,
     Query(window): Query<Window>,
 ) -> Answer<Leaderboard> {
     let choice = Choice { game: &game, leaderboard: &board, among_friends: window.friends };
     let page = Ranks::From { offset: window.offset.into(), limit: page_size(window.limit)?.into() };
-    leaderboards.page(&player, choice, page).await.map(Json)
+    leaderboards.page(reader.of_the_site()?.as_ref(), choice, page).await.map(Json)
 }

@@ -125,6 +125,7 @@ const CLUBS: &[&str] = &[
     "INSERT INTO club_champions (club_id, period, first_day, player_id, points)
      SELECT club_id, period, first_day, $2, points FROM club_champions WHERE player_id = $1
      ON CONFLICT DO NOTHING",
+    "UPDATE read_keys SET maker_id = $2 WHERE maker_id = $1",
     "UPDATE players SET has_clubs = TRUE
      WHERE id = $2 AND EXISTS (SELECT 1 FROM club_members WHERE player_id = $2)",
 ];

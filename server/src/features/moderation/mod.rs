@@ -1,5 +1,6 @@
 //! Reports from players, and moderators' decisions on names, bans and results.
 
+mod details;
 mod names;
 mod results;
 mod routes;

@@ -8,7 +8,7 @@ use aide::axum::routing::{delete_with, get_with, post_with, put_with};
 use axum::{Extension, Json};
 use parlor_shared::protocol::{
     Player, PlayerId, RunId,
-    api::{NewName, PlayerRun, PlayerSummary, Queue, Report},
+    api::{NewName, PlayerRun, PlayerSummary, Queue, Report, RunDetails},
 };
 use parlor_shared::replay::RunCase;
 
@@ -43,6 +43,11 @@ pub fn routes(moderation: &Arc<Moderation>) -> Routes {
         .api_route("/admin/players/{player}/name-lock", delete_with(unlock, about("Unlock it")))
         .api_route("/admin/players/{player}/ban", ban)
         .api_route("/admin/players/{player}/runs", get_with(runs, about("Their finished runs")))
+        .api_route(
+            "/admin/players/{player}/details",
+            get_with(all_details, about("What became of each of their runs, also the open ones")),
+        )
+        .api_route("/admin/runs/{run}/details", get_with(details, about("What became of a run")))
         .api_route("/admin/reports", get_with(reported, about("Players whose names are reported")))
         .api_route("/admin/reports/{player}", delete_with(keep_name, about("Let the name stand")))
         .api_route("/admin/flagged", get_with(flagged, about("Runs that are held as too fast")))
@@ -118,6 +123,23 @@ async fn runs(
     Query(page): Paged,
 ) -> Answer<Vec<PlayerRun>> {
     moderation.runs_of(path.player, RunId(cursor(&page)), page.limit()?).await.map(Json)
+}
+
+async fn all_details(
+    Extension(moderation): Service,
+    _: Moderator,
+    Path(path): Path<OfPlayer>,
+    Query(page): Paged,
+) -> Answer<Vec<RunDetails>> {
+    moderation.details_of_player(path.player, RunId(cursor(&page)), page.limit()?).await.map(Json)
+}
+
+async fn details(
+    Extension(moderation): Service,
+    _: Moderator,
+    Path(path): Path<OfRun>,
+) -> Answer<RunDetails> {
+    moderation.details_of_run(path.run).await.map(Json)
 }
 
 async fn reported(

@@ -14,7 +14,7 @@ mod visitors;
 use std::sync::Arc;
 
 use parlor_shared::protocol::{Audience, ErrorCode, PlayerId, api::Guest};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use self::store::NewPlayer;
 pub use self::{
@@ -162,7 +162,7 @@ impl Players {
         found.ok_or_else(|| Error::not_found("player"))
     }
 
-    pub async fn settings(&self, player: PlayerId) -> Result<Value> {
+    pub async fn settings(&self, player: PlayerId) -> Result<Map<String, Value>> {
         let json = self.settings.ask(player).await?.ok_or_else(store::no_player)?;
         serde_json::from_str(&json).map_err(|cause| Error::unreadable("setting", cause))
     }

@@ -22,7 +22,7 @@ use crate::{
     features::players::Account,
     platform::{
         error::Result,
-        http::{Answer, Body, Done, Path, Routes, about, done},
+        http::{Answer, Body, CSV, Done, Path, Routes, about, about_file, done},
         spreadsheet,
     },
 };
@@ -49,9 +49,7 @@ pub fn routes(races: &Arc<PrivateRaces>) -> Routes {
     let entrant = patch_with(change_entrant, about("Rename or remove an entrant"));
     let round = get_with(round_results, about("A round's results, once it is scored"))
         .put_with(replan, about("Change a round that has not been called"));
-    let sheet = get_with(sheet, |operation| {
-        operation.summary("Every round's results as CSV").response::<200, String>()
-    });
+    let sheet = get_with(sheet, about_file("Every round's results as CSV", CSV));
     Routes::new()
         .api_route("/races", post_with(create, about("Make a private race")))
         .api_route("/races/{code}", race)

@@ -14,14 +14,14 @@ use crate::{
     features::{players::Account, staff::Owner},
     platform::{
         error::Error,
-        http::{Body, Done, Routes, about, done},
+        http::{Body, Done, Routes, about, about_upload, done},
     },
 };
 
 type Service = Extension<Arc<SiteSettings>>;
 
 pub fn routes(settings: &Arc<SiteSettings>) -> Routes {
-    let logo = put_with(set_logo, about("Make a logo of the PNG or JPEG that is the body"))
+    let logo = put_with(set_logo, about_upload("Make a logo of the PNG or JPEG that is the body"))
         .delete_with(remove_logo, about("Remove the logo"));
     Routes::new()
         .api_route("/site", get_with(site, about("The site's name, texts and calendar")))

@@ -25,6 +25,11 @@ pub struct UnknownTimeZone(String);
 impl TimeZone {
     pub const UTC: Self = Self(tz::TimeZone::UTC);
 
+    /// `2030-03-01 14:05:09 +07`
+    pub fn clock_at(&self, time: Timestamp) -> String {
+        moment(time).to_zoned_datetime(self.0.clone()).strftime("%F %T %Z").to_string()
+    }
+
     pub fn date_at(&self, time: Timestamp) -> Day {
         Day::containing(time + i64::from(self.0.to_offset(moment(time)).seconds()) * 1000)
     }

@@ -5,7 +5,7 @@ use parlor_shared::protocol::{
     api::{Act, LogEntry},
 };
 
-use super::Moderator;
+use super::{Moderator, act_log::Line};
 use crate::platform::{
     db::{AnyRow, Database, Statement, sql},
     error::Result,
@@ -29,10 +29,12 @@ impl Moderator {
             Object::PlayerAndText(player, text) => (Some(player.0), None, text),
             Object::Text(text) => (None, None, text),
         };
+        let by = self.account.as_ref().map(|account| account.id.0);
+        self.acts.add(Line { act: act.into(), by, player, run });
         sql("INSERT INTO audit_log (done_at, actor_id, act, player_id, run_id, detail)
              VALUES ($1, $2, $3, $4, $5, $6)")
         .bind(self.asked_at)
-        .bind(self.account.as_ref().map(|account| account.id.0))
+        .bind(by)
         .bind(<&str>::from(act))
         .bind(player)
         .bind(run)

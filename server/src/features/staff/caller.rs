@@ -9,6 +9,7 @@ use parlor_shared::{
     protocol::{ErrorCode, Role},
 };
 
+use super::Acts;
 use crate::{
     features::players::Account,
     platform::{
@@ -24,6 +25,7 @@ pub struct Moderator {
     /// `None` for the operator's token.
     pub account: Option<Account>,
     pub asked_at: Timestamp,
+    pub(super) acts: Acts,
 }
 
 /// An owner, or the operator's token.
@@ -78,7 +80,8 @@ impl FromRequestParts<Arc<Node>> for Moderator {
         if account.as_ref().is_some_and(|account| account.role.is_none()) {
             return Err(forbidden("this is for the site's owner and moderators"));
         }
-        Ok(Self { account, asked_at: node.clock.now() })
+        let acts = parts.extensions.get().cloned().unwrap_or_default();
+        Ok(Self { account, asked_at: node.clock.now(), acts })
     }
 }
 

@@ -1,5 +1,6 @@
 //! The site's owners and moderators, and the log of what they do.
 
+mod act_log;
 mod audit_log;
 mod caller;
 mod routes;
@@ -12,7 +13,9 @@ use parlor_shared::protocol::{
     api::{Act, OwnerLink, Session},
 };
 
+use self::act_log::Acts;
 pub use self::{
+    act_log::log_acts,
     audit_log::Object,
     caller::{Moderator, Owner, forbidden},
     routes::routes,
@@ -59,6 +62,7 @@ impl Staff {
         browser: &mut Browser,
         newcomer: Newcomer<'_>,
         code: &str,
+        acts: Acts,
     ) -> Result<Session> {
         let hash = tokens::hash(&codes::read(code).ok_or_else(store::no_link)?);
         let asked_at = self.node.clock.now();
@@ -70,7 +74,7 @@ impl Staff {
         }
         let (account, _) = browser.current().ok_or_else(store::no_link)?;
         account.refuse_if_banned()?;
-        let opener = Moderator { account: Some(account.clone()), asked_at };
+        let opener = Moderator { account: Some(account.clone()), asked_at, acts };
         let entry = opener.log_entry(Act::UseOwnerLink, Object::Site);
         let owner = store::use_link(&self.node.db, hash, account.id, asked_at, entry).await?;
         self.publish(&owner);

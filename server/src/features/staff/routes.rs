@@ -6,7 +6,7 @@ use aide::axum::routing::{get_with, post_with, put_with};
 use axum::{Extension, Json, http::HeaderMap, response::Response};
 use parlor_shared::protocol::api::{Act, Code, LogEntry, NewRole, OwnerLink, Session};
 
-use super::{Moderator, Object, Owner, Staff, audit_log};
+use super::{Acts, Moderator, Object, Owner, Staff, audit_log};
 use crate::{
     features::players::routes::{newcomer, session::with_cookies},
     platform::{
@@ -35,11 +35,12 @@ pub fn routes(staff: &Arc<Staff>) -> Routes {
 async fn use_link(
     Extension(staff): Service,
     Extension(address): Extension<Address>,
+    Extension(acts): Extension<Acts>,
     headers: HeaderMap,
     Body(link): Body<Code>,
 ) -> Result<Response> {
     let mut browser = staff.players.browser_of(&headers).await?;
-    let attempt = staff.use_link(&mut browser, newcomer(&staff.node, &headers), &link.code);
+    let attempt = staff.use_link(&mut browser, newcomer(&staff.node, &headers), &link.code, acts);
     let session = staff.node.limiter.attempt_recovery(address, attempt).await?;
     Ok(with_cookies(&staff.node, &headers, &browser, Ok(session)))
 }

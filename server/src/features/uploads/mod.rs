@@ -186,7 +186,7 @@ impl Uploads {
         } else if self.actions.spend_many(player.id, actions as u32) {
             Ok(())
         } else {
-            Err(Error::denied(ErrorCode::TooFast, "too many actions at once; wait a minute"))
+            Err(Error::too_fast("too many actions at once", self.actions.time_for(actions as u32)))
         }
     }
 

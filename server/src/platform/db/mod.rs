@@ -11,11 +11,15 @@ mod schema;
 mod sqlite;
 mod statement;
 
-use std::{path::Path, time::Duration};
+use std::{
+    path::Path,
+    time::{Duration, Instant},
+};
 
 use anyhow::Context;
 use futures_util::TryFutureExt;
 use parlor_shared::{day::Timestamp, protocol::PlayerId};
+use prometheus_client::metrics::histogram::Histogram;
 use sqlx::Connection as _;
 
 pub(crate) use self::statement::{sql_with_ids, sql_with_rows};
@@ -34,6 +38,7 @@ use self::{
 use crate::platform::{
     clock,
     error::{Error, Result},
+    metrics,
     service_url::ServiceUrl,
     tokens,
 };
@@ -50,6 +55,8 @@ pub enum Statements {
 
 pub struct Database {
     backend: Backend,
+    /// How long each use took, with its wait for a connection.
+    pub waits: Histogram,
 }
 
 enum Backend {
@@ -77,7 +84,7 @@ impl Database {
                 )
             }
         };
-        Ok(Self { backend })
+        Ok(Self { backend, waits: metrics::times_from(0.001) })
     }
 
     pub fn name(&self) -> &'static str {
@@ -94,7 +101,7 @@ impl Database {
         };
         self.with_timeout(async {
             let mut pooled = pool.borrow(Priority::Normal).await?;
-            let asked = std::time::Instant::now();
+            let asked = Instant::now();
             let query =
                 sqlx::query_scalar("SELECT (extract(epoch FROM clock_timestamp()) * 1000)::int8");
             let time: i64 = query.fetch_one(pooled.connection()).await?;
@@ -258,7 +265,10 @@ impl Database {
     ) -> impl Future<Output = Result<T>> {
         let timed = Box::pin(tokio::time::timeout(TIMEOUT, work));
         async move {
-            let outcome = timed.await.map_err(|_| Error::Timeout("the database"))?;
+            let began = Instant::now();
+            let outcome = timed.await;
+            self.waits.observe(began.elapsed().as_secs_f64());
+            let outcome = outcome.map_err(|_| Error::Timeout("the database"))?;
             if let (Backend::Postgres(pool), Err(Error::Database(error))) =
                 (&self.backend, &outcome)
             {

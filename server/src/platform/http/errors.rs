@@ -3,7 +3,7 @@
 use axum::{
     Json,
     extract::rejection::{JsonRejection, PathRejection, QueryRejection},
-    http::StatusCode,
+    http::{StatusCode, header::RETRY_AFTER},
     response::{IntoResponse, Response},
 };
 use parlor_shared::protocol::{ErrorCode, api::ErrorBody};
@@ -33,7 +33,9 @@ impl IntoResponse for Error {
             ErrorCode::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
             ErrorCode::Internal | ErrorCode::Other => StatusCode::INTERNAL_SERVER_ERROR,
         };
-        (status, Json(ErrorBody { error })).into_response()
+        let wait = (error.code == ErrorCode::TooFast)
+            .then(|| [(RETRY_AFTER, error.retry_after.unwrap_or(1))]);
+        (status, wait, Json(ErrorBody { error })).into_response()
     }
 }
 

@@ -18,7 +18,7 @@ use serde::{Deserialize, de::DeserializeOwned};
 use crate::platform::error::{Error, Result};
 
 const DEFAULT_PAGE: u32 = 20;
-const MAX_PAGE: u32 = 100;
+pub const MAX_PAGE: u32 = 100;
 
 pub struct Body<T>(pub T);
 /// A body that may be left out, which gives its default.
@@ -50,7 +50,8 @@ pub struct Link {
 /// Newest first.
 #[derive(Deserialize, JsonSchema)]
 pub struct Page<Cursor> {
-    /// From 1 to 100; 20 by default.
+    /// 20 by default.
+    #[schemars(range(min = 1, max = MAX_PAGE))]
     limit: Option<u32>,
     /// Where the page before ended.
     pub before: Option<Cursor>,

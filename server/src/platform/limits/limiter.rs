@@ -1,6 +1,6 @@
 //! Holds addresses and players to the [`Limits`]. Bots are held only to the node's capacity.
 
-use std::{net::IpAddr, sync::OnceLock, time::Duration};
+use std::{hash::Hash, net::IpAddr, sync::OnceLock, time::Duration};
 
 use axum::http::HeaderMap;
 use parlor_shared::protocol::{ErrorCode, PlayerId};
@@ -19,6 +19,8 @@ use crate::platform::{
 /// A proxy must be the one to close an idle connection, or it sends a request into one that is
 /// closing. The most patient load balancers wait ten minutes.
 const PROXY_IDLE_TIMEOUT: Duration = Duration::from_mins(11);
+/// Nobody knows when a connection will close, so this is only advice.
+const WAIT_FOR_ROOM: Duration = Duration::from_secs(10);
 
 pub struct Limiter {
     pub limits: Limits,
@@ -42,11 +44,13 @@ pub struct Admission {
 }
 
 fn too_many(what: &str) -> Error {
-    Error::denied(ErrorCode::TooFast, format!("too many {what}; try again later"))
+    Error::too_fast(format!("too many {what}; try again later"), WAIT_FOR_ROOM)
 }
 
-fn require(is_granted: bool, what: &str) -> Result<()> {
-    if is_granted { Ok(()) } else { Err(too_many(what)) }
+fn spend<K: Eq + Hash>(buckets: &TokenBuckets<K>, key: K, what: &str) -> Result<()> {
+    let refusal =
+        || Error::too_fast(format!("too many {what}; try again later"), buckets.time_for(1));
+    buckets.spend(key).then_some(()).ok_or_else(refusal)
 }
 
 impl Limiter {
@@ -142,7 +146,7 @@ impl Limiter {
 
     /// Comes before the token is looked up, so that a flood does not reach the database.
     pub fn admit_request(&self, address: Address) -> Result<()> {
-        require(self.address_requests.spend(address), "requests from this address")
+        spend(&self.address_requests, address, "requests from this address")
     }
 
     /// Follows [`admit_request`](Self::admit_request), once the player is known.
@@ -160,11 +164,11 @@ impl Limiter {
     }
 
     pub fn admit_request_of(&self, player: PlayerId) -> Result<()> {
-        require(self.player_requests.spend(player), "requests of this player")
+        spend(&self.player_requests, player, "requests of this player")
     }
 
     pub fn admit_guest(&self, address: Address) -> Result<()> {
-        require(self.guests.spend(address), "new guests from this address")
+        spend(&self.guests, address, "new guests from this address")
     }
 
     /// Only a wrong token counts. Past the limit the right one is refused too, or the answers
@@ -174,7 +178,7 @@ impl Limiter {
         address: Address,
         attempt: impl Future<Output = Result<T>>,
     ) -> Result<T> {
-        require(self.operator_tokens.spend(address), "wrong operator tokens from this address")?;
+        spend(&self.operator_tokens, address, "wrong operator tokens from this address")?;
         let caller = attempt.await;
         if !matches!(&caller, Err(Error::Denied(why)) if why.code == ErrorCode::Unauthorized) {
             self.operator_tokens.refund(&address);
@@ -188,7 +192,7 @@ impl Limiter {
         address: Address,
         attempt: impl Future<Output = Result<T>>,
     ) -> Result<T> {
-        require(self.recoveries.spend(address), "wrong recovery codes from this address")?;
+        spend(&self.recoveries, address, "wrong recovery codes from this address")?;
         let recovered = attempt.await;
         if !matches!(recovered, Err(Error::Denied(_))) {
             self.recoveries.refund(&address);

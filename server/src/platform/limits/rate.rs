@@ -70,6 +70,11 @@ impl<K: Eq + Hash> TokenBuckets<K> {
         Self { rate, spent: Mutex::default() }
     }
 
+    /// The longest that a refusal of `count` lasts.
+    pub fn time_for(&self, count: u32) -> Duration {
+        self.rate.interval * count
+    }
+
     pub fn spend(&self, key: K) -> bool {
         self.spend_many(key, 1)
     }

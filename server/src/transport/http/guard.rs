@@ -10,6 +10,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 
+use super::metering::meter;
 use crate::platform::{
     error::{Error, Result},
     http,
@@ -18,7 +19,9 @@ use crate::platform::{
 };
 
 pub fn protect(router: Router, node: &Arc<Node>) -> Router {
-    router.layer(from_fn_with_state(node.clone(), guard))
+    router
+        .layer(from_fn_with_state(node.clone(), guard))
+        .layer(from_fn_with_state(node.clone(), meter))
 }
 
 async fn guard(

@@ -134,10 +134,12 @@ impl Endpoint {
 
 /// Answers without reading, since the point is to hold nothing for this caller.
 fn turn_away(stream: TcpStream, error: Error) {
-    let body = serde_json::json!(ErrorBody { error: error.into_problem() }).to_string();
+    let error = error.into_problem();
+    let wait = error.retry_after.unwrap_or(1);
+    let body = serde_json::json!(ErrorBody { error }).to_string();
     let response = format!(
         "HTTP/1.1 429 Too Many Requests\r\ncontent-type: application/json\r\n\
-         content-length: {}\r\nconnection: close\r\n\r\n{body}",
+         retry-after: {wait}\r\ncontent-length: {}\r\nconnection: close\r\n\r\n{body}",
         body.len()
     );
     stream.into_std().and_then(|mut stream| stream.write_all(response.as_bytes())).ok();

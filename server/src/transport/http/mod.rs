@@ -4,6 +4,7 @@ mod assets;
 mod branding;
 mod guard;
 mod listener;
+mod metering;
 mod page;
 mod previews;
 

@@ -30,6 +30,7 @@ use crate::{
         error::Error,
         limits::Address,
         mailbox::{Disconnect, Notice, TOO_SLOW},
+        metrics::SLOW_ANSWER,
     },
 };
 
@@ -45,6 +46,18 @@ const MOVES_PER_TIMED_MOVE: u32 = 16;
 pub struct Caller {
     pub address: Address,
     pub token: Result<Option<String>, Error>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Asked {
+    Action,
+    Other,
+}
+
+impl Asked {
+    fn by(message: &ClientMessage) -> Self {
+        if matches!(message, ClientMessage::Act { .. }) { Self::Action } else { Self::Other }
+    }
 }
 
 struct Connection {
@@ -155,7 +168,10 @@ impl Connection {
         match self.limiter.refusal(&self.features.node.limiter, &message) {
             Some(refusal) => Box::pin(self.send([refusal])).await,
             None if is_timed(&message) => Box::pin(self.answer_and_time(session, message)).await,
-            None => self.answer(session.handle(message)).await,
+            None => {
+                let asked = Asked::by(&message);
+                self.answer(asked, session.handle(message)).await
+            }
         }
     }
 
@@ -165,7 +181,7 @@ impl Connection {
         action: ClientMessage,
     ) -> Result<(), End> {
         let began = Instant::now();
-        self.answer(session.handle(action)).await?;
+        self.answer(Asked::Action, session.handle(action)).await?;
         self.features.node.metrics.move_seconds.observe(began.elapsed().as_secs_f64());
         Ok(())
     }
@@ -173,28 +189,35 @@ impl Connection {
     /// Sends the session's replies, and says "saving" for as long as they keep it waiting.
     async fn answer(
         &mut self,
+        asked: Asked,
         replies: impl Future<Output = Result<Vec<ServerMessage>, Error>>,
     ) -> Result<(), End> {
         let mut replies = pin!(replies);
         let replies = match replies.as_mut().now_or_never() {
             Some(replies) => replies,
-            None => Box::pin(self.keep_alive_during(replies)).await?,
+            None => Box::pin(self.keep_alive_during(asked, replies)).await?,
         };
         self.send(replies?).await
     }
 
     async fn keep_alive_during<T>(
         &mut self,
+        asked: Asked,
         mut work: impl Future<Output = T> + Unpin,
     ) -> Result<T, End> {
         loop {
+            let began = Instant::now();
             // Work that a freeze interrupts is dropped, like the frames that wait behind it.
             let registration = &self.registration;
             let work = poll_fn(|task| match check_freshness(registration) {
                 Ok(()) => work.poll_unpin(task).map(Ok),
                 Err(end) => Poll::Ready(Err(end)),
             });
-            if let Ok(done) = timeout(SAVING_NOTICE_INTERVAL, work).await {
+            let done = timeout(SAVING_NOTICE_INTERVAL, work).await;
+            // At each round, so that an answer which never comes is counted too.
+            let is_slow = asked == Asked::Action && began.elapsed() > SLOW_ANSWER;
+            self.features.node.metrics.slow_actions.inc_by(is_slow.into());
+            if let Ok(done) = done {
                 return done;
             }
             self.send([Event::Saving.into()]).await?;
@@ -216,7 +239,7 @@ impl Connection {
                 }
                 Notice::Broadcast { .. } => {}
                 Notice::Heartbeat => frames.push(Message::Ping(Bytes::new())),
-                Notice::Wake => Box::pin(self.answer(session.check_run())).await?,
+                Notice::Wake => Box::pin(self.answer(Asked::Other, session.check_run())).await?,
                 Notice::Disconnect(disconnect) => return Err(End::Disconnect(disconnect)),
             }
         }

@@ -16,7 +16,11 @@ use tokio::time::{Instant, sleep, sleep_until, timeout};
 use tokio_util::task::{TaskTracker, task_tracker::TaskTrackerToken};
 
 use super::freeze_detector::{FreezeCount, FreezeDetector, HEARTBEAT_INTERVAL};
-use crate::platform::mailbox::{Mailbox, Notice};
+use crate::platform::{
+    mailbox::{Mailbox, Notice},
+    metrics::{Metrics, SLOW_ANSWER},
+    node::Node,
+};
 
 const ROUND: Duration = Duration::from_secs(5);
 /// 25 seconds, which also keeps a proxy from closing the tunnel.
@@ -47,6 +51,14 @@ pub struct Registration {
     entry: Arc<Entry>,
     freeze_count: FreezeCount,
     _open: TaskTrackerToken,
+}
+
+/// Moves wait unread meanwhile, where nothing can time them. So each run counts for one a second.
+fn count_standstill(metrics: &Metrics, lateness: Duration, open_runs: i64) {
+    if lateness > SLOW_ANSWER {
+        metrics.stood_still_seconds.inc_by(lateness.as_secs_f64());
+        metrics.slow_actions.inc_by((lateness.as_secs_f64() * open_runs as f64) as u64);
+    }
 }
 
 impl SocketRegistry {
@@ -98,7 +110,7 @@ impl SocketRegistry {
         timeout(CLOSING_TIMEOUT, self.open.wait()).await.ok();
     }
 
-    pub async fn detect_freezes_forever(self: Arc<Self>) {
+    pub async fn detect_freezes_forever(self: Arc<Self>, node: Arc<Node>) {
         loop {
             if self.freeze_detector.heartbeat() {
                 tracing::warn!("this process stood still; its players are told to reconnect");
@@ -107,7 +119,10 @@ impl SocketRegistry {
                     .values()
                     .for_each(|entry| entry.mailbox.disconnect(CloseCode::TryAgain, FROZE));
             }
-            sleep(HEARTBEAT_INTERVAL).await;
+            let open_runs = node.metrics.open_runs.get();
+            let due = Instant::now() + HEARTBEAT_INTERVAL;
+            sleep_until(due).await;
+            count_standstill(&node.metrics, due.elapsed(), open_runs);
         }
     }
 

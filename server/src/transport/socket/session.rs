@@ -1,6 +1,6 @@
 //! What one socket has open, and which feature serves each of its requests.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Instant};
 
 use parlor_shared::{
     game::Refusal,
@@ -113,7 +113,7 @@ impl Session {
                     let _about = tracing::error_span!("request", kind = name, player).entered();
                     Some(Event::Error { request: name.to_owned(), error: error.into_problem() })
                 };
-                let reply = Box::pin(self.serve(request)).await.unwrap_or_else(failed);
+                let reply = Box::pin(self.serve_and_time(request)).await.unwrap_or_else(failed);
                 // A delivery may take this socket's own run, which must not be told after it.
                 let takeover = self.playing.as_mut().filter(|_| is_delivery);
                 let takeover = takeover.and_then(RunSession::report_takeover);
@@ -127,6 +127,15 @@ impl Session {
             Some(playing) => playing.check(&self.mailbox).await,
             None => Ok(Replies::new()),
         }
+    }
+
+    async fn serve_and_time(&mut self, request: Request) -> Result<Option<Event>> {
+        let joining_since = request.opens_a_run().then(Instant::now);
+        let reply = self.serve(request).await;
+        if let Some(since) = joining_since {
+            self.features.node.metrics.join_seconds.observe(since.elapsed().as_secs_f64());
+        }
+        reply
     }
 
     async fn serve(&mut self, request: Request) -> Result<Option<Event>> {

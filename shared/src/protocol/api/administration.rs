@@ -126,6 +126,8 @@ pub enum Act {
     GiveClub,
     AdmitByClub,
     StopAdmittingByClub,
+    MakeKey,
+    WithdrawKey,
     /// An act from a later release.
     #[serde(other)]
     Other,

@@ -11,12 +11,14 @@ mod overview;
 mod people;
 mod playing;
 mod races;
+mod read_keys;
+mod run_details;
 
 use serde::{Deserialize, Serialize};
 
 pub use self::{
     account::*, administration::*, analysis::*, challenges::*, clubs::*, history::*, moderation::*,
-    overview::*, people::*, playing::*, races::*,
+    overview::*, people::*, playing::*, races::*, read_keys::*, run_details::*,
 };
 use super::error::Problem;
 

@@ -84,6 +84,9 @@ pub struct Best {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Leaderboard {
+    /// Its name, with the date in place of `today`.
+    #[serde(default)]
+    pub board: String,
     pub total: u64,
     pub rows: Vec<Standing>,
     /// The player's own row and two on each side; empty if they are not on it.
@@ -98,6 +101,7 @@ pub struct Leaderboard {
 pub struct Puzzle {
     pub game: String,
     pub mode: String,
+    /// The board, in its game's form.
     pub setup: Document,
 }
 

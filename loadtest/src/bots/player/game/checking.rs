@@ -214,7 +214,7 @@ impl Game {
 
     fn count_answers_through(&mut self, seq: u32) {
         while let Some((_, due)) = self.in_flight.pop_front_if(|(sent, _)| *sent <= seq) {
-            self.test.stats.confirmed(due);
+            self.test.stats.confirmed(due, self.whereabouts.node_at(due));
         }
     }
 }

@@ -12,7 +12,7 @@ use parlor_shared::{
 };
 use tokio::time::Instant;
 
-use super::{entrant::Entrant, follower::Follower, workload::Workload};
+use super::{entrant::Entrant, follower::Follower, whereabouts::Whereabouts, workload::Workload};
 use crate::{
     context::{Expected, LoadTest},
     plan::Scenario,
@@ -37,6 +37,7 @@ enum Stage {
 }
 
 pub struct Game {
+    pub whereabouts: Whereabouts,
     test: Arc<LoadTest>,
     bot: usize,
     workload: Workload,
@@ -61,6 +62,7 @@ impl Game {
                 && test.plan.scenario != Scenario::Pour
                 && !expects_faults);
         Self {
+            whereabouts: Whereabouts::default(),
             workload: Workload::new(bot, &test.plan, expects_faults),
             entrant: test.tournament.as_ref().map(|it| Entrant::new(it.code.clone())),
             follower: is_follower.then(Follower::default),

@@ -33,6 +33,7 @@ pub async fn begin_erasing(db: &Database, player: PlayerId, now: Timestamp) -> R
     const FORGET: &[&str] = &[
         "DELETE FROM tokens WHERE player_id = $1",
         "DELETE FROM keys WHERE player_id = $1",
+        "DELETE FROM read_keys WHERE maker_id = $1",
         "DELETE FROM ties WHERE player_id = $1 OR other_id = $1",
         // A club passes to its longest-standing host, or else member, and closes if it has none.
         "UPDATE club_members SET role = 'owner' WHERE (club_id, player_id) IN

@@ -11,7 +11,7 @@ pub use self::{
         Candidate, UNRANKED, best_key, bind_key, personal_bests, recount, recount_first_runs,
         recount_next_runs, update_bests, withdraw, withdraw_run,
     },
-    outbox::{clear_outbox, lock_rankings, read_outbox},
+    outbox::{clear_outbox, count_outbox, lock_rankings, read_outbox},
     ranking_state::{
         RankingState, begin_generation, begin_ranking_write, confirm_ranking_write, ranking_state,
     },

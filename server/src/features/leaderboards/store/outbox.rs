@@ -57,6 +57,10 @@ pub async fn read_outbox(db: &Database, limit: u32) -> Result<Vec<OutboxRow>> {
     rows.collect()
 }
 
+pub async fn count_outbox(db: &Database) -> Result<i64> {
+    Ok(db.optional(sql("SELECT count(*) FROM outbox")).await?.map_or(0, |(count,)| count))
+}
+
 pub async fn clear_outbox(db: &Database, ids: Vec<i64>) -> Result<()> {
     let delete = sql_with_ids!("DELETE FROM outbox WHERE id", in "$1");
     db.execute(delete.bind(ids)).await

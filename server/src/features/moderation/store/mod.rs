@@ -1,6 +1,7 @@
 //! Reports, bans, and what waits for a moderator.
 
 pub mod bans;
+pub mod details;
 pub mod names;
 pub mod results;
 

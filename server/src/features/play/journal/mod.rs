@@ -1,6 +1,7 @@
 //! Commits the entries of all open runs in batches. A batch that fails goes to [`retries`], and
 //! the batches after it do not wait.
 
+mod logging;
 mod retries;
 
 use std::{sync::Arc, time::Duration};
@@ -154,7 +155,10 @@ async fn write_batches(play: &Play, mut queue: Queue) {
             journal.is_urgent.notify_one();
         }
         match commit(play, &batch).await {
-            Ok(()) => journal.retries.note_success(),
+            Ok(()) => {
+                journal.retries.note_success();
+                logging::if_stalled(&batch);
+            }
             Err(error) => journal.retries.add(&batch, &error),
         }
         *journal.batch_waits_since.lock() = None;
@@ -183,9 +187,9 @@ async fn commit(play: &Play, batch: &[Queued]) -> Result<()> {
         } else {
             let result = saved.results.remove(&run.info.id);
             node.metrics.actions_saved.inc_by(entries as u64);
-            if result.is_some() {
+            if let Some(result) = &result {
                 node.metrics.runs_finished.inc();
-                tracing::debug!(run = run.info.id.0, player = run.player.0, "run finished");
+                logging::result(run, result);
                 play.observers.iter().for_each(|observer| observer.finished(run));
             }
             run.mark_saved(entries, result);

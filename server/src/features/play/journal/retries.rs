@@ -51,9 +51,10 @@ impl State {
         }
     }
 
-    fn note_failure(&mut self, error: &Error) {
+    fn note_failure(&mut self, batch: &[Queued], error: &Error) {
         if self.last_failure.replace(error.to_string()).is_none() {
-            tracing::error!(%error, "cannot save moves; keeping them and trying again");
+            let runs = super::logging::first_ids(batch);
+            tracing::error!(%error, count = batch.len(), ?runs, "cannot save moves; keeping them and trying again");
         }
     }
 }
@@ -66,7 +67,7 @@ impl Retries {
     pub fn add(&self, batch: &[Queued], error: &Error) {
         let mut state = self.state.lock();
         state.parts.extend(split(batch));
-        state.note_failure(error);
+        state.note_failure(batch, error);
         self.added.notify_one();
     }
 
@@ -127,7 +128,7 @@ async fn attempt_part(play: &Play, part: &[Queued]) -> Attempt {
         state.note_success();
         return Attempt::Saved;
     };
-    state.lock().note_failure(&error);
+    state.lock().note_failure(part, &error);
     let [only] = part else {
         let parts = &mut state.lock().parts;
         parts.pop_front();
@@ -153,7 +154,7 @@ async fn attempt_set_aside(play: &Play, queued: Queued) -> Attempt {
     let mut state = play.journal.retries.state.lock();
     state.set_aside.pop_front();
     if let Err(error) = committed {
-        state.note_failure(&error);
+        state.note_failure(std::slice::from_ref(&queued), &error);
         state.set_aside.push_back(queued);
         return Attempt::Failed;
     }

@@ -96,7 +96,7 @@ async fn me(player: Account) -> Json<Me> {
     Json(player.me())
 }
 
-async fn settings(Extension(players): Service, player: Account) -> Answer<Value> {
+async fn settings(Extension(players): Service, player: Account) -> Answer<Map<String, Value>> {
     players.settings(player.id).await.map(Json)
 }
 

@@ -149,6 +149,17 @@ pub async fn runs_after(
     db.all(query.bind(player).bind(after).bind(limit)).await
 }
 
+/// The same, newest first.
+pub async fn runs_before(
+    db: &Database,
+    player: PlayerId,
+    before: RunId,
+    limit: u32,
+) -> Result<Vec<StoredRun>> {
+    let query = select_run!("WHERE player_id = $1 AND id < $2 ORDER BY id DESC LIMIT $3");
+    db.all(query.bind(player).bind(before).bind(limit)).await
+}
+
 pub async fn overdue_runs(
     db: &Database,
     due_by: Timestamp,
