@@ -107,7 +107,8 @@ test("a second device is paired, signed out, and the account deleted", async ({
 });
 
 test.describe("with a check on pace", () => {
-  test.use({ holdsFastRuns: true });
+  // A held run is refused a challenge.
+  test.use({ holdsFastRuns: true, expectedErrors: [REFUSAL] });
 
   test("a held run says so, and is shared by hand where there is no clipboard", async ({
     arrive,
@@ -123,8 +124,11 @@ test.describe("with a check on pace", () => {
     const score = await player.ending.locator(".headline").innerText();
 
     await player.press("Share");
+    await player.press("Send it");
     const text = await page.getByLabel("To send").inputValue();
-    expect(text).toMatch(new RegExp(`^Stack.*\n${score} · \\d+ moves\nhttp://[^/]+/games/stack$`));
+    expect(text).toMatch(
+      new RegExp(`^Stack.*\n.+\n${score} · \\d+ moves\nhttp://[^/]+/games/stack$`),
+    );
     await player.press("Copy", player.popup);
     await expect(page.getByText("Text copied.")).toBeVisible();
 

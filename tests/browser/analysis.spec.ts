@@ -28,7 +28,7 @@ test("a wasted move is shown with a better one, and can be tried again from ther
   await expect(page.locator(".nameplate")).toContainText(`${moves - 3} moves over par`);
   const costs = await page.locator(".moment b").allInnerTexts();
   expect(costs.reduce((sum, cost) => sum + Number(cost), 0)).toBe(moves - 3);
-  await expect(page.locator(".analysis-words")).toContainText("A better move is on the board");
+  await expect(page.locator(".analysis-words")).toContainText("The board shows a better move");
   expect((await player.board()).join()).toMatch(/hint/i);
 
   if (!(await page.getByText("Before move 1 ").isVisible())) await player.press("The move before");
@@ -49,6 +49,7 @@ test("after giving up there is a solution, and the replay leads to it too", asyn
   await page.goto("/run/start/pour/easy");
   await pour(player, (await plan(player)).slice(0, 1));
   await player.resign();
+  await expect(player.ending.getByRole("link", { name: "Solution" })).toBeVisible();
   await player.press("See replay");
   await player.press("Analysis");
   await player.press(/^See a solution/);

@@ -20,6 +20,7 @@ const OPTIONAL: Record<string, string> = {
   "overscroll-behavior": "a board that does not bounce",
   "text-wrap": "even lines",
   ".dispose": "nothing: the bindings ask whether it is there",
+  ".requestIdleCallback": "nothing: a timer takes its place",
   ".roundRect": "nothing: arcs take its place",
   ".transferToImageBitmap": "speed: sprites are painted each time",
   OffscreenCanvas: "speed: sprites are painted each time",

@@ -50,7 +50,7 @@ for (const [name, launch] of Object.entries({ WebKit: webKit, Firefox: firefox }
       const rule = (await player.text(".countdown .intro strong")).split(" ")[0] as stack.Rule;
       server.advanceTo(server.now() + 8_000);
       await sortTower(player, rule);
-      await expect.poll(ending).toContain("Rank 1 of 1 for the day");
+      await expect.poll(ending).toContain("Rank 1 of 1 today");
     } finally {
       await driver.quit();
     }

@@ -5,6 +5,7 @@ import { Crowd } from "./support/crowd.ts";
 import { expect, test } from "./support/fixtures.ts";
 import { introduce, REFUSAL, rowOf, treat } from "./support/people.ts";
 import { DESKTOP, PHONE, type Player } from "./support/player.ts";
+import { plan, pour } from "./support/pour.ts";
 
 test.use({ isStill: true });
 
@@ -185,4 +186,34 @@ test("the logo and the texts show at once, as text, and a notice stays closed", 
   await expect(notice).toBeHidden();
   await write("Notice to all players", "Back on Monday");
   await expect(notice).toHaveText("Back on Monday");
+});
+
+test("an owner sees how far an open run came, and makes and withdraws a key", async ({
+  arrive,
+  server,
+}) => {
+  const player = await arrive(PHONE);
+  await player.page.goto("/run/start/pour/medium-1");
+  await pour(player, (await plan(player)).slice(0, 2));
+  const { id } = await (await player.page.request.get("/api/v1/me")).json();
+  const owner = await arrive(PHONE);
+  const { page } = owner;
+  await page.goto(server.ownerLink);
+  await owner.press(/^Keys for scripts/);
+  await page.getByLabel("What is the key for?").fill("Chat bot");
+  await page.getByRole("button", { name: "Make a key" }).dblclick();
+  const headers = { authorization: `Bearer ${await page.getByLabel("Your new key").inputValue()}` };
+  const read = async () =>
+    (await fetch(`${server.url}/api/v1/leaderboards/pour/today`, { headers })).status;
+  expect(await read()).toBe(200);
+  await page.reload();
+  await expect(page.locator(".read-keys .row")).toHaveText([/Chat bot/]);
+  await expect(page.getByLabel("Your new key")).toBeHidden();
+  await decide(owner, "Withdraw");
+  await expect.poll(read).toBe(401);
+
+  await page.goto(`/admin/players/${id}`);
+  await expect(page.locator(".admin-details")).toHaveText(
+    /this mode has no leaderboard.*Last saved: move 2.*Still open/,
+  );
 });

@@ -31,7 +31,7 @@ test("a race against free play names its own rule, and offers nothing of a level
   await solve(player);
   await expect(player.ending.getByRole("heading").first()).toHaveText("A tie!");
   for (const _ of ["as it ends", "after a reload"]) {
-    await expect(player.ending.getByRole("button", { name: "To the replay" })).toBeVisible();
+    await expect(player.ending.getByRole("button", { name: "Go back" })).toBeVisible();
     await expect(player.ending).not.toContainText(/coins|Next level|Race again/);
     await expect(page.locator(".balance")).toHaveCount(0);
     await page.reload();
@@ -109,7 +109,8 @@ test("a bought hint is charged once, even if its answer is lost", async ({
   await solve(player);
   await player.press("Next level");
   await expect(player.gauge("Easy")).toHaveText("2");
-  for (const move of (await plan(player)).slice(0, 2)) {
+  const moves = await plan(player);
+  for (const move of moves.slice(0, 2)) {
     await player.press("Hint");
     await expect(page.locator(".coach")).toContainText("Follow the arrows");
     await pour(player, [move]);
@@ -122,7 +123,11 @@ test("a bought hint is charged once, even if its answer is lost", async ({
   await wire.hangUp(1001);
   await expect(page.locator(".coach")).toContainText("Follow the arrows");
   await expect(coins).toHaveText("0");
-  expect((await (await page.request.get("/api/v1/me/games/pour")).json()).coins).toBe(0);
+  // The device may have given the hint itself, which the server then learns with the result.
+  await pour(player, moves.slice(2));
+  const stored = async () => (await (await page.request.get("/api/v1/me/games/pour")).json()).bests;
+  await expect.poll(stored).toHaveLength(2);
+  expect((await (await page.request.get("/api/v1/me/games/pour")).json()).coins).toBe(25);
 });
 
 test("Share after an own board links to that board, and a cut link says so", async ({ arrive }) => {
@@ -131,13 +136,17 @@ test("Share after an own board links to that board, and a cut link says so", asy
   await page.goto("/games/pour/board/4~aaa_a_bbbb/");
   await player.press(/^Play$/);
   await player.boardIsLive();
+  const dealt = await player.board();
   const cups = await player.controls();
   await player.tap(centre(at(cups, 1)), centre(at(cups, 0)));
   await player.press("Share");
+  await player.press("Send it");
   await expect(page.getByText("Text copied.")).toBeVisible();
-  const link = at((await page.evaluate(() => navigator.clipboard.readText())).split("\n"), -1);
-  expect(link).toMatch(/\/games\/pour\/board\/3x4~aaa_a_bbbb\/$/);
-  await page.goto(link.replace("_bbbb/", ""));
+  await page.goto(at((await page.evaluate(() => navigator.clipboard.readText())).split("\n"), -1));
+  await player.press("Race their ghost");
+  await expect(page.locator(".countdown")).toBeVisible();
+  await player.seesBoard(dealt);
+  await page.goto("/games/pour/board/3x4~aaa_a");
   await expect(page.getByRole("heading", { name: "This link is not whole" })).toBeVisible();
 });
 

@@ -9,7 +9,7 @@ import { Wire } from "./support/wire.ts";
 
 test.use({ isStill: true });
 
-test("a hint is spent once on a slow link, and not at all offline", async ({
+test("a hint is spent once on a slow link, and the device gives one offline", async ({
   arrive,
   expectedErrors,
 }) => {
@@ -18,8 +18,10 @@ test("a hint is spent once on a slow link, and not at all offline", async ({
   const { page } = player;
   const hint = page.locator(".tool", { hasText: "Hint" });
   const wire = await Wire.tap(page);
+  const hasEngine = page.waitForResponse(/split_offline/).then((answer) => answer.finished());
   await page.goto("/run/start/pour/medium-1");
   const pours = await plan(player);
+  await hasEngine;
   const release = wire.holdAnswers();
   await hint.tap();
   await hint.tap();
@@ -32,8 +34,8 @@ test("a hint is spent once on a slow link, and not at all offline", async ({
   await page.context().setOffline(true);
   await expect(player.connectionNotice).toBeVisible();
   await hint.tap();
-  await expect(page.locator(".coach")).toContainText("nothing was spent");
-  await expect(hint.locator(".count")).toHaveText("1");
+  await expect(page.locator(".coach")).toContainText("Follow the arrows");
+  await expect(hint).toContainText("25");
 });
 
 test("a restart and the extra cup say what they cost, and a no costs nothing", async ({

@@ -55,6 +55,15 @@ pub fn loading() -> AnyView {
     .into_any()
 }
 
+/// Until the server has said who is looking.
+pub fn connecting() -> AnyView {
+    let connection = Connection::get();
+    super::parts::live(move || match connection.is_lost() {
+        true => alone(failure(ErrorCode::Unavailable, Callback::new(|()| {}))),
+        false => loading(),
+    })
+}
+
 pub fn failure(code: ErrorCode, retry: Callback<()>) -> AnyView {
     let connection = Connection::get();
     let retry = move |_| {

@@ -24,7 +24,7 @@ type Fixtures = {
 
 /** What Chromium itself logs while the server is going down, or away. */
 export const OUTAGE =
-  /WebSocket connection to .* failed|net::ERR_(CONNECTION|INTERNET|EMPTY)|status of 503/;
+  /WebSocket connection to .* failed|net::ERR_(CONNECTION|INTERNET|EMPTY)|status of 503|Failed to fetch/;
 
 const DAY_MS = 86_400_000;
 const LONGEST_STORY_MS = 120_000;

@@ -27,6 +27,8 @@ export function hiddenText(name: string): string[] {
     [0.1, 0.5, 0.9].some((share) => {
       const top = document.elementFromPoint(line.x + line.width * share, line.y + line.height / 2);
       if (top?.contains(holder) || holder.contains(top)) return false;
+      // A link with no face of its own makes a daily's words lead to its leaderboard.
+      if (top?.matches(".returning .daily > .round")) return false;
       // A request floats over the screen until it is answered, but must leave the way back free.
       if (top?.closest(".callout")) return Boolean(holder.closest("header"));
       return (

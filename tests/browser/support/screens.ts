@@ -112,6 +112,7 @@ export const TOURS: Record<string, Screen[]> = {
     ],
     ["club-champions", ".row .figure", passWeek],
     ["club-settings", "[download]", ({ press }) => press("club.settings")],
+    ["club-key", ".read-keys:has(#new-key) .row", makeKey],
     ["home-with-club", "[href='/clubs/1']", "/"],
     ["club-join", "#member-name", arriveAtClub],
     ["club-asking", ".notice + .button", askToJoin],
@@ -146,7 +147,7 @@ export const TOURS: Record<string, Screen[]> = {
     ["admin", ".admin-trouble", becomeOwner],
     ["admin-queue", ".row .emblem", "/admin/queue"],
     ["admin-run", ".admin-pace", ({ page }) => page.locator("a.row:has(.emblem)").click()],
-    ["admin-player", ".nameplate", ({ press }) => press("admin.player")],
+    ["admin-player", ".admin-details", ({ press }) => press("admin.player")],
     ["admin-rename", "#new-name", ({ press }) => press("admin.name.replace")],
     ["admin-locked", ".card .admin-name", ({ press }) => press("admin.name.go")],
     ["admin-players", ".row", "/admin/players"],
@@ -155,6 +156,8 @@ export const TOURS: Record<string, Screen[]> = {
     ["admin-invitations", ".code", "/admin/invitations"],
     ["admin-clubs", ".row", "/admin/clubs"],
     ["admin-club", ".row .button", "/admin/clubs/1"],
+    ["admin-keys", "#key-note", "/admin/keys"],
+    ["admin-new-key", ".read-keys:has(#new-key) .row", makeKey],
     ["admin-log", ".row", "/admin/log"],
     ["admin-site", ".admin-logo", decorate],
     ["home-of-owner", ".manage .waiting-count", "/"],
@@ -303,6 +306,11 @@ async function becomeOwner({ player, page, api }: Visit): Promise<void> {
   await expect(page.locator(".admin-facts")).toBeVisible();
   await api("POST", "admin/barred-words", { word: "toad" });
   await api("POST", "admin/invitations", { note: "Class 7B", days: 7, max_uses: 50 });
+}
+
+async function makeKey({ page, press }: Visit): Promise<void> {
+  await page.locator("#key-note").fill("Telegram bot");
+  await press("read_keys.make");
 }
 
 async function decorate({ page, api, open }: Visit): Promise<void> {

@@ -37,8 +37,7 @@ async fn a_report_stands_alone_and_merges_only_with_the_same_tests_other_parts()
     let (one, said) = first_report(&site, &folder).await;
     let url = format!("http://{}", site.address());
     let server = concat!("Parlor ", env!("CARGO_PKG_VERSION"), " on SQLite");
-    let facts =
-        ["PASS: pour", "joining ", " UTC", &url, server, "move p99 under 60000 ms", "<b>"];
+    let facts = ["PASS: pour", "joining ", " UTC", &url, server, "move p99 under 60000 ms", "<b>"];
     assert!(facts.iter().all(|fact| said.contains(fact)), "{said}");
 
     write_other(&folder, &one, json!({ "/verdict": "fail", "/failures": ["<script>"] }));

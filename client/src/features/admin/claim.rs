@@ -30,7 +30,7 @@ pub fn screen(code: String) -> AnyView {
         }
     });
     ui::live(move || match failure.get() {
-        None => super::parts::connecting(),
+        None => ui::connecting(),
         Some(ErrorCode::NotFound) => {
             ui::dead_end(t!("admin.link_used"), t!("admin.link_used.detail"))
         }

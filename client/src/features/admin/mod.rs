@@ -49,7 +49,7 @@ pub fn screen() -> AnyView {
             (None, None) => Visitor::Unknown,
         });
         ui::live(move || match visitor.get() {
-            Visitor::Unknown => parts::connecting(),
+            Visitor::Unknown => ui::connecting(),
             Visitor::Claiming(code) => ui::each(move || vec![code.clone()], claim::screen),
             Visitor::Player => ui::dead_end(t!("admin.refused"), t!("admin.refused.detail")),
             Visitor::Staff(role) => ui::each(

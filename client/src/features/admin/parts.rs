@@ -5,7 +5,7 @@ use std::sync::Arc;
 use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use parlor_shared::protocol::{
-    ErrorCode, Player, Review,
+    Player, Review,
     api::{PlayerRun, PlayerSummary},
 };
 use web_sys::SubmitEvent;
@@ -14,7 +14,7 @@ use super::api::{self, Answer, Change};
 use crate::{
     address,
     games::{self, emblem},
-    net::{Connection, api::PAGE_LENGTH},
+    net::api::PAGE_LENGTH,
     platform::browser::StorageKey,
     text::{format, t},
     ui::{self, ButtonLook, Icon, pending, popup},
@@ -30,14 +30,6 @@ pub fn address_of(page: &str) -> String {
 
 pub fn page(title: String, content: Vec<AnyView>) -> AnyView {
     ui::page(title, address::ADMIN.into(), content.into_any())
-}
-
-/// Until the server has said who is looking.
-pub fn connecting() -> AnyView {
-    if Connection::get().is_lost() {
-        return ui::alone(ui::failure(ErrorCode::Unavailable, Callback::new(|()| {})));
-    }
-    ui::loading()
 }
 
 pub fn at_once(look: ButtonLook, change: Change) -> AnyView {

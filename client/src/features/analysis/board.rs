@@ -94,8 +94,9 @@ fn describe(study: Study, place: Place) -> (String, String) {
             (t!("analysis.end"), study.game.ending(study.replay.read_value().result.outcome.ending))
         }
         Place::Solved(made) if made < study.way_out().len() => {
-            let title =
-                t!("analysis.solution.step", number = made + 1, total = study.way_out().len());
+            let key =
+                if study.is_for_points() { "analysis.tray.step" } else { "analysis.solution.step" };
+            let title = t!(key, number = made + 1, total = study.way_out().len());
             (title, t!("analysis.solution.shown"))
         }
         Place::Solved(_) if study.is_for_points() => {

@@ -3,6 +3,7 @@
 use leptos::{html, prelude::*};
 use parlor_shared::{
     flat::Ints,
+    game::Ending,
     games::CATALOG,
     protocol::api::{AnalysedMove, Analysis},
     replay::Replay,
@@ -31,7 +32,11 @@ pub struct Study {
 impl Study {
     /// It opens on the first thing that there is to learn.
     pub fn new(game: Game, replay: Replay, analysis: Analysis) -> Self {
-        let has_way_out = analysis.way_out.as_ref().is_some_and(|it| !it.moves.is_empty());
+        // A tray matters only if it ended the game.
+        let is_lesson =
+            game.measure() != Measure::Score || replay.result.outcome.ending == Ending::Stuck;
+        let has_way_out =
+            is_lesson && analysis.way_out.as_ref().is_some_and(|it| !it.moves.is_empty());
         let place = match analysis.moves.iter().position(is_noteworthy) {
             Some(index) => Place::Played(index),
             None if has_way_out => Place::Solved(0),

@@ -14,7 +14,7 @@ pub use self::{
     countdown::{countdown, penalty},
     lanes::with_overtakes,
     order::ranked,
-    podium::{podium, verdict},
+    podium::{is_first, podium, verdict},
 };
 use crate::{
     net::Connection,

@@ -34,6 +34,10 @@ pub fn verdict(connection: Connection, lanes: &[Lane]) -> Option<String> {
     })
 }
 
+pub fn is_first(connection: Connection, lanes: &[Lane]) -> bool {
+    order::ranked(lanes).first().is_some_and(|lane| is_mine(connection, lane))
+}
+
 /// Of a crowd, it lists the leaders and the player's neighbours.
 pub fn podium(lanes: Memo<Vec<Lane>>, game: Game) -> AnyView {
     let connection = Connection::get();

@@ -30,7 +30,7 @@ fn for_player(show: fn(PlayerId) -> AnyView) -> AnyView {
     };
     let view = move |id: String| match id.parse() {
         Ok(id) => show(PlayerId(id)),
-        Err(_) if id.is_empty() => ui::loading(),
+        Err(_) if id.is_empty() => ui::connecting(),
         Err(_) => private(),
     };
     ui::each(move || vec![id()], view)

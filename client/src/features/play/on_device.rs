@@ -1,6 +1,7 @@
 //! When a solo run is refereed on the device: because it began there, or because the server is
 //! out of reach and play cannot go on without a referee.
 
+use gloo_timers::future::TimeoutFuture;
 use leptos::{prelude::*, task::spawn_local};
 use parlor_shared::{
     protocol::{ErrorCode, Request, RunId, RunKind},
@@ -26,6 +27,8 @@ use crate::{
 const PATIENCE: Millis = 2_500.0;
 /// Time to say that a rank is worth waiting for.
 pub const TIME_TO_CHOOSE: Millis = 5_000.0;
+
+const RETRY_MS: u32 = 10_000;
 
 #[derive(Default)]
 pub struct Device {
@@ -248,6 +251,10 @@ impl Play {
             spawn_local(async move {
                 let engine = offline::engine().await;
                 self.device.try_update_value(|device| device.engine = engine);
+                if engine.is_none() {
+                    TimeoutFuture::new(RETRY_MS).await;
+                    self.device.try_update_value(|device| device.has_asked_for_engine = false);
+                }
             });
         }
         device.engine.filter(|_| is_needed)

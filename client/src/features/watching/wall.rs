@@ -16,10 +16,15 @@ use crate::{
     },
     games::{self, Game},
     net::{Connection, SocketUpdate, Subject, Topic},
-    platform::navigation::{self, parameter},
+    platform::{
+        browser,
+        navigation::{self, parameter},
+    },
     text::t,
     ui::{self, Icon, not_found},
 };
+
+const RETRY_MS: u32 = 5_000;
 
 /// Who belongs on the wall. `None` until that is known.
 type Seats = Memo<Option<Result<Vec<Lane>, ErrorCode>>>;
@@ -120,6 +125,10 @@ fn wall(
             .collect()
     };
     let feeds = RwSignal::new(Vec::<(u32, Feed)>::new());
+    // Access that goes and returns at once can leave a refusal as the last word.
+    browser::every(RETRY_MS, move || {
+        feeds.get_untracked().into_iter().for_each(|(_, feed)| feed.ask_again_if_failed());
+    });
     let tiles = ui::each(keys, move |key| {
         let number = key.parse().unwrap_or(0);
         let lane =

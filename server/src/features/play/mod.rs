@@ -17,6 +17,7 @@ use std::{sync::Arc, time::Duration};
 
 use parlor_shared::{
     day::Timestamp,
+    game::Terms,
     protocol::{ErrorCode, RunId},
     run::{Referee, Run},
 };
@@ -141,7 +142,16 @@ impl Play {
         let stored =
             runs::store::find_run(&self.node.db, run).await?.filter(|run| run.player == player.id);
         let claim = epoch.map_or(Claim::Takeover, |epoch| Claim::Reconnect { epoch });
-        self.open(stored.ok_or_else(|| Error::not_found("run"))?, claim, requester).await
+        let stored = stored.ok_or_else(|| Error::not_found("run"))?;
+        let Terms { time_limit_ms, pause, .. } = stored.deal.terms;
+        let deadline = time_limit_ms.filter(|_| !pause).map(|it| stored.info.starts_at + it as i64);
+        match self.open(stored, claim, requester).await? {
+            // Past its deadline, whoever has the run is only ending it.
+            Opened::Elsewhere(_) if deadline.is_some_and(|at| at <= self.node.clock.now()) => {
+                Err(Error::denied(ErrorCode::Unavailable, "this run is being ended; try again"))
+            }
+            opened => Ok(opened),
+        }
     }
 
     /// Opens the player's run in a slot, or stores and opens the one that `plan` makes.

@@ -102,6 +102,11 @@ fn sheet(
     };
     let rank = (!is_for_the_day && !play.is_trial)
         .then(|| rank(live, result.is_best && result.leaderboard.is_some(), is_race));
+    // The podium has the other places.
+    let lead = move || {
+        let leads = is_for_the_day && heats::is_first(connection, &play.lanes.read());
+        verdict.get().filter(|_| leads).map(|it| ui::paragraph("caption verdict", it))
+    };
     let is_unranked = play.is_trial || run.kind == RunKind::Offline || play.is_on_device.get();
     let standings = live.id.get_untracked().filter(|_| !is_unranked);
     let dailies = run.day.map(|_| Remote::new(dailies::api::dailies));
@@ -148,7 +153,7 @@ fn sheet(
     view! {
         <div class="overlay ending" class:triumph=is_triumph>
             <div class="sheet" role="dialog" aria-labelledby="ending" tabindex="-1" node_ref=focused()>
-                <header>
+                <header role="none">
                     {(!is_race).then(|| badge(game, run, is_record))}
                     <h2 id="ending">{heading}</h2>
                     <small>{game.full_title(run)}</small>
@@ -163,6 +168,7 @@ fn sheet(
                     {result::review_note(result)}
                     {result::offline_note(play, game, run)}
                     {play.lateness().map(|late| result::lateness_note(game, late, &result.outcome))}
+                    {lead}
                     {is_race.then(|| heats::podium(play.lanes, game))}
                     {standings.map(|id| leaderboard(id, live))}
                 </div>

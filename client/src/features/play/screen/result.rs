@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use parlor_shared::{
-    game::Outcome,
+    game::{Ending, Outcome},
     protocol::{Lane, Review, RunInfo, RunKind, RunResult},
 };
 
@@ -13,7 +13,7 @@ use crate::{
         play::{Play, lateness::Lateness, setups},
         sharing::{self, SharedRun},
     },
-    games::Game,
+    games::{Game, Measure},
     net::Connection,
     platform::navigation,
     text::{format, t},
@@ -36,9 +36,13 @@ pub fn after_run(play: Play, game: Game, run: &RunInfo, result: &RunResult) -> A
     let share = ui::button_look("small", Icon::Share, t!("share")).on_press(move || {
         sharing::open_run(SharedRun { stored_as: untrack(|| play.stored_as()), ..shared.clone() });
     });
+    let is_unsolved = game.measure() != Measure::Score && result.outcome.ending != Ending::Won;
     let stored = ui::live(move || {
         let Some(id) = play.stored_as() else { return ui::nothing() };
-        let analysis = ui::button_look("small", Icon::Chart, t!("ending.analysis"));
+        let analysis = match is_unsolved {
+            true => ui::button_look("small", Icon::Hint, t!("ending.solution")),
+            false => ui::button_look("small", Icon::Chart, t!("ending.analysis")),
+        };
         let replay = ui::button_look("small", Icon::Play, t!("ending.replay"));
         vec![
             analysis.leads_to(address::in_race(&address::analysis(id, None))),
