@@ -5,6 +5,9 @@ use parlor_shared::protocol::api::Milestone;
 
 use crate::ui;
 
+/// In thousandths of the narrowest graph. A mark that is nearer to the last label is only a dot.
+const LABEL_WIDTH: u64 = 150;
+
 /// A gap in a line is `None`.
 pub type Points = Vec<Option<(u64, u64)>>;
 
@@ -50,9 +53,15 @@ impl Graph {
             let path: String = pieces.collect();
             view! { <path class={*class} d=path /> }.into_any()
         };
+        let mut free_from = 0;
         let mark = |Mark { at, class, text }: &Mark| {
             let (x, y) = place(*at);
-            view! { <b class={*class} style:left=percent(x) style:top=percent(y)>{text.clone()}</b> }.into_any()
+            let has_room = x >= free_from;
+            if has_room {
+                free_from = x + LABEL_WIDTH;
+            }
+            let label = has_room.then(|| text.clone());
+            view! { <b class={*class} class:dot=!has_room style:left=percent(x) style:top=percent(y)>{label}</b> }.into_any()
         };
         let lines: Vec<_> = self.lines.iter().map(line).collect();
         let marks: Vec<_> = self.marks.iter().map(mark).collect();

@@ -8,7 +8,7 @@ use crate::protocol::{
 };
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(transform = without_defaults))]
 pub struct NewClub {
     pub name: String,
     #[serde(default)]
@@ -88,4 +88,13 @@ pub struct ClubRoster {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct ClubAdmission {
     pub is_invitation: bool,
+}
+
+/// Generators of clients cannot make an object from a default.
+#[cfg(feature = "schema")]
+fn without_defaults(schema: &mut schemars::Schema) {
+    schemars::transform::transform_subschemas(
+        &mut |field: &mut schemars::Schema| drop(field.remove("default")),
+        schema,
+    );
 }
