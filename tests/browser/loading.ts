@@ -13,12 +13,13 @@ const SLOW_LINE = {
 const CPU_SLOWDOWN = 4;
 const SITTINGS = 3;
 
-/** Runs in the page: marks when the home screen and a run first have controls and a frame. */
+/** Runs in the page: marks when the home screen and a run first have controls and a frame. A returning player's has no board. */
 function markBoards(): void {
   const seen = new Set<string>();
   new MutationObserver(() => {
     for (const screen of ["home", "run"].filter((screen) => !seen.has(screen))) {
-      if (!document.querySelector(`.${screen} .stage button:not([aria-disabled])`)) continue;
+      const board = `.${screen} .stage button:not([aria-disabled])`;
+      if (!document.querySelector(`${board}, .${screen}.returning .daily`)) continue;
       seen.add(screen);
       requestAnimationFrame(() => performance.mark(screen));
     }

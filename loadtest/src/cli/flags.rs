@@ -5,7 +5,7 @@ use std::{path::PathBuf, time::Duration};
 use anyhow::{Context, ensure};
 use clap::value_parser;
 use parlor_loadtest::{Endpoint, Plan, Scenario, Thresholds};
-use parlor_shared::operator::{DEFAULT_DATA_DIR, TOKEN_FILE};
+use parlor_shared::operator::{DEFAULT_DATA_DIR, TOKEN_FILE, URL_FILE};
 
 const MAX_BOTS: u32 = 1_000_000;
 const MAX_DURATION: Duration = Duration::from_secs(7 * 24 * 60 * 60);
@@ -14,8 +14,9 @@ const MAX_DURATION: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 #[command(next_help_heading = "Server")]
 pub struct Server {
     /// The server, with http, https, ws or wss; repeat it to spread the bots over several nodes
-    #[arg(long = "url", default_value = "http://127.0.0.1:8080", value_name = "URL")]
-    pub urls: Vec<Endpoint>,
+    /// [default: what the server noted in the data folder, or http://127.0.0.1:8080]
+    #[arg(long = "url", value_name = "URL")]
+    urls: Vec<Endpoint>,
     /// The server's operator token [default: the one in the data folder]
     #[arg(long, env = "PARLOR_OPERATOR_TOKEN", hide_env_values = true)]
     token: Option<String>,
@@ -88,8 +89,16 @@ struct Limits {
 }
 
 impl Server {
+    pub fn endpoints(&self) -> anyhow::Result<Vec<Endpoint>> {
+        if !self.urls.is_empty() {
+            return Ok(self.urls.clone());
+        }
+        let noted = std::fs::read_to_string(self.data_dir.join(URL_FILE));
+        Ok(vec![noted.as_deref().unwrap_or("127.0.0.1:8080").parse()?])
+    }
+
     pub fn token(&self) -> anyhow::Result<String> {
-        if let Some(exposed) = self.urls.iter().find(|url| !url.is_private()) {
+        if let Some(exposed) = self.endpoints()?.iter().find(|url| !url.is_private()) {
             ensure!(
                 self.allow_plain_http,
                 "{exposed} is not this machine, and the operator token would reach it unencrypted; \
@@ -110,7 +119,7 @@ impl Test {
     pub fn into_plan(self, server: Server) -> anyhow::Result<Plan> {
         let token = server.token()?;
         let limits = self.limits;
-        let usual = Plan::new(self.scenario, server.urls, token);
+        let usual = Plan::new(self.scenario, server.endpoints()?, token);
         let plan = Plan {
             players: self.players.unwrap_or(usual.players),
             spectators: self.spectators.unwrap_or(usual.spectators),

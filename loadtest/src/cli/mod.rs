@@ -94,7 +94,8 @@ impl Cli {
             }
             Some(Command::Manual(command)) => command.run(Self::command()).map(|()| true),
             Some(Command::Purge(server)) => {
-                let erased = parlor_loadtest::purge_bots(&server.urls[0], &server.token()?).await?;
+                let erased =
+                    parlor_loadtest::purge_bots(&server.endpoints()?[0], &server.token()?).await?;
                 print(&format!("Erased {erased} bots."));
                 Ok(true)
             }

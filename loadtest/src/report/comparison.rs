@@ -11,6 +11,8 @@ use super::{Report, Verdict, text::for_a_terminal};
 const NOISE_MS: f64 = 2.0;
 const NOISE_CPU_PERCENT: f64 = 2.0;
 const NOISE_MIB: f64 = 2.0;
+/// Of fewer times, the p99 is one or two of them.
+const FEWEST_FOR_A_P99: u64 = 300;
 
 #[derive(Debug, Serialize)]
 pub struct Comparison {
@@ -90,7 +92,8 @@ fn measures(report: &Report) -> Vec<(String, Aim, f64)> {
     for (name, times) in report.server_times() {
         let aim = Aim::Low { noise: NOISE_MS };
         measures.push((format!("{name} p50, ms"), aim, times.p50));
-        measures.push((format!("{name} p99, ms"), aim, times.p99));
+        let has_enough = times.count >= FEWEST_FOR_A_P99;
+        measures.extend(has_enough.then(|| (format!("{name} p99, ms"), aim, times.p99)));
     }
     // Flat out, a faster server uses more of its CPU.
     let cpu = report.server_busy_shares().filter(|_| report.rate > 0.0);

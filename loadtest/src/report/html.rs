@@ -59,7 +59,7 @@ impl Report {
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <title>{verdict}: Parlor load test</title><style>{STYLE}</style>
 <h1><span class="{verdict}">{verdict}</span> Parlor load test</h1><p>{headline}</p>{warnings}{ramp}
-<main>{circumstances}{totals}<table><tr><th>ms<th>p50<th>p99<th>max<th>of{times}</table>
+<main>{circumstances}{totals}<table><tr><th>ms<th>p50<th>p99<th>max<th>count{times}</table>
 {states}{nodes}{plots}</main></html>
 "#
         )

@@ -1,6 +1,6 @@
 //! One report from those of several machines that tested a server together.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, ensure};
 
@@ -34,13 +34,14 @@ impl Report {
         let failures = (1..).zip(parts).flat_map(|(number, part)| {
             part.failures.iter().map(move |failure| format!("in report {number}, {failure}"))
         });
+        let labels: BTreeSet<_> = parts.iter().filter_map(|part| part.label.clone()).collect();
         let has_passed = parts.iter().all(|part| part.verdict == Verdict::Pass);
         let merged = Self {
             verdict: if has_passed { Verdict::Pass } else { Verdict::Fail },
             failures: failures.collect(),
             cause: None,
             findings: Vec::new(),
-            label: first.label.clone(),
+            label: (!labels.is_empty()).then(|| Vec::from_iter(labels).join(", ")),
             test_ids: parts.iter().flat_map(|part| part.test_ids.clone()).collect(),
             installation: first.installation.clone(),
             thresholds: first.thresholds.clone(),

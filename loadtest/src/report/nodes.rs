@@ -107,7 +107,7 @@ impl NodeReport {
     }
 
     pub(super) const COLUMNS: [&str; 7] =
-        ["moves", "p50 ms", "p99 ms", "CPU %", "MiB", "lag ms", "away s"];
+        ["moves", "p50 ms", "p99 ms", "CPU %", "MiB", "unsaved ms", "away s"];
 
     /// CPU, memory and the journal's lag are the most that it reached.
     pub(super) fn figures(&self) -> [String; 7] {

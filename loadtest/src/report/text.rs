@@ -71,6 +71,10 @@ impl Report {
         let facts = [
             ("label", self.label.clone()),
             ("date", Some(self.date())),
+            (
+                "merged from",
+                (self.test_ids.len() > 1).then(|| format!("{} tests", self.test_ids.len())),
+            ),
             ("URLs", Some(urls).filter(|urls| !urls.is_empty())),
             ("server", self.software()),
             ("thresholds", self.thresholds.as_ref().map(ToString::to_string)),
@@ -106,7 +110,12 @@ impl Report {
         }
         let size = self.timeline.iter().rev().find_map(|moment| moment.server_mib);
         totals.extend(size.zip(self.memory_growth_percent()).map(|(size, growth)| {
-            ("memory", format!("{size:.0} MiB on the server, {growth:+.1}% after the warm-up"))
+            (
+                "memory",
+                format!(
+                    "{size:.0} MiB on the server, {growth:+.1}% since the test's second quarter"
+                ),
+            )
         }));
         totals.extend(self.server_busy_shares().map(|(mean, most)| {
             let text =
@@ -174,7 +183,7 @@ impl fmt::Display for Report {
         for (label, text) in [self.circumstances(), self.totals()].concat() {
             writeln!(f, "  {label:<17}{}", for_a_terminal(&text))?;
         }
-        write!(f, "  {:<17}{:>9}{:>10}{:>10}{:>10}", "ms", "p50", "p99", "max", "of")?;
+        write!(f, "  {:<17}{:>9}{:>10}{:>10}{:>10}", "ms", "p50", "p99", "max", "count")?;
         for (label, Spread { p50, p99, max, count, .. }) in self.times() {
             write!(f, "\n  {label:<17}{p50:>9.2}{p99:>10.2}{max:>10.2}{count:>10}")?;
         }
@@ -183,7 +192,7 @@ impl fmt::Display for Report {
         let width = self.nodes.iter().map(|node| node.url.len()).max();
         for (url, figures) in width.iter().map(|_| heading.clone()).chain(nodes) {
             write!(f, "\n  {url:<0$}", width.unwrap_or(0).min(WIDEST_URL))?;
-            figures.iter().try_for_each(|figure| write!(f, "{figure:>9}"))?;
+            figures.iter().try_for_each(|figure| write!(f, "{figure:>11}"))?;
         }
         self.warnings().iter().try_for_each(|warning| write!(f, "\n{}", for_a_terminal(warning)))
     }

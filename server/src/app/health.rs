@@ -87,8 +87,8 @@ impl HealthCheck {
         let Node { id, installation, db, redis, metrics, .. } = &*self.features.node;
         let live_name = if redis.is_some() { "Redis" } else { "in this process" };
         let (database, live, write_failure) = tokio::join!(
-            BackEnd::asked(db.name(), db.time()),
-            BackEnd::asked(live_name, self.check_live()),
+            Box::pin(BackEnd::asked(db.name(), db.time())),
+            Box::pin(BackEnd::asked(live_name, self.check_live())),
             self.write_failure()
         );
         let backlog = self.features.play.backlog();

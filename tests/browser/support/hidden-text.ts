@@ -55,6 +55,8 @@ export function hiddenText(name: string): string[] {
     ).getBoundingClientRect();
     if (lines.some((line) => isOutside(line, box))) found.push(`sticks out: ${words}`);
     else if (isClipped(lines, holder)) found.push(`clipped: ${words}`);
+    // The banner lies over all else, but takes no pointer, so it would seem to lie under it.
+    else if (holder.closest(".banner")) continue;
     else if (lines.some((line) => isCovered(line, holder))) found.push(`covered: ${words}`);
     else if (holder.matches(".code") && lines.length > 1) found.push(`wraps: ${words}`);
   }

@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 use tokio::process::Command;
 
-use crate::harness::{Client, Player, await_event, make_certificates};
+use crate::harness::{Client, Player, await_event, eventually, make_certificates};
 
 const PASSWORD: &str = "hunter2-hunter2-hunter2";
 
@@ -90,8 +90,9 @@ async fn postgres_and_redis_are_reached_by_verified_tls_and_the_fullest_log_has_
     script.send(Request::Hello { protocol: VERSION, token: Some(guest.token.clone()) }).await;
     script.send_bytes(r#"{"type":"resume","run":"\nERROR forged \u001b[2J"}"#.into()).await;
     script.closed().await;
+    eventually("the last line", async || log().contains("forged")).await;
     let log = log();
-    assert!(log.contains("forged") && !log.contains("\nERROR forged") && !log.contains('\x1b'));
+    assert!(!log.contains("\nERROR forged") && !log.contains('\x1b'));
     let token_in_hex: String = guest.token.bytes().map(|byte| format!("{byte:02x}")).collect();
     for secret in [PASSWORD, &guest.token, &token_in_hex, &key.code, &recovered.token] {
         assert_eq!(log.lines().find(|line| line.contains(secret)), None);

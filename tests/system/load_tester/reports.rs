@@ -73,11 +73,13 @@ async fn a_comparison_fails_on_what_got_worse_by_more_than_the_tolerance() {
     let folder = TempDir::new().unwrap();
     let (mut one, _) = first_report(&site, &folder).await;
     one["latency_ms"]["p99"] = 100.into();
+    one["latency_ms"]["count"] = 1000.into();
     fs::write(folder.path().join("one"), one.to_string()).unwrap();
     for (changes, flags, status, worse) in [
         (json!({ "/latency_ms/p99": 109 }), "", 0, None),
         (json!({ "/latency_ms/p99": 111 }), "", 1, Some("move latency p99, ms")),
         (json!({ "/latency_ms/p99": 140 }), "--tolerance 50%", 0, None),
+        (json!({ "/latency_ms/p99": 140, "/latency_ms/count": 80 }), "", 0, None),
         (json!({ "/errors": 1 }), "--tolerance 50", 1, Some("errors")),
         (json!({ "/moves": 10 }), "", 1, Some("moves a second")),
         (json!({ "/verdict": "fail" }), "", 1, None),

@@ -6,6 +6,7 @@ use parlor_shared::protocol::{
     RunId,
     api::{Ranking, RunDetails},
 };
+use serde_json::json;
 use tempfile::TempDir;
 
 use super::output_of;
@@ -17,6 +18,7 @@ use crate::{
 on_both_back_ends!(
     a_racer_who_dropped_one_move_short_is_shown_with_their_last_move,
     each_run_says_why_it_is_or_is_not_ranked,
+    a_player_is_found_by_their_name_in_a_club_or_by_their_id,
 );
 
 async fn admin(site: &Site, words: String) -> String {
@@ -87,4 +89,13 @@ async fn each_run_says_why_it_is_or_is_not_ranked(site: Site) {
     );
     operator.order(&format!("PUT /admin/players/{}/ban", player.id())).await;
     assert_eq!(ranking(&site, sorted[1]).await, Ranking::Banned);
+}
+
+async fn a_player_is_found_by_their_name_in_a_club_or_by_their_id(site: Site) {
+    let [_, host] = site.guests().await;
+    host.api.text("POST /clubs", json!({ "name": "7B", "maker": { "name": "Dara" } })).await;
+    for wanted in ["dara".to_owned(), host.id().to_string()] {
+        let said = admin(&site, format!("players {wanted}")).await;
+        assert!(said.starts_with(&format!("Player {}\t", host.id())) && said.lines().count() == 1);
+    }
 }

@@ -45,7 +45,7 @@ async fn a_sites_key_reads_metrics_and_todays_top_ten_until_it_is_withdrawn(site
     example.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/top-ten.mjs"));
     example.args([&format!("http://{}", site.address()), "pour"]).env("PARLOR_KEY", &script.token);
     let seconds = result.outcome.merit.race_time_ms.unwrap() as f64 / 1000.0;
-    let expected = format!("pour, {DAY}\n1. {}  {seconds} s\n", winner.guest.me.name);
+    let expected = format!("pour, {DAY}: 1 ranked\n1. {}  {seconds} s\n", winner.guest.me.name);
     assert_eq!(output_of(&mut example).await, expected);
 
     site.operator().order(&format!("DELETE /admin/keys/{}", key.id)).await;

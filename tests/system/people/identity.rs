@@ -155,7 +155,7 @@ async fn erasing_a_player_leaves_no_row_of_theirs(site: Site) {
     ann.api.text("POST /reports", json!({ "player": bo.id() })).await;
     bo.race(&site, "pour").await;
     await_event!(bo, Event::Lanes { lanes } if lanes[1].ghost);
-    assert_eq!(ranked(&bo, &format!("pour/week-{DAY}")).await, [ann.id()]);
+    assert_eq!(ranked(&bo, "pour/week-today").await, [ann.id()]);
     bo.send(Request::FollowFriends).await;
     bo.watch_by_id(&ann, false).await;
     bo.drain().await;
@@ -167,7 +167,7 @@ async fn erasing_a_player_leaves_no_row_of_theirs(site: Site) {
     await_event!(bo, Event::WatchEnded { player } if player == ann.id());
     await_event!(bo, Event::Friends(it) if it.friends.is_empty() && it.invitations.is_empty());
     await_event!(bo, Event::Lanes { lanes } if lanes[1].player.is_none());
-    for name in [DAY.to_owned(), format!("moves-{DAY}"), format!("week-{DAY}")] {
+    for name in [DAY.to_owned(), format!("moves-{DAY}"), "week-today".into()] {
         assert_eq!(super::board(&bo, &format!("pour/{name}")).await.total, 0);
     }
     let rows_of_bo = [("players", 1), ("tokens", 1), ("runs", 1), ("attempts", 1)];

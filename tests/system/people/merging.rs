@@ -107,7 +107,7 @@ async fn a_merge_brings_runs_coins_levels_streak_friends_and_presets(site: Site)
     let settings = json!({ "theme": "night", "b.preset.Big": "1", "b.preset.Big (2)": "2" });
     assert_eq!(ann.api.get::<Value>("/me/settings").await, settings);
     assert_eq!(ranked(&ann, "stack/2030-03-02").await, [ann.id()]);
-    let week = board(&ann, &format!("stack/week-{DAY}")).await.rows;
+    let week = board(&ann, "stack/week-today").await.rows;
     assert_eq!(Vec::from_iter(week.iter().map(|row| row.points)), [Some(200)]);
     assert_eq!(win_level(&mut ann, "easy-2").await, 0);
     assert!(win_level(&mut ann, "easy-3").await > 0, "the guest had unlocked it");
@@ -128,7 +128,7 @@ async fn the_earlier_ranked_attempt_counts(site: Site) {
 
     for (game, run, outcome) in earlier {
         assert_eq!(attempt(&ann, game).await, Attempt::Finished { run, outcome, review: None });
-        for name in [DAY.to_owned(), format!("moves-{DAY}"), format!("week-{DAY}")] {
+        for name in [DAY.to_owned(), format!("moves-{DAY}"), "week-today".into()] {
             let rows = board(&ann, &format!("{game}/{name}")).await.rows;
             let rows = Vec::from_iter(rows.iter().map(|row| (row.player.id, row.run)));
             assert_eq!(rows, [(ann.id(), run)], "{game}/{name}");

@@ -72,7 +72,7 @@ async fn a_banned_player_leaves_every_board_ghost_list_and_friend_list(site: Sit
     cheat.start("stack", "slide-4").await;
     cheat.win().await;
     win_daily(&site, &mut cheat, "stack", 30).await;
-    let boards = [DAY.to_owned(), format!("moves-{DAY}"), format!("week-{DAY}"), "slide-4".into()];
+    let boards = [DAY.to_owned(), format!("moves-{DAY}"), "week-today".into(), "slide-4".into()];
     ann.race(&site, "stack").await;
     await_event!(ann, Event::Lanes { lanes } if lanes[1].ghost);
 

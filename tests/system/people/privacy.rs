@@ -79,7 +79,7 @@ impl Target {
         link: &str,
     ) -> SeenData {
         let ids: Vec<_> = runs.iter().map(RunId::to_string).collect();
-        let boards = [DAY.to_owned(), format!("moves-{DAY}"), format!("week-{DAY}")];
+        let boards = [DAY.to_owned(), format!("moves-{DAY}"), "week-today".into()];
         let codes = [self.race_code.clone(), self.friend_code.clone(), link.to_owned()];
         let player = [self.ann.id().to_string()];
         let game = ["pour".to_owned()];

@@ -33,7 +33,7 @@ async fn played(site: &Site) -> Tournament {
 }
 
 async fn the_results_last_and_open_to_whoever_has_the_code(mut site: Site) {
-    let it = played(&site).await;
+    let it = Box::pin(played(&site)).await;
     site.clock.advance(400 * A_DAY);
     site.restart().await;
     let mut visitor = site.guest().await;
@@ -84,7 +84,7 @@ async fn a_tournament_that_is_left_halfway_ends_after_a_day_and_an_unplayed_one_
 }
 
 async fn a_ban_hides_a_racer_and_an_erasure_leaves_nothing_of_them(site: Site) {
-    let it = played(&site).await;
+    let it = Box::pin(played(&site)).await;
     let [ann, bo, cy] = &it.racers;
     let export: Value = cy.api.get("/me/export").await;
     let row = json!({
@@ -129,7 +129,7 @@ async fn a_merge_brings_a_guests_points_along(site: Site) {
 }
 
 async fn old_runs_are_erased_but_for_the_winners(mut site: Site) {
-    let mut it = played(&site).await;
+    let mut it = Box::pin(played(&site)).await;
     for racer in &mut it.racers {
         racer.start("stack", "slide-4").await;
         racer.resign().await;

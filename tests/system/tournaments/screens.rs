@@ -23,14 +23,18 @@ async fn follow(mut screen: Player, code: &str) -> Player {
 }
 
 async fn a_screen_follows_a_race_to_its_end_and_takes_no_seat(site: Site) {
-    whole_race(&site, site.guest().await).await;
+    Box::pin(whole_race(&site, site.guest().await)).await;
 }
 
 #[tokio::test]
 async fn a_screen_follows_a_race_on_another_node() {
     let site = Site::start(BackEnd::PostgresAndRedis).await;
     let second = site.another_node().await;
-    whole_race(&site, Player::connect(second.address, site.new_guest().await, CATALOG).await).await;
+    Box::pin(whole_race(
+        &site,
+        Player::connect(second.address, site.new_guest().await, CATALOG).await,
+    ))
+    .await;
 }
 
 async fn whole_race(site: &Site, screen: Player) {

@@ -57,6 +57,7 @@ fn reason(ranking: Ranking) -> &'static str {
         Ranking::Practice => "no: it is practice",
         Ranking::Offline => "no: it was played offline",
         Ranking::NoLeaderboard => "no: this mode has no leaderboard",
+        Ranking::Bot => "no: the player is a load test's bot",
         Ranking::Other => "no, for a reason that this release does not know",
     }
 }

@@ -52,7 +52,7 @@ enum Command {
     },
     /// List players, with the ids that other commands take
     Players {
-        /// A part of the name
+        /// A part of the name, or of one that they have in a club
         name: Option<String>,
     },
     /// Show what became of a player's runs, also the open ones
@@ -74,7 +74,8 @@ enum Command {
     Keys,
     /// Make a read-only key stop working
     WithdrawKey {
-        /// An id from `keys`
+        /// Its number, from `keys`
+        #[arg(value_name = "ID")]
         key: i64,
     },
     /// List players whose names have been reported

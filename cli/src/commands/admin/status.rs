@@ -16,7 +16,7 @@ pub fn describe(health: &Health) -> String {
         "Parlor {version}, node {node}\n\
          database  {database}\n\
          live      {live}\n\
-         load      {sockets} sockets, {open_runs} open runs\n\
+         load      {sockets} sockets, {open_runs} runs in play\n\
          journal   {journal_lag_ms} ms behind\n\
          saving    {}\n\
          rankings  {leaderboard_lag_ms} ms behind",

@@ -1,6 +1,7 @@
 //! What became of a run, for a player who misses a result.
 
 use leptos::prelude::*;
+use parlor_shared::game::Ending;
 use parlor_shared::protocol::{
     PlayerId,
     api::{Ranking, RunDetails},
@@ -36,11 +37,15 @@ pub fn row(details: &RunDetails) -> AnyView {
         ),
         None => t!("admin.details.no_move"),
     };
+    let ending = |ending| match ending {
+        Ending::Resigned => t!("admin.details.resigned"),
+        ending => game.ending(ending),
+    };
     let end = match (result, deadline) {
         (Some(it), _) => t!(
             "admin.details.ended",
             when = format::moment(it.ended_at),
-            how = [game.ending(it.outcome.ending), format::outcome(&it.outcome)].join(" · ")
+            how = [ending(it.outcome.ending), format::outcome(&it.outcome)].join(" · ")
         ),
         (None, Some(at)) => t!("admin.details.open_until", when = format::moment(*at)),
         (None, None) => t!("admin.details.open"),

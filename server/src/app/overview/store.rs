@@ -13,7 +13,8 @@ async fn number(db: &Database, query: Statement) -> Result<u64> {
 
 pub async fn races(db: &Database, now: Timestamp) -> Result<u32> {
     let query = sql("SELECT count(DISTINCT heat) FROM runs
-         WHERE ended_at IS NULL AND deadline IS NOT NULL AND deadline > $1");
+         WHERE ended_at IS NULL AND deadline IS NOT NULL AND deadline > $1
+         AND (SELECT league FROM players WHERE players.id = player_id) = 'people'");
     Ok(number(db, query.bind(now)).await? as u32)
 }
 

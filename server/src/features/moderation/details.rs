@@ -17,7 +17,10 @@ use crate::{
         players::Account,
         runs::{self, store::StoredRun},
     },
-    platform::error::{Error, Result},
+    platform::{
+        error::{Error, Result},
+        population::Population,
+    },
 };
 
 impl Moderation {
@@ -69,6 +72,7 @@ impl Moderation {
 
 fn ranking(player: &Account, run: &StoredRun, facts: &RankFacts) -> Ranking {
     match (run.info.kind, &run.result) {
+        _ if player.population == Population::Bots => Ranking::Bot,
         (RunKind::Offline, _) => Ranking::Offline,
         (RunKind::Practice, _) => Ranking::Practice,
         (RunKind::Race, _) => Ranking::UnrankedRace,

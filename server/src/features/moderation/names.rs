@@ -24,7 +24,7 @@ const NAMES_PER_QUERY: u32 = 1000;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Search {
-    /// A part of the name.
+    /// A part of their name, or of one that they have in a club; or their id.
     #[serde(default)]
     name: String,
     only: Option<Group>,

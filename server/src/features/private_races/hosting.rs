@@ -27,7 +27,8 @@ impl PrivateRaces {
         let lobby = &reading.lobby;
         let is_ready = lobby.racers.iter().any(|it| it.player.id == player.id && it.is_ready);
         let is_host = lobby.host == Some(player.id) || lobby.hosts.contains(&player.id);
-        if !is_host && !(lobby.is_overdue && is_ready) {
+        let may_start = is_host || lobby.is_overdue && is_ready;
+        if !may_start {
             return Err(forbidden("only the host can start the race"));
         } else if lobby.is_over {
             return Err(not_ready("this race is over"));

@@ -58,6 +58,8 @@ pub enum Ranking {
     Practice,
     Offline,
     NoLeaderboard,
+    /// The load tester's bots have leaderboards of their own.
+    Bot,
     /// A reason from a later release.
     #[serde(other)]
     Other,

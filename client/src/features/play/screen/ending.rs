@@ -83,8 +83,8 @@ fn sheet(
         let stars = if merit.stars > 0 { merit.stars } else { 2 + u8::from(is_record) };
         sound::play(if is_triumph { Sound::Fanfare(stars) } else { Sound::GameOver });
     }
-    let to_beat =
-        best.filter(|_| !(result.is_best && beats_own_best) && !is_race && merit.score.is_some());
+    let is_own_best = result.is_best && beats_own_best;
+    let to_beat = best.filter(|_| !is_own_best && !is_race && merit.score.is_some());
     // A record is better news than the end of the game that set it.
     let (heading, news) = match is_record {
         true if ending != Ending::Won => (t!("ending.best"), Some(cause)),

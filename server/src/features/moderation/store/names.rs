@@ -79,7 +79,9 @@ pub async fn find_players(
 ) -> Result<Vec<PlayerSummary>> {
     let query = select_summaries!(
         "id < $1 AND league = 'people'
-         AND ($3 = '' OR replace(lower(name), lower($3), '') <> lower(name))
+         AND ($3 = '' OR replace(lower(name), lower($3), '') <> lower(name)
+             OR CAST(id AS TEXT) = ltrim($3, '#') OR id IN (SELECT player_id FROM club_members
+                 WHERE replace(lower(club_members.name), lower($3), '') <> lower(club_members.name)))
          AND (NOT $4 OR role IS NOT NULL) AND (NOT $5 OR banned_at IS NOT NULL)
          ORDER BY id DESC LIMIT $2"
     );

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use parlor_shared::protocol::RunResult;
+use parlor_shared::protocol::{RunKind, RunResult};
 
 use super::Queued;
 use crate::features::play::open_run::OpenRun;
@@ -20,6 +20,9 @@ pub fn result(finished: &OpenRun, result: &RunResult) {
         tracing::info!(run, player, game, board, moves, clock_ms, "ranked result");
     } else if result.review.is_some() {
         tracing::info!(run, player, game, moves, clock_ms, "result held as too fast");
+    } else if finished.info.kind == RunKind::Daily {
+        let ending = result.outcome.ending;
+        tracing::info!(run, player, game, moves, ?ending, "daily ended without a rank");
     } else {
         tracing::debug!(run, player, "run finished");
     }
