@@ -144,3 +144,25 @@ test("a returning player has the dailies and their people above the fold", async
     await expect(page.getByText("1 playing now")).toBeVisible({ timeout: 1_000 });
   }).toPass();
 });
+
+test("the profile shows how the dailies have improved over the weeks", async ({
+  arrive,
+  server,
+}) => {
+  const player = await arrive(PHONE);
+  const { page } = player;
+  for (const [week, minutes] of [8, 6, 4].entries()) {
+    if (week > 0) server.advanceTo(server.now() + 7 * 86_400_000);
+    await page.goto("/");
+    await player.press("Race now", player.daily("Stack"));
+    await player.press("I am ready");
+    await player.boardIsLive();
+    server.advanceTo(server.now() + minutes * 60_000);
+    await raceStack(player);
+    await expect(player.ending.getByRole("link", { name: "Analysis" })).toBeVisible();
+  }
+  await page.goto("/profile");
+  // The play itself adds some seconds to each time.
+  await expect(page.locator(".trend")).toContainText(/[45]\d% faster/);
+  await expect(page.locator(".trend .chart i")).toHaveCount(3);
+});

@@ -59,7 +59,7 @@ test("what is played with no network is found once on a second device", async ({
     await phone.page.reload();
     await expect(phone.gauge("Moves")).toHaveText("2");
     await solve(phone);
-    await expect(phone.ending).toContainText("It is sent by itself");
+    await expect(phone.ending).toContainText("is sent by itself once you are online");
   });
 
   await test.step("Blocks to its end, and Stack", async () => {
