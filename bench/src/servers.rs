@@ -2,6 +2,7 @@
 
 use std::{
     env,
+    fs::{self, File},
     net::{SocketAddr, TcpListener},
     process::Stdio,
     time::Duration,
@@ -114,7 +115,7 @@ impl Server {
     ) -> anyhow::Result<Self> {
         let mut command = Command::new(program("parlor")?);
         command.args(flags);
-        command.env("PARLOR_OPERATOR_TOKEN", OPERATOR_TOKEN).env("PARLOR_LOG", "error");
+        command.env("PARLOR_OPERATOR_TOKEN", OPERATOR_TOKEN);
         let mut distant = None;
         if let BackEnd::DistantPostgres(round_trip) = back_end {
             distant = Some(Distant::start(services.postgres_address, round_trip).await?);
@@ -146,10 +147,13 @@ impl Server {
         let folder = TempDir::new()?;
         command.env("PORT", address.port().to_string()).env("PARLOR_BIND", address.to_string());
         command.env("PARLOR_DATA_DIR", folder.path()).stdout(Stdio::null()).kill_on_drop(true);
-        let mut child = command.spawn()?;
+        // The default log is part of what a server costs.
+        let log = folder.path().join("log");
+        let mut child = command.stderr(File::create(&log)?).spawn()?;
         // Any answer will do, TLS's refusal too. Parlor listens before it has migrated, but answers only after.
         while !answers(address).await {
-            ensure!(child.try_wait()?.is_none(), "the server did not start");
+            let is_running = child.try_wait()?.is_none();
+            ensure!(is_running, "the server did not start: {}", fs::read_to_string(&log)?);
             tokio::time::sleep(POLL_INTERVAL).await;
         }
         tokio::time::sleep(SETTLING).await;
