@@ -1,5 +1,5 @@
 import { expect, test } from "./support/fixtures.ts";
-import { DESKTOP, PHONE, type Player } from "./support/player.ts";
+import { centre, DESKTOP, PHONE, type Player } from "./support/player.ts";
 import { plan, pour, solve } from "./support/pour.ts";
 
 function balance(player: Player) {
@@ -104,4 +104,37 @@ test("a dead end is named, and a hint counts the undos that lead out", async ({ 
   await expect(player.ending).toContainText("Your own board");
   await player.press("Play again");
   await expect(player.gauge("Moves")).toHaveText("0");
+});
+
+test("the second half of a double tap on Next level lifts no cup", async ({ arrive }) => {
+  const player = await arrive(PHONE);
+  const { page } = player;
+  await page.goto("/run/start/pour/easy-1");
+  await solve(player);
+  const next = page.getByRole("link", { name: "Next level" });
+  await next.hover();
+  const box = await next.boundingBox();
+  if (!box) throw new Error("Next level is not on show");
+  // Each click states its own time, so this machine's speed does not matter.
+  const devtools = await page.context().newCDPSession(page);
+  const start = Date.now() / 1000;
+  const clickAt = async (seconds: number) => {
+    for (const type of ["mousePressed", "mouseReleased"] as const) {
+      const click = { ...centre(box), button: "left", clickCount: 1 } as const;
+      await devtools.send("Input.dispatchMouseEvent", {
+        ...click,
+        type,
+        timestamp: start + seconds,
+      });
+    }
+  };
+  await clickAt(0);
+  await expect(player.gauge("Easy")).toHaveText("2");
+  await player.boardIsLive();
+  const lifted = page.locator(".stage").getByRole("button", { pressed: true });
+  await clickAt(0.2);
+  await player.letPageFollow();
+  expect(await lifted.count()).toBe(0);
+  await clickAt(1);
+  await expect(lifted).toHaveCount(1);
 });

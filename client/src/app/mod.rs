@@ -9,6 +9,7 @@ use leptos::prelude::*;
 use self::router::Route;
 use crate::{
     address,
+    board::double_tap,
     features::{
         account::{self, recover},
         admin, analysis, big_screen, clubs, friends, game_menu,
@@ -94,6 +95,7 @@ pub fn app(language: ReadSignal<Language>) -> AnyView {
     let path = move || if is_at_door.get() { address::JOIN.into() } else { navigation::path() };
     router::start(ROUTES, not_found, path, language);
     fetch_play_at_first_touch();
+    double_tap::watch_clicks();
     share_settings(connection);
     let notice = move || {
         language.track();

@@ -4,10 +4,13 @@ use gloo_events::{EventListener, EventListenerOptions};
 use leptos::{html, prelude::*};
 use parlor_shared::run::Action;
 use wasm_bindgen::{JsCast, closure::Closure};
-use web_sys::{Element, Event, HtmlCanvasElement, KeyboardEvent, PointerEvent, ResizeObserver};
+use web_sys::{
+    Element, Event, HtmlCanvasElement, KeyboardEvent, MouseEvent, PointerEvent, ResizeObserver,
+};
 
 use super::{
-    arrows, buttons::Buttons, geometry::Point, hand::hand, model::BoardModel, scene::Input,
+    arrows, buttons::Buttons, double_tap, geometry::Point, hand::hand, model::BoardModel,
+    scene::Input,
 };
 use crate::{
     platform::{browser, signals::set_if_changed},
@@ -103,6 +106,7 @@ impl InputHandler {
             "pointerup" => self.end_press(Input::Release(place_if_ours()?)),
             "pointercancel" => self.end_press(place_if_ours().and(Some(Input::Cancel))?),
             _ if !is_live => {}
+            "pointerdown" if double_tap::is_second_half(pointer) => {}
             "pointerdown" if pointer.button() == 0 => self.press(pointer),
             "mouseover" => {
                 let has_selection = self.buttons.read_value().has_selection();
@@ -186,7 +190,7 @@ impl InputHandler {
     }
 }
 
-fn in_window(event: &PointerEvent) -> Point {
+pub(super) fn in_window(event: &MouseEvent) -> Point {
     Point::new(event.client_x().into(), event.client_y().into())
 }
 

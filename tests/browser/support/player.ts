@@ -81,7 +81,7 @@ export class Player {
   }
 
   /** A touch's picture takes one frame, and its three deferred tasks one each. */
-  private async letPageFollow(): Promise<void> {
+  async letPageFollow(): Promise<void> {
     if (!this.isPatient) return;
     await this.page.evaluate(async () => {
       if (matchMedia("(prefers-reduced-motion)").matches) return;
