@@ -153,3 +153,27 @@ test.describe(() => {
     }
   });
 });
+
+test("a plan outlives a reload, until its tournament is made", async ({ arrive }) => {
+  const host = await arrive(PHONE);
+  const { page } = host;
+  const [name, rounds] = [page.getByLabel("Its name"), page.locator(".planned-round")];
+  await page.goto("/race");
+  await host.press(/^Host a tournament/);
+  await host.press(/^Round by round/);
+  await name.fill("Friday cup");
+  await page.getByLabel("Game of round 1").selectOption({ label: "Stack" });
+  await host.press("Add a round");
+  await expect(rounds).toHaveCount(2);
+  const form = page.url();
+  await page.reload();
+  await expect(name).toHaveValue("Friday cup");
+  await expect(page.getByLabel("Game of round 2").locator(":checked")).toHaveText("Stack");
+  await expect(page.getByRole("switch", { name: "Play on until I end it" })).toBeChecked();
+
+  await host.press("Create tournament");
+  await expect(page).not.toHaveURL(form);
+  await page.goto(form);
+  await expect(rounds).toHaveCount(6);
+  await expect(name).toHaveValue("");
+});

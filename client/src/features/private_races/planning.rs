@@ -17,14 +17,16 @@ use super::{
 use crate::{
     address,
     games::{GAMES, Game},
-    net::api::Reply,
-    platform::navigation,
+    net::api::{Reply, json, read},
+    platform::{browser::StorageKey, navigation},
     text::t,
     ui::{
         self, Icon,
         form::{self, Need},
     },
 };
+
+const DRAFT: StorageKey = StorageKey::Session("parlor.tournament");
 
 #[derive(Clone, Copy, PartialEq, strum::IntoStaticStr, strum::VariantArray)]
 #[strum(serialize_all = "snake_case")]
@@ -82,6 +84,27 @@ impl Draft {
         self.pacing.set(preset.pacing());
     }
 
+    /// A phone may reload the page while the host is in another app.
+    fn keep(self) {
+        let draft = (self.request(), self.host_name.get(), self.start.get());
+        DRAFT.set(&json(&draft).unwrap_or_default());
+    }
+
+    fn resume(self) -> Option<()> {
+        let (kept, host_name, start): (RaceRequest, _, _) = read(DRAFT.get()?).ok()?;
+        self.rounds.set(kept.rounds);
+        self.plays_on.set(kept.plays_on?);
+        self.pacing.set(kept.pacing);
+        self.title.set(kept.title?);
+        self.host_plays.set(kept.host_plays?);
+        self.host_name.set(host_name);
+        if kept.starts_at.is_some() {
+            self.is_timed.set(true);
+            self.start.set(start);
+        }
+        Some(())
+    }
+
     fn request(self) -> RaceRequest {
         let start = || Date::new(&self.start.get().into()).get_time() as Timestamp;
         RaceRequest {
@@ -110,6 +133,8 @@ pub fn screen() -> AnyView {
         start: RwSignal::new(likely_start()),
     };
     draft.take(Preset::Short);
+    draft.resume();
+    Effect::new(move || draft.keep());
     let own_name = ui::live(move || {
         let field =
             || form::name_field("host-name", t!("race.door.name"), draft.host_name, Need::Optional);
@@ -134,6 +159,7 @@ pub fn screen() -> AnyView {
 async fn create(wanted: RaceRequest, host_name: String) -> Reply<()> {
     let is_named = wanted.host_plays == Some(true) && !host_name.trim().is_empty();
     let code = api::create(wanted).await?.code;
+    DRAFT.clear();
     // The race is made, so a name that is refused must not hold them here.
     if is_named && let Err(refusal) = api::apply(code.clone(), Change::OwnName(host_name)).await {
         ui::popup::say((CALLS.explain)(refusal));
