@@ -1,10 +1,9 @@
 import { expect, test } from "./support/fixtures.ts";
 import { PHONE, type Player, secondsOn } from "./support/player.ts";
 import { raceTogether } from "./support/race.ts";
+import { DAY_MS } from "./support/server.ts";
 
 test.use({ isStill: true });
-
-const DAY_MS = 86_400_000;
 
 function dayName(time: number): string {
   const format = { day: "numeric", month: "long", timeZone: "UTC" } as const;

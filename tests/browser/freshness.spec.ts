@@ -1,3 +1,4 @@
+import { DAY_MS } from "./support/server.ts";
 // What a screen shows stays true through a second device, a return to the tab and midnight.
 
 import { Crowd } from "./support/crowd.ts";
@@ -10,8 +11,6 @@ import { holdRequests } from "./support/requests.ts";
 import * as stack from "./support/stack.ts";
 
 test.use({ isStill: true, expectedErrors: [REFUSAL] });
-
-const DAY_MS = 86_400_000;
 
 test("a second tab follows the audience, the name and the watch link", async ({ arrive }) => {
   const ana = await arrive(PHONE);

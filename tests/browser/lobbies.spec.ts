@@ -3,10 +3,9 @@ import { expect, OUTAGE, test } from "./support/fixtures.ts";
 import { introduce, REFUSAL, rowOf, treat } from "./support/people.ts";
 import { DESKTOP, PHONE, type Player } from "./support/player.ts";
 import { solve } from "./support/pour.ts";
+import { DAY_MS } from "./support/server.ts";
 
 test.use({ isStill: true });
-
-const DAY_MS = 86_400_000;
 
 async function gather(host: Player, guest: Player, deal: string): Promise<void> {
   await Promise.all([introduce(host, "Ana"), introduce(guest, "Ben")]);

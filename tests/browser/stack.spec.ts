@@ -1,7 +1,7 @@
 import { expect, test } from "./support/fixtures.ts";
 import { at, DESKTOP, PHONE, type Player, secondsOn } from "./support/player.ts";
 import { raceTogether } from "./support/race.ts";
-import { climb, drag, plan, RULES, solve, tap, type, widths } from "./support/stack.ts";
+import { climb, dailyRule, drag, plan, RULES, solve, tap, type, widths } from "./support/stack.ts";
 
 /** How many of the canvas's pixels have been painted. */
 function ink({ page }: Player): Promise<number> {
@@ -147,7 +147,7 @@ test("a tower that is ended early keeps its sorted rounds", async ({ arrive }) =
 
 test("the daily names today's rule on its card and in its countdown", async ({ arrive }) => {
   const player = await arrive(PHONE);
-  const rule = at(RULES, Math.floor(Date.now() / 86_400_000) % RULES.length);
+  const rule = dailyRule(Date.now());
   await player.page.goto("/");
   await expect(player.daily("Stack")).toContainText(`${rule} rule`);
   await raceTogether("Stack", [player]);

@@ -121,6 +121,11 @@ pub fn captioned(title: String, detail: String) -> AnyView {
         .into_any()
 }
 
+/// Two captions, at the two ends of a chart.
+pub fn ends(left: String, right: String) -> AnyView {
+    div("ends", vec![span("caption", left), span("caption", right)])
+}
+
 /// A link that is a whole row or tile.
 pub fn link(class: &'static str, address: String, children: Vec<AnyView>) -> AnyView {
     view! { <a class=class href=address>{children}</a> }.into_any()

@@ -6,7 +6,7 @@ import {
   type TestInfo,
 } from "@playwright/test";
 import { Player } from "./player.ts";
-import { type BackEnd, Server } from "./server.ts";
+import { type BackEnd, DAY_MS, Server } from "./server.ts";
 
 type Fixtures = {
   backEnd: BackEnd;
@@ -26,7 +26,6 @@ type Fixtures = {
 export const OUTAGE =
   /WebSocket connection to .* failed|net::ERR_(CONNECTION|INTERNET|EMPTY)|status of 503|Failed to fetch/;
 
-const DAY_MS = 86_400_000;
 const LONGEST_STORY_MS = 120_000;
 
 /** These servers keep the real date, and a story about today's daily cannot span two days. */

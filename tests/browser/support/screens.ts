@@ -3,6 +3,7 @@ import { expect, type Page } from "@playwright/test";
 import { Crowd } from "./crowd.ts";
 import { Entrant } from "./entrants.ts";
 import { at, centre, type Player } from "./player.ts";
+import { DAY_MS } from "./server.ts";
 import * as stack from "./stack.ts";
 import { type Language, words } from "./words.ts";
 
@@ -176,7 +177,7 @@ const TOURNAMENT = {
 /** Behind a winner, and with moves to spare. */
 async function finishDaily({ player, page, open, api }: Visit): Promise<void> {
   const { day } = await api("GET", "dailies");
-  const rule = at(stack.RULES, (Date.parse(String(day)) / 86_400_000) % 3);
+  const rule = stack.dailyRule(Date.parse(String(day)));
   const winner = await Crowd.gather(page, ["Dara"]);
   await winner.send({ type: "race", game: "stack" }, '"type":"countdown"');
   const started = winner.send({ type: "ping" }, '"type":"snapshot"');
@@ -275,7 +276,7 @@ async function fillClub(visit: Visit): Promise<void> {
 
 async function passWeek({ player, page }: Visit): Promise<void> {
   await page.keyboard.press("Escape");
-  player.server?.advanceTo(player.server.now() + 8 * 86_400_000);
+  player.server?.advanceTo(player.server.now() + 8 * DAY_MS);
 }
 
 async function arriveAtClub({ page, api }: Visit): Promise<void> {

@@ -5,6 +5,8 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
+export const DAY_MS = 86_400_000;
+
 export const BACK_ENDS = ["SQLite", "Postgres and Redis"] as const;
 export type BackEnd = (typeof BACK_ENDS)[number];
 

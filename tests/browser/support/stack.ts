@@ -1,11 +1,17 @@
 import { expect } from "@playwright/test";
 import { at, centre, type Player, type Solver } from "./player.ts";
+import { DAY_MS } from "./server.ts";
 
 export const RULES = ["Slide", "Lift", "Flip"] as const;
 export type Rule = (typeof RULES)[number];
 export type Move = [from: number, to: number];
 /** One way of making a move: by dragging, tapping or typing. */
 export type Hand = (player: Player, move: Move) => Promise<void>;
+
+/** The daily's rule at a time, in milliseconds since 1970. */
+export function dailyRule(time: number): Rule {
+  return at(RULES, Math.floor(time / DAY_MS) % RULES.length);
+}
 
 /** The slabs on show, from the top down. */
 export async function widths(player: Solver): Promise<number[]> {

@@ -65,13 +65,11 @@ fn plot(days: &[DayCount]) -> AnyView {
     };
     let played = days.iter().filter(|count| count.players > 0 || count.day == today.day);
     let label = played.map(words).collect::<Vec<_>>().join(", ");
-    let ends =
-        |left, right| ui::div("ends", vec![ui::span("caption", left), ui::span("caption", right)]);
     view! {
         <div class="card">
-            {ends(t!("admin.plot"), t!("admin.plot.most", count = format::number(most.into())))}
+            {ui::ends(t!("admin.plot"), t!("admin.plot.most", count = format::number(most.into())))}
             <div class="chart admin-plot" role="img" aria-label=label>{days.iter().map(bar).collect_view()}</div>
-            {ends(format::day(first.day), t!("admin.plot.today", count = format::number(today.players.into())))}
+            {ui::ends(format::day(first.day), t!("admin.plot.today", count = format::number(today.players.into())))}
         </div>
     }
     .into_any()

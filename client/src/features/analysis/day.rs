@@ -28,8 +28,7 @@ fn spread(day: &DayComparison) -> AnyView {
     let counts = Vec::from_iter(day.steps.iter().copied().map(u64::from));
     let bars = graph::bars(words.clone(), &counts, &|step| day.own_step == Some(step as u32));
     let figure = if day.is_timed { format::race_time } else { format::number };
-    let ends = [t!("ending.to_beat", best = figure(day.best)), figure(day.worst)];
-    let ends = ui::div("ends", ends.map(|text| ui::span("caption", text)).into());
+    let ends = ui::ends(t!("ending.to_beat", best = figure(day.best)), figure(day.worst));
     ui::section(
         t!("analysis.day"),
         ui::nothing(),

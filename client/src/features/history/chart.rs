@@ -23,26 +23,29 @@ pub fn view(dailies: &[DayResult]) -> AnyView {
     let best =
         outcomes().min_by_key(|outcome| (outcome.merit.rank_key.is_none(), outcome.merit.rank_key));
     let best = best.unwrap_or(last.outcome);
-    let words = |daily: &DayResult| {
-        format!("{}: {}", format::day(daily.day), format::outcome(&daily.outcome))
-    };
-    let bar = |daily: &DayResult| {
-        let height = height(&daily.outcome, &best);
-        view! { <i class:top=height == 100 title=words(daily) style:height=format!("{height}%") /> }
-            .into_any()
-    };
-    let bars: Vec<_> = dailies.iter().map(bar).collect();
-    let label = dailies.iter().map(words).collect::<Vec<_>>().join(", ");
-    let ends =
-        |left, right| ui::div("ends", vec![ui::span("caption", left), ui::span("caption", right)]);
+    let results: Vec<_> = dailies.iter().map(|it| (format::day(it.day), it.outcome)).collect();
     view! {
         <div>
-            {ends(t!("chart", count = dailies.len()), t!("ending.to_beat", best = format::outcome(&best)))}
-            <div class="chart" role="img" aria-label=label>{bars}</div>
-            {ends(format::day(first.day), format::day(last.day))}
+            {ui::ends(t!("chart", count = dailies.len()), t!("ending.to_beat", best = format::outcome(&best)))}
+            {bars(&results, &best)}
+            {ui::ends(format::day(first.day), format::day(last.day))}
         </div>
     }
     .into_any()
+}
+
+/// Each result comes with its date in words.
+pub fn bars(results: &[(String, Outcome)], best: &Outcome) -> AnyView {
+    let words =
+        |(date, outcome): &(String, Outcome)| format!("{date}: {}", format::outcome(outcome));
+    let bar = |result: &(String, Outcome)| {
+        let height = height(&result.1, best);
+        view! { <i class:top=height == 100 title=words(result) style:height=format!("{height}%") /> }
+            .into_any()
+    };
+    let bars: Vec<_> = results.iter().map(bar).collect();
+    let label = results.iter().map(words).collect::<Vec<_>>().join(", ");
+    view! { <div class="chart" role="img" aria-label=label>{bars}</div> }.into_any()
 }
 
 fn chip(DayResult { day, run, outcome }: &DayResult) -> AnyView {
@@ -51,7 +54,7 @@ fn chip(DayResult { day, run, outcome }: &DayResult) -> AnyView {
 }
 
 /// In proportion to the score, or to the speed.
-pub fn height(outcome: &Outcome, best: &Outcome) -> u64 {
+fn height(outcome: &Outcome, best: &Outcome) -> u64 {
     let share = match (outcome.merit.race_time_ms, best.merit.race_time_ms) {
         _ if outcome.merit.rank_key.is_none() => return STUB,
         (Some(time), Some(fastest)) => fastest * 100 / time.max(1),

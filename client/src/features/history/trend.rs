@@ -13,25 +13,16 @@ pub fn view(weeks: &[WeekResult]) -> AnyView {
     let [first, .., last] = weeks else { return ui::nothing() };
     let best = weeks.iter().map(|week| week.typical).min_by_key(|it| it.merit.rank_key);
     let best = best.unwrap_or(last.typical);
-    let words = |week: &WeekResult| {
-        format!("{}: {}", format::day(week.monday), format::outcome(&week.typical))
-    };
-    let bar = |week: &WeekResult| {
-        let height = chart::height(&week.typical, &best);
-        view! { <i class:top=height == 100 title=words(week) style:height=format!("{height}%") /> }
-            .into_any()
-    };
-    let bars: Vec<_> = weeks.iter().map(bar).collect();
-    let label = weeks.iter().map(words).collect::<Vec<_>>().join(", ");
+    let date = |week: &WeekResult| t!("trend.week", day = format::day(week.monday));
+    let results: Vec<_> = weeks.iter().map(|week| (date(week), week.typical)).collect();
     let (key, percent) = change(&first.typical, &last.typical);
-    view! {
-        <div class="trend">
-            {ui::captioned(t!(key, percent = percent), t!("trend"))}
-            <div class="chart" role="img" aria-label=label>{bars}</div>
-            {ui::div("ends", vec![ui::span("caption", words(first)), ui::span("caption", words(last))])}
-        </div>
-    }
-    .into_any()
+    let parts = vec![
+        ui::captioned(t!(key, percent = percent), t!("trend")),
+        chart::bars(&results, &best),
+        ui::ends(format::outcome(&first.typical), format::outcome(&last.typical)),
+        ui::ends(date(first), date(last)),
+    ];
+    ui::div("trend", parts)
 }
 
 fn change(then: &Outcome, now: &Outcome) -> (&'static str, u64) {
