@@ -7,7 +7,7 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, MouseEvent};
 
-use super::{geometry::Point, stage::in_window};
+use super::geometry::Point;
 use crate::platform::browser::Millis;
 
 const MOST_DELAY_MS: Millis = 350.0;
@@ -20,9 +20,10 @@ thread_local! {
 
 pub fn watch_clicks() {
     let note = |event: &Event| {
-        let stage =
-            event.target().and_then(|it| it.unchecked_ref::<Element>().closest(".stage").ok()?);
-        CLICK.set(stage.is_none().then(|| (event.time_stamp(), in_window(event.unchecked_ref()))));
+        let target = event.target().map(JsCast::unchecked_into::<Element>);
+        let is_on_board = target.is_some_and(|it| matches!(it.closest(".stage"), Ok(Some(_))));
+        let click = (event.time_stamp(), Point::in_window(event.unchecked_ref()));
+        CLICK.set((!is_on_board).then_some(click));
     };
     EventListener::new(&window(), "click", note).forget();
 }
@@ -30,6 +31,6 @@ pub fn watch_clicks() {
 pub(super) fn is_second_half(press: &MouseEvent) -> bool {
     CLICK.get().is_some_and(|(time, place)| {
         press.time_stamp() - time < MOST_DELAY_MS
-            && in_window(press).distance(place) < MOST_DISTANCE
+            && Point::in_window(press).distance(place) < MOST_DISTANCE
     })
 }

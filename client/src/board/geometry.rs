@@ -13,6 +13,10 @@ impl Point {
         Self { x, y }
     }
 
+    pub fn in_window(event: &web_sys::MouseEvent) -> Self {
+        Self::new(event.client_x().into(), event.client_y().into())
+    }
+
     pub fn distance(self, other: Self) -> f64 {
         let Self { x, y } = self - other;
         (x * x + y * y).sqrt()

@@ -4,9 +4,7 @@ use gloo_events::{EventListener, EventListenerOptions};
 use leptos::{html, prelude::*};
 use parlor_shared::run::Action;
 use wasm_bindgen::{JsCast, closure::Closure};
-use web_sys::{
-    Element, Event, HtmlCanvasElement, KeyboardEvent, MouseEvent, PointerEvent, ResizeObserver,
-};
+use web_sys::{Element, Event, HtmlCanvasElement, KeyboardEvent, PointerEvent, ResizeObserver};
 
 use super::{
     arrows, buttons::Buttons, double_tap, geometry::Point, hand::hand, model::BoardModel,
@@ -97,7 +95,7 @@ impl InputHandler {
         let pointer: &PointerEvent = event.unchecked_ref();
         let place_if_ours = || {
             let (id, corner) = self.pointer.get_value()?;
-            (id == pointer.pointer_id()).then(|| in_window(pointer) - corner)
+            (id == pointer.pointer_id()).then(|| Point::in_window(pointer) - corner)
         };
         let button = || self.buttons.read_value().target_of(event);
         let is_live = self.is_live.try_get_untracked()?;
@@ -150,7 +148,7 @@ impl InputHandler {
                 _ = canvas.set_pointer_capture(event.pointer_id());
             }
         }
-        self.touch(Input::Press { at: in_window(event) - corner, is_touch });
+        self.touch(Input::Press { at: Point::in_window(event) - corner, is_touch });
     }
 
     fn end_press(self, input: Input) {
@@ -188,10 +186,6 @@ impl InputHandler {
             on_action.run(action);
         }
     }
-}
-
-pub(super) fn in_window(event: &MouseEvent) -> Point {
-    Point::new(event.client_x().into(), event.client_y().into())
 }
 
 /// The style sheet decides, by the `touch-action` of whatever was touched.
