@@ -136,6 +136,11 @@ configure_prometheus() {
     deploy/monitoring/prometheus.yml >"$work/prometheus.yml"
 }
 
+scrape_every() {
+  configure_prometheus "$1"
+  kill -HUP "${pid[prometheus]}"
+}
+
 start_prometheus() {
   parlor admin --url "$(address node1)" key Prometheus >"$work/parlor-key"
   cp deploy/monitoring/alerts.yml "$work"
