@@ -127,7 +127,7 @@ test("a browser that drops cookies makes one guest, and is told why", async ({
     await route.fulfill({ json: await answer.json() });
   });
   await page.goto("/");
-  await expect(page.getByRole("alert")).toContainText("Allow cookies for this site");
+  await expect(page.getByRole("alert").getByText("Allow cookies for this site")).toBeVisible();
   await page.clock.runFor(60_000);
   expect(server.admin("players").trim().split("\n")).toHaveLength(1);
 });
@@ -144,7 +144,7 @@ test("a proxy's error page gives way to Parlor's own, which waits for the server
     .context()
     .route("**/*", (route) => route.fulfill({ status: 502, body: "Bad Gateway" }));
   await page.reload();
-  await expect(page.getByRole("alert")).toContainText("will open by itself");
+  await expect(page.getByRole("alert").getByText("will open by itself")).toBeVisible();
   await page.context().unrouteAll();
   await expect(page.locator(".daily:not(.blank *)").first()).toBeVisible();
 });
