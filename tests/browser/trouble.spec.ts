@@ -25,7 +25,7 @@ test("a crash is owned up to, and the game is there after a reload", async ({
     };
   });
   await player.press("Pause");
-  await expect(page.getByRole("alert")).toContainText("Something broke on our side");
+  await expect(page.getByRole("alert").getByText("Something broke on our side")).toBeVisible();
   await expect(page.locator(".run")).toHaveCount(0);
   await player.press("Reload");
   await player.boardIsLive();
